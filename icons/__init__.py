@@ -1,0 +1,1 @@
+"""The icons. `setup.py` installs this folder as `orangecontrib.textclustering.icons`."""

@@ -1,0 +1,20 @@
+"""Named, overlapping clusters of documents. Importing this loads neither Qt nor Orange."""
+
+from .clustering import Clustering
+from .errors import DataNotice, InputError
+from .naming import name_clusters
+from .okm import OverlappingKMeans
+from .phrases import complete_phrases
+from .pipeline import cluster_documents
+from .weighting import TermWeighting
+
+__all__ = [
+    "Clustering",
+    "DataNotice",
+    "InputError",
+    "OverlappingKMeans",
+    "TermWeighting",
+    "cluster_documents",
+    "complete_phrases",
+    "name_clusters",
+]

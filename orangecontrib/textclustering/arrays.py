@@ -1,0 +1,66 @@
+"""Array types, and the few array operations that several stages share."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+#: A two-dimensional NumPy array or a SciPy CSR matrix, one row for each document.
+Rows = Any
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges from each start, of each length, one after the other."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
+
+
+def dense(matrix: Rows) -> Floats:
+    """A small matrix, such as a few centres, as a NumPy array."""
+    return np.asarray(matrix.toarray() if sp.issparse(matrix) else matrix)
+
+
+def unit_rows(rows: Rows) -> Rows:
+    """A copy with each row scaled to length 1. Rows of zeros stay zero."""
+    lengths = np.sqrt(squared_lengths(rows))
+    lengths[lengths == 0] = 1
+    if not sp.issparse(rows):
+        return rows / lengths[:, None]
+    scaled = rows.data / np.repeat(lengths, np.diff(rows.indptr))
+    return sp.csr_matrix((scaled, rows.indices.copy(), rows.indptr.copy()), rows.shape)
+
+
+def squared_lengths(rows: Rows) -> Floats:
+    """The squared Euclidean length of each row."""
+    if sp.issparse(rows):
+        squares = sp.csr_matrix((rows.data**2, rows.indices, rows.indptr), rows.shape)
+        return squares @ np.ones(rows.shape[1], rows.dtype)
+    return (rows * rows).sum(axis=1)
+
+
+def fingerprints(rows: Rows) -> Floats:
+    """A number for each row that depends on its content alone.
+
+    Sorting by it gives an order that looks random, and is the same however the rows arrived.
+    """
+    direction = np.random.RandomState(0).random_sample(rows.shape[1])
+    if sp.issparse(rows):
+        projected = rows @ direction
+    else:
+        projected = np.ascontiguousarray(rows * direction).sum(axis=1)
+    mantissa, exponent = np.frexp(projected)
+    return (mantissa * 2**12 + exponent * np.pi) % 1
+
+
+def count_true(flags: Any) -> int:
+    """How many of some flags are set."""
+    return int(np.count_nonzero(flags))
+
+
+def largest(values: Floats | Ints, count: int) -> Ints:
+    """The positions of the `count` largest values, largest first; ties go to the earlier."""
+    return np.argsort(-values, kind="stable")[:count]

@@ -1,0 +1,50 @@
+"""Choose the names of all clusters together, so that no two are alike."""
+
+from .rules import Ranked
+
+#: A cluster has two subjects if a second phrase scores nearly as well as the first, and each
+#: covers a good share of the documents, but seldom the same ones.
+_SECOND_SCORE = 0.7
+_SUBJECT_SHARE = 0.2
+
+
+def alike(first: Ranked, second: Ranked) -> bool:
+    """Whether two names would be taken for each other: "oil" and "crude oil"."""
+    shared = first.terms & second.terms
+    return shared in (first.terms, second.terms) or len(shared) > 1
+
+
+def choose_names(rankings: list[list[Ranked]]) -> list[list[Ranked]]:
+    """For each cluster its one or two phrases, or none if it has no candidate of its own.
+
+    A phrase goes to the cluster for which it scores highest.
+    """
+    offers = [(name, cluster) for cluster, ranking in enumerate(rankings) for name in ranking]
+    offers.sort(key=lambda offer: -offer[0].score)
+    chosen: list[list[Ranked]] = [[] for _ in rankings]
+    taken: list[Ranked] = []
+    for too_close in (alike, lambda first, second: first.terms == second.terms):
+        for name, cluster in offers:
+            if not chosen[cluster] and not any(too_close(name, other) for other in taken):
+                chosen[cluster].append(name)
+                taken.append(name)
+    for name, cluster in offers:
+        if (
+            len(chosen[cluster]) == 1
+            and _is_second_subject(name, chosen[cluster][0])
+            and not any(alike(name, other) for other in taken)
+        ):
+            chosen[cluster].append(name)
+            taken.append(name)
+    return chosen
+
+
+def _is_second_subject(name: Ranked, first: Ranked) -> bool:
+    if first.covers is None or name.covers is None or name.terms & first.terms:
+        return False
+    smaller = min(first.covers.mean(), name.covers.mean())
+    return bool(
+        name.score >= _SECOND_SCORE * first.score
+        and smaller >= _SUBJECT_SHARE
+        and (name.covers & first.covers).mean() <= smaller / 5
+    )

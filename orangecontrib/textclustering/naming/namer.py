@@ -1,0 +1,245 @@
+"""Name clusters: gather candidates, rank them for each cluster, and choose."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
+from ..clustering import numbered, one_hot
+from ..errors import InputError, warn_of
+from ..limits import check_clusters
+from ..okm.steps import means
+from ..progress import Progress, part, silent
+from ..text import Tokens, tokenize
+from ..weighting import TermWeighting
+from .candidates import Candidates, complete_candidates, given_candidates, short_candidates
+from .choice import choose_names
+from .rules import Ranked, most_telling, nearest_to_centroid
+from .wording import Wording, banned_stems, without_banned
+
+_SAMPLE_WORDS = 20_000  # of each cluster, in which our rule looks for phrases
+_WORDS_PER_TEXT = 1000
+_ENOUGH_CANDIDATES = 5
+_TOP_WORDS = 100
+
+
+@dataclass(frozen=True)
+class NamingOptions:
+    """How names are chosen."""
+
+    #: "contrast" is our rule. "thesis" takes the phrase nearest the centroid.
+    rule: str = "contrast"
+    #: Whether candidates come from the "cluster"'s own documents, or the whole "corpus".
+    source: str = "cluster"
+    min_frequency: int = 3
+    #: Words, or phrases, that no name may hold, in any inflection.
+    banned_words: Sequence[str] = ()
+    #: Candidates to use in place of the complete phrases.
+    phrases: Sequence[str] | None = None
+    #: The weighting scheme of the thesis's rule.
+    scheme: str = "tf"
+
+    def __post_init__(self) -> None:
+        if self.rule not in ("contrast", "thesis") or self.source not in ("cluster", "corpus"):
+            raise InputError(
+                "rule must be 'contrast' or 'thesis', and source 'cluster' or 'corpus'."
+            )
+        if isinstance(self.banned_words, str):
+            raise InputError("Give the banned words as a list, not as one string.")
+
+
+@dataclass(frozen=True)
+class ClusterName:
+    """What can be said of one cluster."""
+
+    text: str
+    runners_up: list[str]
+    #: The words that most set it apart, with their weights.
+    top_words: dict[str, float]
+
+
+def name_clusters(
+    texts: Iterable[str],
+    memberships: Any,
+    language: str = "en",
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> list[str]:
+    """A name for each cluster, whatever made the clusters.
+
+    `memberships` is a bool matrix (documents x clusters), or a whole number for each document,
+    with -1 for no cluster. `options` are those of `NamingOptions`.
+    """
+    tokens = tokenize(texts, language, part(progress, 0, 0.5))
+    warn_of(tokens.notices)
+    given = np.asarray(memberships.toarray() if sp.issparse(memberships) else memberships)
+    if given.ndim == 1 and given.dtype.kind in "iu":
+        given = one_hot(given, given.max(initial=-1) + 1)
+    if given.ndim != 2 or len(given) != len(tokens) or not np.isin(given, (0, 1)).all():
+        raise InputError(
+            f"memberships must be a yes/no matrix with a row for each of the {len(tokens)} texts, "
+            "or a whole number for each."
+        )
+    names = suggest_names(
+        tokens, given == 1, NamingOptions(**options), None, part(progress, 0.5, 1)
+    )
+    return [name.text for name in names]
+
+
+def suggest_names(
+    tokens: Tokens,
+    memberships: Bools,
+    options: NamingOptions,
+    centroids: Mapping[str, Floats] | None = None,
+    progress: Progress = silent,
+) -> list[ClusterName]:
+    """Name each cluster. `centroids` maps a stem to its weight in each cluster.
+
+    With no centroids, each is the mean of its documents. A cluster with no words keeps its number.
+    """
+    if not tokens.counts.nnz:
+        raise InputError("The texts have no words to make names of: only stop words, or nothing.")
+    n_clusters = memberships.shape[1]
+    check_clusters(n_clusters, len(tokens), 1)
+    namer = _Namer(tokens, memberships, options, centroids, part(progress, 0, 0.2))
+    rankings, top_words = [], []
+    for cluster in range(n_clusters):
+        namer.progress = part(
+            part(progress, 0.2, 1), cluster / n_clusters, (cluster + 1) / n_clusters
+        )
+        namer.progress(0)
+        rankings.append(namer.rank(cluster))
+        top_words.append(namer.top_words(cluster))
+    chosen = [ranking[:1] for ranking in rankings]
+    if options.rule == "contrast":
+        chosen = choose_names(rankings)
+    return [
+        ClusterName(
+            ", ".join(name.text for name in names) or number,
+            [name.text for name in ranking if name not in names][:5],
+            words,
+        )
+        for names, ranking, words, number in zip(
+            chosen, rankings, top_words, numbered(n_clusters), strict=True
+        )
+    ]
+
+
+class _Namer:
+    """What the clusters of one corpus share while they are named."""
+
+    def __init__(
+        self,
+        tokens: Tokens,
+        memberships: Bools,
+        options: NamingOptions,
+        centroids: Mapping[str, Floats] | None,
+        progress: Progress,
+    ) -> None:
+        self.tokens, self.memberships, self.options = tokens, memberships, options
+        self.progress = progress
+        self.banned = banned_stems(tokens, options.banned_words)
+        self.order = np.argsort(fingerprints(tokens.counts), kind="stable")
+        if options.rule == "thesis":
+            self.weighting = TermWeighting(options.scheme, sublinear=False)
+        else:
+            self.weighting = TermWeighting()
+        self.weights = self.weighting.fit_transform(tokens.counts)
+        progress(0.5)
+        self.given = None
+        if centroids is not None:
+            zeros = np.zeros(memberships.shape[1])
+            self.given = sp.csr_matrix(np.array([centroids.get(s, zeros) for s in tokens.stems]).T)
+
+    @cached_property
+    def centroids(self) -> sp.csr_matrix:
+        """(clusters, stems) of unit length."""
+        if self.given is not None:
+            return unit_rows(self.given)
+        members = sp.csr_matrix(self.memberships[self.order].T, dtype=float)
+        return unit_rows(members @ self.weights[self.order])
+
+    def contrast(self, cluster: int) -> Floats:
+        """A centroid, less the mean of the other centroids."""
+        own = self.centroids[cluster].toarray().ravel()
+        if not own.any():  # every word is in every document
+            own = means(self.tokens.counts, self.memberships[:, [cluster]])[0]
+            return own / max(np.linalg.norm(own), 1e-12)
+        return own - (self._centroid_sum - own) / max(self.centroids.shape[0] - 1, 1)
+
+    def top_words(self, cluster: int) -> dict[str, float]:
+        contrast = self.contrast(cluster).round(12)
+        contrast[[entry[0] for entry in self.banned if len(entry) == 1]] = 0
+        stems = np.flatnonzero(contrast > 0)
+        return {
+            self.tokens.usual_spellings[stem]: float(contrast[stem])
+            for stem in stems[largest(contrast[stems], _TOP_WORDS)]
+        }
+
+    def rank(self, cluster: int) -> list[Ranked]:
+        """A cluster's best candidates. If there are too few, rarer phrases are let in."""
+        sample = self._sample(self.order[self.memberships[self.order, cluster]], _SAMPLE_WORDS)
+        if not sample.counts.nnz:
+            return []
+        candidates = self._shared_candidates
+        if candidates is None:
+            candidates = complete_candidates(sample, self.options.min_frequency, self.progress)
+        ranking = self._rank(candidates, cluster, sample)
+        ours = self.options.rule == "contrast" and self.options.phrases is None
+        if len(ranking) < (_ENOUGH_CANDIDATES if ours else 1):
+            known = {name.terms for name in ranking}
+            more = self._rank(short_candidates(sample), cluster, sample)
+            ranking += [name for name in more if name.terms not in known]
+        return sorted(ranking, key=lambda name: -name.score)
+
+    def _rank(self, candidates: Candidates, cluster: int, sample: Tokens) -> list[Ranked]:
+        candidates = without_banned(candidates, self.banned)
+        if self.options.rule == "thesis":
+            centroid = self.centroids[cluster].toarray().ravel()
+            return nearest_to_centroid(candidates, centroid, self.weighting, sample)
+        members = self.memberships[:, cluster]
+        contrast = self.contrast(cluster)
+        return most_telling(candidates, contrast, members, self._holders, self._wording, sample)
+
+    def _sample(self, documents: Ints, n_words: int) -> Tokens:
+        """For our rule, enough of some documents. The thesis's reads them all."""
+        if self.options.rule == "thesis":
+            return self.tokens.select(documents)
+        lengths = np.minimum(np.diff(self.tokens.offsets)[documents], _WORDS_PER_TEXT)
+        enough = int(np.searchsorted(np.cumsum(lengths), n_words)) + 1
+        return self.tokens.select(documents[:enough], max(_WORDS_PER_TEXT, n_words // enough))
+
+    @cached_property
+    def _shared_candidates(self) -> Candidates | None:
+        if self.options.phrases is not None:
+            candidates = given_candidates(self.tokens, self.options.phrases, self.progress)
+        elif self.options.source == "corpus":
+            candidates = complete_candidates(
+                self._corpus, self.options.min_frequency, self.progress
+            )
+        else:
+            return None
+        if self.options.rule == "contrast":  # once, rather than for every cluster
+            return candidates.keep(self._wording.well_formed(candidates))
+        return candidates
+
+    @cached_property
+    def _corpus(self) -> Tokens:
+        return self._sample(self.order, 25 * _SAMPLE_WORDS)
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self._corpus)
+
+    @cached_property
+    def _holders(self) -> sp.csr_matrix:
+        return self.tokens.counts.sign().T.tocsr().astype(np.float32)
+
+    @cached_property
+    def _centroid_sum(self) -> Floats:
+        return np.asarray(self.centroids.sum(axis=0)).ravel()

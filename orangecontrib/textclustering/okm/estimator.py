@@ -1,0 +1,299 @@
+"""OKM as a scikit-learn estimator."""
+
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import check_array, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Rows,
+    count_true,
+    fingerprints,
+    largest,
+    squared_lengths,
+    unit_rows,
+)
+from ..clustering import strongest
+from ..errors import InputError, warn_of
+from ..limits import check_clusters
+from ..progress import Progress, part, silent
+from ..threads import one_thread
+from .run import Run, overlap_to_penalty, run_okm
+from .start import Start, informed_start, random_start
+from .steps import Costs, assign
+from .weighted import WeightedCosts
+
+#: `OverlappingKMeans(k, **THESIS_SETTINGS)` runs as in the thesis.
+THESIS_SETTINGS: dict[str, Any] = {
+    "metric": "cosine",
+    "overlap": 1.0,
+    "init": "random",
+    "stop": "distortion",
+    "tol": 0.001,
+}
+_MOST_AUTOMATIC_CLUSTERS = 32
+
+
+class OverlappingKMeans(TransformerMixin, BaseEstimator):
+    """K-means in which a row may be in several clusters (Cleuziou 2007).
+
+    A row is compared with its image, the mean of the centres of its clusters. The result does not
+    depend on the order of the rows, or on the number of cores.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto"
+    metric : "cosine" or "euclidean"
+        Under cosine, a row that shares no feature with any centre is in no cluster.
+    overlap_penalty : float or None
+        α: a row in a clusters costs a^α times its error. 0 is plain OKM. None follows `overlap`.
+    init : "informed", "random" or array of shape (clusters, features)
+    n_init : int
+        The number of starts. The run with the lowest objective is kept.
+    max_iter : int
+    tol : float
+        Stop when the objective changes by less than this. 0 runs all `max_iter` iterations.
+    random_state : int, RandomState or None
+    overlap : float
+        From 0 (k-means) to 1 (plain OKM). Unlike α, it means the same on any data.
+    stop : "relative" or "distortion"
+        Whether `tol` is a share of the objective, or a change of the thesis's distortion.
+    weighted : bool
+        Let each cluster learn feature weights (weighted OKM).
+
+    Attributes
+    ----------
+    memberships_ : bool array of shape (rows, clusters)
+        What `predict` gives for the same rows. Clusters are numbered from the largest, unless
+        `init` is an array.
+    strengths_ : array of shape (rows, clusters)
+        What `transform` gives for the same rows.
+    labels_ : array of shape (rows,)
+        The strongest cluster, or -1.
+    cluster_centers_ : array of shape (clusters, features)
+    feature_weights_ : array of shape (clusters, features), or None unless `weighted`
+    n_clusters_, n_iter_ : int
+    n_clusters_merits_ : dict
+        With "auto", the merit of each number of clusters that was tried, best first.
+    overlap_penalty_, objective_ : float
+    objective_history_ : list of float
+    notices_ : list of str
+        Also given as `DataNotice` warnings.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | str = "auto",
+        metric: str = "cosine",
+        overlap_penalty: float | None = None,
+        init: str | Floats = "informed",
+        n_init: int = 1,
+        max_iter: int = 100,
+        tol: float = 1e-3,
+        random_state: Any = 0,
+        *,
+        overlap: float = 0.5,
+        stop: str = "relative",
+        weighted: bool = False,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.overlap_penalty = overlap_penalty
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.overlap = overlap
+        self.stop = stop
+        self.weighted = weighted
+
+    def fit(self, X: Rows, y: object = None, progress: Progress = silent) -> "OverlappingKMeans":
+        """Find the clusters of dense or sparse rows."""
+        self._check_parameters()
+        rows = self._checked_rows(X, reset=True)
+        asked = None if isinstance(self.n_clusters, str) else self.n_clusters
+        ordered, copy = self._in_content_order(rows)
+        n_clusters = asked and min(asked, count_true(copy == 0))
+        check_clusters(n_clusters or _MOST_AUTOMATIC_CLUSTERS, *rows.shape)
+        # Distances from products lose their digits far from the origin, as with timestamps.
+        self._origin = None
+        if self.metric == "euclidean" and not sp.issparse(rows):
+            self._origin = ordered.mean(axis=0)
+            ordered = ordered - self._origin
+        with one_thread():
+            best = self._best_run(ordered, copy, n_clusters, progress)
+            self._keep(best, rows)
+        self.notices_ = []
+        if asked and self.n_clusters_ < asked:
+            self.notices_.append(
+                f"Only {self.n_clusters_} of the {asked} clusters could be made: there are too "
+                "few different documents. Lower the number of clusters."
+            )
+        warn_of(self.notices_)
+        return self
+
+    def predict(self, X: Rows) -> Bools:
+        """(rows, clusters) the clusters that each row is in."""
+        return self.place(X)[0]
+
+    def fit_predict(self, X: Rows, y: object = None) -> Bools:
+        """Fit, and return `memberships_`."""
+        return self.fit(X).memberships_
+
+    def transform(self, X: Rows) -> Floats:
+        """(rows, clusters) strengths from 0 to 1.
+
+        Under cosine, the cosine with the centre. Otherwise 1 / (1 + d² / the usual d²).
+        """
+        return self.place(X)[1]
+
+    def place(self, X: Rows) -> tuple[Bools, Floats]:
+        """`predict` and `transform` at once."""
+        check_is_fitted(self)
+        with one_thread():
+            return self._place(self._checked_rows(X, reset=False))
+
+    def _best_run(self, rows: Rows, copy: Ints, n_clusters: int | None, progress: Progress) -> Run:
+        random = check_random_state(self.random_state)
+        n_init = self.n_init if isinstance(self.init, str) else 1
+        lengths, best = squared_lengths(rows), None
+        for restart in range(n_init):
+            step = part(progress, restart / n_init, (restart + 1) / n_init)
+            start = self._start(rows, copy, n_clusters, random, part(step, 0, 0.6))
+            costs = Costs(rows, start.centres, self.metric, 0.0, lengths)
+            if best is None:  # later runs share these, so that their objectives compare
+                n_clusters, self.n_clusters_merits_ = len(start.centres), start.merits
+                penalty = self.overlap_penalty
+                if penalty is None:
+                    penalty = overlap_to_penalty(self.overlap, costs)
+                self.overlap_penalty_ = penalty
+            costs = replace(costs, penalty=self.overlap_penalty_)
+            if self.weighted:  # ε is the mean dispersion of a feature in a cluster
+                costs = WeightedCosts.even(costs, lengths.sum() / costs.centres.size + 1e-12)
+            run = run_okm(costs, self.max_iter, self.tol, self.stop, part(step, 0.6, 1))
+            if best is None or min(run.history) < min(best.history):
+                best = run
+        assert best is not None
+        return best
+
+    def _start(
+        self,
+        rows: Rows,
+        copy: Ints,
+        n_clusters: int | None,
+        random: np.random.RandomState,
+        progress: Progress,
+    ) -> Start:
+        if not isinstance(self.init, str):
+            centres = check_array(self.init, dtype=np.float64)
+            if centres.shape[1] != rows.shape[1] or self.n_clusters not in ("auto", len(centres)):
+                raise InputError(
+                    f"init has the shape {centres.shape}, not (clusters, features) = "
+                    f"({self.n_clusters}, {rows.shape[1]})."
+                )
+            return Start(centres if self._origin is None else centres - self._origin)
+        if n_clusters and self.init == "random":
+            return random_start(rows, copy, n_clusters, random)
+        start = informed_start(rows, copy, n_clusters, self.metric, random, progress)
+        if self.init == "random":
+            n_clusters = min(len(start.centres), count_true(copy == 0))
+            return replace(random_start(rows, copy, n_clusters, random), merits=start.merits)
+        return start
+
+    def _keep(self, run: Run, rows: Rows) -> None:
+        """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
+        self.objective_history_, self.objective_ = run.history, min(run.history)
+        self.n_iter_ = len(run.history)
+        self._usual_error = max(float(-run.costs.nearness().max(axis=1).mean()), 1e-12)
+        self.feature_weights_ = getattr(run.costs, "weights", None)
+        self.cluster_centers_ = run.costs.centres + (0 if self._origin is None else self._origin)
+        sizes = self._place(rows)[0].sum(axis=0)
+        order = largest(sizes, len(sizes)) if isinstance(self.init, str) else np.arange(len(sizes))
+        order = order[sizes[order] > 0] if sizes.any() else order[:1]
+        self.cluster_centers_ = self.cluster_centers_[order]
+        if self.feature_weights_ is not None:
+            self.feature_weights_ = self.feature_weights_[order]
+        self.n_clusters_ = len(order)
+        self.memberships_, self.strengths_ = self._place(rows)
+        self.labels_ = strongest(self.memberships_, self.strengths_)
+
+    def _place(self, rows: Rows) -> tuple[Bools, Floats]:
+        centres = self.cluster_centers_
+        if self._origin is not None and not sp.issparse(rows):
+            rows, centres = rows - self._origin, centres - self._origin
+        costs = Costs(rows, centres, self.metric, self.overlap_penalty_)
+        if self.feature_weights_ is not None:
+            costs = replace(WeightedCosts.even(costs, 0), weights=self.feature_weights_)
+        memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
+        if costs.metric == "cosine":
+            strengths = np.maximum(1 - errors, 0)
+        else:
+            strengths = 1 / (1 + errors / self._usual_error)
+        if self.metric == "cosine":
+            related = (np.abs(costs.products) > 1e-12).any(axis=1, keepdims=True)
+            memberships, strengths = memberships & related, strengths * related
+        # Rounded, since the last digits of a dense product depend on a row's place in the batch.
+        return memberships, strengths.round(9)
+
+    def _in_content_order(self, rows: Rows) -> tuple[Rows, Ints]:
+        """The rows to learn from, sorted by content, and how many equal rows precede each."""
+        usable = np.arange(rows.shape[0])
+        if self.metric == "cosine":
+            usable = np.flatnonzero(squared_lengths(rows))
+        if not len(usable):
+            raise InputError("Every row is all zeros, so there is nothing to cluster.")
+        keys = fingerprints(rows)[usable]
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        return rows[usable[order]], np.arange(len(keys)) - np.searchsorted(keys, keys)
+
+    def _checked_rows(self, X: Rows, reset: bool) -> Rows:
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
+        if sp.issparse(rows):
+            rows = sp.csr_matrix(rows)
+            if not rows.has_canonical_format:
+                rows = rows.copy()
+                rows.sum_duplicates()
+        return unit_rows(rows) if self.metric == "cosine" else rows
+
+    def _check_parameters(self) -> None:
+        def at_least(value: Any, least: int, kind: type = Real) -> bool:
+            return isinstance(value, kind) and bool(value >= least)  # type: ignore[operator]
+
+        rules = {
+            "n_clusters": (
+                self.n_clusters == "auto" or at_least(self.n_clusters, 1, Integral),
+                "'auto' or a whole number from 1",
+            ),
+            "metric": (self.metric in ("cosine", "euclidean"), "'cosine' or 'euclidean'"),
+            "overlap_penalty": (
+                self.overlap_penalty is None or at_least(self.overlap_penalty, 0),
+                "None or at least 0",
+            ),
+            "init": (
+                not isinstance(self.init, str) or self.init in ("informed", "random"),
+                "'informed', 'random' or an array of centres",
+            ),
+            "n_init": (at_least(self.n_init, 1, Integral), "a whole number from 1"),
+            "max_iter": (at_least(self.max_iter, 1, Integral), "a whole number from 1"),
+            "tol": (at_least(self.tol, 0), "at least 0"),
+            "overlap": (at_least(self.overlap, 0) and self.overlap <= 1, "from 0 to 1"),
+            "stop": (self.stop in ("relative", "distortion"), "'relative' or 'distortion'"),
+        }
+        for name, (holds, expected) in rules.items():
+            if not holds:
+                raise InputError(f"{name} must be {expected}, not {getattr(self, name)!r}.")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

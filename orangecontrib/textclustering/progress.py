@@ -1,0 +1,15 @@
+"""Progress callbacks. A callback cancels the work by raising an exception."""
+
+from collections.abc import Callable
+
+#: Called now and then with the share of the work that is done, from 0 to 1.
+Progress = Callable[[float], None]
+
+
+def silent(done: float) -> None:
+    """The callback of callers who do not watch."""
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a stage that fills `start` to `end` of the whole work."""
+    return lambda done: progress(start + done * (end - start))

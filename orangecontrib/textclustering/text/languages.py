@@ -1,0 +1,177 @@
+"""The languages. To add one, add a line to `LANGUAGES`."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import Stemmer
+import stopwordsiso
+from bm25s import stopwords as short_lists
+
+from ..errors import InputError
+
+# Dots and hyphens vary with the typist (U.S. and US, e-mail and email), and so does the dot
+# of a Turkish i once it has been in capitals.
+_SAME_HOWEVER_TYPED = str.maketrans("’ʼı", "''i", ".-\u2010\u2011\u0307")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_I_AFTER_BACK_VOWEL = re.compile("[aou][^eöü]*")
+
+
+def fold(word: str) -> str:
+    """A word without the differences that come from typing: case, ligatures, hyphens."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word).casefold().translate(_SAME_HOWEVER_TYPED)
+
+
+@dataclass(frozen=True)
+class Language:
+    """What is known of one language. All its words are compared after `fold`."""
+
+    #: ISO 639-1 code, which is also the key of the long stop list.
+    code: str
+    name: str
+    #: The Snowball stemmer; with none, words are compared whole.
+    stemmer: str | None = None
+    #: Function words only. With none, the long list is used for terms too.
+    short_list: Sequence[str] = ()
+    #: Words that announce a noun. They let names be nouns with no tagger.
+    articles: str = ""
+    #: Function words that may stand inside a name, as in "cost of living".
+    links: str = ""
+    #: Words that join the next with an apostrophe, as in "l'énergie".
+    elisions: str = ""
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """Words that are never terms, and never start or end a phrase."""
+        if not self.short_list:
+            return self.vague_words
+        return frozenset(map(fold, [*self.short_list, *self.elisions.split()]))
+
+    @cached_property
+    def vague_words(self) -> frozenset[str]:
+        """The long stop list. It has real subjects ("system"), so it only counts against names."""
+        return frozenset(map(fold, [*stopwordsiso.stopwords(self.code), *self.elisions.split()]))
+
+    def is_stop_word(self, folded: str) -> bool:
+        """Whether a folded word is a stop word, or a contraction of stop words ("they're")."""
+        return folded in self.stop_words or (
+            "'" in folded and self.stop_words.issuperset(filter(None, folded.split("'")))
+        )
+
+    def stem(self, folded: list[str]) -> list[str]:
+        """The stems of folded words, without accents, which people often leave out."""
+        if self.stemmer is None:
+            return folded
+        if self.code == "tr":
+            folded = [_restore_vowel_harmony(word) for word in folded]
+        stems = Stemmer.Stemmer(self.stemmer, 0).stemWords(folded)
+        return [
+            (stem if stem.isascii() else _without_accents(stem)) or word
+            for stem, word in zip(stems, folded, strict=True)
+        ]
+
+
+def _without_accents(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+
+
+def _restore_vowel_harmony(word: str) -> str:
+    """Give back the dotless i that `fold` removed, without which Turkish suffixes stay on."""
+    return _I_AFTER_BACK_VOWEL.sub(lambda match: match[0].replace("i", "ı"), word)
+
+
+LANGUAGES = {
+    language.code: language
+    for language in (
+        Language("ar", "Arabic", "arabic"),
+        Language("hy", "Armenian", "armenian"),
+        Language("eu", "Basque", "basque"),
+        Language("bn", "Bengali"),
+        Language("bg", "Bulgarian"),
+        Language(
+            "ca", "Catalan", "catalan",
+            articles="el la els les l' un una del dels",
+            links="de d' del dels la l' les i",
+            elisions="d' l' m' n' s' t'",
+        ),
+        Language("zh", "Chinese"),
+        Language("hr", "Croatian", "serbian"),
+        Language("cs", "Czech", "czech"),
+        Language("da", "Danish", "danish", short_lists.STOPWORDS_DANISH, links="af og"),
+        Language(
+            "nl", "Dutch", "dutch", short_lists.STOPWORDS_DUTCH,
+            articles="de het een deze", links="van de het en",
+        ),
+        Language(
+            "en", "English", "english", short_lists.STOPWORDS_EN_PLUS,
+            articles="the a an its their his our your my", links="of and for the",
+        ),
+        Language("eo", "Esperanto", "esperanto", articles="la", links="de la kaj"),
+        Language("et", "Estonian", "estonian"),
+        Language("fi", "Finnish", "finnish"),
+        Language(
+            "fr", "French", "french", short_lists.STOPWORDS_FRENCH,
+            articles="le la les l' un une des du au aux cette cet ces son sa ses leurs mon ma mes"
+            " notre nos votre vos",
+            links="de d' du des à au aux en la l' et sur",
+            elisions="c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
+        ),
+        Language(
+            "de", "German", "german", short_lists.STOPWORDS_GERMAN,
+            articles="der die das den dem des ein eine einen einem einer eines im am zum zur vom",
+            links="der des und für von im",
+        ),
+        Language("el", "Greek", "greek"),
+        Language("he", "Hebrew"),
+        Language("hi", "Hindi", "hindi"),
+        Language("hu", "Hungarian", "hungarian"),
+        Language("id", "Indonesian", "indonesian"),
+        Language("ga", "Irish", "irish"),
+        Language(
+            "it", "Italian", "italian", short_lists.STOPWORDS_ITALIAN,
+            articles="il lo la i gli le l' un uno una un' del della dei degli delle dell' al alla"
+            " nel nella",
+            links="di d' del della dei degli delle dell' e",
+            elisions="c' d' l' un' all' dall' dell' nell' sull' quest' quell'",
+        ),
+        Language("ja", "Japanese"),
+        Language("ko", "Korean"),
+        Language("lv", "Latvian"),
+        Language("lt", "Lithuanian", "lithuanian"),
+        Language("no", "Norwegian", "norwegian", short_lists.STOPWORDS_NORWEGIAN, links="av og"),
+        Language("fa", "Persian", "persian"),
+        Language("pl", "Polish", "polish"),
+        Language(
+            "pt", "Portuguese", "portuguese", short_lists.STOPWORDS_PORTUGUESE,
+            articles="o a os as um uma do da dos das no na nos nas ao",
+            links="de do da dos das e",
+        ),
+        Language("ro", "Romanian", "romanian"),
+        Language("ru", "Russian", "russian", short_lists.STOPWORDS_RUSSIAN, links="и"),
+        Language("st", "Sesotho", "sesotho"),
+        Language("sk", "Slovak"),
+        Language("sl", "Slovenian"),
+        Language(
+            "es", "Spanish", "spanish", short_lists.STOPWORDS_SPANISH,
+            articles="el la los las un una del al su sus",
+            links="de del la los las y",
+        ),
+        Language("sv", "Swedish", "swedish", short_lists.STOPWORDS_SWEDISH, links="av och"),
+        Language("th", "Thai"),
+        Language("tr", "Turkish", "turkish", short_lists.STOPWORDS_TURKISH, links="ve"),
+        Language("uk", "Ukrainian"),
+        Language("vi", "Vietnamese"),
+    )
+}  # fmt: skip
+
+
+def get_language(code: str) -> Language:
+    """The language with an ISO 639-1 code."""
+    if code not in LANGUAGES:
+        known = ", ".join(sorted(LANGUAGES))
+        raise InputError(f"There is no language with the code {code!r}. Choose one of: {known}.")
+    return LANGUAGES[code]

@@ -1,0 +1,80 @@
+"""From tokens to a table of term counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..arrays import Ints
+from .tokens import Tokens
+
+
+@dataclass(frozen=True, eq=False)
+class TermCounts:
+    """How often each document has each term."""
+
+    #: (documents, terms)
+    matrix: sp.csr_matrix
+    #: What identifies each term: its stem, as a rule.
+    keys: list[str]
+    #: How each term is shown: "violins" for the stem "violin".
+    labels: list[str]
+
+    @classmethod
+    def from_rows(
+        cls, rows: Sequence[Mapping[str, float]], keys: list[str], labels: list[str]
+    ) -> "TermCounts":
+        """From each document's counts by key. Those of other keys are left out."""
+        index = {key: column for column, key in enumerate(keys)}
+        columns, values, ends = list[int](), list[float](), [0]
+        for row in rows:
+            known = [key for key in row if key in index]
+            columns += [index[key] for key in known]
+            values += [row[key] for key in known]
+            ends.append(len(columns))
+        matrix = sp.csr_matrix((values, columns, ends), shape=(len(rows), len(keys)), dtype=float)
+        return cls(matrix.sorted_indices(), keys, labels)
+
+    def keep(self, columns: Ints) -> "TermCounts":
+        """Only some of the terms."""
+        return TermCounts(
+            self.matrix[:, columns],
+            [self.keys[column] for column in columns],
+            [self.labels[column] for column in columns],
+        )
+
+    def for_keys(self, keys: list[str]) -> sp.csr_matrix:
+        """(documents, keys) the counts over another vocabulary, such as a fitted one."""
+        index = {key: column for column, key in enumerate(keys)}
+        target = np.array([index.get(key, -1) for key in self.keys], np.int32)
+        known = np.flatnonzero(target >= 0)
+        move = sp.csr_matrix(
+            (np.ones(len(known), self.matrix.dtype), (known, target[known])),
+            shape=(len(self.keys), len(keys)),
+        )
+        return (self.matrix @ move).sorted_indices()
+
+
+def count_terms(tokens: Tokens) -> TermCounts:
+    """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
+    labels = [word.lower() for word in tokens.usual_spellings]
+    stems = TermCounts(tokens.counts, tokens.stems, labels).keep(np.flatnonzero(tokens.is_term))
+    if not tokens.unspaced.any():
+        return stems
+    pairs = _count_character_pairs(tokens)
+    return TermCounts(
+        sp.hstack([stems.matrix, pairs.matrix], format="csr"),
+        stems.keys + pairs.keys,
+        stems.labels + pairs.labels,
+    )
+
+
+def _count_character_pairs(tokens: Tokens) -> TermCounts:
+    is_character = (tokens.unspaced & tokens.is_term)[tokens.sequence]
+    firsts = np.flatnonzero(is_character[:-1] & is_character[1:])
+    width = len(tokens.stems)
+    codes = tokens.sequence[firsts].astype(np.int64) * width + tokens.sequence[firsts + 1]
+    distinct, columns = np.unique(codes, return_inverse=True)
+    keys = [tokens.stems[code // width] + tokens.stems[code % width] for code in distinct.tolist()]
+    return TermCounts(tokens.tally(firsts, columns, len(keys)), keys, keys)

@@ -1,0 +1,258 @@
+"""A corpus as arrays of integers, which weighting, phrases and naming all share."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, count, pairwise
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..arrays import Bools, Ints, ranges
+from ..limits import check_texts
+from ..progress import Progress, part, silent
+from .detection import detect_languages
+from .languages import Language, get_language
+from .markup import plain_text
+from .sentences import LINE_END, opens_sentence
+from .words import STOP_MARK, is_term, is_unspaced, stem_words, word_pattern
+
+#: The id, as a spelling and as a stem, of what no phrase crosses: punctuation, the end of a
+#: sentence, the end of a text.
+BREAK = 0
+_BATCH = 20_000  # words between two calls of the progress callback
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The words of a corpus. Spellings and stems are sorted, so ids ignore the texts' order."""
+
+    language: Language
+    #: Each distinct word as it was typed: "Violins", "violin".
+    spellings: list[str]
+    stems: list[str]
+    #: (spellings,) the stem of each spelling.
+    stem_of: Ints
+    #: (spellings,) which spellings are all capitals.
+    in_capitals: Bools
+    #: (stems,) which stems are stop words; which can carry a subject; which are characters of a
+    #: script that is written without spaces.
+    is_stop: Bools
+    is_term: Bools
+    unspaced: Bools
+    #: (tokens,) the spelling of every word of every text. Each text ends with a BREAK.
+    words: Ints
+    #: (tokens,) which words follow the one before with no space: "l'" + "énergie".
+    glued: Bools
+    #: (texts + 1,) where each text starts in `words`.
+    offsets: Ints
+    #: Other languages that some of the texts are in.
+    other_languages: tuple[Language, ...] = ()
+    #: What a user should be told about the language.
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def sequence(self) -> Ints:
+        """(tokens,) the stem of every word."""
+        return self.stem_of[self.words]
+
+    def documents_at(self, positions: Ints) -> Ints:
+        """The text that each position in `words` belongs to."""
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+    def spell(self, start: int, length: int) -> str:
+        """Some consecutive words, as they were typed."""
+        words = self.words[start : start + length].tolist()
+        glued = self.glued[start : start + length].tolist()
+        return "".join(
+            self.spellings[word] if glue else " " + self.spellings[word]
+            for word, glue in zip(words, glued, strict=True)
+        ).lstrip()
+
+    def in_context(self, start: int, length: int, reach: int = 8) -> tuple[str, str, str]:
+        """The words before some words, these, and those after, as far as the nearest breaks."""
+        end = start + length
+        before = int(np.append(self.words[max(start - reach, 0) : start][::-1], BREAK).argmin())
+        after = int(np.append(self.words[end : end + reach], BREAK).argmin())
+        return self.spell(start - before, before), self.spell(start, length), self.spell(end, after)
+
+    def select(self, documents: Ints, max_words: int | None = None) -> "Tokens":
+        """Some of the texts, or just their first words, with the same spellings and stems."""
+        lengths = np.diff(self.offsets)[documents]
+        if max_words is not None:
+            lengths = np.minimum(lengths, max_words + 1)
+        positions = ranges(self.offsets[documents], lengths)
+        offsets = np.concatenate(([0], np.cumsum(lengths)))
+        words = self.words[positions]
+        words[offsets[1:] - 1] = BREAK
+        return replace(self, words=words, glued=self.glued[positions], offsets=offsets)
+
+    def with_stop_words(self, stems: Collection[str]) -> "Tokens":
+        """The same texts, with more stems counted as stop words."""
+        more = np.array([stem in stems for stem in self.stems])
+        return replace(self, is_stop=self.is_stop | more, is_term=self.is_term & ~more)
+
+    @cached_property
+    def counts(self) -> sp.csr_matrix:
+        """(texts, stems) how often each text has each stem that is a term."""
+        return self.tally(np.flatnonzero(self.is_term[self.sequence]), None, len(self.stems))
+
+    @cached_property
+    def document_frequency(self) -> Ints:
+        """(stems,) the number of texts that have each term."""
+        return np.bincount(self.counts.indices, minlength=len(self.stems))
+
+    def tally(self, positions: Ints, columns: Ints | None, width: int) -> sp.csr_matrix:
+        """(texts, width) count a column (by default the stem) for each of sorted positions."""
+        indices = self.sequence[positions] if columns is None else columns
+        counts = sp.csr_matrix(
+            (np.ones(len(indices), np.int32), indices, np.searchsorted(positions, self.offsets)),
+            shape=(len(self), width),
+        )
+        counts.sum_duplicates()
+        return counts
+
+    @cached_property
+    def usual_spellings(self) -> list[str]:
+        """For each stem, the word that it is most often typed as."""
+        uses = np.bincount(self.words, minlength=len(self.spellings))
+        order = np.lexsort((-np.arange(len(uses)), -uses, self.stem_of))
+        firsts = order[np.searchsorted(self.stem_of[order], np.arange(len(self.stems)))]
+        return [self.spellings[word] for word in firsts.tolist()]
+
+
+def tokenize(
+    texts: Iterable[str], language: str = "en", progress: Progress = silent, detect: bool = True
+) -> Tokens:
+    """Split texts into words.
+
+    With `detect`, texts that are plainly in another language than `language` are read as that
+    language, with a notice.
+    """
+    chunks, chunk_ids, chunk_offsets = _split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
+    stated = get_language(language)
+    main, others = stated, list[Language]()
+    if detect:
+        main, others = detect_languages(chunks, chunk_ids, chunk_offsets, stated)
+
+    # A corpus has far fewer distinct chunks than chunks, so each is cut into words just once.
+    pieces = _cut_chunks(chunks, main, part(progress, 0.65, 0.8))
+    spellings = sorted({"", *chain.from_iterable(pieces)})
+    words, glued, offsets = _expand(pieces, spellings, chunk_ids, chunk_offsets, progress)
+    words, glued, offsets = _break_after_abbreviations(words, glued, offsets, spellings, main)
+
+    stemmed = [""]
+    for start in range(1, len(spellings), _BATCH):
+        progress(0.85 + 0.15 * start / len(spellings))
+        stemmed += stem_words(spellings[start : start + _BATCH], main)
+    stems = sorted(set(stemmed))
+    return Tokens(
+        language=main,
+        spellings=spellings,
+        stems=stems,
+        stem_of=_positions(stemmed, stems),
+        in_capitals=np.array([word.isupper() for word in spellings]),
+        is_stop=np.array([stem.startswith(STOP_MARK) for stem in stems]),
+        is_term=np.array([is_term(stem) for stem in stems]),
+        unspaced=np.array([is_unspaced(stem) for stem in stems]),
+        words=words,
+        glued=glued,
+        offsets=offsets,
+        other_languages=tuple(others),
+        notices=_language_notices(stated, main, others),
+    )
+
+
+def _split_at_spaces(texts: Sequence[str], progress: Progress) -> tuple[list[str], Ints, Ints]:
+    """The distinct chunks between spaces, the chunks of all texts as ids, and the offsets."""
+    ids: dict[str, int] = defaultdict(count().__next__)
+    batches, batch, lengths = [], list[int](), [0]
+    for row, text in enumerate(texts):
+        prose = plain_text(text)
+        if "\n" in prose or not prose.isascii():
+            prose = LINE_END.sub(" . ", prose)
+        chunks = prose.split()
+        chunks.append(".")
+        batch.extend(map(ids.__getitem__, chunks))
+        lengths.append(len(chunks))
+        if len(batch) > _BATCH:
+            progress(row / len(texts))
+            batches.append(np.array(batch, np.int32))
+            batch.clear()
+    batches.append(np.array(batch, np.int32))
+    return list(ids), np.concatenate(batches), np.cumsum(lengths)
+
+
+def _cut_chunks(chunks: list[str], language: Language, progress: Progress) -> list[tuple[str, ...]]:
+    """The words of each chunk, with "" for punctuation."""
+    cut = word_pattern(language.elisions).findall
+    pieces: list[tuple[str, ...]] = []
+    for start in range(0, len(chunks), _BATCH):
+        progress(start / len(chunks))
+        pieces += [
+            (chunk,) if chunk.isascii() and chunk.isalnum() else tuple(cut(chunk))
+            for chunk in chunks[start : start + _BATCH]
+        ]
+    return pieces
+
+
+def _expand(
+    pieces: list[tuple[str, ...]],
+    spellings: list[str],
+    chunk_ids: Ints,
+    chunk_offsets: Ints,
+    progress: Progress,
+) -> tuple[Ints, Bools, Ints]:
+    """Replace every chunk by its words."""
+    sizes = np.array([len(piece) for piece in pieces], np.int32)
+    firsts = np.cumsum(sizes) - sizes
+    piece_words = _positions(chain.from_iterable(pieces), spellings)
+    piece_glued = np.ones(len(piece_words), bool)
+    piece_glued[firsts[sizes > 0]] = False
+    words, glued, lengths = [piece_words[:0]], [piece_glued[:0]], [np.zeros(1, np.int64)]
+    for first, last in pairwise([*range(0, len(chunk_offsets) - 1, 2000), len(chunk_offsets) - 1]):
+        progress(0.8)
+        bounds = chunk_offsets[first : last + 1]
+        batch = chunk_ids[bounds[0] : bounds[-1]]
+        positions = ranges(firsts[batch], sizes[batch])
+        words.append(piece_words[positions])
+        glued.append(piece_glued[positions])
+        lengths.append(np.add.reduceat(sizes[batch], bounds[:-1] - bounds[0]))
+    return np.concatenate(words), np.concatenate(glued), np.cumsum(np.concatenate(lengths))
+
+
+def _break_after_abbreviations(
+    words: Ints, glued: Bools, offsets: Ints, spellings: list[str], language: Language
+) -> tuple[Ints, Bools, Ints]:
+    """Put a break where the full stop of an abbreviation also ends a sentence."""
+    after = 1 + np.flatnonzero(np.array([word.endswith(".") for word in spellings])[words])
+    openers = [
+        word for word in np.unique(words[after]) if opens_sentence(spellings[word], language)
+    ]
+    ends = after[np.isin(words[after], openers)]
+    moved = offsets + np.searchsorted(ends, offsets)
+    return np.insert(words, ends, BREAK), np.insert(glued, ends, True), moved
+
+
+def _positions(items: Iterable[str], vocabulary: list[str]) -> Ints:
+    index = {item: position for position, item in enumerate(vocabulary)}
+    return np.array([index[item] for item in items], np.int32)
+
+
+def _language_notices(stated: Language, main: Language, others: list[Language]) -> tuple[str, ...]:
+    notices = []
+    if main != stated:
+        notices.append(
+            f"The language of the texts looks like {main.name}, not {stated.name}, "
+            f"so they were read as {main.name}."
+        )
+    if others:
+        names = " and ".join(language.name for language in others)
+        notices.append(
+            f"Some texts seem to be in another language ({names}). They may group by language."
+        )
+    return tuple(notices)

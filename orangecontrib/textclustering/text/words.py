@@ -1,0 +1,84 @@
+"""Cut text into words, and give each word its stem."""
+
+from functools import cache
+
+import regex
+
+from .languages import Language, fold
+
+# Scripts that are written without spaces. Each character is a word; complete phrases and
+# pairs of neighbours then stand in for a dictionary.
+_UNSPACED = r"[\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}--[\p{{Hiragana}}\p{{Katakana}}ー]]"
+_RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*"
+_ADDRESS = (
+    r"(?i:(?:https?|ftp)://|www\.)[!-~]+"
+    r"|[-+.a-zA-Z0-9_]{1,64}@[-a-zA-Z0-9]+\.[-.a-zA-Z0-9]+"
+    r"|(?:[-a-zA-Z0-9]{1,63}\.){1,4}(?i:com|org|net|edu|gov|io|ly)\b[!-~]*"
+)
+#: Words whose full stop ends no sentence: "U.S.", "e.g.", "Dr.".
+ABBREVIATION = (
+    r"(?:[\p{Lu}\p{Ll}]\.){2,8}(?![\p{L}\p{N}])|(?i:mrs?|ms|dr|prof|st|sen|gov|mme|vs)\.(?!\S)"
+)
+_is_unspaced = regex.compile(_UNSPACED, regex.V1).match
+_is_particle = regex.compile(
+    r"[\p{Hiragana}ー]+|[的了是在和与與也都很我你他她它们們这這那就而及或吗呢吧被把]"
+).fullmatch
+_has_letter = regex.compile(r"\p{L}").search
+
+#: Starts the stem of a stop word, so that "wills" and the stop word "will" stay apart.
+STOP_MARK = "_"
+
+
+@cache
+def word_pattern(elisions: str) -> regex.Pattern[str]:
+    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece."""
+    elided = "|".join(word.removesuffix("'") for word in elisions.split()) or "(?!)"
+    words = (
+        ABBREVIATION,
+        r"\p{Lu}(?:\.\p{Lu}){1,8}\b",  # U.S
+        r"\d+(?:[.,:/]\d+)+",  # 1,250.5
+        rf"(?i:{elided})['’ʼ](?=\p{{L}})",
+        rf"{_RUN}(?:[-\u2010\u2011'’&]{_RUN})*",
+        rf"{_UNSPACED}\p{{M}}*",
+        r"[\p{Katakana}ー]+",
+        r"[\p{Hiragana}ー]+",
+    )
+    return regex.compile(rf"{_ADDRESS}|({'|'.join(words)})|\S", regex.V1)
+
+
+def stem_words(words: list[str], language: Language) -> list[str]:
+    """The stem of each word as it is spelt in a text. Stems of stop words start with a mark."""
+    folded = [fold(word) or word for word in words]
+    return [
+        STOP_MARK + word if _is_stop_word(word, language) else stem
+        for word, stem in zip(folded, language.stem(folded), strict=True)
+    ]
+
+
+def _is_stop_word(folded: str, language: Language) -> bool:
+    if not folded.isascii():
+        if _is_particle(folded):
+            return True
+        if is_unspaced(folded):  # a stop list's single characters are also parts of words
+            return False
+    return language.is_stop_word(folded)
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether a word is a character of a script that is written without spaces."""
+    return not word.isascii() and bool(_is_unspaced(word))
+
+
+def is_term(stem: str) -> bool:
+    """Whether a stem can carry a subject: stop words, numbers and single letters cannot."""
+    if stem.startswith(STOP_MARK) or not (stem.isalpha() or _has_letter(stem)):
+        return False
+    return len(stem) > 1 or stem >= "\u0900"  # from here on, one character is a syllable
+
+
+def find_words(text: str, language: Language) -> list[tuple[int, int, str]]:
+    """The start, end and stem of each word of one text, for highlighting it."""
+    matches = [match for match in word_pattern(language.elisions).finditer(text) if match[1]]
+    stems = stem_words([match[1] for match in matches], language)
+    return [(match.start(), match.end(), stem) for match, stem in zip(matches, stems, strict=True)]
