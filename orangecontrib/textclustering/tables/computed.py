@@ -1,0 +1,44 @@
+"""Let Apply Domain compute our columns for new documents."""
+
+import uuid
+from typing import Any
+
+import scipy.sparse as sp
+from Orange.data import Table
+from Orange.data.util import SharedComputeValue
+
+
+class Recipe:
+    """Computes many columns of a table at once. It equals only itself and its pickled copies."""
+
+    def __init__(self) -> None:
+        self._key = uuid.uuid4().int
+
+    def __call__(self, data: Table) -> Any:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Recipe) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __init_subclass__(cls) -> None:
+        cls.InheritEq = True  # type: ignore[attr-defined]  # or Orange asks each for its own __eq__
+
+
+class Column(SharedComputeValue):
+    """One of a recipe's columns: `key` indexes a mapping, or the columns of a CSC matrix."""
+
+    def __init__(self, recipe: Recipe, key: Any) -> None:
+        super().__init__(recipe)
+        self.key = key
+
+    def compute(self, data: Table, shared_data: Any) -> Any:
+        return shared_data[:, self.key] if sp.issparse(shared_data) else shared_data[self.key]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Column) and super().__eq__(other) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash((self.compute_shared, self.key))

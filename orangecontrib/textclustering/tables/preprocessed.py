@@ -1,0 +1,79 @@
+"""Respect what Preprocess Text has done to a corpus."""
+
+from collections import Counter
+from copy import copy
+from typing import Any
+
+import numpy as np
+from Orange.data import Domain, StringVariable, Table
+
+from ..progress import Progress, silent
+from ..text import TermCounts, Tokens
+from .building import is_corpus
+from .texts import TextSource
+
+
+def is_preprocessed(data: Table, source: TextSource) -> bool:
+    """Whether a corpus has its own tokens, for the columns that are to be read."""
+    return (
+        is_corpus(data)
+        and data.has_tokens()
+        and source.columns == tuple(variable.name for variable in data.text_features)
+    )
+
+
+class Preprocessing:
+    """A corpus's preprocessors, ready to treat new texts as they treated its own.
+
+    Frequency filters would fit themselves anew, so the tokens that they left stand in for them.
+    """
+
+    def __init__(self, corpus: Table) -> None:
+        from orangecontrib.text.preprocess import NGrams
+        from orangecontrib.text.preprocess.filter import FitDictionaryFilter
+
+        steps = corpus.used_preprocessor.preprocessors
+        self.steps = [copy(s) for s in steps if not isinstance(s, FitDictionaryFilter | NGrams)]
+        self.vocabulary = {token for tokens in corpus.tokens for token in tokens}
+        self.ngram_range = corpus.ngram_range
+
+    def apply(self, texts: list[str]) -> Any:
+        """A corpus of the texts, with tokens."""
+        from orangecontrib.text import Corpus
+
+        corpus = Corpus.from_numpy(
+            Domain([], metas=[StringVariable("text")]),
+            np.empty((len(texts), 0)),
+            metas=np.array(texts, object)[:, None],
+        )
+        for step in self.steps:
+            corpus = step(corpus)
+        corpus.store_tokens([[t for t in row if t in self.vocabulary] for row in corpus.tokens])
+        corpus.ngram_range = self.ngram_range
+        return corpus
+
+
+def count_tokens(corpus: Any, progress: Progress = silent) -> TermCounts:
+    """Count a corpus's own tokens and n-grams, just as they are."""
+    rows: list[Counter[str]] = []
+    for ngrams in corpus.ngrams:
+        if len(rows) % 200 == 0:
+            progress(len(rows) / len(corpus))
+        rows.append(Counter(ngrams))
+    keys = sorted(filter(str.strip, {key for row in rows for key in row}))
+    return TermCounts.from_rows(rows, keys, keys)
+
+
+def read_tokens(data: Table, source: TextSource, progress: Progress = silent) -> Tokens:
+    """Tokens for phrases and names. Words that Preprocess Text removed count as stop words."""
+    tokens = source.tokens(data, progress)
+    if not is_preprocessed(data, source):
+        return tokens
+    words = np.flatnonzero((tokens.is_term & ~tokens.unspaced)[tokens.stem_of])
+    preprocessing, kept = Preprocessing(data), set()
+    for batch in np.array_split(words, len(words) // 2000 + 1):
+        progress(1)
+        if len(batch):
+            survivors = preprocessing.apply([tokens.spellings[word] for word in batch]).tokens
+            kept.update(tokens.stem_of[batch[[len(row) > 0 for row in survivors]]].tolist())
+    return tokens.with_stop_words({tokens.stems[s] for s in set(tokens.stem_of[words]) - kept})

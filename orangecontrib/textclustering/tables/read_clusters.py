@@ -1,0 +1,204 @@
+"""Read a clustering from any table: ours, a category, labels, yes/no columns or topic weights."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.data import Domain, Table, Variable
+
+from ..arrays import dense
+from ..clustering import Clustering, one_hot
+from ..errors import InputError
+from ..limits import check_clusters
+from .building import column, columns
+from .texts import strings
+from .write_clusters import TEXT_PREFIX
+
+_CLUSTER_COLUMN = re.compile(r"Cluster( \(\d+\))?").fullmatch
+_TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch
+_SEPARATOR = re.compile(r"[;|]")
+_YES = {"yes", "y", "true", "1", "1.0"}
+_NO = {"no", "n", "false", "0", "0.0"}
+#: A document is in each topic that has this share of its top weight.
+TOPIC_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class ClusterColumns:
+    """Columns that hold a clustering. Calling it reads the clustering, from any table."""
+
+    #: What the user picks it by.
+    title: str
+    #: "ours", "category", "labels", "yes/no" or "topics"
+    kind: str
+    variables: tuple[Variable, ...]
+    threshold: float = TOPIC_THRESHOLD
+
+    @property
+    def is_result(self) -> bool:
+        """Whether a method found these clusters, rather than people."""
+        return self.kind in ("ours", "topics") or bool(_CLUSTER_COLUMN(self.title))
+
+    @property
+    def method(self) -> str:
+        """What made the clusters, as far as the columns tell."""
+        first = self.variables[0]
+        if "cluster-method" in first.attributes:
+            return _text(first.attributes["cluster-method"])
+        return "k-Means" if "KMeans" in type(first.compute_value).__name__ else self.title
+
+    def replaceable(self, data: Table) -> list[Variable]:
+        """The columns that named clusters take the place of. People's labels are never lost."""
+        if self.kind == "topics" or not self.is_result:
+            return []
+        return [variable for variable in self.variables if variable in data.domain.metas]
+
+    def __call__(self, data: Table) -> Clustering:
+        if not all(variable in data.domain for variable in self.variables):
+            data = data.transform(Domain([], metas=self.variables))
+        if self.kind == "ours":
+            return _read_ours(data, self.variables)
+        if self.kind == "topics":
+            return _read_topics(data, self.variables, self.threshold)
+        if self.kind == "yes/no":
+            memberships = np.column_stack([_is_yes(data, variable) for variable in self.variables])
+            names = [variable.name for variable in self.variables]
+        elif self.kind == "labels":
+            memberships, names = _read_labels(strings(data, self.variables[0]))
+        else:
+            names = list(self.variables[0].values)
+            check_clusters(len(names), len(data), 1)
+            memberships = one_hot(column(data, self.variables[0]), len(names))
+        return Clustering(memberships, memberships.astype(np.float32), names)
+
+
+def find_clusterings(data: Table) -> list[ClusterColumns]:
+    """Every clustering in a table: the results of methods first, the newest of them first."""
+    domain = data.domain
+    variables = [*domain.class_vars, *reversed(domain.metas), *domain.attributes]
+    ours, found = defaultdict(list), []
+    for variable in [*domain.metas, *domain.variables]:
+        if variable.attributes.get("cluster-role") in ("strongest", "member", "strength"):
+            ours[_text(variable.attributes.get("cluster-set"))].append(variable)
+    for variable in variables:
+        role, title = (variable.attributes.get(key) for key in ("cluster-role", "cluster-set"))
+        group = ours.get(_text(title), [])
+        if any(each.attributes["cluster-role"] == "member" for each in group):
+            if variable is group[0]:
+                found.append(ClusterColumns(_text(title), "ours", tuple(group)))
+        elif variable.is_discrete and variable.values and role in (None, "strongest"):
+            kind = "labels" if _are_labels(variable.values) else "category"
+            found.append(ClusterColumns(variable.name, kind, (variable,)))
+        elif variable.is_string and _are_labels(strings(data[:1000], variable), repeated=True):
+            found.append(ClusterColumns(variable.name, "labels", (variable,)))
+        if len(found) == 200:
+            break
+    topics = tuple(v for v in domain.attributes if v.is_continuous and _TOPIC_COLUMN(v.name))
+    if topics:
+        found.append(ClusterColumns("Topic weights", "topics", topics))
+    flags = _yes_no_columns(data)
+    if len(flags) > 1:
+        place = 0 if set(flags) <= set(domain.class_vars) else len(found)
+        found.insert(place, ClusterColumns("Yes/no columns", "yes/no", flags))
+    return sorted(found, key=lambda each: not each.is_result)
+
+
+def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, list[str]]:
+    """The clustering with a title or, if there is none such, the likeliest; and all the titles."""
+    if not len(data):
+        raise InputError("The data has no rows. Check the widgets before this one.")
+    found = find_clusterings(data)
+    if not found:
+        raise InputError(
+            "The data has no clusters. Put Overlapping K-Means or another clustering widget "
+            "before this one."
+        )
+    titles = [each.title for each in found]
+    return found[titles.index(title) if title in titles else 0], titles
+
+
+def _text(attribute: object) -> str:
+    return str(attribute).removeprefix(TEXT_PREFIX)
+
+
+def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
+    by_role: dict[str, dict[int, Variable]] = defaultdict(dict)
+    for variable in variables:
+        marks = variable.attributes
+        by_role[marks["cluster-role"]][int(marks.get("cluster-index", 0))] = variable
+    members = dict(sorted(by_role["member"].items()))
+    memberships = np.column_stack([_is_yes(data, variable) for variable in members.values()])
+    strengths = memberships.astype(float)
+    for place, index in enumerate(members):
+        if index in by_role["strength"]:
+            strengths[:, place] = np.nan_to_num(column(data, by_role["strength"][index]))
+    names = [_text(v.attributes.get("cluster-name", v.name)) for v in members.values()]
+    for strongest in by_role["strongest"].values():
+        if len(strongest.values) == len(names) and set(strongest.values) != set(names):
+            names = list(strongest.values)  # renamed with Edit Domain
+        # Saving rounds the strengths, which may tie: the column knows which was the strongest.
+        place_of = {name: place for place, name in enumerate(names)}
+        places = np.array([place_of.get(name, -1) for name in strings(data, strongest)], int)
+        return Clustering(memberships, strengths, names, preferred=places)
+    return Clustering(memberships, strengths, names)
+
+
+def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -> Clustering:
+    weights = np.abs(np.nan_to_num(dense(columns(data, variables))))  # LSI's signs are arbitrary
+    top = weights.max(axis=1, keepdims=True)
+    strengths = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
+    names = [variable.name for variable in variables]
+    return Clustering((weights >= threshold * top) & (weights > 0), strengths, names)
+
+
+def split_labels(cell: str) -> list[str]:
+    """The labels in a cell such as "grain; wheat"."""
+    labels = (label.strip() for label in _SEPARATOR.split(cell))
+    return [label for label in labels if label not in ("", "?")]
+
+
+def _read_labels(cells: list[str]) -> tuple[np.ndarray, list[str]]:
+    labels = {cell: split_labels(cell) for cell in set(cells)}
+    names = sorted({label for each in labels.values() for label in each})
+    check_clusters(len(names), len(cells), 1)
+    index = {name: place for place, name in enumerate(names)}
+    memberships = np.zeros((len(cells), len(names)), bool)
+    for row, cell in enumerate(cells):
+        memberships[row, [index[label] for label in labels[cell]]] = True
+    return memberships, names
+
+
+def _are_labels(cells: Sequence[str], repeated: bool = False) -> bool:
+    """Whether cells hold separated labels. Text has semicolons too, but does not repeat itself."""
+    if not repeated:
+        return any(_SEPARATOR.search(cell) for cell in cells)
+    labels = [label for cell in cells for label in split_labels(cell)]
+    short = sum(map(len, labels)) <= 50 * len(labels)
+    return bool(labels) and short and len(set(labels)) <= 0.6 * len(labels)
+
+
+def _yes_no_columns(data: Table) -> tuple[Variable, ...]:
+    """The classes, if several are yes/no; otherwise all such columns that are not ours."""
+
+    def is_flag(variable: Variable) -> bool:
+        if "cluster-role" in variable.attributes or variable.name == "Selected":
+            return False
+        if variable.is_discrete:
+            return {value.lower() for value in variable.values} <= _YES | _NO
+        if not variable.is_continuous or variable.attributes.get("hidden"):
+            return False
+        return bool(np.isin(np.nan_to_num(column(data, variable)), (0, 1)).all())
+
+    domain = data.domain
+    classes = tuple(filter(is_flag, domain.class_vars))
+    others = [*domain.metas, *(domain.attributes if len(domain.attributes) <= 1000 else ())]
+    return classes if len(classes) > 1 else classes + tuple(filter(is_flag, others))
+
+
+def _is_yes(data: Table, variable: Variable) -> np.ndarray:
+    if not variable.is_discrete:
+        return column(data, variable) == 1
+    yes = [index for index, value in enumerate(variable.values) if value.lower() in _YES]
+    return np.isin(column(data, variable), yes)

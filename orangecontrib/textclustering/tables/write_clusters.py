@@ -1,0 +1,115 @@
+"""Put a clustering inside a table, where it survives sampling, filtering and saving.
+
+The columns are metas, and their `attributes` say what they are:
+
+    cluster-role   "strongest", "member", "strength" or "fit"
+    cluster-set    the name of the "strongest" column that they belong with
+    cluster-index  for "member" and "strength", the cluster's number from 0
+    cluster-name   for "member", the cluster's name
+    cluster-method for "strongest", what made the clusters
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
+
+from ..arrays import Floats
+from ..clustering import Clustering
+from .building import TERM_MARK, free_names, marked, rebuild
+from .computed import Column, Recipe
+
+#: Goes before the text in an attribute, which Orange would otherwise read back as a number.
+TEXT_PREFIX = "is:"
+FITS = ("good", "poor", "no cluster")
+
+
+class ClusterRecipe(Recipe):
+    """The cluster columns of new rows. `place` puts them in the clusters."""
+
+    def __init__(self, place: Callable[[Table], Clustering], typical: Floats | None) -> None:
+        super().__init__()
+        self.place, self.typical = place, typical
+
+    def __call__(self, data: Table) -> dict[Any, Any]:
+        return self.values(self.place(data))
+
+    def values(self, clustering: Clustering) -> dict[Any, Any]:
+        """Each column's values, by role or by (role, cluster)."""
+        strongest = clustering.strongest
+        values: dict[Any, Any] = {"strongest": np.where(strongest < 0, np.nan, strongest)}
+        if self.typical is not None:
+            values["fit"] = np.where(strongest < 0, 2.0, clustering.fits_nowhere(self.typical))
+        for index in range(clustering.memberships.shape[1]):
+            values["member", index] = clustering.memberships[:, index]
+            values["strength", index] = clustering.strengths[:, index]
+        return values
+
+
+def write_clustering(
+    data: Table,
+    clustering: Clustering,
+    place: Callable[[Table], Clustering],
+    method: str,
+    *,
+    replaced: Sequence[Variable] = (),
+    keep_terms: bool = True,
+    with_fit: bool = False,
+) -> Table:
+    """The table with `Cluster`, and for each cluster a yes/no column and a strength."""
+    dropped = [*replaced, *([] if keep_terms else marked(data.domain, TERM_MARK))]
+    gone = {variable.name for variable in dropped}
+    taken = [v.name for v in (*data.domain.variables, *data.domain.metas) if v.name not in gone]
+    names = free_names(clustering.names)
+    own = next((v.name for v in replaced if v.is_discrete), "Cluster")
+    wishes = [own, "Fit", *names, *(f"{name} (strength)" for name in names)]
+    own, fit, *titles = free_names(wishes, taken)
+
+    recipe = ClusterRecipe(place, clustering.typical_strengths if with_fit else None)
+    values, added = recipe.values(clustering), {}
+
+    def add(kind: type, title: str, key: Any, marks: dict[str, Any], **options: Any) -> None:
+        variable = kind(title, compute_value=Column(recipe, key), **options)
+        role = key if isinstance(key, str) else key[0]
+        variable.attributes.update(
+            {"cluster-role": role, "cluster-set": TEXT_PREFIX + own, **marks}
+        )
+        added[variable] = values[key]
+
+    add(DiscreteVariable, own, "strongest", {"cluster-method": TEXT_PREFIX + method}, values=names)
+    if with_fit:
+        add(DiscreteVariable, fit, "fit", {}, values=FITS)
+    for index, name in enumerate(names):
+        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + name}
+        add(DiscreteVariable, titles[index], ("member", index), marks, values=("no", "yes"))
+    for index, title in enumerate(titles[len(names) :]):
+        marks = {"cluster-index": index}
+        add(ContinuousVariable, title, ("strength", index), marks, number_of_decimals=3)
+    return rebuild(data, added=added, dropped=dropped)
+
+
+def memberships_table(clustering: Clustering) -> Table:
+    """The long form: a row for each document in each of its clusters. Documents count from 1."""
+    documents, clusters = np.nonzero(clustering.memberships)
+    domain = Domain(
+        [
+            ContinuousVariable("Document", number_of_decimals=0),
+            DiscreteVariable("Cluster", values=free_names(clustering.names)),
+            ContinuousVariable("Strength", number_of_decimals=3),
+        ]
+    )
+    rows = np.column_stack((documents + 1, clusters, clustering.strengths[documents, clusters]))
+    table = Table.from_numpy(domain, rows)
+    table.name = "Memberships"
+    return table
+
+
+def centroids_table(centres: Floats, variables: Sequence[Variable], names: list[str]) -> Table:
+    """A row for each cluster, as k-Means sends it."""
+    title = free_names(["Cluster"], [variable.name for variable in variables])[0]
+    domain = Domain(variables, metas=[DiscreteVariable(title, values=names)])
+    numbers = np.arange(len(names), dtype=float)[:, None]
+    table = Table.from_numpy(domain, np.array(centres, order="C"), metas=numbers)
+    table.name = "Centroids"
+    return table

@@ -1,0 +1,212 @@
+"""The base of our widgets: all their work is done in a thread."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+from AnyQt.QtCore import QSize
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangewidget.utils.signals import PartialSummary, summarize
+
+from ...errors import InputError
+from ...progress import Progress
+
+#: Computes a result from what it was bound to. It must not touch the widget.
+Job = Callable[[Progress], Any]
+#: Makes outputs from a result, by the names that they have in `Outputs`. Nor must this.
+OutputJob = Callable[[Any], dict[str, Any]]
+
+
+def table_input(name: str, **options: Any) -> Any:
+    """An input that Orange does not summarise, which takes it a second for a large corpus."""
+    return Input(name, Table, auto_summary=False, **options)
+
+
+def table_output(name: str, kind: type = Table, **options: Any) -> Any:
+    """An output that is summarised in the worker thread."""
+    return Output(name, kind, auto_summary=False, **options)
+
+
+class _CancelledError(Exception):
+    """Unwinds a job whose result is no longer wanted."""
+
+
+class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
+    """A widget that is a view on one result.
+
+    A subclass says how the result is computed (`job`), shown (`show_result`) and turned into
+    outputs (`output_job`). A new input or setting calls for `commit`; a new selection only for
+    `update_outputs`.
+    """
+
+    settings_version = 1
+    auto_commit = Setting(True)
+
+    class Error(OWWidget.Error):
+        unusable = Msg("{}")
+        out_of_memory = Msg("There is not enough memory. Use fewer documents, terms or clusters.")
+
+    class Warning(OWWidget.Warning):
+        notices = Msg("{}")
+        cancelled = Msg("Cancelled. Press Run Again, or change a setting.")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self.data: Table | None = None
+        self.result: Any = None
+        self._settings_of_result: dict[str, Any] | None = None
+        self.input_summaries: dict[str, Any] = {"Data": {}, **self.input_summaries}
+        for name in self._outputs():
+            self.output_summaries[getattr(self.Outputs, name).name] = {}
+        self.cancel_button = gui.button(self.buttonsArea, self, "Cancel", self._cancel_or_rerun)
+        self.cancel_button.setAutoDefault(False)
+        self.cancel_button.setEnabled(False)
+        gui.auto_apply(self.buttonsArea, self, "auto_commit")
+
+    def job(self) -> Job | None:
+        """The work for the present inputs and settings, or None if there is no input."""
+        raise NotImplementedError
+
+    def output_job(self) -> OutputJob:
+        """The outputs that depend on the selection. Those that do not are `result.outputs`."""
+        return lambda result: {}
+
+    def show_result(self) -> None:
+        """Fill the views from `self.result`, or empty them if it is None."""
+        raise NotImplementedError
+
+    def handleNewSignals(self) -> None:
+        counts = " ".join(self.info.format_number(len(table)) for table in self.input_tables())
+        self.set_partial_input_summary("Data", PartialSummary(counts or None, f"{counts} rows"))
+        self.commit.now()
+
+    def input_tables(self) -> list[Table]:
+        return [] if self.data is None else [self.data]
+
+    def setting_changed(self) -> None:
+        """Recompute, unless a control was only touched."""
+        if self._current_settings() != self._settings_of_result:
+            self.commit.deferred()
+
+    @gui.deferred
+    def commit(self) -> None:
+        self.cancel()
+        self.clear_messages()
+        self.result, self._settings_of_result = None, self._current_settings()
+        self.show_result()
+        job = self.job()
+        if job is None:
+            self._clear_outputs()
+        else:
+            self._start(partial(_compute, job, self.output_job()))
+
+    def update_outputs(self) -> None:
+        """Send what depends on the selection again."""
+        if self.result is not None:
+            self._start(partial(_select, self.result, self.output_job()))
+
+    def on_done(self, done: tuple[Any, dict[str, Any], dict[str, PartialSummary]]) -> None:
+        result, outputs, summaries = done
+        self._show_button("Cancel", enabled=False)
+        if result is not self.result:
+            self.result = result
+            notices = getattr(result, "notices", ())
+            self.Warning.notices("\n".join(notices), shown=bool(notices))
+            self.show_result()
+        for name, value in outputs.items():
+            self._send(name, value, summaries[name])
+
+    def on_partial_result(self, result: Any) -> None:
+        """Most jobs have none."""
+
+    def on_exception(self, ex: Exception) -> None:
+        self._clear_outputs()
+        if isinstance(ex, InputError):
+            self.Error.unusable(str(ex))
+        elif isinstance(ex, MemoryError):
+            self.Error.out_of_memory()
+        else:
+            self.progressBarFinished()
+            self.setInvalidated(False)
+            raise ex
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
+
+    def sizeHint(self) -> QSize:
+        """Small enough for a 1366 × 768 screen."""
+        return QSize(980, 600)
+
+    def _start(self, work: Callable[[TaskState], Any]) -> None:
+        self._show_button("Cancel", enabled=self.result is None)
+        self.start(work)
+
+    def _cancel_or_rerun(self) -> None:
+        if self.task is None:
+            self.commit.now()
+            return
+        self.cancel()
+        self._clear_outputs()
+        self._settings_of_result = None
+        self.Warning.cancelled()
+        self._show_button("Run Again", enabled=True)
+
+    def _show_button(self, text: str, enabled: bool) -> None:
+        self.cancel_button.setText(text)
+        self.cancel_button.setEnabled(enabled)
+
+    def _clear_outputs(self) -> None:
+        self._show_button("Cancel", enabled=False)
+        for name in self._outputs():
+            self._send(name, None, summarize(None))
+
+    def _send(self, name: str, value: Any, summary: PartialSummary) -> None:
+        output = getattr(self.Outputs, name)
+        output.send(value)
+        self.set_partial_output_summary(output.name, summary)
+
+    def _outputs(self) -> list[str]:
+        return [signal.id for signal in self.get_signals("outputs", ignore_old_style=True)]
+
+    def _current_settings(self) -> dict[str, Any]:
+        names = self.settingsHandler.provider.settings.keys() - vars(OWWidget).keys()
+        return {name: deepcopy(getattr(self, name)) for name in names if name not in _OF_THE_VIEW}
+
+
+_OF_THE_VIEW = {"auto_commit", "savedWidgetGeometry", "controlAreaVisible", "selection"}
+
+
+class TaskProgress:
+    """A progress callback that drives a widget's progress bar, and stops when it is cancelled."""
+
+    def __init__(self, state: TaskState) -> None:
+        self._state = state
+
+    def __call__(self, done: float) -> None:
+        if self._state.is_interruption_requested():
+            raise _CancelledError
+        self._state.set_progress_value(100 * done)
+
+    def report(self, partial_result: Any) -> None:
+        """Hand something to the widget's `on_partial_result`."""
+        self._state.set_partial_result(partial_result)
+
+
+def _compute(job: Job, output_job: OutputJob, state: TaskState) -> tuple:
+    result = job(TaskProgress(state))
+    return _summarised(result, {**getattr(result, "outputs", {}), **output_job(result)})
+
+
+def _select(result: Any, output_job: OutputJob, state: TaskState) -> tuple:
+    return _summarised(result, output_job(result))
+
+
+def _summarised(result: Any, outputs: dict[str, Any]) -> tuple:
+    return result, outputs, {name: summarize(value) for name, value in outputs.items()}

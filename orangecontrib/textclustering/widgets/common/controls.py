@@ -1,0 +1,176 @@
+"""Controls that several widgets have."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QSizePolicy, QWidget
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from ...tables.features import TEXT
+from ...tables.texts import text_columns
+from ...text import LANGUAGES
+from .base import ThreadedWidget
+
+
+def form(parent: QWidget, title: str) -> QFormLayout:
+    """A titled box of labelled controls."""
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
+    layout.setVerticalSpacing(4)
+    gui.widgetBox(parent, title, orientation=layout)
+    return layout
+
+
+def plain_label(text: str = "") -> QLabel:
+    """A wrapping label that never takes its text for markup."""
+    label = QLabel(text, wordWrap=True, textFormat=Qt.PlainText)
+    label.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
+    return label
+
+
+def search_box(placeholder: str, on_change: Callable[[str], None]) -> QLineEdit:
+    box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+    box.textChanged.connect(on_change)
+    return box
+
+
+def spin(widget: ThreadedWidget, setting: str, low: float, high: float, tip: str, **options: Any):  # type: ignore[no-untyped-def]
+    """A number that recomputes the widget. `lowest` is a word to show for the lowest value."""
+    lowest, suffix = options.pop("lowest", ""), options.pop("suffix", "")
+    control = gui.spin(
+        None, widget, setting, low, high, callback=widget.setting_changed, tooltip=tip, **options
+    )
+    control.setKeyboardTracking(False)
+    control.setSpecialValueText(lowest)
+    control.setSuffix(suffix)
+    return control
+
+
+def check(widget: ThreadedWidget, setting: str, label: str, tip: str) -> QWidget:
+    """A check box that recomputes the widget."""
+    return gui.checkBox(None, widget, setting, label, callback=widget.setting_changed, tooltip=tip)
+
+
+class Choice(QComboBox):
+    """A combo box over a setting that is stored by key, so that its labels are free to change.
+
+    A key that is not on offer shows as the first item, but stays stored for when it is again.
+    """
+
+    def __init__(
+        self,
+        widget: ThreadedWidget,
+        setting: str,
+        items: Mapping[Any, str],
+        tip: str = "",
+        callback: Callable[[], None] | None = None,
+    ) -> None:
+        super().__init__(toolTip=tip, minimumContentsLength=14)
+        self.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self._get = lambda: getattr(widget, setting)
+        self._set = lambda key: setattr(widget, setting, key)
+        self._callback = callback or widget.setting_changed
+        self.set_items(items)
+        self.activated.connect(self._chosen)
+        widget.connect_control(setting, self._show)
+        setattr(widget.controls, setting, self)
+
+    def set_items(self, items: Mapping[Any, str]) -> None:
+        self.keys = list(items)
+        self.clear()
+        self.addItems(list(items.values()))
+        self._show(self._get())
+
+    def _show(self, key: Any) -> None:
+        self.setCurrentIndex(self.keys.index(key) if key in self.keys else 0)
+
+    def _chosen(self, index: int) -> None:
+        self._set(self.keys[index])
+        self._callback()
+
+
+class Presets(QComboBox):
+    """Sets several settings at once: to our defaults, or to those of the paper.
+
+    Make it after the controls of those settings.
+    """
+
+    def __init__(self, widget: ThreadedWidget, label: str, paper: Mapping[str, Any]) -> None:
+        super().__init__(toolTip="Set everything below as we recommend, or as in the paper.")
+        self._widget = widget
+        # Orange replaces a widget's defaults with the values that were used last.
+        ours = {name: type(widget).RECOMMENDED[name] for name in paper}
+        self._presets = [ours, dict(paper)]
+        self.addItems(["Recommended", label, "Custom"])
+        self.model().item(2).setEnabled(False)
+        self.activated.connect(self._apply)
+        for name in paper:
+            widget.connect_control(name, self._show)
+        self._show()
+
+    def _show(self, _: object = None) -> None:
+        current = {name: getattr(self._widget, name) for name in self._presets[0]}
+        self.setCurrentIndex(self._presets.index(current) if current in self._presets else 2)
+
+    def _apply(self, index: int) -> None:
+        for name, value in self._presets[index].items():
+            setattr(self._widget, name, value)
+        self._widget.setting_changed()
+
+
+class TextWidget(ThreadedWidget, openclass=True):
+    """A widget that reads text, with the controls for which text and in which language."""
+
+    #: "" is automatic, and "text:" with a name is a column. Widgets may offer more.
+    source = Setting("", schema_only=True)
+    language = Setting("", schema_only=True)
+
+    def __init__(self, source_label: str = "Text:") -> None:
+        super().__init__()
+        self.input_form = form(self.controlArea, "Input")
+        tip = "What is read. The line below says what Automatic has chosen."
+        self.input_form.addRow(source_label, Choice(self, "source", {"": "Automatic"}, tip))
+        languages = {"": "Automatic"} | {code: each.name for code, each in LANGUAGES.items()}
+        tip = "Decides the stop words and the stems."
+        self.input_form.addRow("Language:", Choice(self, "language", languages, tip))
+        self.source_note = plain_label()
+        self.input_form.addRow(self.source_note)
+
+    def other_sources(self, data: Table) -> dict[str, str]:
+        """What else than text the widget can read in a table."""
+        return {}
+
+    def handleNewSignals(self) -> None:
+        sources = {"": "Automatic"}
+        if self.data is not None:
+            sources |= self.other_sources(self.data)
+            sources |= {TEXT + v.name: v.name for v in text_columns(self.data.domain)}
+        self.controls.source.set_items(sources)
+        super().handleNewSignals()
+
+    def show_result(self) -> None:
+        self.source_note.setText("" if self.result is None else self.result.description)
+
+
+class ClustersWidget(TextWidget, openclass=True):
+    """A widget that also reads a clustering. Its result has the `titles` of all that there are."""
+
+    clustering = Setting("", schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        tip = "The column, or columns, that hold the clusters. Automatic takes the newest."
+        self.input_form.insertRow(
+            0, "Clusters:", Choice(self, "clustering", {"": "Automatic"}, tip)
+        )
+
+    def show_result(self) -> None:
+        super().show_result()
+        if self.result is not None or self.data is None:
+            titles = [] if self.result is None else self.result.titles
+            self.controls.clustering.set_items(
+                {"": "Automatic"} | {title: title for title in titles}
+            )

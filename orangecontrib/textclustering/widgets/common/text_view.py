@@ -1,0 +1,37 @@
+"""Show documents with some of their words marked."""
+
+from collections.abc import Iterable
+from html import escape
+
+from AnyQt.QtGui import QColor
+from AnyQt.QtWidgets import QTextBrowser
+
+#: The characters of one text that a view shows. Qt needs a second to lay out a novel.
+MAX_SHOWN = 12_000
+HIGHLIGHT = QColor(255, 200, 0)
+
+
+def text_view(placeholder: str) -> QTextBrowser:
+    return QTextBrowser(placeholderText=placeholder, openLinks=False)
+
+
+def tint(text: str, color: QColor, strength: float = 0.45) -> str:
+    """Markup for text on a see-through colour, which reads on a light and on a dark ground."""
+    rgba = f"rgba({color.red()},{color.green()},{color.blue()},{strength:.2f})"
+    return f'<span style="background-color:{rgba}">{escape(text)}</span>'
+
+
+def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> str:
+    """Markup for the start of a text. Each mark is a start, an end, a colour and its strength."""
+    parts, done = [], 0
+    for start, end, color, strength in sorted(marks, key=lambda mark: mark[0]):
+        if start >= done and end <= MAX_SHOWN:
+            parts += [escape(text[done:start]), tint(text[start:end], color, strength)]
+            done = end
+    parts.append(escape(text[done:MAX_SHOWN]) + (" …" if len(text) > MAX_SHOWN else ""))
+    return "".join(parts).replace("\n", "<br/>")
+
+
+def snippet(text: str, length: int = 200) -> str:
+    """The start of a text, on one line."""
+    return " ".join(text[:length].replace("\n\n", " – ").split()) + "…" * (len(text) > length)

@@ -1,0 +1,229 @@
+"""The Cluster Namer widget."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+from AnyQt.QtWidgets import QFileDialog, QHBoxLayout
+from Orange.data import Domain, StringVariable, Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Msg
+from orangecontrib.text.topics import Topic
+
+from ..naming import NamingOptions
+from ..progress import Progress, part
+from ..tables.building import select_rows
+from ..tables.features import chosen_columns
+from ..tables.names import NamedTable, read_phrases
+from ..tables.read_clusters import choose_clustering
+from ..tables.texts import choose_text
+from . import icon_path
+from .common.base import Job, OutputJob, table_input, table_output
+from .common.controls import Choice, ClustersWidget, Presets, check, form, spin
+from .common.plots import cluster_colors
+from .common.reports import report_settings, report_view
+from .common.table_view import Column, TableView
+
+_RULES = {"contrast": "Most telling noun phrase", "thesis": "Nearest the centroid"}
+_SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the widget's controls ask for."""
+
+    clustering: str
+    source: str
+    language: str
+    options: NamingOptions
+    keep_terms: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    named: NamedTable
+    titles: list[str]
+    description: str
+    notices: tuple[str, ...]
+    outputs: dict[str, Table]
+
+    def clusters(self, selection: list[str]) -> list[int]:
+        return [i for i, name in enumerate(self.named.clustering.names) if name in selection]
+
+
+def run(
+    data: Table, phrases: Table | None, centroids: Table | None, ask: Request, progress: Progress
+) -> Result:
+    columns, titles = choose_clustering(data, ask.clustering)
+    source = choose_text(data, chosen_columns(data, ask.source), ask.language)
+    options = replace(ask.options, phrases=None if phrases is None else read_phrases(phrases))
+    named = NamedTable.fit(data, columns, source, options, centroids, part(progress, 0, 0.9))
+    description = f'Clusters of "{columns.title}", in {source.describe(named.tokens.language.code)}'
+    outputs = {"data": named.output(ask.keep_terms), "names": named.table()}
+    return Result(named, titles, description, named.notices, outputs)
+
+
+def selected_outputs(selection: list[str], result: Result) -> dict[str, Table | None]:
+    clusters, named = result.clusters(selection), result.named
+    rows = np.flatnonzero(named.clustering.memberships[:, clusters].any(axis=1))
+    weights: dict[str, float] = {}
+    for cluster in clusters or range(len(named.suggestions)):
+        for word, weight in named.suggestions[cluster].top_words.items():
+            weights[word] = max(weight, weights.get(word, 0))
+    words = sorted(weights, key=lambda word: -weights[word])[:200]
+    topic = Topic.from_numpy(
+        Domain([], metas=[StringVariable("Word")]),
+        np.empty((len(words), 0)),
+        metas=np.array(words, object)[:, None],
+        W=np.array([weights[word] for word in words]),
+        attributes={"topic-method-name": "Cluster Namer"},
+    )
+    topic.name = "; ".join(named.clustering.names[i] for i in clusters) or "All clusters"
+    return {"selected_data": select_rows(result.outputs["data"], rows), "topic": topic}
+
+
+def split_words(text: str) -> list[str]:
+    """The entries of a list that is separated by commas, semicolons or line ends."""
+    return [word.strip() for word in re.split(r"[,;\t\r\n]", text) if word.strip()]
+
+
+class OWClusterNamer(ClustersWidget):
+    name = "Cluster Namer"
+    description = "Give each cluster of any clustering a name from its documents."
+    icon = icon_path("ClusterNamer")
+    priority = 40
+    keywords = "label, name, summary, topics"
+
+    class Inputs:
+        data = table_input("Data", default=True)
+        phrases = Input("Phrases", Table)
+        centroids = Input("Centroids", Table)
+
+    class Outputs:
+        data = table_output("Data", default=True)
+        names = table_output("Names", dynamic=False)
+        selected_data = table_output("Selected Data")
+        topic = table_output("Topic", Topic, dynamic=False)
+
+    class Error(ClustersWidget.Error):
+        unreadable = Msg("The list of words cannot be read: {}. Save it as text in UTF-8.")
+
+    RECOMMENDED: ClassVar[dict[str, Any]] = {
+        "rule": "contrast",
+        "candidates": "cluster",
+        "min_frequency": 3,
+    }
+
+    rule = Setting("contrast")
+    candidates = Setting("cluster")
+    min_frequency = Setting(3)
+    banned_words = Setting("", schema_only=True)
+    keep_terms = Setting(False)
+    selection: list[str] = Setting([], schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.phrases: Table | None = None
+        self.centroids: Table | None = None
+        box = form(self.controlArea, "Names")
+        box.addRow("Rule:", Choice(self, "rule", _RULES))
+        tip = "Where names are looked for, unless the Phrases input gives them."
+        box.addRow("Phrases from:", Choice(self, "candidates", _SOURCES, tip))
+        tip = "How often a phrase must occur. A cluster with too few such gets rarer ones."
+        box.addRow("Least frequency:", spin(self, "min_frequency", 1, 1000, tip))
+        row = QHBoxLayout()
+        edit = gui.lineEdit(None, self, "banned_words", callback=self.setting_changed)
+        edit.setPlaceholderText("word, another word")
+        edit.setMaxLength(10**7)
+        row.addWidget(edit)
+        row.addWidget(gui.button(None, self, "Load…", self._ask_for_words, autoDefault=False))
+        box.addRow("Banned words:", row)
+        self.presets = Presets(self, "As in the thesis", self.RECOMMENDED | {"rule": "thesis"})
+        box.insertRow(0, "Settings:", self.presets)
+        tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
+        form(self.controlArea, "Output").addRow(check(self, "keep_terms", "Keep term columns", tip))
+        gui.rubber(self.controlArea)
+
+        self.view = TableView(lines=2)
+        self.view.selected.connect(self._select)
+        self.mainArea.layout().addWidget(self.view, 1)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    @Inputs.phrases
+    def set_phrases(self, phrases: Table | None) -> None:
+        self.phrases = phrases
+        for control in (self.controls.candidates, self.controls.min_frequency):
+            control.setEnabled(phrases is None)
+
+    @Inputs.centroids
+    def set_centroids(self, centroids: Table | None) -> None:
+        self.centroids = centroids
+
+    def job(self) -> Job | None:
+        if self.data is None:
+            return None
+        banned = split_words(self.banned_words)
+        options = NamingOptions(self.rule, self.candidates, self.min_frequency, banned)
+        ask = Request(self.clustering, self.source, self.language, options, self.keep_terms)
+        return partial(run, self.data, self.phrases, self.centroids, ask)
+
+    def output_job(self) -> OutputJob:
+        return partial(selected_outputs, list(self.selection))
+
+    def show_result(self) -> None:
+        super().show_result()
+        if self.result is None:
+            self.view.set_columns([])
+            return
+        named = self.result.named
+        names = named.clustering.names
+        self.view.set_columns(
+            [
+                Column("Name", names, colors=cluster_colors(len(names)), bold=[True] * len(names)),
+                Column("Size", named.clustering.sizes),
+                Column("Runners-up", named.runners_up(), wide=True),
+                Column("Top words", named.top_words(), wide=True),
+                Column("Was", named.former_names, order=np.arange(len(names))),
+            ]
+        )
+        self.view.select_rows(self.result.clusters(self.selection))
+
+    def load_banned_words(self, path: str) -> None:
+        """Add the words of a text file to the banned ones."""
+        self.Error.unreadable.clear()
+        try:
+            words = split_words(Path(path).read_text(encoding="utf-8-sig"))
+        except (OSError, UnicodeDecodeError) as error:
+            self.Error.unreadable(error)
+            return
+        self.banned_words = ", ".join(dict.fromkeys(split_words(self.banned_words) + words))
+        self.setting_changed()
+
+    def _ask_for_words(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(
+            self, "Banned Words", "", "Text (*.txt *.csv);;All (*)"
+        )
+        if path:
+            self.load_banned_words(path)
+
+    def _select(self) -> None:
+        self.selection = [self.result.named.clustering.names[i] for i in self.view.selected_rows()]
+        self.update_outputs()
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            settings = {
+                "Input": self.result.description,
+                "Rule": _RULES[self.rule],
+                "Phrases from": _SOURCES[self.candidates] if self.phrases is None else "The input",
+                "Banned words": self.banned_words or "none",
+            }
+            report_settings(self, settings)
+            report_view(self, "Names", self.view)

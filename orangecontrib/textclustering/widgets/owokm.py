@@ -1,0 +1,247 @@
+"""The Overlapping K-Means widget."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+import pyqtgraph as pg
+from AnyQt.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from ..arrays import count_true
+from ..clustering import Clustering
+from ..limits import MAX_CLUSTERS
+from ..okm import THESIS_SETTINGS, OverlappingKMeans
+from ..progress import Progress, part
+from ..tables.features import KINDS, available_kinds, read_features
+from ..tables.okm import ClusteredTable
+from ..tables.write_clusters import memberships_table
+from . import icon_path
+from .common.base import Job, table_input, table_output
+from .common.controls import Choice, Presets, TextWidget, check, form, plain_label, spin
+from .common.plots import cluster_colors, still_plot, whole_ticks
+from .common.reports import report_settings, report_view
+from .common.table_view import Column, TableView
+
+_METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
+_STARTS = {"informed": "Informed", "random": "Random"}
+_STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
+_BAR = "#4c9be8"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    model: OverlappingKMeans
+    clustering: Clustering
+    top_features: list[str]
+    shared: np.ndarray
+    #: How many documents are in 0, 1, 2... clusters.
+    per_document: np.ndarray
+    n_poor: int
+    description: str
+    notices: list[str]
+    outputs: dict[str, Table]
+
+
+def run(
+    data: Table,
+    choice: str,
+    language: str,
+    normalize: bool,
+    model: OverlappingKMeans,
+    progress: Progress,
+) -> Result:
+    features = read_features(data, choice, language, normalize, part(progress, 0, 0.4))
+    model.metric = model.metric or features.usual_metric
+    clustered = ClusteredTable.fit(features, model, part(progress, 0.4, 0.9))
+    clustering = clustered.clustering
+    method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
+    outputs = {
+        "data": clustered.add_to(data, method),
+        "centroids": clustered.centroids(),
+        "memberships": memberships_table(clustering),
+    }
+    counts = clustering.memberships.sum(axis=1)
+    return Result(
+        model,
+        clustering,
+        [", ".join(words) for words in clustered.top_features(10)],
+        clustering.memberships[counts > 1].sum(axis=0),
+        np.bincount(counts),
+        count_true(clustering.fits_nowhere() & (counts > 0)),
+        f"{features.description}; {_METRICS[model.metric].lower()} distance",
+        clustered.notices(),
+        outputs,
+    )
+
+
+def summary(result: Result) -> str:
+    """The result in a few sentences."""
+    clustering, ranked = result.clustering, list(result.model.n_clusters_merits_)
+    text = f"{len(clustering.names)} clusters"
+    if ranked:
+        runners_up = ", ".join(map(str, ranked[1:4]))
+        text += ", chosen automatically" + (f" (runners-up: {runners_up})" if runners_up else "")
+    text += f". {clustering.clusters_per_document:.2f} clusters a document."
+    if result.n_poor:
+        text += f" Fit is poor for {result.n_poor:,}: see the output's column Fit."
+    return text
+
+
+class OWOverlappingKMeans(TextWidget):
+    name = "Overlapping K-Means"
+    description = "Find clusters that may overlap, in documents or in numbers."
+    icon = icon_path("OverlappingKMeans")
+    priority = 20
+    keywords = "okm, clustering, topics"
+
+    class Inputs:
+        data = table_input("Data")
+
+    class Outputs:
+        data = table_output("Data", default=True)
+        centroids = table_output("Centroids", dynamic=False)
+        memberships = table_output("Memberships", dynamic=False)
+
+    RECOMMENDED: ClassVar[dict[str, Any]] = {
+        "overlap": 50,
+        "distance": "",
+        "init": "informed",
+        "stop": "relative",
+        "weighted": False,
+    }
+    THESIS: ClassVar[dict[str, Any]] = {
+        **{name: THESIS_SETTINGS[name] for name in ("init", "stop")},
+        "distance": THESIS_SETTINGS["metric"],
+        "overlap": 100,
+        "weighted": False,
+    }
+
+    n_clusters = Setting(0)  # 0 is automatic
+    overlap = Setting(50)  # per cent
+    distance = Setting("")
+    init = Setting("informed")
+    restarts = Setting(1)
+    stop = Setting("relative")
+    weighted = Setting(False)
+    normalize = Setting(True)
+    seed = Setting(0)
+
+    def __init__(self) -> None:
+        super().__init__("Cluster by:")
+        self._add_controls()
+        self.summary = plain_label()
+        self.view = TableView(TableView.NoSelection)
+        self.overlap_plot = still_plot("Clusters that a document is in", "Documents")
+        self.objective_plot = still_plot("Iteration", "Objective")
+        plots = QHBoxLayout()
+        for plot in (self.overlap_plot, self.objective_plot):
+            plot.setFixedHeight(170)
+            plots.addWidget(plot)
+        self.mainArea.layout().addWidget(self.summary)
+        self.mainArea.layout().addWidget(self.view, 1)
+        self.mainArea.layout().addLayout(plots)
+
+    def _add_controls(self) -> None:
+        box = form(self.controlArea, "Clusters")
+        tip = "Automatic shows its choice, and the runners-up, above the table."
+        box.addRow("Number:", spin(self, "n_clusters", 0, MAX_CLUSTERS, tip, lowest="Automatic"))
+        slider = gui.hSlider(
+            None, self, "overlap", minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
+            callback=self.setting_changed, tooltip="How readily a document joins a second cluster.",
+        )  # fmt: skip
+        slider.setTracking(False)
+        ends, scale = QHBoxLayout(), QVBoxLayout(spacing=0)
+        ends.addWidget(QLabel("<small>none (k-means)</small>"))
+        ends.addStretch()
+        ends.addWidget(QLabel("<small>plain OKM</small>"))
+        scale.addWidget(slider)
+        scale.addLayout(ends)
+        box.addRow("Overlap:", scale)
+
+        box = form(self.controlArea, "Method")
+        tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."
+        box.addRow("Distance:", Choice(self, "distance", _METRICS, tip))
+        tip = "Informed starts from groups of similar documents, Random from any documents."
+        box.addRow("Start:", Choice(self, "init", _STARTS, tip))
+        tip = "The run with the lowest objective is kept. Random starts need about 10."
+        box.addRow("Restarts:", spin(self, "restarts", 1, 100, tip))
+        box.addRow("Seed:", spin(self, "seed", 0, 9999, "The same seed gives the same clusters."))
+        box.addRow("Stop when:", Choice(self, "stop", _STOPS))
+        tip = "Each cluster learns which features matter to it. Slower, and no better on text."
+        box.addRow(check(self, "weighted", "Weighted OKM", tip))
+        tip = "Gives measurements a mean of 0 and a deviation of 1. Terms are left alone."
+        box.addRow(check(self, "normalize", "Normalize numeric features", tip))
+        self.presets = Presets(self, "As in the thesis", self.THESIS)
+        box.insertRow(0, "Settings:", self.presets)
+        gui.rubber(self.controlArea)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def other_sources(self, data: Table) -> dict[str, str]:
+        return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
+
+    def job(self) -> Job | None:
+        if self.data is None:
+            return None
+        model = OverlappingKMeans(
+            self.n_clusters or "auto",
+            self.distance,
+            init=self.init,
+            n_init=self.restarts,
+            random_state=self.seed,
+            overlap=self.overlap / 100,
+            stop=self.stop,
+            weighted=self.weighted,
+        )
+        return partial(run, self.data, self.source, self.language, self.normalize, model)
+
+    def show_result(self) -> None:
+        super().show_result()
+        result = self.result
+        self.overlap_plot.clear()
+        self.objective_plot.clear()
+        self.summary.setText("" if result is None else summary(result))
+        if result is None:
+            self.view.set_columns([])
+            return
+        names = result.clustering.names
+        self.view.set_columns(
+            [
+                Column("Cluster", names, np.arange(len(names)), cluster_colors(len(names))),
+                Column("Size", result.clustering.sizes),
+                Column("Shared", result.shared, tip="Documents that are in another cluster too."),
+                Column("Top terms or features", result.top_features, wide=True),
+            ]
+        )
+        present = np.flatnonzero(result.per_document)
+        bars = pg.BarGraphItem(
+            x=present, height=result.per_document[present], width=0.7, brush=_BAR
+        )
+        self.overlap_plot.addItem(bars)
+        self.overlap_plot.getAxis("bottom").setTicks([[(n, str(n)) for n in present]])
+        history = result.model.objective_history_
+        self.objective_plot.plot(
+            np.arange(len(history)) + 1, history, pen=pg.mkPen(_BAR, width=2),
+            symbol="o", symbolSize=6, symbolBrush=_BAR, symbolPen=None,
+        )  # fmt: skip
+        whole_ticks(self.objective_plot, len(history))
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            settings = {
+                "Input": self.result.description,
+                "Result": summary(self.result),
+                "Overlap": f"{self.overlap} % (α = {self.result.model.overlap_penalty_:.3g})",
+                "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
+                "Stop when": _STOPS[self.stop],
+                "Weighted": "yes" if self.weighted else "no",
+            }
+            report_settings(self, settings)
+            report_view(self, "Clusters", self.view)
+            self.report_plot("Objective", self.objective_plot.plotItem)

@@ -1,0 +1,241 @@
+"""The Term Weighting widget."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QHBoxLayout, QLabel, QSplitter
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from ..arrays import largest
+from ..errors import InputError
+from ..progress import Progress, part
+from ..tables.building import TERM_MARK, marked
+from ..tables.counting import count_columns, count_text, holds_counts
+from ..tables.features import chosen_columns
+from ..tables.terms import Terms
+from ..tables.texts import choose_text, has_prose
+from ..weighting import SCHEMES, TermWeighting, default_min_df
+from . import icon_path
+from .common.base import Job, table_input, table_output
+from .common.controls import Choice, Presets, TextWidget, check, form, plain_label, search_box, spin
+from .common.reports import report_settings, report_view
+from .common.table_view import Column, TableView
+from .common.text_view import snippet
+
+_COUNTS = "counts"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    terms: Terms
+    texts: list[str]
+    columns: list[Column]
+    description: str
+    notices: tuple[str, ...]
+    outputs: dict[str, Table]
+
+
+def formula(scheme: str, sublinear: bool) -> str:
+    """A scheme's weight of term t in document d, as markup."""
+    count = "n<sub>td</sub>"
+    tf = f"(1 + ln {count})" if sublinear else f"{count} / Σ<sub>k</sub> n<sub>kd</sub>"
+    idf = "ln(N / N<sub>t</sub>)"
+    return {"presence": "1", "tf": tf, "idf": idf, "tfidf": f"{tf} · {idf}"}[scheme]
+
+
+def run(
+    data: Table, choice: str, language: str, weighting: TermWeighting, progress: Progress
+) -> Result:
+    if not len(data):
+        raise InputError("The data has no rows. Check the widgets before this one.")
+    replaced, text = marked(data.domain, TERM_MARK), chosen_columns(data, choice)
+    source = None
+    if not text and (choice == _COUNTS or holds_counts(data, replaced) or not has_prose(data)):
+        replaced = replaced or [v for v in data.domain.attributes if v.is_continuous]
+        counted = count_columns(data, replaced)
+    else:
+        source = choose_text(data, text, language)
+        counted = count_text(data, source, part(progress, 0, 0.7))
+    weighting.min_df = weighting.min_df or default_min_df(counted.counts.matrix)
+    terms = Terms.fit(counted, weighting)
+    progress(0.8)
+    output = terms.add_to(data, replaced)
+    if source is not None:
+        source.remember(output)
+    progress(0.95)
+    columns = [Column("Term", terms.kept.labels, wide=True)]
+    columns += [Column(title, values) for title, values in terms.statistics().items()]
+    notices = counted.notices
+    if n_empty := np.count_nonzero(terms.weights.getnnz(axis=1) == 0):
+        notices += (f"Documents with none of the terms: {n_empty:,}. They will be in no cluster.",)
+    description = f"{counted.description}: {len(terms.kept.labels):,} terms"
+    texts = [] if source is None else source.texts(data)
+    outputs = {"data": output, "terms": terms.table()}
+    return Result(terms, texts, columns, description, notices, outputs)
+
+
+class OWTermWeighting(TextWidget):
+    name = "Term Weighting"
+    description = "Turn documents into weighted terms: presence, TF, IDF or TF×IDF."
+    icon = icon_path("TermWeighting")
+    priority = 10
+    keywords = "tf-idf, bag of words, vector space"
+
+    class Inputs:
+        data = table_input("Data")
+
+    class Outputs:
+        data = table_output("Data", default=True)
+        terms = table_output("Terms", dynamic=False)
+
+    RECOMMENDED: ClassVar[dict[str, Any]] = {
+        "scheme": "tfidf",
+        "sublinear": True,
+        "unit_length": True,
+        "min_documents": 0,
+        "max_percent": 100,
+        "max_terms": 0,
+    }
+    THESIS: ClassVar[dict[str, Any]] = RECOMMENDED | {
+        "scheme": "tf",
+        "sublinear": False,
+        "unit_length": False,
+        "min_documents": 1,
+    }
+
+    scheme = Setting("tfidf")
+    sublinear = Setting(True)
+    unit_length = Setting(True)
+    min_documents = Setting(0)  # 0 is automatic
+    max_percent = Setting(100)
+    max_terms = Setting(0)  # 0 is all
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._add_controls()
+        splitter = QSplitter()
+        self.mainArea.layout().addWidget(splitter)
+        left, right = gui.vBox(None, "Terms"), gui.vBox(None, "One document")
+        self.search = search_box("Search terms…", lambda _: self._filter())
+        self.terms_view = TableView(TableView.NoSelection)
+        left.layout().addWidget(self.search)
+        left.layout().addWidget(self.terms_view)
+
+        self.document = 1
+        self.document_spin = gui.spin(None, self, "document", 1, 1, callback=self._preview)
+        self.document_text = plain_label()
+        self.preview = TableView(TableView.NoSelection)
+        row = QHBoxLayout()
+        row.addWidget(QLabel("Row:"))
+        row.addWidget(self.document_spin, 1)
+        right.layout().addLayout(row)
+        right.layout().addWidget(self.document_text)
+        right.layout().addWidget(self.preview, 1)
+        splitter.addWidget(left)
+        splitter.addWidget(right)
+        splitter.setSizes([440, 240])
+        self.show_result()
+
+    def _add_controls(self) -> None:
+        box = weights = form(self.controlArea, "Weights")
+        box.addRow("Scheme:", Choice(self, "scheme", SCHEMES))
+        self.formula = QLabel(textFormat=Qt.RichText, wordWrap=True)
+        box.addRow(self.formula)
+        tip = "A word that is repeated ten times counts about three times, not ten."
+        box.addRow(check(self, "sublinear", "Use the logarithm of counts", tip))
+        tip = "Long and short documents weigh the same."
+        box.addRow(check(self, "unit_length", "Scale documents to unit length", tip))
+        for setting in ("scheme", "sublinear"):
+            self.connect_control(setting, self._show_formula)
+        self._show_formula()
+
+        box = form(self.controlArea, "Terms to keep")
+        tip = "Automatic is 2, or 1 if most documents would be left with no term."
+        control = spin(self, "min_documents", 0, 100_000, tip, lowest="Automatic")
+        box.addRow("In at least (documents):", control)
+        tip = "Drops words that most documents have."
+        box.addRow("In at most:", spin(self, "max_percent", 1, 100, tip, suffix=" %"))
+        tip = "The terms with the most weight. Orange's k-Means needs about 500 to stay quick."
+        box.addRow("Only the top:", spin(self, "max_terms", 0, 10**6, tip, step=100, lowest="All"))
+        self.presets = Presets(self, "As in the thesis", self.THESIS)
+        weights.insertRow(0, "Settings:", self.presets)
+        gui.rubber(self.controlArea)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def other_sources(self, data: Table) -> dict[str, str]:
+        return {_COUNTS: "Counts in the features"} if data.domain.attributes else {}
+
+    def job(self) -> Job | None:
+        if self.data is None:
+            return None
+        weighting = TermWeighting(
+            self.scheme,
+            sublinear=self.sublinear,
+            unit_length=self.unit_length,
+            min_df=self.min_documents,
+            max_df=self.max_percent / 100,
+            max_terms=self.max_terms or None,
+        )
+        choice = self.source if self.source in self.controls.source.keys else ""
+        return partial(run, self.data, choice, self.language, weighting)
+
+    def show_result(self) -> None:
+        super().show_result()
+        self.terms_view.set_columns([] if self.result is None else self.result.columns)
+        if self.result is not None:
+            self.document_spin.setMaximum(self.result.terms.weights.shape[0])
+        self._filter()
+        self._preview()
+
+    def _show_formula(self, _: object = None) -> None:
+        self.controls.sublinear.setEnabled(self.scheme in ("tf", "tfidf"))
+        self.formula.setText(
+            f"<p align=center><b>weight = {formula(self.scheme, self.sublinear)}</b></p>"
+            "<small>for a term t that document d has n<sub>td</sub> times; "
+            "N<sub>t</sub> of the N documents have it</small>"
+        )
+
+    def _filter(self) -> None:
+        if self.result is not None:
+            labels, *_, totals = (column.values for column in self.result.columns)
+            query = self.search.text().strip().lower()
+            order = largest(totals, len(totals))
+            self.terms_view.show_only(order[[query in labels[row].lower() for row in order]])
+
+    def _preview(self) -> None:
+        self.document_text.clear()
+        if self.result is None:
+            self.preview.set_columns([])
+            return
+        terms, row = self.result.terms, self.document - 1
+        counts = terms.kept.matrix[row]
+        weights = terms.weights[row].toarray()[0, counts.indices]
+        if self.result.texts:
+            self.document_text.setText(snippet(self.result.texts[row], 150))
+        columns = [
+            Column("Term", [terms.kept.labels[index] for index in counts.indices], wide=True),
+            Column("Count", counts.data.round().astype(int)),
+            Column("Weight", weights),
+        ]
+        self.preview.set_columns(columns, largest(weights, len(weights)))
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            settings = {
+                "Input": self.result.description,
+                "Scheme": SCHEMES[self.scheme],
+                "Logarithm of counts": "yes" if self.sublinear else "no",
+                "Unit length": "yes" if self.unit_length else "no",
+                "Terms kept": f"in {self.result.terms.weighting.min_df} documents to "
+                f"{self.max_percent} % of them; {self.max_terms or 'all'} of those",
+            }
+            report_settings(self, settings)
+            report_view(self, "Terms", self.terms_view)

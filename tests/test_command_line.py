@@ -1,0 +1,99 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from orangecontrib.textclustering.__main__ import main
+from tests.samples import LABELS, NAMES, TEXTS
+
+ROWS = [["id", "answer"]] + [
+    [f"r{number}", text.replace("cake", "gâteau")] for number, text in enumerate(TEXTS)
+]
+
+
+def save(path, rows=ROWS, delimiter=",", encoding="utf-8", line_end="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows(rows)
+    path.write_bytes(text.getvalue().encode(encoding))
+    return str(path)
+
+
+def clusters(capsys, *arguments):
+    assert main([*map(str, arguments), "--json"]) == 0
+    return {c["name"]: c["documents"] for c in json.loads(capsys.readouterr().out)["clusters"]}
+
+
+EXPECTED = {
+    "football team": list(range(10)),
+    "chocolate gâteau": list(range(10, 20)),
+    "space station": list(range(20, 30)),
+}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        {},
+        {"delimiter": ";"},
+        {"delimiter": "\t"},
+        {"encoding": "utf-8-sig"},
+        {"encoding": "cp1252", "line_end": "\r\n", "delimiter": ";"},
+        {"encoding": "utf-16", "line_end": "\r\n", "delimiter": "\t"},
+        {"rows": [*ROWS[:9], [], *ROWS[9:], [], ["", ""]]},
+    ],
+)
+def test_files_as_people_save_them_give_the_same_clusters(tmp_path, capsys, form):
+    assert clusters(capsys, save(tmp_path / "answers.csv", **form)) == EXPECTED
+
+
+def test_a_spreadsheet_gives_the_same_clusters(tmp_path, capsys):
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(tmp_path / "answers.xlsx", index=False)
+    assert clusters(capsys, tmp_path / "answers.xlsx") == EXPECTED
+
+
+def test_short_repeated_answers_are_text_though_orange_reads_categories(tmp_path, capsys):
+    answers = ["high prices", "prices too high", "slow delivery", "delivery was slow"] * 25
+    path = save(tmp_path / "a.csv", [["age", "answer"], *enumerate(answers)])
+    assert set(clusters(capsys, path, "-k", 2)) == {"high prices", "slow delivery"}
+
+
+def test_the_title_is_read_but_not_ids_or_labels(tmp_path, capsys):
+    rows = [[f"d{i}", "Notes", text, f"secret{LABELS[i]};other"] for i, text in enumerate(TEXTS)]
+    assert main([save(tmp_path / "a.csv", [["id", "title", "text", "labels"], *rows])]) == 0
+    printed = capsys.readouterr()
+    assert "title + text (English)" in printed.err
+    assert all(name in printed.out for name in NAMES)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--text", "id"], 'seems to be in "answer"'),
+        (["--text", "nope"], 'no column "nope"'),
+        (["--language", "xx"], "no language"),
+        (["-k", "0"], "n_clusters"),
+    ],
+)
+def test_mistakes_get_a_message(tmp_path, capsys, options, message):
+    assert main([save(tmp_path / "answers.csv"), *options]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_an_unknown_file_lists_the_sample_corpora(capsys):
+    assert main(["nothing.csv"]) == 1
+    assert "book-excerpts" in capsys.readouterr().err
+
+
+def test_a_sample_corpus_is_clustered_without_any_network_call():
+    script = (
+        "import os, runpy, sys;"
+        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo')"
+        " and os._exit(3));"
+        "sys.argv[1:] = ['grimm-tales-selected', '-k', '2'];"
+        "runpy.run_module('orangecontrib.textclustering', run_name='__main__')"
+    )
+    assert b"44 documents in 2 clusters" in subprocess.check_output([sys.executable, "-c", script])

@@ -1,0 +1,115 @@
+"""Run workflow files with Orange's own scheme and signal manager."""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from AnyQt.QtCore import QEvent, QEventLoop
+from AnyQt.QtWidgets import QApplication
+from Orange.canvas.config import Config
+from orangecanvas.registry import WidgetRegistry
+from orangewidget.workflow.widgetsscheme import WidgetsScheme
+
+EXAMPLES = sorted(Path(str(files("orangecontrib.textclustering.tutorials"))).glob("*.ows"))
+
+
+@cache
+def registry() -> WidgetRegistry:
+    """The widgets that the canvas would find."""
+    found = WidgetRegistry()
+    Config.widget_discovery(found).run(Config.widgets_entry_points())
+    return found
+
+
+def wait_for(condition: Callable[[], bool], seconds: float = 300) -> None:
+    """Handle events until a condition holds. What a widget raises meanwhile is raised here."""
+    raised = []
+    hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: raised.append(error)
+    deadline = time.monotonic() + seconds
+    try:
+        while True:
+            QApplication.processEvents(QEventLoop.AllEvents)
+            if raised:
+                raise raised[0]
+            if condition():
+                return
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            time.sleep(0.002)
+    finally:
+        sys.excepthook = hook
+
+
+class Workflow:
+    """An open workflow. `workflow["Title"]` is the widget of the node with that title."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.scheme = WidgetsScheme()
+        self.scheme.signal_manager.pause()
+        if path is not None:
+            self.scheme.set_runtime_env("basedir", str(path.parent))
+            with path.open("rb") as file:
+                self.scheme.load_from(file, registry=registry())
+        self.widgets()
+        self.scheme.signal_manager.resume()
+
+    def __enter__(self) -> "Workflow":
+        self.settle()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.scheme.clear()
+        QApplication.sendEvent(self.scheme, QEvent(QEvent.Close))
+        QApplication.processEvents()
+
+    def __getitem__(self, title: str):
+        return self.scheme.widget_for_node(self.node(title))
+
+    def node(self, title: str):
+        return next(node for node in self.scheme.nodes if node.title == title)
+
+    def widgets(self) -> list:
+        return [self.scheme.widget_for_node(node) for node in self.scheme.nodes]
+
+    def add(self, name: str, title: str = "", **settings):
+        """Drop the widget with a name on the canvas."""
+        description = next(each for each in registry().widgets() if each.name == name)
+        node = self.scheme.new_node(description, title or name, properties=settings)
+        return self.scheme.widget_for_node(node)
+
+    def link(self, source: str, output: str, sink: str, signal: str):
+        first, second = self.node(source), self.node(sink)
+        channels = first.output_channel(output), second.input_channel(signal)
+        return self.scheme.new_link(first, channels[0], second, channels[1])
+
+    def output(self, title: str, name: str):
+        """What a node last sent."""
+        node = self.node(title)
+        sent = self.scheme.signal_manager._SignalManager__node_outputs[node]
+        return next(iter(sent[node.output_channel(name)].outputs.values()), None)
+
+    def errors(self) -> list[str]:
+        return [str(message) for widget in self.widgets() for message in widget.Error.active]
+
+    def settle(self) -> None:
+        """Wait until every signal is delivered and every widget is done."""
+
+        def idle() -> bool:
+            manager = self.scheme.signal_manager
+            busy = any(
+                widget.isInvalidated() or widget.isBlocking() or getattr(widget, "task", None)
+                for widget in self.widgets()
+            )
+            return not busy and not manager.has_pending()
+
+        for _ in range(3):  # some widgets start their work from a timer
+            wait_for(idle)
+            time.sleep(0.01)
+
+    def save(self, path: Path) -> None:
+        self.scheme.sync_node_properties()
+        with path.open("wb") as file:
+            self.scheme.save_to(file, pretty=True, pickle_fallback=True)

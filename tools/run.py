@@ -1,0 +1,89 @@
+"""Set up everything that a task needs, in `.venv`, and do it. Needs only Python 3.11 or later.
+
+python3 tools/run.py demo          open the example in Orange; with no display, print it
+python3 tools/run.py check         lint, types and tests
+python3 tools/run.py screenshots   remake the pictures in doc/images
+python3 tools/run.py benchmark ... see doc/benchmarks.md
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/10-named-clusters.ows"
+QT_LIBRARIES = """
+    fonts-dejavu-core libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0
+    libnss3 libx11-xcb1 libxcb-cursor0 libxcb-dri3-0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0
+    libxcb-shape0 libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0
+    libxkbfile1 libxrandr2 libxtst6
+""".split()
+
+
+def run(*command: object) -> None:
+    print("+", *command, file=sys.stderr, flush=True)
+    if status := subprocess.call([str(word) for word in command], cwd=ROOT):
+        sys.exit(status)
+
+
+def install_debian_packages() -> None:
+    if not shutil.which("apt-get"):
+        return
+    listing = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
+    lines = subprocess.check_output(listing, text=True).splitlines()
+    installed = {line.split()[1] for line in lines if line.startswith("installed ")}
+    wanted = QT_LIBRARIES + ([] if find_spec("ensurepip") else ["python3-venv"])
+    # Newer releases have put "t64" after some names.
+    missing = [name for name in wanted if not {name, f"{name}t64"} & installed]
+    if missing:
+        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+        run(*apt, "update", "-q")
+        renamed = subprocess.check_output(["apt-cache", "pkgnames", "lib"], text=True).split()
+        names = [f"{name}t64" if f"{name}t64" in renamed else name for name in missing]
+        run(*apt, "install", "-q", "-y", "--no-install-recommends", *names)
+
+
+def install_python_packages() -> None:
+    stamp = VENV / "installed"
+    wanted = hashlib.sha256((ROOT / "setup.py").read_bytes() + bytes(ROOT)).hexdigest()
+    if not stamp.exists() or stamp.read_text() != wanted:
+        run(sys.executable, "-m", "venv", VENV)
+        run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[qt,dev]")
+        stamp.write_text(wanted)
+
+
+def demo() -> None:
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        run(PYTHON, "-m", "Orange.canvas", "--no-welcome", "--no-splash", EXAMPLE)
+    else:
+        run(PYTHON, "-m", "orangecontrib.textclustering")
+
+
+def check() -> None:
+    run(PYTHON, "-m", "ruff", "check", ".")
+    run(PYTHON, "-m", "ruff", "format", "--check", ".")
+    run(PYTHON, "-m", "mypy")
+    run(PYTHON, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile")
+
+
+def screenshots() -> None:
+    run(PYTHON, "-m", "tools.screenshots")
+
+
+def benchmark() -> None:
+    run(PYTHON, "-m", "benchmarks", *sys.argv[2:])
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (demo, check, screenshots, benchmark)}
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks or sys.version_info[:2] < (3, 11):
+        sys.exit(__doc__)
+    install_debian_packages()
+    install_python_packages()
+    tasks[sys.argv[1]]()
