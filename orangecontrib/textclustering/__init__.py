@@ -6,6 +6,7 @@ from .naming import name_clusters
 from .okm import OverlappingKMeans
 from .phrases import complete_phrases
 from .pipeline import cluster_documents
+from .scores import compare_clusterings
 from .weighting import TermWeighting
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "OverlappingKMeans",
     "TermWeighting",
     "cluster_documents",
+    "compare_clusterings",
     "complete_phrases",
     "name_clusters",
 ]

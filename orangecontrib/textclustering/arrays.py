@@ -64,3 +64,18 @@ def count_true(flags: Any) -> int:
 def largest(values: Floats | Ints, count: int) -> Ints:
     """The positions of the `count` largest values, largest first; ties go to the earlier."""
     return np.argsort(-values, kind="stable")[:count]
+
+
+def distinct_rows(flags: Bools) -> tuple[Ints, Ints, Ints]:
+    """For a bool matrix: a row of each distinct kind, each row's kind, and each kind's size."""
+    packed = np.packbits(flags, axis=1)
+    words = np.zeros((len(flags), packed.shape[1] // 8 * 8 + 8), np.uint8)
+    words[:, : packed.shape[1]] = packed
+    keys = words.view(np.uint64)
+    order = np.lexsort(keys.T)
+    keys = keys[order]
+    new = np.ones(len(flags), bool)
+    new[1:] = (keys[1:] != keys[:-1]).any(axis=1)
+    kind = np.empty(len(flags), np.intp)
+    kind[order] = np.cumsum(new) - 1
+    return order[new], kind, np.bincount(kind)

@@ -1,6 +1,6 @@
 """A clustering, whatever method made it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,17 @@ class Clustering:
     names: list[str]
     #: (documents,) the cluster that wins when strengths tie, if that is known.
     preferred: Ints | None = field(default=None, kw_only=True)
+    #: The clusters' colours as "#rrggbb", if they are not those that Orange gives by position.
+    colors: list[str] | None = field(default=None, kw_only=True)
+
+    def select(self, documents: Ints) -> "Clustering":
+        """The same clusters, over some of the documents."""
+        return replace(
+            self,
+            memberships=self.memberships[documents],
+            strengths=self.strengths[documents],
+            preferred=None if self.preferred is None else self.preferred[documents],
+        )
 
     @cached_property
     def sizes(self) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .arrays import Bools
 from .clustering import Clustering
 from .errors import warn_of
-from .naming import NamingOptions, suggest_names
+from .naming import NamingOptions, Profiles, suggest_names
 from .okm import OverlappingKMeans
 from .progress import Progress, part, silent
 from .text import count_terms, tokenize
@@ -58,7 +58,7 @@ def cluster_documents(
     model = OverlappingKMeans(n_clusters, overlap=overlap, random_state=random_state)
     model.fit(weights, progress=part(progress, 0.45, 0.8))
     del weights  # naming needs as much memory again
-    names = suggest_names(tokens, model.memberships_, options, None, part(progress, 0.8, 1))
+    names = suggest_names(Profiles(tokens, model.memberships_), options, part(progress, 0.8, 1))
     result = DocumentClusters(
         model.memberships_,
         model.strengths_,

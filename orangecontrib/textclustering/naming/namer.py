@@ -1,6 +1,6 @@
 """Name clusters: gather candidates, rank them for each cluster, and choose."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
+from ..arrays import Ints, largest
 from ..clustering import numbered, one_hot
 from ..errors import InputError, warn_of
-from ..limits import check_clusters
-from ..okm.steps import means
 from ..progress import Progress, part, silent
 from ..text import Tokens, tokenize
 from ..weighting import TermWeighting
 from .candidates import Candidates, complete_candidates, given_candidates, short_candidates
 from .choice import choose_names
+from .profiles import Profiles
 from .rules import Ranked, most_telling, nearest_to_centroid
 from .wording import Wording, banned_stems, without_banned
 
@@ -50,6 +49,12 @@ class NamingOptions:
             )
         if isinstance(self.banned_words, str):
             raise InputError("Give the banned words as a list, not as one string.")
+
+    def weighting(self) -> TermWeighting:
+        """How the rule weighs documents."""
+        if self.rule == "thesis":
+            return TermWeighting(self.scheme, sublinear=False)
+        return TermWeighting()
 
 
 @dataclass(frozen=True)
@@ -85,34 +90,21 @@ def name_clusters(
             f"memberships must be a yes/no matrix with a row for each of the {len(tokens)} texts, "
             "or a whole number for each."
         )
-    names = suggest_names(
-        tokens, given == 1, NamingOptions(**options), None, part(progress, 0.5, 1)
-    )
-    return [name.text for name in names]
+    chosen = NamingOptions(**options)
+    profiles = Profiles(tokens, given == 1, chosen.weighting())
+    return [name.text for name in suggest_names(profiles, chosen, part(progress, 0.5, 1))]
 
 
 def suggest_names(
-    tokens: Tokens,
-    memberships: Bools,
-    options: NamingOptions,
-    centroids: Mapping[str, Floats] | None = None,
-    progress: Progress = silent,
+    profiles: Profiles, options: NamingOptions, progress: Progress = silent
 ) -> list[ClusterName]:
-    """Name each cluster. `centroids` maps a stem to its weight in each cluster.
-
-    With no centroids, each is the mean of its documents. A cluster with no words keeps its number.
-    """
-    if not tokens.counts.nnz:
-        raise InputError("The texts have no words to make names of: only stop words, or nothing.")
-    n_clusters = memberships.shape[1]
-    check_clusters(n_clusters, len(tokens), 1)
-    namer = _Namer(tokens, memberships, options, centroids, part(progress, 0, 0.2))
+    """Name each cluster. One that has no words keeps its number."""
+    n_clusters = profiles.memberships.shape[1]
+    namer = _Namer(profiles, options)
     rankings, top_words = [], []
     for cluster in range(n_clusters):
-        namer.progress = part(
-            part(progress, 0.2, 1), cluster / n_clusters, (cluster + 1) / n_clusters
-        )
-        namer.progress(0)
+        progress(cluster / n_clusters)
+        namer.progress = part(progress, cluster / n_clusters, (cluster + 1) / n_clusters)
         rankings.append(namer.rank(cluster))
         top_words.append(namer.top_words(cluster))
     chosen = [ranking[:1] for ranking in rankings]
@@ -133,47 +125,13 @@ def suggest_names(
 class _Namer:
     """What the clusters of one corpus share while they are named."""
 
-    def __init__(
-        self,
-        tokens: Tokens,
-        memberships: Bools,
-        options: NamingOptions,
-        centroids: Mapping[str, Floats] | None,
-        progress: Progress,
-    ) -> None:
-        self.tokens, self.memberships, self.options = tokens, memberships, options
-        self.progress = progress
-        self.banned = banned_stems(tokens, options.banned_words)
-        self.order = np.argsort(fingerprints(tokens.counts), kind="stable")
-        if options.rule == "thesis":
-            self.weighting = TermWeighting(options.scheme, sublinear=False)
-        else:
-            self.weighting = TermWeighting()
-        self.weights = self.weighting.fit_transform(tokens.counts)
-        progress(0.5)
-        self.given = None
-        if centroids is not None:
-            zeros = np.zeros(memberships.shape[1])
-            self.given = sp.csr_matrix(np.array([centroids.get(s, zeros) for s in tokens.stems]).T)
-
-    @cached_property
-    def centroids(self) -> sp.csr_matrix:
-        """(clusters, stems) of unit length."""
-        if self.given is not None:
-            return unit_rows(self.given)
-        members = sp.csr_matrix(self.memberships[self.order].T, dtype=float)
-        return unit_rows(members @ self.weights[self.order])
-
-    def contrast(self, cluster: int) -> Floats:
-        """A centroid, less the mean of the other centroids."""
-        own = self.centroids[cluster].toarray().ravel()
-        if not own.any():  # every word is in every document
-            own = means(self.tokens.counts, self.memberships[:, [cluster]])[0]
-            return own / max(np.linalg.norm(own), 1e-12)
-        return own - (self._centroid_sum - own) / max(self.centroids.shape[0] - 1, 1)
+    def __init__(self, profiles: Profiles, options: NamingOptions) -> None:
+        self.profiles, self.tokens, self.options = profiles, profiles.tokens, options
+        self.progress: Progress = silent
+        self.banned = banned_stems(self.tokens, options.banned_words)
 
     def top_words(self, cluster: int) -> dict[str, float]:
-        contrast = self.contrast(cluster).round(12)
+        contrast = self.profiles.contrast(cluster).round(12)
         contrast[[entry[0] for entry in self.banned if len(entry) == 1]] = 0
         stems = np.flatnonzero(contrast > 0)
         return {
@@ -183,7 +141,7 @@ class _Namer:
 
     def rank(self, cluster: int) -> list[Ranked]:
         """A cluster's best candidates. If there are too few, rarer phrases are let in."""
-        sample = self._sample(self.order[self.memberships[self.order, cluster]], _SAMPLE_WORDS)
+        sample = self._sample(self.profiles.members(cluster), _SAMPLE_WORDS)
         if not sample.counts.nnz:
             return []
         candidates = self._shared_candidates
@@ -200,10 +158,10 @@ class _Namer:
     def _rank(self, candidates: Candidates, cluster: int, sample: Tokens) -> list[Ranked]:
         candidates = without_banned(candidates, self.banned)
         if self.options.rule == "thesis":
-            centroid = self.centroids[cluster].toarray().ravel()
-            return nearest_to_centroid(candidates, centroid, self.weighting, sample)
-        members = self.memberships[:, cluster]
-        contrast = self.contrast(cluster)
+            centroid = self.profiles.centroid(cluster)
+            return nearest_to_centroid(candidates, centroid, self.profiles.weighting, sample)
+        members = self.profiles.memberships[:, cluster]
+        contrast = self.profiles.contrast(cluster)
         return most_telling(candidates, contrast, members, self._holders, self._wording, sample)
 
     def _sample(self, documents: Ints, n_words: int) -> Tokens:
@@ -230,7 +188,7 @@ class _Namer:
 
     @cached_property
     def _corpus(self) -> Tokens:
-        return self._sample(self.order, 25 * _SAMPLE_WORDS)
+        return self._sample(self.profiles.order, 25 * _SAMPLE_WORDS)
 
     @cached_property
     def _wording(self) -> Wording:
@@ -239,7 +197,3 @@ class _Namer:
     @cached_property
     def _holders(self) -> sp.csr_matrix:
         return self.tokens.counts.sign().T.tocsr().astype(np.float32)
-
-    @cached_property
-    def _centroid_sum(self) -> Floats:
-        return np.asarray(self.centroids.sum(axis=0)).ravel()

@@ -11,8 +11,9 @@ from Orange.preprocess import Continuize
 from ..arrays import Floats, Rows, dense
 from ..errors import InputError
 from ..progress import Progress
+from ..weighting import SCHEMES
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked
-from .counting import count_columns, count_text, holds_counts
+from .counting import Counted, count_columns, count_text, holds_counts
 from .terms import TermRecipe, Terms
 from .texts import TextSource, choose_text, has_prose
 
@@ -36,7 +37,9 @@ class Features:
     #: The matrix is (the columns − offset) / scale.
     offset: Floats | float = 0.0
     scale: Floats | float = 1.0
+    #: If the weights were computed here: the text that was read, and the counts.
     text: TextSource | None = None
+    counted: Counted | None = None
 
     @property
     def usual_metric(self) -> str:
@@ -71,20 +74,24 @@ def read_features(
         return _measurements(data, normalize)
     if choice == "embedding":
         return _as_they_are(data, "embedding", marked(data.domain, EMBEDDING_MARK), "Embedding in")
-    source = None
     if choice == "terms":
         variables = marked(data.domain, TERM_MARK)
         if not holds_counts(data, variables):
             return _as_they_are(data, "terms", variables, "Term weights in")
-        terms = Terms.fit(count_columns(data, variables))
-    else:
-        source = choose_text(data, text, language)
-        terms = Terms.fit(count_text(data, source, progress))
-    counted, variables = terms.counted, terms.variables(["Cluster"])
-    description = f"{counted.description}, weighted by TF×IDF"
+        return term_features(Terms.fit(count_columns(data, variables)), None)
+    source = choose_text(data, text, language)
+    return term_features(Terms.fit(count_text(data, source, progress)), source)
+
+
+def term_features(terms: Terms, text: TextSource | None) -> Features:
+    """Weights that were computed just for clustering."""
+    counted = terms.counted
+    description = f"{counted.description}, weighted by {SCHEMES[terms.weighting.scheme]}"
+    variables = terms.variables(["Cluster"])
     return Features(
-        "terms", terms.weights, variables, terms.recipe, description, counted.notices, text=source
-    )
+        "terms", terms.weights, variables, terms.recipe, description, counted.notices,
+        text=text, counted=counted,
+    )  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from Orange.data import Table
 from ..arrays import Floats, dense
 from ..clustering import Clustering
 from ..errors import InputError
-from ..naming import ClusterName, NamingOptions, suggest_names
+from ..naming import ClusterName, NamingOptions, Profiles, suggest_names
 from ..progress import Progress, part
 from ..text import Tokens
 from ..text.words import stem_words
@@ -72,7 +72,8 @@ class NamedTable:
         options = replace(
             options, scheme=terms[0].attributes.get("scheme", "tf") if terms else "tf"
         )
-        found = suggest_names(tokens, former.memberships, options, weights, part(progress, 0.5, 1))
+        profiles = Profiles(tokens, former.memberships, options.weighting(), weights)
+        found = suggest_names(profiles, options, part(progress, 0.5, 1))
         names = [
             new.text if new.top_words else old for new, old in zip(found, former.names, strict=True)
         ]

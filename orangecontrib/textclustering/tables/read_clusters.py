@@ -71,7 +71,8 @@ class ClusterColumns:
             names = list(self.variables[0].values)
             check_clusters(len(names), len(data), 1)
             memberships = one_hot(column(data, self.variables[0]), len(names))
-        return Clustering(memberships, memberships.astype(np.float32), names)
+        colors = _colors(self.variables[0], names)
+        return Clustering(memberships, memberships.astype(np.float32), names, colors=colors)
 
 
 def find_clusterings(data: Table) -> list[ClusterColumns]:
@@ -123,6 +124,14 @@ def _text(attribute: object) -> str:
     return str(attribute).removeprefix(TEXT_PREFIX)
 
 
+def _colors(variable: Variable, names: list[str]) -> list[str] | None:
+    """The colours that the Color widget, or Cluster Explorer, has given to a column's values."""
+    colors = variable.attributes.get("colors")
+    if isinstance(colors, dict) and colors.keys() >= set(names):
+        return [colors[name] for name in names]
+    return None
+
+
 def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
     by_role: dict[str, dict[int, Variable]] = defaultdict(dict)
     for variable in variables:
@@ -141,7 +150,8 @@ def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
         # Saving rounds the strengths, which may tie: the column knows which was the strongest.
         place_of = {name: place for place, name in enumerate(names)}
         places = np.array([place_of.get(name, -1) for name in strings(data, strongest)], int)
-        return Clustering(memberships, strengths, names, preferred=places)
+        colors = _colors(strongest, names)
+        return Clustering(memberships, strengths, names, preferred=places, colors=colors)
     return Clustering(memberships, strengths, names)
 
 

@@ -77,7 +77,10 @@ def write_clustering(
         )
         added[variable] = values[key]
 
-    add(DiscreteVariable, own, "strongest", {"cluster-method": TEXT_PREFIX + method}, values=names)
+    marks: dict[str, Any] = {"cluster-method": TEXT_PREFIX + method}
+    if clustering.colors is not None:
+        marks["colors"] = dict(zip(names, clustering.colors, strict=True))
+    add(DiscreteVariable, own, "strongest", marks, values=names)
     if with_fit:
         add(DiscreteVariable, fit, "fit", {}, values=FITS)
     for index, name in enumerate(names):

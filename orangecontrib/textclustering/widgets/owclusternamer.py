@@ -67,7 +67,9 @@ def run(
     return Result(named, titles, description, named.notices, outputs)
 
 
-def selected_outputs(selection: list[str], result: Result) -> dict[str, Table | None]:
+def selected_outputs(
+    selection: list[str], result: Result, progress: Progress
+) -> dict[str, Table | None]:
     clusters, named = result.clusters(selection), result.named
     rows = np.flatnonzero(named.clustering.memberships[:, clusters].any(axis=1))
     weights: dict[str, float] = {}
@@ -186,7 +188,9 @@ class OWClusterNamer(ClustersWidget):
         names = named.clustering.names
         self.view.set_columns(
             [
-                Column("Name", names, colors=cluster_colors(len(names)), bold=[True] * len(names)),
+                Column(
+                    "Name", names, colors=cluster_colors(named.clustering), bold=[True] * len(names)
+                ),
                 Column("Size", named.clustering.sizes),
                 Column("Runners-up", named.runners_up(), wide=True),
                 Column("Top words", named.top_words(), wide=True),

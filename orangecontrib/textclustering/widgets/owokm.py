@@ -22,7 +22,7 @@ from ..tables.write_clusters import memberships_table
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, TextWidget, check, form, plain_label, spin
-from .common.plots import cluster_colors, still_plot, whole_ticks
+from .common.plots import StillPlot, cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
@@ -135,8 +135,8 @@ class OWOverlappingKMeans(TextWidget):
         self._add_controls()
         self.summary = plain_label()
         self.view = TableView(TableView.NoSelection)
-        self.overlap_plot = still_plot("Clusters that a document is in", "Documents")
-        self.objective_plot = still_plot("Iteration", "Objective")
+        self.overlap_plot = StillPlot("Clusters that a document is in", "Documents")
+        self.objective_plot = StillPlot("Iteration", "Objective")
         plots = QHBoxLayout()
         for plot in (self.overlap_plot, self.objective_plot):
             plot.setFixedHeight(170)
@@ -213,7 +213,7 @@ class OWOverlappingKMeans(TextWidget):
         names = result.clustering.names
         self.view.set_columns(
             [
-                Column("Cluster", names, np.arange(len(names)), cluster_colors(len(names))),
+                Column("Cluster", names, np.arange(len(names)), cluster_colors(result.clustering)),
                 Column("Size", result.clustering.sizes),
                 Column("Shared", result.shared, tip="Documents that are in another cluster too."),
                 Column("Top terms or features", result.top_features, wide=True),
@@ -224,13 +224,13 @@ class OWOverlappingKMeans(TextWidget):
             x=present, height=result.per_document[present], width=0.7, brush=_BAR
         )
         self.overlap_plot.addItem(bars)
-        self.overlap_plot.getAxis("bottom").setTicks([[(n, str(n)) for n in present]])
+        self.overlap_plot.tick_at(present.tolist())
         history = result.model.objective_history_
         self.objective_plot.plot(
             np.arange(len(history)) + 1, history, pen=pg.mkPen(_BAR, width=2),
             symbol="o", symbolSize=6, symbolBrush=_BAR, symbolPen=None,
         )  # fmt: skip
-        whole_ticks(self.objective_plot, len(history))
+        self.objective_plot.tick_at(range(1, len(history) + 1))
 
     def send_report(self) -> None:
         if self.result is not None:

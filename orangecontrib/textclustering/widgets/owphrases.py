@@ -74,7 +74,9 @@ def run(
     )
 
 
-def selected_documents(phrases: list[str], result: Result) -> dict[str, Table | None]:
+def selected_documents(
+    phrases: list[str], result: Result, progress: Progress
+) -> dict[str, Table | None]:
     documents = result.index.documents(np.array(result.rows(phrases), int))
     return {"selected_data": select_rows(result.data, documents)}
 

@@ -17,9 +17,10 @@ from ...errors import InputError
 from ...progress import Progress
 
 #: Computes a result from what it was bound to. It must not touch the widget.
-Job = Callable[[Progress], Any]
+Job = Callable[["TaskProgress"], Any]
 #: Makes outputs from a result, by the names that they have in `Outputs`. Nor must this.
-OutputJob = Callable[[Any], dict[str, Any]]
+#: What it has under the name "view" is no output, but goes to `show_selection`.
+OutputJob = Callable[[Any, Progress], dict[str, Any]]
 
 
 def table_input(name: str, **options: Any) -> Any:
@@ -44,6 +45,14 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     `update_outputs`.
     """
 
+    #: The settings that the result does not depend on.
+    VIEW_SETTINGS: tuple[str, ...] = (
+        "auto_commit",
+        "controlAreaVisible",
+        "savedWidgetGeometry",
+        "selection",
+    )
+
     settings_version = 1
     auto_commit = Setting(True)
 
@@ -60,6 +69,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
         self.result: Any = None
+        self._sent: dict[str, Any] = {}
         self._settings_of_result: dict[str, Any] | None = None
         self.input_summaries: dict[str, Any] = {"Data": {}, **self.input_summaries}
         for name in self._outputs():
@@ -75,11 +85,14 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
 
     def output_job(self) -> OutputJob:
         """The outputs that depend on the selection. Those that do not are `result.outputs`."""
-        return lambda result: {}
+        return lambda result, progress: {}
 
     def show_result(self) -> None:
         """Fill the views from `self.result`, or empty them if it is None."""
         raise NotImplementedError
+
+    def show_selection(self, view: Any) -> None:
+        """Show what the `output_job` has prepared."""
 
     def handleNewSignals(self) -> None:
         counts = " ".join(self.info.format_number(len(table)) for table in self.input_tables())
@@ -119,6 +132,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
             self.show_result()
+        if "view" in outputs:
+            self.show_selection(outputs.pop("view"))
         for name, value in outputs.items():
             self._send(name, value, summaries[name])
 
@@ -168,7 +183,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             self._send(name, None, summarize(None))
 
     def _send(self, name: str, value: Any, summary: PartialSummary) -> None:
-        output = getattr(self.Outputs, name)
+        if value is not None and value is self._sent.get(name):
+            return  # or the widgets downstream would start over
+        output, self._sent[name] = getattr(self.Outputs, name), value
         output.send(value)
         self.set_partial_output_summary(output.name, summary)
 
@@ -176,11 +193,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         return [signal.id for signal in self.get_signals("outputs", ignore_old_style=True)]
 
     def _current_settings(self) -> dict[str, Any]:
-        names = self.settingsHandler.provider.settings.keys() - vars(OWWidget).keys()
-        return {name: deepcopy(getattr(self, name)) for name in names if name not in _OF_THE_VIEW}
-
-
-_OF_THE_VIEW = {"auto_commit", "savedWidgetGeometry", "controlAreaVisible", "selection"}
+        names = self.settingsHandler.provider.settings.keys() - set(self.VIEW_SETTINGS)
+        return {name: deepcopy(getattr(self, name)) for name in names}
 
 
 class TaskProgress:
@@ -200,13 +214,15 @@ class TaskProgress:
 
 
 def _compute(job: Job, output_job: OutputJob, state: TaskState) -> tuple:
-    result = job(TaskProgress(state))
-    return _summarised(result, {**getattr(result, "outputs", {}), **output_job(result)})
+    progress = TaskProgress(state)
+    result = job(progress)
+    return _summarised(result, {**getattr(result, "outputs", {}), **output_job(result, progress)})
 
 
 def _select(result: Any, output_job: OutputJob, state: TaskState) -> tuple:
-    return _summarised(result, output_job(result))
+    return _summarised(result, output_job(result, TaskProgress(state)))
 
 
 def _summarised(result: Any, outputs: dict[str, Any]) -> tuple:
-    return result, outputs, {name: summarize(value) for name, value in outputs.items()}
+    summaries = {name: summarize(value) for name, value in outputs.items() if name != "view"}
+    return result, outputs, summaries

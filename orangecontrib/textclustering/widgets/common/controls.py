@@ -4,7 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QSizePolicy, QWidget
+from AnyQt.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -90,6 +99,31 @@ class Choice(QComboBox):
     def _chosen(self, index: int) -> None:
         self._set(self.keys[index])
         self._callback()
+
+
+class CheckList(QWidget):
+    """Check boxes over a setting that lists the keys that are ticked."""
+
+    def __init__(self, widget: ThreadedWidget, setting: str, items: Mapping[str, str]) -> None:
+        super().__init__()
+        self.boxes = {key: QCheckBox(title) for key, title in items.items()}
+        layout = QVBoxLayout(self, spacing=2)
+        layout.setContentsMargins(0, 0, 0, 0)
+
+        def store() -> None:
+            setattr(widget, setting, [key for key, box in self.boxes.items() if box.isChecked()])
+            widget.setting_changed()
+
+        for box in self.boxes.values():
+            layout.addWidget(box)
+            box.clicked.connect(store)
+        self._show(getattr(widget, setting))
+        widget.connect_control(setting, self._show)
+        setattr(widget.controls, setting, self)
+
+    def _show(self, keys: list[str]) -> None:
+        for key, box in self.boxes.items():
+            box.setChecked(key in keys)
 
 
 class Presets(QComboBox):

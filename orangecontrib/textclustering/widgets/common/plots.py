@@ -1,37 +1,47 @@
 """Colours and plots that follow Orange's palette, light or dark."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import QWidget
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from Orange.widgets.visualize.utils.plotutils import AxisItem, PlotWidget
 
+from ...clustering import Clustering
 
-def cluster_colors(n_clusters: int) -> list[QColor]:
-    """The colours that Orange's own plots give to the values of the Cluster column."""
-    return [QColor(*map(int, rgb)) for rgb in LimitedDiscretePalette(max(n_clusters, 1)).palette][
-        :n_clusters
-    ]
+
+def default_colors(count: int) -> list[QColor]:
+    """The colours that Orange's own plots give to the values of a categorical column."""
+    palette = LimitedDiscretePalette(max(count, 1)).palette
+    return [QColor(*map(int, palette[index % len(palette)])) for index in range(count)]
+
+
+def cluster_colors(clustering: Clustering) -> list[QColor]:
+    """A cluster has the same colour in every widget, ours or Orange's."""
+    if clustering.colors is None:
+        return default_colors(len(clustering.names))
+    return [QColor(color) for color in clustering.colors]
 
 
 def text_color(widget: QWidget) -> QColor:
     return widget.palette().color(QPalette.Text)
 
 
-def still_plot(bottom: str, left: str, **options: Any) -> PlotWidget:
+class StillPlot(PlotWidget):
     """A plot with labelled axes, which cannot be dragged out of sight."""
-    axes = {side: AxisItem(side) for side in ("bottom", "left")}
-    plot = PlotWidget(axisItems=axes, enableMenu=False, **options)
-    plot.setMouseEnabled(False, False)
-    plot.hideButtons()
-    for side, label in (("bottom", bottom), ("left", left)):
-        axes[side].enableAutoSIPrefix(False)
-        axes[side].setLabel(label)
-    return plot
 
+    def __init__(self, bottom: str, left: str) -> None:
+        axes = {side: AxisItem(side) for side in ("bottom", "left")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.plotItem.setContentsMargins(2, 10, 8, 2)
+        for side, label in (("bottom", bottom), ("left", left)):
+            axes[side].enableAutoSIPrefix(False)
+            axes[side].setStyle(maxTickLevel=0)
+            axes[side].setLabel(label)
 
-def whole_ticks(plot: PlotWidget, last: int) -> None:
-    """Mark only whole numbers along the bottom."""
-    step = max(1, last // 8)
-    plot.getAxis("bottom").setTicks([[(tick, str(tick)) for tick in range(step, last + 1, step)]])
+    def tick_at(self, numbers: Sequence[int]) -> None:
+        """Mark some of these whole numbers along the bottom, and no fractions."""
+        shown = numbers[:: len(numbers) // 14 + 1]
+        self.getAxis("bottom").setTicks([[(number, str(number)) for number in shown]])

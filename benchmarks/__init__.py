@@ -1,0 +1,1 @@
+"""The measurements behind doc/benchmarks.md. Run `python -m benchmarks --help`."""

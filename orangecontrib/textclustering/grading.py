@@ -1,0 +1,75 @@
+"""Grades for cluster names, on the thesis's scale (6.2)."""
+
+import hashlib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+SCALE = ("Meaningless", "Somewhat", "Sums it up")
+
+
+def digest(text: str) -> bytes:
+    """Eight bytes that stand for a text, in any process."""
+    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
+
+
+def corpus_key(texts: Iterable[str]) -> str:
+    """What identifies a corpus, in any order, and after saving has trimmed its spaces."""
+    digests = sorted(digest(" ".join(text.split())) for text in texts)
+    return "corpus-" + hashlib.blake2b(b"".join(digests), digest_size=6).hexdigest()
+
+
+def phrase_key(name: str) -> str:
+    """Names that differ only in case or spacing are graded once."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+@dataclass(frozen=True)
+class Grade:
+    corpus: str
+    name: str
+    grader: str
+    #: An index into `SCALE`.
+    grade: int
+
+
+class GradeBook:
+    """Grades from any graders and corpora. A grader has one grade for a name in a corpus."""
+
+    def __init__(self, grades: Iterable[Grade] = ()) -> None:
+        self._grades: dict[tuple[str, str], dict[str, Grade]] = defaultdict(dict)
+        self.merge(grades)
+
+    def grades(self) -> list[Grade]:
+        return [grade for by_grader in self._grades.values() for grade in by_grader.values()]
+
+    def give(self, grade: Grade) -> None:
+        """Add a grade, or change it."""
+        self._grades[grade.corpus, phrase_key(grade.name)][grade.grader] = grade
+
+    def merge(self, grades: Iterable[Grade]) -> None:
+        """Add grades from elsewhere. They never overwrite one that is here."""
+        for grade in grades:
+            self._grades[grade.corpus, phrase_key(grade.name)].setdefault(grade.grader, grade)
+
+    def of(self, corpus: str, name: str) -> dict[str, int]:
+        """The grades of a name, by grader."""
+        by_grader = self._grades.get((corpus, phrase_key(name)), {})
+        return {grader: each.grade for grader, each in by_grader.items()}
+
+    def shares(self, corpus: str, names: Sequence[str]) -> tuple[int, np.ndarray]:
+        """How many of the names are graded, and the share of each grade among those.
+
+        Each name counts once, however many have graded it.
+        """
+        graded = [list(grades.values()) for name in names if (grades := self.of(corpus, name))]
+        shares = [np.bincount(grades, minlength=len(SCALE)) / len(grades) for grades in graded]
+        return len(graded), np.mean(shares, axis=0) if graded else np.full(len(SCALE), np.nan)
+
+
+def naming_score(shares: np.ndarray) -> float:
+    """From 0, if every name is meaningless, to 1, if every name sums up its cluster."""
+    return float(shares @ np.linspace(0, 1, len(SCALE)))

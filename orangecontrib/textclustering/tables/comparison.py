@@ -1,0 +1,186 @@
+"""Score the clusterings of several tables against a truth, or against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from Orange.data import Table
+
+from ..arrays import Bools, count_true
+from ..clustering import Clustering
+from ..errors import InputError
+from ..progress import Progress, part
+from ..scores import SCORES, all_in_one, cohesion, compare_clusterings, shuffled
+from .building import free_names, new_table
+from .features import read_features
+from .matching import match_rows
+from .read_clusters import ClusterColumns, find_clusterings
+
+#: The choice of a user who wants no truth. "" is automatic.
+NO_TRUTH = "(none)"
+BASELINES = ("All in one cluster", "Random")
+EXPLANATIONS = {score.title: score.explanation for score in SCORES.values()} | {
+    "Agreement": "The mean Omega with each of the other methods.",
+    "Cohesion": "How alike the members of a cluster are; it grows with the number of clusters.",
+    "Clusters": "The number of clusters that have a document.",
+    "Per document": "The mean number of clusters of the documents that are in any.",
+    "Unclustered": "The share of the documents that are in no cluster.",
+}
+_COUNTS = ("Clusters", "Per document", "Unclustered")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Clusterings of the same documents, in the row order of `data`."""
+
+    data: Table
+    methods: dict[str, Clustering]
+    truth: Clustering | None
+    truth_title: str
+    #: All that could be the truth.
+    truth_titles: list[str]
+    #: By title; a value for each method, and then for each baseline.
+    columns: dict[str, np.ndarray]
+    notices: list[str]
+
+    @property
+    def rows(self) -> list[str]:
+        return [*self.methods, *BASELINES]
+
+    def best(self, title: str) -> Bools:
+        """Which rows have a column's best score."""
+        values = np.nan_to_num(self.columns[title], nan=-np.inf)
+        return (values >= values.max() - 1e-9) & np.isfinite(values) & (title not in _COUNTS)
+
+    def table(self) -> Table:
+        return new_table("Scores", self.columns, {"Method": self.rows})
+
+
+def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> ClusterColumns | None:
+    """The labels with a title; else a class, or labels that plainly are such; else none."""
+    named = next((each for each in found if each.title == title), None)
+    if named is not None or title == NO_TRUTH:
+        return named
+    return next(
+        (
+            each
+            for each in found
+            if each.variables[0] in data.domain.class_vars
+            or each.title.lower() in ("label", "labels", "class", "category")
+            or (each.kind == "labels" and each.variables[0].is_discrete)
+        ),
+        None,
+    )
+
+
+def labelled_rows(truth: Clustering, title: str) -> tuple[Bools, list[str]]:
+    """The documents that can be scored, and a notice of the others."""
+    labelled = truth.strongest >= 0
+    if not labelled.any():
+        raise InputError(f'No document has a label in "{title}". Choose another truth, or none.')
+    missing = count_true(~labelled)
+    notice = f'Documents with no label in "{title}", left out of the scores: {missing:,}.'
+    return labelled, [notice] if missing else []
+
+
+def method_titles(found: Sequence[ClusterColumns], sources: Sequence[str]) -> list[str]:
+    """Call each input after its method where that tells it apart; else after its source."""
+    methods = [each.method for each in found]
+    return free_names(
+        [
+            source if source and (methods.count(method) > 1 or method == each.title) else method
+            for each, method, source in zip(found, methods, sources, strict=True)
+        ],
+        BASELINES,
+    )
+
+
+def compare_tables(
+    tables: Sequence[Table],
+    sources: Sequence[str],
+    truth_title: str,
+    beta: float,
+    threshold: float,
+    progress: Progress,
+) -> Comparison:
+    """Score each table's newest clustering. `sources` names the widget that sent each."""
+    data, truth, chosen_truth, titles = tables[0], None, None, list[str]()
+    inputs, notices = [], []
+    for number, (table, source) in enumerate(zip(tables, sources, strict=True), 1):
+        progress(0.2 * number / len(tables))
+        name = source or f"Input {number}"
+        if not len(table):
+            raise InputError(f'"{name}" has no rows. Check the widgets before this one.')
+        rows = match_rows(data, table, (sources[0] or "Input 1", name))
+        found = find_clusterings(table)
+        labels = [each for each in found if not each.is_result]
+        titles += [each.title for each in labels if each.title not in titles]
+        own_truth = choose_truth(labels, table, truth_title)
+        if own_truth and (not chosen_truth or own_truth.title == truth_title != chosen_truth.title):
+            truth, chosen_truth = own_truth(table).select(rows), own_truth
+        columns = next((each for each in found if each is not own_truth), None)
+        if columns is None:
+            notices.append(f'"{name}" has no clusters, so it is not in the table.')
+        else:
+            clustering = replace(columns, threshold=threshold)(table).select(rows)
+            inputs.append((columns, source, clustering))
+    if not inputs:
+        raise InputError("No input has clusters. Connect the output of a clustering widget.")
+
+    all_columns, all_sources, clusterings = zip(*inputs, strict=True)
+    methods = dict(zip(method_titles(all_columns, all_sources), clusterings, strict=True))
+    truth_title = chosen_truth.title if chosen_truth else ""
+    found_sets = [clustering.memberships for clustering in clusterings]
+    labels_or_first = found_sets[0] if truth is None else truth.memberships
+    found_sets += [all_in_one(len(data)), shuffled(found_sets[0], labels_or_first)]
+    if truth is None:
+        scores = _without_truth(data, found_sets, part(progress, 0.2, 1))
+    else:
+        labelled, more = labelled_rows(truth, truth_title)
+        notices += more
+        scores = _with_truth(truth.memberships, found_sets, labelled, beta, part(progress, 0.2, 1))
+    return Comparison(
+        data, methods, truth, truth_title, titles, scores | _counts(found_sets), notices
+    )
+
+
+def _with_truth(
+    truth: Bools, found_sets: list[Bools], labelled: Bools, beta: float, progress: Progress
+) -> dict[str, np.ndarray]:
+    results = []
+    for done, found in enumerate(found_sets):
+        step = part(progress, done / len(found_sets), (done + 1) / len(found_sets))
+        results.append(compare_clusterings(truth[labelled], found[labelled], beta, progress=step))
+    return {score.title: np.array([each[key] for each in results]) for key, score in SCORES.items()}
+
+
+def _without_truth(
+    data: Table, found_sets: list[Bools], progress: Progress
+) -> dict[str, np.ndarray]:
+    n_methods = len(found_sets) - len(BASELINES)
+    omegas = np.full((len(found_sets), n_methods), np.nan)
+    for first, second in combinations(range(len(found_sets)), 2):
+        if first < n_methods:
+            step = part(progress, first / n_methods / 2, (first + 1) / n_methods / 2)
+            scores = compare_clusterings(found_sets[first], found_sets[second], progress=step)
+            omegas[second, first] = scores["omega"]
+            if second < n_methods:
+                omegas[first, second] = scores["omega"]
+    agreement = np.ma.masked_invalid(omegas).mean(axis=1).filled(np.nan)
+    try:
+        features = read_features(data, "", "", True, part(progress, 0.5, 1))
+    except InputError:  # nothing but the clusters came with the table
+        return {"Agreement": agreement, "Cohesion": np.full(len(found_sets), np.nan)}
+    cohesions = [cohesion(features.matrix, found, features.usual_metric) for found in found_sets]
+    return {"Agreement": agreement, "Cohesion": np.array(cohesions)}
+
+
+def _counts(found_sets: list[Bools]) -> dict[str, np.ndarray]:
+    clustered = np.array([count_true(found.any(axis=1)) for found in found_sets])
+    values = (
+        np.array([count_true(found.any(axis=0)) for found in found_sets]),
+        np.array([found.sum() for found in found_sets]) / np.maximum(clustered, 1),
+        1 - clustered / len(found_sets[0]),
+    )
+    return dict(zip(_COUNTS, values, strict=True))

@@ -1,0 +1,99 @@
+"""The names that are to be graded, and grades as tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.data import Table
+
+from ..errors import InputError
+from ..grading import SCALE, Grade, GradeBook, corpus_key, digest, naming_score, phrase_key
+from ..progress import Progress
+from .building import new_table
+from .comparison import method_titles
+from .read_clusters import choose_clustering
+from .texts import choose_text, strings
+
+_SAMPLE_DOCUMENTS = 8
+_IS_NUMBER = re.compile(r"(C|Topic )\d+").fullmatch
+_COLUMNS = ("Corpus", "Name", "Grader", "Grade")
+
+
+@dataclass(frozen=True)
+class Item:
+    """A name to grade. Nothing in it tells which method made it."""
+
+    corpus: str
+    name: str
+    size: int
+    documents: list[str]
+
+
+@dataclass(frozen=True)
+class NamedInputs:
+    """The names of several clusterings."""
+
+    #: Shuffled, and each name just once.
+    items: list[Item]
+    #: For each method, its corpus and its names.
+    methods: dict[str, tuple[str, list[str]]]
+
+    @classmethod
+    def read(
+        cls, tables: Sequence[Table], sources: Sequence[str], progress: Progress
+    ) -> "NamedInputs":
+        found = [choose_clustering(table)[0] for table in tables]
+        items: dict[tuple[str, str], Item] = {}
+        methods: dict[str, tuple[str, list[str]]] = {}
+        for table, columns, title in zip(tables, found, method_titles(found, sources), strict=True):
+            progress(len(methods) / len(tables))
+            clustering, texts = columns(table), choose_text(table).texts(table)
+            if all(map(_IS_NUMBER, clustering.names)):
+                raise InputError(
+                    f'The clusters of "{title}" have numbers, not names. Put a Cluster Namer first.'
+                )
+            # The sample is random, not the most typical: that would flatter a narrow name.
+            corpus, order = corpus_key(texts), np.argsort([digest(text) for text in texts])
+            filled = np.flatnonzero(clustering.sizes)
+            methods[title] = corpus, [clustering.names[cluster] for cluster in filled]
+            for cluster, name in zip(filled, methods[title][1], strict=True):
+                rows = order[clustering.memberships[order, cluster]]
+                item = Item(
+                    corpus, name, len(rows), [texts[row] for row in rows[:_SAMPLE_DOCUMENTS]]
+                )
+                items.setdefault((corpus, phrase_key(name)), item)
+        return cls([items[key] for key in sorted(items, key=lambda key: digest(str(key)))], methods)
+
+    def scores(self, book: GradeBook) -> dict[str, np.ndarray]:
+        """For each method: how much is graded, its score, and its share of each grade."""
+        counts, shares = zip(*(book.shares(*each) for each in self.methods.values()), strict=True)
+        return {
+            "Names": np.array([len(names) for _, names in self.methods.values()]),
+            "Graded": np.array(counts),
+            "Score": np.array([naming_score(each) for each in shares]),
+            **{f"Share of {grade}": np.array(shares)[:, grade] for grade in range(len(SCALE))},
+        }
+
+
+def grades_table(grades: Sequence[Grade]) -> Table | None:
+    """A row for each grade."""
+    if not grades:
+        return None
+    texts = {title: [getattr(each, title.lower()) for each in grades] for title in _COLUMNS[:3]}
+    return new_table("Grades", {"Grade": np.array([each.grade for each in grades])}, texts)
+
+
+def read_grades(table: Table) -> list[Grade]:
+    """The grades of such a table, whatever types its columns took on when it was saved."""
+    for title in _COLUMNS:
+        if title not in table.domain:
+            raise InputError(f'The Grades input has no column "{title}".')
+    grades = []
+    cells = (strings(table, table.domain[title]) for title in _COLUMNS)
+    for row, (corpus, name, grader, grade) in enumerate(zip(*cells, strict=True), 1):
+        if not re.fullmatch(r"([012](\.0*)?)?", grade):
+            raise InputError(f'Row {row} of the Grades input has "{grade}", not 0, 1 or 2.')
+        if grade and name:
+            grades.append(Grade(corpus, name, grader, int(grade[0])))
+    return grades

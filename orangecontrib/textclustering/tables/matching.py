@@ -1,0 +1,57 @@
+"""Match the rows of tables that hold the same documents, in whatever order."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Table
+
+from ..arrays import Ints
+from ..errors import InputError
+from .texts import choose_text, has_prose, strings
+
+
+def match_rows(reference: Table, other: Table, names: tuple[str, str]) -> Ints:
+    """For each row of `reference`, the row of `other` that is the same document.
+
+    Bag of Words, Topic Modelling and saving all renew the rows' ids, so content is tried next.
+    """
+    if len(reference) == len(other):
+        for key in (_ids, _texts, _strings_shared_by(reference, other), _numbers):
+            ours, theirs = key(reference), key(other)
+            if len(ours) and len(theirs):
+                first, second = (sorted(range(len(k)), key=k.__getitem__) for k in (ours, theirs))
+                if all(ours[i] == theirs[j] for i, j in zip(first, second, strict=True)):
+                    rows = np.empty(len(reference), np.intp)
+                    rows[first] = second
+                    return rows
+    raise InputError(
+        f'"{names[0]}" ({len(reference):,} rows) and "{names[1]}" ({len(other):,} rows) hold '
+        "different documents. Give every method the same data: sample or filter before them all."
+    )
+
+
+def _ids(data: Table) -> Sequence:
+    return data.ids.tolist()
+
+
+def _texts(data: Table) -> Sequence:
+    try:
+        return choose_text(data).texts(data) if has_prose(data) else []
+    except InputError:
+        return []
+
+
+def _strings_shared_by(first: Table, second: Table) -> Callable[[Table], Sequence]:
+    names = [
+        variable.name
+        for variable in first.domain.metas
+        if variable.is_string and variable.name in second.domain
+    ]
+    return lambda data: list(zip(*(strings(data, data.domain[n]) for n in names), strict=True))
+
+
+def _numbers(data: Table) -> Sequence:
+    if sp.issparse(data.X) or not data.X.size or _texts(data):
+        return []
+    return [row.tobytes() for row in data.X]

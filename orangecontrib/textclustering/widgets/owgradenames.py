@@ -1,0 +1,212 @@
+"""The Grade Names widget."""
+
+import secrets
+from dataclasses import astuple, replace
+from functools import partial
+from html import escape
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QKeyEvent
+from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QTabWidget
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Msg
+
+from ..errors import InputError
+from ..grading import SCALE, Grade, GradeBook
+from ..progress import Progress
+from ..tables.building import new_table
+from ..tables.grades import Item, NamedInputs, grades_table, read_grades
+from . import icon_path
+from .common.base import Job, OutputJob, table_output
+from .common.controls import form, plain_label
+from .common.reports import report_view
+from .common.several import SeveralInputsWidget
+from .common.table_view import Column, TableView
+from .common.text_view import snippet, text_view
+
+_UNNAMED = "Unnamed "
+
+
+def graded(grades: list[Grade], inputs: NamedInputs, progress: Progress) -> dict:
+    scores = inputs.scores(GradeBook(grades)) if inputs.methods else {}
+    table = new_table("Scores", scores, {"Method": list(inputs.methods)}) if scores else None
+    return {"grades": grades_table(grades), "scores": table, "view": scores}
+
+
+class OWGradeNames(SeveralInputsWidget):
+    name = "Grade Names"
+    description = "Grade the names of several clusterings blind, and score each method."
+    icon = icon_path("GradeNames")
+    priority = 120
+    keywords = "evaluate, rate, labels"
+
+    class Inputs(SeveralInputsWidget.Inputs):
+        grades = Input("Grades", Table)
+
+    class Outputs:
+        grades = table_output("Grades", default=True, dynamic=False)
+        scores = table_output("Scores", dynamic=False)
+
+    class Error(SeveralInputsWidget.Error):
+        bad_grades = Msg("{}")
+
+    #: Each is [corpus, name, grader, grade]. Nothing is ever removed.
+    grades: list[list] = Setting([], schema_only=True)
+    grader = Setting("", schema_only=True)
+    ask_again = Setting(False, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Two people who type no name must not pass for one when their grades are merged.
+        self.grader = self._last_grader = self.grader or _UNNAMED + secrets.token_hex(3)
+        self.book = GradeBook(Grade(*row) for row in self.grades)
+        self.position = 0
+        self._import_problem = ""
+
+        box = form(self.controlArea, "Grader")
+        box.addRow("Name:", gui.lineEdit(None, self, "grader", callback=self._grader_changed))
+        label = "Also ask what others have graded"
+        box.addRow(gui.checkBox(None, self, "ask_again", label, callback=lambda: self._advance(0)))
+        box.addRow(
+            plain_label(
+                "Read the name and its documents, then press 0, 1 or 2. The arrow keys go back and "
+                "forth. Names are shuffled, and their method is hidden."
+            )
+        )
+        gui.rubber(self.controlArea)
+
+        page, row = gui.vBox(None, margin=8), QHBoxLayout()
+        self.count_label, self.name_label = plain_label(), plain_label()
+        font = self.name_label.font()
+        font.setPointSizeF(font.pointSizeF() * 1.8)
+        self.name_label.setFont(font)
+        self.documents = text_view("")
+        self.documents.setFocusPolicy(Qt.NoFocus)
+        self.buttons = []
+        for grade, meaning in enumerate(SCALE):
+            button = QPushButton(f"{grade}  {meaning}", checkable=True, autoDefault=False)
+            button.setFocusPolicy(Qt.NoFocus)
+            button.clicked.connect(lambda _, grade=grade: self.give(grade))
+            row.addWidget(button)
+            self.buttons.append(button)
+        for each in (self.count_label, self.name_label, self.documents):
+            page.layout().addWidget(each)
+        page.layout().addLayout(row)
+        page.setFocusPolicy(Qt.StrongFocus)
+        self.view, self.tabs = TableView(TableView.NoSelection), QTabWidget(focusPolicy=Qt.NoFocus)
+        self.tabs.addTab(page, "Grade")
+        self.tabs.addTab(self.view, "Scores (shows the methods)")
+        self.mainArea.layout().addWidget(self.tabs)
+        page.setFocus()
+        self.commit.now()
+
+    @Inputs.grades
+    def set_grades(self, table: Table | None) -> None:
+        self._import_problem = ""
+        try:
+            self.book.merge([] if table is None else read_grades(table))
+        except InputError as error:
+            self._import_problem = str(error)
+        self._store()
+
+    @property
+    def items(self) -> list[Item]:
+        return [] if self.result is None else self.result.items
+
+    def job(self) -> Job | None:
+        self.Error.bad_grades(self._import_problem, shown=bool(self._import_problem))
+        if not self.tables and not self.grades:
+            return None
+        return partial(NamedInputs.read, list(self.tables), self.source_titles())
+
+    def output_job(self) -> OutputJob:
+        return partial(graded, self.book.grades())
+
+    def show_result(self) -> None:
+        self.view.set_columns([])
+        self._advance(0)
+
+    def show_selection(self, view: dict) -> None:
+        columns = [Column(title, values) for title, values in view.items()]
+        methods = Column("Method", list(self.result.methods), wide=True)
+        self.view.set_columns([methods, *columns] if columns else [])
+
+    def give(self, grade: int) -> None:
+        """Grade the name that is shown, and go on to the next that needs it."""
+        if self.position < len(self.items):
+            item = self.items[self.position]
+            self.book.give(Grade(item.corpus, item.name, self.grader, grade))
+            self._store()
+            self._advance(self.position + 1)
+            self.update_outputs()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in ("0", "1", "2") and self.tabs.currentIndex() == 0:
+            if not event.isAutoRepeat():
+                self.give(int(event.text()))
+        elif event.key() in (Qt.Key_Left, Qt.Key_Right):
+            step = -1 if event.key() == Qt.Key_Left else 1
+            self.position = min(max(self.position + step, 0), len(self.items))
+            self._show_item()
+        else:
+            super().keyPressEvent(event)
+
+    def _waiting(self) -> list[int]:
+        """The positions of the names that are still to be graded."""
+        graders = [self.book.of(item.corpus, item.name) for item in self.items]
+        return [
+            position
+            for position, known in enumerate(graders)
+            if (self.grader not in known if self.ask_again else not known)
+        ]
+
+    def _advance(self, start: int) -> None:
+        waiting = self._waiting()
+        self.position = next(iter([p for p in waiting if p >= start] or waiting), len(self.items))
+        self._show_item()
+
+    def _show_item(self) -> None:
+        item = self.items[self.position] if self.position < len(self.items) else None
+        own = self.book.of(item.corpus, item.name).get(self.grader) if item else None
+        for grade, button in enumerate(self.buttons):
+            button.setEnabled(item is not None)
+            button.setChecked(grade == own)
+        left = len(self._waiting())
+        if item is None:
+            self.count_label.clear()
+            self.name_label.setText("" if left or not self.items else "All names are graded.")
+            self.documents.clear()
+            return
+        self.count_label.setText(
+            f"Name {self.position + 1} of {len(self.items)}; {left} to grade. "
+            f"Shown are {len(item.documents)} of its {item.size:,} documents."
+        )
+        self.name_label.setText(item.name)
+        self.documents.setHtml(
+            "".join(f"<p>{escape(snippet(text, 300))}</p>" for text in item.documents)
+        )
+
+    def _grader_changed(self) -> None:
+        """Someone who types their name after they have started keeps their grades."""
+        former = self._last_grader
+        self.grader = self._last_grader = self.grader.strip() or former
+        if former.startswith(_UNNAMED):
+            self.book = GradeBook(
+                replace(each, grader=self.grader)
+                if each.grader == former and self.grader not in self.book.of(each.corpus, each.name)
+                else each
+                for each in self.book.grades()
+            )
+            self._store()
+        self.tabs.widget(0).setFocus()
+        self._advance(0)
+        self.update_outputs()
+
+    def _store(self) -> None:
+        self.grades = [list(astuple(each)) for each in self.book.grades()]
+
+    def send_report(self) -> None:
+        if self.view.columns:
+            report_view(self, "Scores of the names", self.view)
