@@ -7,6 +7,7 @@ from .okm import OverlappingKMeans
 from .phrases import complete_phrases
 from .pipeline import cluster_documents
 from .scores import compare_clusterings
+from .topics import cluster_by_topics, extract_topics
 from .weighting import TermWeighting
 
 __all__ = [
@@ -15,8 +16,10 @@ __all__ = [
     "InputError",
     "OverlappingKMeans",
     "TermWeighting",
+    "cluster_by_topics",
     "cluster_documents",
     "compare_clusterings",
     "complete_phrases",
+    "extract_topics",
     "name_clusters",
 ]

@@ -106,6 +106,8 @@ class Wording:
         # In French and its kin only the first word is the noun: "accès à internet".
         nouns = groups if self.language.code == "en" else groups[:1]
         grammar = np.prod([self.grammar.noun_phrase(group) for group in nouns])
+        if self.language.code == "en" and len(groups) > 1:
+            grammar *= 0.85  # "energy" names more than "Secretary of Energy"
         if text.isupper() and not all(
             self.tokens.usual_spellings[stem].isupper() for stem in phrase
         ):

@@ -9,9 +9,8 @@ from ..clustering import one_hot
 from ..progress import Progress
 from .steps import Costs, assign, means
 
-#: At the middle of the overlap control, a further cluster must gain a row this share of what
-#: clustering as such gains.
-_GAIN_SHARE = 0.05
+#: α at the middle of the overlap control, for data on which clustering gains one bit.
+_MIDDLE_PENALTY = 0.029
 _MAX_GAIN = 8  # bits; clusters of identical rows would otherwise gain without end
 
 
@@ -28,7 +27,7 @@ def overlap_to_penalty(overlap: float, start: Costs) -> float:
     """The α for an amount of overlap from 0 (k-means) to 1 (plain OKM).
 
     A second cluster must lower a row's error by α bits. What is a large fall depends on the data,
-    so α is measured against the fall from one centre for all rows to the start's partition.
+    so α grows with the fall from one centre for all rows to the start's partition.
     """
     if overlap in (0, 1):
         return 0.0 if overlap else np.inf
@@ -39,7 +38,7 @@ def overlap_to_penalty(overlap: float, start: Costs) -> float:
         for groups in (np.ones((n_rows, 1), bool), partition)
     ]
     gain = np.clip(np.log2(errors[0]) - np.log2(errors[1]), 0, _MAX_GAIN)
-    return float(_GAIN_SHARE * gain * (1 - overlap) / overlap)
+    return float(_MIDDLE_PENALTY * np.sqrt(gain) * (1 - overlap) / overlap)
 
 
 def distortion(costs: Costs, row_costs: Floats) -> float:

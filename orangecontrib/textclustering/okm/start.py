@@ -12,7 +12,7 @@ from ..progress import Progress
 from .steps import Costs, means
 from .subjects import Subjects
 
-_SAMPLE = 2000  # rows; the neighbour graph is quadratic in them
+_SAMPLE = 3000  # rows; the neighbour graph is quadratic in them
 _ROWS_PER_CLUSTER = 40
 _MAX_COPIES = 3  # of one row; more would be each other's only neighbours
 _MAX_GRAPH_CLUSTERS = 100

@@ -13,6 +13,7 @@ from ..naming import ClusterName, NamingOptions, Profiles, suggest_names
 from ..progress import Progress, part
 from ..text import Tokens
 from ..text.words import stem_words
+from ..topics.summaries import as_text, summarize
 from .building import TERM_MARK, free_names, marked, new_table
 from .preprocessed import read_tokens
 from .read_clusters import ClusterColumns
@@ -44,6 +45,7 @@ class NamedTable:
     clustering: Clustering
     former_names: list[str]
     suggestions: list[ClusterName]
+    summaries: list[str]
     notices: tuple[str, ...]
 
     @classmethod
@@ -73,12 +75,23 @@ class NamedTable:
             options, scheme=terms[0].attributes.get("scheme", "tf") if terms else "tf"
         )
         profiles = Profiles(tokens, former.memberships, options.weighting(), weights)
-        found = suggest_names(profiles, options, part(progress, 0.5, 1))
+        found = suggest_names(profiles, options, part(progress, 0.5, 0.8))
+        quotes = summarize(source.texts(data), profiles, part(progress, 0.8, 1))
         names = [
             new.text if new.top_words else old for new, old in zip(found, former.names, strict=True)
         ]
         clustering = replace(former, names=free_names(names))
-        return cls(data, columns, source, tokens, clustering, former.names, found, notices)
+        return cls(
+            data,
+            columns,
+            source,
+            tokens,
+            clustering,
+            former.names,
+            found,
+            list(map(as_text, quotes)),
+            notices,
+        )
 
     def output(self, keep_terms: bool) -> Table:
         """The table, with the names in place of C1, C2..."""
@@ -106,6 +119,7 @@ class NamedTable:
             "Cluster": self.former_names,
             "Runners-up": self.runners_up(),
             "Top words": self.top_words(),
+            "Summary": self.summaries,
         }
         return new_table("Names", {"Size": self.clustering.sizes}, texts)
 

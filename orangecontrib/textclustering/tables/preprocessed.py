@@ -38,7 +38,14 @@ class Preprocessing:
         self.ngram_range = corpus.ngram_range
 
     def apply(self, texts: list[str]) -> Any:
-        """A corpus of the texts, with tokens."""
+        """A corpus of the texts, with only such tokens as the original has."""
+        corpus = self.tagged(texts)
+        corpus.store_tokens([[t for t in row if t in self.vocabulary] for row in corpus.tokens])
+        corpus.ngram_range = self.ngram_range
+        return corpus
+
+    def tagged(self, texts: list[str]) -> Any:
+        """A corpus of the texts, with all its tokens, and their tags if there is a tagger."""
         from orangecontrib.text import Corpus
 
         corpus = Corpus.from_numpy(
@@ -48,8 +55,6 @@ class Preprocessing:
         )
         for step in self.steps:
             corpus = step(corpus)
-        corpus.store_tokens([[t for t in row if t in self.vocabulary] for row in corpus.tokens])
-        corpus.ngram_range = self.ngram_range
         return corpus
 
 

@@ -1,6 +1,5 @@
 """Tell noun phrases from other phrases, by a lexicon in English and by company in any language."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,15 +7,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .languages import fold
-from .tagging import english_tag, is_english_word
+from .tagging import english_tag, is_english_word, is_filler
 from .tokens import Tokens
 
 _AMBIGUOUS = ("VB", "VBP", "VBZ", "VBG")  # the lexicon has one tag a word: "vote", "shipping"
-_SHORTHAND = re.compile("[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]{2,}")  # no vowel: "Shr", "cts"
-_DATES = frozenset(
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow".split()
-)
 
 
 class Grammar:
@@ -49,8 +43,7 @@ class Grammar:
 
     def is_filler(self, word: str) -> bool:
         """Whether an English word is a date or shorthand, which say nothing of a subject."""
-        is_english = self.language.code == "en"
-        return is_english and (word.lower() in _DATES or bool(_SHORTHAND.fullmatch(word)))
+        return self.language.code == "en" and is_filler(word)
 
     def is_unit(self, word: str) -> bool:
         """Whether a word mostly comes after a number, like "pct", "tonnes" or "years"."""

@@ -1,9 +1,15 @@
 """English parts of speech, from the lexicon that TextBlob ships. Nothing is downloaded."""
 
+import re
 import threading
 from functools import cache
 from typing import Any
 
+_SHORTHAND = re.compile("[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]{2,}")  # no vowel: "Shr", "cts"
+_DATES = frozenset(
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow".split()
+)
 _loading = threading.Lock()
 
 
@@ -28,3 +34,23 @@ def english_tag(word: str) -> str:
     lexicon = _english().lexicon
     known = lexicon.get(word.lower()) or lexicon.get(word) or lexicon.get(word.title())
     return str(known or _english().parser.find_tags([word])[0][1]).split("|")[0]
+
+
+def is_filler(word: str) -> bool:
+    """Whether an English word is a date or shorthand, which say nothing of a subject."""
+    return word.lower() in _DATES or bool(_SHORTHAND.fullmatch(word))
+
+
+@cache
+def english_singular(plural: str) -> str:
+    """The singular that the lexicon knows. Rules alone would make "pri" of "prices"."""
+    from textblob.en.inflect import singularize
+
+    if not plural.islower():
+        return plural
+    if plural.endswith(("us", "ss", "is", "ics", "news")):
+        return plural
+    forms = plural.removesuffix("s"), plural.removesuffix("es"), singularize(plural)
+    nouns = (form for form in forms if form != plural and is_english_word(form))
+    regular = plural.removesuffix("s") if forms[0] == forms[2] else plural
+    return next((form for form in nouns if english_tag(form) in ("NN", "VB", "VBP")), regular)

@@ -27,6 +27,7 @@ from .common.controls import Choice, ClustersWidget, Presets, check, form, spin
 from .common.plots import cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
+from .common.text_view import summaries_markup, text_view
 
 _RULES = {"contrast": "Most telling noun phrase", "thesis": "Nearest the centroid"}
 _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
@@ -85,7 +86,12 @@ def selected_outputs(
         attributes={"topic-method-name": "Cluster Namer"},
     )
     topic.name = "; ".join(named.clustering.names[i] for i in clusters) or "All clusters"
-    return {"selected_data": select_rows(result.outputs["data"], rows), "topic": topic}
+    view = summaries_markup(named.clustering.names, named.summaries, clusters)
+    return {
+        "selected_data": select_rows(result.outputs["data"], rows),
+        "topic": topic,
+        "view": view,
+    }
 
 
 def split_words(text: str) -> list[str]:
@@ -152,7 +158,12 @@ class OWClusterNamer(ClustersWidget):
 
         self.view = TableView(lines=2)
         self.view.selected.connect(self._select)
+        self.summary = text_view(
+            "Select clusters to read their summaries and send their documents."
+        )
+        self.summary.setMaximumHeight(130)
         self.mainArea.layout().addWidget(self.view, 1)
+        self.mainArea.layout().addWidget(self.summary)
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
@@ -183,6 +194,7 @@ class OWClusterNamer(ClustersWidget):
         super().show_result()
         if self.result is None:
             self.view.set_columns([])
+            self.summary.clear()
             return
         named = self.result.named
         names = named.clustering.names
@@ -198,6 +210,9 @@ class OWClusterNamer(ClustersWidget):
             ]
         )
         self.view.select_rows(self.result.clusters(self.selection))
+
+    def show_selection(self, view: str) -> None:
+        self.summary.setHtml(view)
 
     def load_banned_words(self, path: str) -> None:
         """Add the words of a text file to the banned ones."""

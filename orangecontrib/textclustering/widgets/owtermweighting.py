@@ -19,6 +19,8 @@ from ..tables.counting import count_columns, count_text, holds_counts
 from ..tables.features import chosen_columns
 from ..tables.terms import Terms
 from ..tables.texts import choose_text, has_prose
+from ..tables.topics import TableTopics
+from ..topics import CutOff
 from ..weighting import SCHEMES, TermWeighting, default_min_df
 from . import icon_path
 from .common.base import Job, table_input, table_output
@@ -28,6 +30,7 @@ from .common.table_view import Column, TableView
 from .common.text_view import snippet
 
 _COUNTS = "counts"
+_UNITS = {"words": "Words", "topics": "Topics"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +52,21 @@ def formula(scheme: str, sublinear: bool) -> str:
 
 
 def run(
-    data: Table, choice: str, language: str, weighting: TermWeighting, progress: Progress
+    data: Table, choice: str, language: str, unit: str, weighting: TermWeighting, progress: Progress
 ) -> Result:
     if not len(data):
         raise InputError("The data has no rows. Check the widgets before this one.")
     replaced, text = marked(data.domain, TERM_MARK), chosen_columns(data, choice)
-    source = None
-    if not text and (choice == _COUNTS or holds_counts(data, replaced) or not has_prose(data)):
+    source, has_counts = None, unit == "words" and holds_counts(data, replaced)
+    if not text and (choice == _COUNTS or has_counts or not has_prose(data)):
         replaced = replaced or [v for v in data.domain.attributes if v.is_continuous]
         counted = count_columns(data, replaced)
     else:
         source = choose_text(data, text, language)
-        counted = count_text(data, source, part(progress, 0, 0.7))
+        if unit == "topics":
+            counted = TableTopics.find(data, source, CutOff(), part(progress, 0, 0.7)).as_terms()
+        else:
+            counted = count_text(data, source, part(progress, 0, 0.7))
     weighting.min_df = weighting.min_df or default_min_df(counted.counts.matrix)
     terms = Terms.fit(counted, weighting)
     progress(0.8)
@@ -108,6 +114,7 @@ class OWTermWeighting(TextWidget):
         "min_documents": 1,
     }
 
+    unit = Setting("words")
     scheme = Setting("tfidf")
     sublinear = Setting(True)
     unit_length = Setting(True)
@@ -142,6 +149,8 @@ class OWTermWeighting(TextWidget):
         self.show_result()
 
     def _add_controls(self) -> None:
+        tip = "Topics are a document's weightiest noun phrases, as in Topic Tree."
+        self.input_form.insertRow(2, "Terms:", Choice(self, "unit", _UNITS, tip))
         box = weights = form(self.controlArea, "Weights")
         box.addRow("Scheme:", Choice(self, "scheme", SCHEMES))
         self.formula = QLabel(textFormat=Qt.RichText, wordWrap=True)
@@ -185,7 +194,7 @@ class OWTermWeighting(TextWidget):
             max_terms=self.max_terms or None,
         )
         choice = self.source if self.source in self.controls.source.keys else ""
-        return partial(run, self.data, choice, self.language, weighting)
+        return partial(run, self.data, choice, self.language, self.unit, weighting)
 
     def show_result(self) -> None:
         super().show_result()

@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSize, QTimer
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -69,6 +69,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
         self.result: Any = None
+        self._selection_moved = False
         self._sent: dict[str, Any] = {}
         self._settings_of_result: dict[str, Any] | None = None
         self.input_summaries: dict[str, Any] = {"Data": {}, **self.input_summaries}
@@ -123,6 +124,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         """Send what depends on the selection again."""
         if self.result is not None:
             self._start(partial(_select, self.result, self.output_job()))
+        elif self.task is not None:
+            self._selection_moved = True
 
     def on_done(self, done: tuple[Any, dict[str, Any], dict[str, PartialSummary]]) -> None:
         result, outputs, summaries = done
@@ -132,6 +135,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
             self.show_result()
+        if self._selection_moved:  # while the result was being computed
+            self._selection_moved = False
+            QTimer.singleShot(0, self.update_outputs)
         if "view" in outputs:
             self.show_selection(outputs.pop("view"))
         for name, value in outputs.items():

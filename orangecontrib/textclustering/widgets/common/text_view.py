@@ -35,3 +35,21 @@ def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> s
 def snippet(text: str, length: int = 200) -> str:
     """The start of a text, on one line."""
     return " ".join(text[:length].replace("\n\n", " – ").split()) + "…" * (len(text) > length)
+
+
+def summaries_markup(names: list[str], summaries: list[str], clusters: list[int]) -> str:
+    """The summaries of some clusters, each after its name."""
+    return "".join(f"<p><b>{escape(names[i])}</b>: {escape(summaries[i])}</p>" for i in clusters)
+
+
+class Snippets:
+    """A column of snippets, made only for the rows that come into view."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, row: int) -> str:
+        return snippet(self._texts[row])

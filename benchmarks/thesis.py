@@ -1,0 +1,145 @@
+"""Rerun chapter 6 of the thesis on reuters-262, and redraw its figures 5 to 7.
+
+python -m benchmarks thesis                 the tables, and the figures in doc/images
+python -m benchmarks.thesis sheet FOLDER    sheets of the names that have no grade yet
+python -m benchmarks.thesis store FOLDER    keep their grades (see `benchmarks.grading`)
+"""
+
+import json
+import sys
+from dataclasses import asdict
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.grading import digest, phrase_key
+from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
+from orangecontrib.textclustering.scores import all_in_one, shuffled
+from orangecontrib.textclustering.sweep import Setup, sweep, weighting_for
+from orangecontrib.textclustering.text import count_terms, tokenize
+from orangecontrib.textclustering.weighting import SCHEMES
+
+from .corpora import load
+from .grading import read_grades, write_sheets
+from .report import seconds, show
+
+COUNTS, RESTARTS, ALGORITHMS = range(5, 31), 10, ("thesis", "kmeans")
+#: Model-labelled grades, by the digest of a name, so that no text of the corpus is kept here.
+GRADES = Path(__file__).with_name("thesis_grades.json")
+IMAGES = Path(__file__).parents[1] / "doc" / "images"
+
+
+def weighted(texts: list[str], schemes) -> dict:
+    counts = count_terms(tokenize(texts)).matrix
+    return {scheme: weighting_for(scheme).fit_transform(counts) for scheme in schemes}
+
+
+def grid(corpus) -> pd.DataFrame:
+    runs = sweep(weighted(corpus.texts, SCHEMES), ALGORITHMS, COUNTS, RESTARTS, corpus.truth)
+    return pd.DataFrame([asdict(setup) | scores for setup, scores in runs])
+
+
+def draw(name: str, title: str, curves: dict, baseline: float) -> None:
+    figure = Figure(figsize=(6, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for label, curve in curves.items():
+        axes.plot(curve, marker=".", label=label)
+    axes.axhline(baseline, color="grey", linestyle=":", label="All in one cluster")
+    axes.set(title=title, xlabel="Clusters", ylabel="Pairwise F, best of 10", ylim=(0, 0.7))
+    axes.legend(ncols=3, frameon=False, fontsize="small")
+    figure.savefig(IMAGES / name, dpi=100)
+
+
+def thesis_names(corpus):
+    """Each name that the thesis's rule gives over the thesis's grid, with its cluster."""
+    tokens, matrices = tokenize(corpus.texts), weighted(corpus.texts, SCHEMES)
+    for scheme, k, seed in product(SCHEMES, range(5, 26, 5), range(2)):
+        model = Setup(scheme, "thesis", k, seed).model().fit(matrices[scheme])
+        options = NamingOptions("thesis", scheme=scheme)
+        terms = count_terms(tokens).keys
+        centroids = dict(zip(terms, model.cluster_centers_.T, strict=True))
+        profiles = Profiles(tokens, model.memberships_, options.weighting(), centroids)
+        for name, members in zip(
+            suggest_names(profiles, options), model.memberships_.T, strict=True
+        ):
+            yield scheme, k, name.text, members
+
+
+def key_of(name: str) -> str:
+    return digest(phrase_key(name)).hex()
+
+
+def stored_grades() -> dict:
+    return json.loads(GRADES.read_text(encoding="utf-8")) if GRADES.exists() else {}
+
+
+def main() -> None:
+    corpus = load("reuters-262")
+    runs = grid(corpus)
+    best = runs.loc[runs.groupby(["algorithm", "weighting", "n_clusters"]).pairwise_f.idxmax()]
+    best = best.set_index(["algorithm", "weighting", "n_clusters"]).sort_index()
+    f = best.pairwise_f
+    baseline = compare_clusterings(corpus.truth, all_in_one(len(corpus.texts)))["pairwise_f"]
+    for number, algorithm, title in ((5, "thesis", "OKM"), (6, "kmeans", "k-means")):
+        curves = {label: f[algorithm, scheme] for scheme, label in SCHEMES.items()}
+        draw(f"thesis-{number}.png", f"{title}, by weighting scheme", curves, baseline)
+    both = {"OKM": f["thesis", "tf"], "k-means": f["kmeans", "tf"]}
+    draw("thesis-7.png", "OKM and k-means, with TF", both, baseline)
+
+    table = f.unstack()
+    summary = table[[5, 10, 15, 20, 30]].assign(mean=table.mean(axis=1), peak=table.idxmax(axis=1))
+    show(f"Best pairwise F by k; all in one cluster has {baseline:.3f}", summary.reset_index())
+    rows, matrix = [], weighted(corpus.texts, ["tf"])["tf"]
+    for algorithm, k in product(ALGORITHMS, (5, 15, 30)):
+        run = best.loc[algorithm, "tf", k]
+        found = Setup("tf", algorithm, k, int(run.seed)).model().fit(matrix).memberships_
+        chance = compare_clusterings(corpus.truth, shuffled(found, corpus.truth))["pairwise_f"]
+        scores = run[
+            ["per_document", "pairwise_precision", "pairwise_recall", "pairwise_f", "omega"]
+        ]
+        rows.append(
+            {"algorithm": algorithm, "k": k, **scores.astype(float), "F when shuffled": chance}
+        )
+    show("The best runs with TF", rows)
+
+    grades = stored_grades()
+    names = pd.DataFrame(
+        [(scheme, k, grades.get(key_of(name))) for scheme, k, name, _ in thesis_names(corpus)],
+        columns=["scheme", "k", "grade"],
+    ).assign(score=lambda table: table.grade / 2)
+    scores = names.pivot_table("score", "scheme", "k", margins=True).reset_index()
+    show(f"Name scores, model-labelled; {names.grade.notna().mean():.0%} have a grade", scores)
+
+
+def sweep_speed() -> None:
+    corpus = load("reuters-262")
+
+    def afresh() -> None:
+        for scheme, algorithm, k, seed in product(SCHEMES, ALGORITHMS, COUNTS, range(RESTARTS)):
+            model = Setup(scheme, algorithm, k, seed).model()
+            found = model.fit_predict(weighted(corpus.texts, [scheme])[scheme])
+            compare_clusterings(corpus.truth, found)
+
+    ours, peer = seconds(lambda: grid(corpus), 1), seconds(afresh, 1)
+    show("The thesis's grid", [{"sweep, s": ours, "afresh, s": peer, "ratio": ours / peer}])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3 or sys.argv[1] not in ("sheet", "store"):
+        sys.exit(__doc__)
+    folder, known = Path(sys.argv[2]), stored_grades()
+    if sys.argv[1] == "sheet":
+        reuters, new = load("reuters-262"), {}
+        for *_, text, own in thesis_names(reuters):
+            if key_of(text) not in known:
+                new.setdefault(
+                    key_of(text), ({}, text, [reuters.texts[i] for i in np.flatnonzero(own)])
+                )
+        write_sheets(folder, list(new.values()))
+    else:
+        known |= {key_of(row["name"]): row.grade for _, row in read_grades(folder).iterrows()}
+        GRADES.write_text(json.dumps(known, sort_keys=True, indent=0) + "\n", encoding="utf-8")

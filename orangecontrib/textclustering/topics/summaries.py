@@ -1,0 +1,109 @@
+"""Summarise a cluster with a few of its own sentences, which cover its main topics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints, largest
+from ..naming import Profiles
+from ..progress import Progress, silent
+from ..text import Language, find_words, plain_text, split_sentences
+from ..text.words import is_term
+from .corpus import TopicReader
+
+_DOCUMENTS = 20  # the most typical of a cluster
+_CHARACTERS = 2500  # of each
+_TOPICS = 25
+_SENTENCES = 3
+_FEWEST_WORDS, _MOST_WORDS = 6, 45
+_REPEATED = 0.5  # a sentence with this share of its terms in an earlier one says nothing new
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A sentence of a summary."""
+
+    text: str
+    #: The row of the document that it stands in.
+    document: int
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    quote: Quote
+    terms: frozenset[str]
+    n_words: int
+
+
+def as_text(summary: list[Quote]) -> str:
+    """A summary in which each sentence is followed by its document's row number, from 1."""
+    return " ".join(f"{quote.text} [{quote.document + 1}]" for quote in summary)
+
+
+def summarize(
+    texts: list[str], profiles: Profiles, progress: Progress = silent
+) -> list[list[Quote]]:
+    """A summary for each cluster."""
+    tokens, n_clusters = profiles.tokens, profiles.memberships.shape[1]
+    stem_index, summaries = {stem: index for index, stem in enumerate(tokens.stems)}, []
+    for cluster in range(n_clusters):
+        progress(cluster / n_clusters)
+        rows = profiles.most_typical(cluster, _DOCUMENTS)
+        starts = [plain_text(texts[row][: 20 * _CHARACTERS])[:_CHARACTERS] for row in rows]
+        reader = TopicReader(tokens.language.code)
+        if reader.language != "en":
+            reader = reader.with_phrases_of(tokens.select(rows, _CHARACTERS // 5))
+        topics = reader.read([[start] for start in starts])
+        # A topic matters if it is heavy here, and its words set this cluster apart.
+        contrast = np.append(np.maximum(profiles.contrast(cluster), 0), 0)
+        words = [topics.words(topic) for topic in range(len(topics.keys))]
+        telling = [np.mean([contrast[stem_index.get(stem, -1)] for stem in each]) for each in words]
+        weights = (np.sqrt(topics.corpus_weights) * (np.array(telling) + 1e-3)).round(9)
+        main = {words[topic]: weights[topic] for topic in largest(weights, _TOPICS)}
+        summaries.append(_cover(main, _sentences(rows, starts, tokens.language)))
+    return summaries
+
+
+def _sentences(rows: Ints, texts: list[str], language: Language) -> list[_Sentence]:
+    """The sentences of some texts. One that runs on, as in texts with no full stops, is cut up."""
+    found = []
+    for row, text in zip(rows.tolist(), texts, strict=True):
+        sentences = split_sentences(text, language)
+        if len(text) == _CHARACTERS and len(sentences) > 1:
+            sentences.pop()  # it was cut short
+        for sentence in sentences:
+            words = find_words(sentence, language)
+            step = len(words) + 1 if len(words) <= 2 * _MOST_WORDS else _MOST_WORDS
+            for first in range(0, len(words), step):
+                piece = words[first : first + step]
+                quoted = (
+                    sentence if len(piece) == len(words) else sentence[piece[0][0] : piece[-1][1]]
+                )
+                terms = frozenset(stem for *_, stem in piece if is_term(stem))
+                found.append(_Sentence(Quote(quoted, row), terms, len(piece)))
+    return found
+
+
+def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> list[Quote]:
+    """Again and again, take the sentence that adds the most weight of topics for its length."""
+
+    def worth(sentence: _Sentence) -> float:
+        gain = sum(weight for words, weight in topics.items() if words <= sentence.terms)
+        length = max(sentence.n_words, 18) ** 0.5 * max(sentence.n_words / _MOST_WORDS, 1)
+        is_fragment = sentence.n_words < _FEWEST_WORDS or sentence.quote.text.isupper()
+        return gain / length * (0.3 if is_fragment else 1)
+
+    summary: list[Quote] = []
+    while sentences and len(summary) < _SENTENCES:
+        best = max(sentences, key=worth)
+        if summary and not worth(best):
+            break
+        summary.append(best.quote)
+        topics = {words: weight for words, weight in topics.items() if not words <= best.terms}
+        new = [
+            s
+            for s in sentences
+            if len(s.terms & best.terms) < _REPEATED * min(len(s.terms), len(best.terms))
+        ]
+        sentences = [s for s in new if s.quote.document != best.quote.document] or new
+    return summary

@@ -1,0 +1,113 @@
+"""From a noun phrase to topics: the paper's five transformations and its two filters."""
+
+import re
+
+from ..text.languages import Language, fold
+from ..text.parts_of_speech import INFORMATIVE, Word
+from ..text.tagging import english_singular, english_tag
+from ..text.words import is_term, is_unspaced
+
+#: Words with the tags that they have in their sentence.
+NounPhrase = tuple[Word, ...]
+
+#: Modifiers that say nothing of a thing, and nouns that only count or point at another.
+_UNINFORMATIVE = frozenset(
+    """
+    said aforementioned various certain several many much another last next previous recent
+    following former latter first second third least less additional specified respective whole
+    entire able due likely possible lot lots kind kinds sort sorts couple number amount rest
+    thing things way ways something anything nothing everything someone anyone everyone others
+    """.split()
+)
+#: Before a letter or a number, these point at a part of the text: "step A".
+_POINTERS = frozenset(
+    "appendix chapter example fig figure item option page paragraph part phase section stage step "
+    "table".split()
+)
+_POSSESSIVE = re.compile("['’]s$")
+
+
+def split_at_conjunctions(phrase: NounPhrase) -> list[NounPhrase]:
+    """Make "oil" and "gas" of "oil and gas"."""
+    parts: list[list[Word]] = [[]]
+    for word in phrase:
+        if word.tag == "c":
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return [tuple(part) for part in parts]
+
+
+def drop_by_tags(phrase: NounPhrase) -> NounPhrase:
+    """Leave out articles and numerals."""
+    return tuple(word for word in phrase if word.tag not in "d9")
+
+
+def drop_by_dictionary(phrase: NounPhrase) -> NounPhrase:
+    """Make "device" of "said device", and "people" of "a lot of people"."""
+    kept = tuple(word for word in phrase if fold(word.spelling) not in _UNINFORMATIVE)
+    if kept and kept[0].tag == "o":
+        return kept[1:]
+    return kept[:-1] if kept and kept[-1].tag == "o" else kept
+
+
+def turn_around_of(phrase: NounPhrase) -> NounPhrase:
+    """Make "hazardous materials producers" of "producers of hazardous materials".
+
+    A name such as "Bank of Japan" stays as it is.
+    """
+    tags = "".join(word.tag for word in phrase)
+    of = tags.find("o")
+    if of < 1 or tags[of - 1] == "p":
+        return phrase
+    adjectives = len(tags[:of]) - len(tags[:of].lstrip("j"))  # these stay in front
+    return phrase[:adjectives] + phrase[of + 1 :] + phrase[adjectives:of]
+
+
+def make_singular(phrase: NounPhrase) -> NounPhrase:
+    """Put the main word in the singular."""
+    if not phrase or any(word.tag == "o" for word in phrase):
+        return phrase
+    head = phrase[-1]
+    spelling = _POSSESSIVE.sub("", head.spelling)
+    if head.tag == "s" or (head.tag == "n" and english_tag(spelling) == "NNS"):
+        spelling = english_singular(spelling)  # Universal tags do not tell the number
+    return (*phrase[:-1], head._replace(spelling=spelling))
+
+
+def is_informative_by_tags(phrase: NounPhrase) -> bool:
+    """The first filter: a topic has a noun that is a real word."""
+    return any(word.tag in "nsp" and is_term(word.stem) for word in phrase)
+
+
+def is_informative_by_words(phrase: NounPhrase) -> bool:
+    """The second filter: "step A" and "figure 2" are no topics."""
+    nouns = [fold(word.spelling) for word in phrase if word.tag != "l"]
+    return not (len(nouns) == 1 and nouns[0] in _POINTERS)
+
+
+def in_running_case(word: Word) -> Word:
+    """An ordinary word is written small, though it opened a sentence or stood in a headline."""
+    return word._replace(spelling=word.spelling.lower()) if word.tag in "nsjge" else word
+
+
+def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, frozenset[str]]]:
+    """The text and the informative stems of each topic in a noun phrase."""
+    if language.code != "de":
+        phrase = tuple(map(in_running_case, phrase))
+    topics = []
+    for part in map(drop_by_tags, split_at_conjunctions(phrase)):
+        if language.code == "en":
+            part = make_singular(turn_around_of(drop_by_dictionary(part)))
+        if is_informative_by_tags(part) and is_informative_by_words(part):
+            topics.append(describe(part))
+    return topics
+
+
+def describe(phrase: NounPhrase) -> tuple[str, frozenset[str]]:
+    """A phrase's text, and its informative stems."""
+    text = ""
+    for word in phrase:
+        joined = text[-1:] in "'’" or (is_unspaced(word.stem) and is_unspaced(text[-1:]))
+        text += word.spelling if joined else " " + word.spelling
+    return text, frozenset(word.stem for word in phrase if word.tag in INFORMATIVE)

@@ -1,0 +1,156 @@
+"""The Topic Clustering widget."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar
+
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from ..limits import MAX_CLUSTERS
+from ..naming import Profiles
+from ..progress import Progress, part
+from ..tables.building import free_names, new_table
+from ..tables.features import chosen_columns
+from ..tables.texts import choose_text
+from ..tables.topics import TableTopics, TopicPlacer
+from ..tables.write_clusters import write_clustering
+from ..topics import CutOff, TopicClusters, cluster_topics
+from ..topics.summaries import as_text, summarize
+from . import icon_path
+from .common.base import Job, table_input, table_output
+from .common.controls import Choice, Presets, check, form, spin
+from .common.cutoff import TopicsWidget
+from .common.plots import cluster_colors
+from .common.reports import report_settings, report_view
+from .common.table_view import Column, TableView
+from .common.text_view import snippet, summaries_markup, text_view
+
+_RULES = {"words": "The words of their topics", "paper": "Whole topics"}
+_CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    clusters: TopicClusters
+    centres: list[str]
+    summaries: list[str]
+    description: str
+    notices: list[str]
+    outputs: dict[str, Table]
+
+
+def run(
+    data: Table, choice: str, language: str, cutoff: CutOff, options: tuple, progress: Progress
+) -> Result:
+    source = choose_text(data, chosen_columns(data, choice), language)
+    found = TableTopics.find(data, source, cutoff, part(progress, 0, 0.7))
+    n_clusters, rule, centroid, overlap = options
+    clusters = cluster_topics(
+        found.topics, n_clusters, rule, centroid, overlap, part(progress, 0.7, 0.85)
+    )
+    clusters = replace(clusters, names=free_names(clusters.names))
+    texts, profiles = source.texts(data), Profiles(found.tokens, clusters.memberships)
+    summaries = list(map(as_text, summarize(texts, profiles, part(progress, 0.85, 0.95))))
+    placer = TopicPlacer(found.source, clusters.rule, clusters.names)
+    output = write_clustering(data, clusters, placer, "Topic Clustering")
+    source.remember(output)
+    centres = [snippet(texts[row]) for row in clusters.centres]
+    names = new_table(
+        "Names",
+        {"Size": clusters.sizes, "Centre row": clusters.centres + 1},
+        {"Name": clusters.names, "Centre document": centres, "Summary": summaries},
+    )
+    notices = [*found.notices, *clusters.notices]
+    outputs = {"data": output, "names": names}
+    return Result(clusters, centres, summaries, found.description, notices, outputs)
+
+
+class OWTopicClustering(TopicsWidget):
+    name = "Topic Clustering"
+    description = "Cluster documents by the noun phrases that they share."
+    icon = icon_path("TopicClustering")
+    priority = 70
+    keywords = "noun phrases, voronkov"
+
+    class Inputs:
+        data = table_input("Data")
+
+    class Outputs:
+        data = table_output("Data", default=True)
+        names = table_output("Names", dynamic=False)
+
+    RECOMMENDED: ClassVar[dict[str, Any]] = {
+        "rule": "words",
+        "overlap": False,
+        "cutoff_rule": "coverage",
+        "cutoff_value": 80,
+    }
+
+    n_clusters = Setting(10)
+    rule = Setting("words")
+    centroid = Setting("heaviest")
+    overlap = Setting(False)
+
+    def __init__(self) -> None:
+        super().__init__()
+        box = form(self.controlArea, "Clusters")
+        box.addRow("Number:", spin(self, "n_clusters", 1, MAX_CLUSTERS, "How many clusters."))
+        tip = "The paper compares whole topics, which few documents share."
+        box.addRow("Match by:", Choice(self, "rule", _RULES, tip))
+        tip = "If a cluster has no topic that all its documents share, the heaviest are used."
+        box.addRow("Names:", Choice(self, "centroid", _CENTROIDS, tip))
+        box.addRow(check(self, "overlap", "Allow overlap", "A document may join several clusters."))
+        self.presets = Presets(self, "As in the paper", self.RECOMMENDED | {"rule": "paper"})
+        box.insertRow(0, "Settings:", self.presets)
+        gui.rubber(self.controlArea)
+
+        self.view = TableView(lines=2)
+        self.view.selected.connect(self._show_summaries)
+        self.summary = text_view("Select clusters to read their summaries.")
+        self.summary.setMaximumHeight(130)
+        self.mainArea.layout().addWidget(self.view, 1)
+        self.mainArea.layout().addWidget(self.summary)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def job(self) -> Job | None:
+        if self.data is None:
+            return None
+        options = self.n_clusters, self.rule, self.centroid, self.overlap
+        return partial(run, self.data, self.source, self.language, self.cutoff(), options)
+
+    def show_result(self) -> None:
+        super().show_result()
+        self.summary.clear()
+        if self.result is None:
+            self.view.set_columns([])
+            return
+        clusters = self.result.clusters
+        bold = [True] * len(clusters.names)
+        self.view.set_columns(
+            [
+                Column("Name", clusters.names, colors=cluster_colors(clusters), bold=bold),
+                Column("Size", clusters.sizes),
+                Column("Row", clusters.centres + 1, tip="The row of the centre document."),
+                Column("Centre document", self.result.centres, wide=True),
+            ]
+        )
+
+    def _show_summaries(self) -> None:
+        names, rows = self.result.clusters.names, self.view.selected_rows()
+        self.summary.setHtml(summaries_markup(names, self.result.summaries, rows))
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            settings = {
+                "Input": self.result.description,
+                "Match by": _RULES[self.rule],
+                "Names": _CENTROIDS[self.centroid],
+                "Overlap": "yes" if self.overlap else "no",
+            }
+            report_settings(self, settings)
+            report_view(self, "Clusters", self.view)
