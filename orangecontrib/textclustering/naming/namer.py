@@ -128,6 +128,7 @@ class _Namer:
     def __init__(self, profiles: Profiles, options: NamingOptions) -> None:
         self.profiles, self.tokens, self.options = profiles, profiles.tokens, options
         self.progress: Progress = silent
+        self._mean_size = profiles.memberships.sum() / max(profiles.memberships.shape[1], 1)
         self.banned = banned_stems(self.tokens, options.banned_words)
 
     def top_words(self, cluster: int) -> dict[str, float]:
@@ -162,7 +163,8 @@ class _Namer:
             return nearest_to_centroid(candidates, centroid, self.profiles.weighting, sample)
         members = self.profiles.memberships[:, cluster]
         contrast = self.profiles.contrast(cluster)
-        return most_telling(candidates, contrast, members, self._holders, self._wording, sample)
+        breadth = members.sum() / self._mean_size
+        return most_telling(candidates, contrast, members, breadth, self._holders, self._wording, sample)
 
     def _sample(self, documents: Ints, n_words: int) -> Tokens:
         """For our rule, enough of some documents. The thesis's reads them all."""

@@ -44,6 +44,7 @@ def most_telling(
     candidates: Candidates,
     contrast: Floats,
     members: Bools,
+    breadth: float,
     holders: sp.csr_matrix,
     wording: Wording,
     sample: Tokens,
@@ -59,7 +60,7 @@ def most_telling(
     terms = candidates.counts().sign()
     n_terms = terms.getnnz(axis=1)
     typical = np.sqrt(np.maximum(terms @ contrast / np.sqrt(n_terms), 1e-9))
-    typical *= wording.first_impression(candidates)
+    typical *= wording.first_impression(candidates, breadth)
 
     # No phrase covers more of the cluster than its rarest word does.
     share = sample.document_frequency / len(sample)

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"\d|^[IVX]{2,}$")
 _MAX_TERMS = 4
 _MAX_CHARACTERS = 8  # in scripts without spaces
 #: By the number of terms. A single word finds more of its cluster, but says less.
-_LENGTH_FACTOR = (0, 0.58, 1, 0.9, 0.7)
+_LENGTH_FACTOR = (0, 0.4, 1, 0.9, 0.7)
 _UNSPACED_LENGTH_FACTOR = (0, 0.15, 0.6, 0.7, 0.8, 0.8, 0.7, 0.5, 0.4)
 
 
@@ -74,8 +74,11 @@ class Wording:
             & ~repeats
         )
 
-    def first_impression(self, candidates: Candidates) -> Floats:
-        """From 0 to 1 for each well-formed phrase, by its length and its worst word."""
+    def first_impression(self, candidates: Candidates, breadth: float) -> Floats:
+        """From 0 to 1 for each well-formed phrase, by its length and its worst word.
+
+        `breadth` is the cluster's size over the mean size. A broad subject suits a single word.
+        """
         stems = np.unique(candidates.stems)
         for stem in stems[np.isnan(self._word_factors[stems])]:
             self._word_factors[stem] = self._word_factor(stem)
@@ -85,6 +88,7 @@ class Wording:
             np.take(_UNSPACED_LENGTH_FACTOR, n_terms, mode="clip"),
             np.take(_LENGTH_FACTOR, n_terms, mode="clip"),
         )
+        factors[n_terms == 1] *= 1 + 0.45 * min(breadth, 2)
         return factors * self._word_factors[candidates.stems].min(axis=1)
 
     def readability(self, text: str, phrase: Ints, sample: Tokens) -> float:
@@ -146,6 +150,15 @@ class Wording:
             stems = sample.sequence[beyond]
             counts = np.unique(stems[self.tokens.is_term[stems]], return_counts=True)[1]
             bound = max(bound, (counts.max(initial=0) - 1) / (len(starts) - 1))
+            # "International Coffee" goes on in several ways, but always with a capital.
+            edges = sample.words[np.stack((neighbours - step, neighbours))[:, :50]]
+            in_name = [
+                sample.is_term[sample.stem_of[other]]
+                and sample.spellings[own].istitle()
+                and sample.spellings[other].istitle()
+                for own, other in edges.T.tolist()
+            ]
+            bound = max(bound, 0.9 * sum(in_name) / len(in_name))
         return 1 - 0.9 * bound**2
 
     def _substance(self, words: list[str]) -> float:

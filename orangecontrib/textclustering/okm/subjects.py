@@ -26,7 +26,7 @@ _NEIGHBOURS = 20
 _SAME_SUBJECT = 0.1
 #: The numbers of groups that are tried when the number of clusters is not given.
 _LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 21, 24, 28, 32)
-_RESOLUTION_PER_THEME = 0.12
+_RESOLUTION_PER_THEME, _FINEST_RESOLUTION = 0.25, 0.8
 _PRICE_IN_ROWS = 1.5
 
 
@@ -79,7 +79,7 @@ class Subjects:
         price = _PRICE_IN_ROWS / len(self.linked)
         themes = max(partitions, key=lambda each: modularity(broad, each, 1) - price * each.max())
         n_themes = themes.max() + 1
-        resolution = min(_RESOLUTION_PER_THEME * n_themes, 1.2)
+        resolution = min(_RESOLUTION_PER_THEME * (n_themes - 2), _FINEST_RESOLUTION)
         best: dict[int, tuple[float, Ints]] = {}
         for labels in partitions:
             n_groups, merit = labels.max() + 1, modularity(self.graph, labels, resolution)
