@@ -3,6 +3,7 @@ from pathlib import Path
 from setuptools import find_namespace_packages, setup
 
 PACKAGE = "orangecontrib.textclustering"
+TOP_LEVEL_FOLDERS = {f"{PACKAGE}.{folder}": folder for folder in ("icons", "doc")}
 
 setup(
     name="Orange3-TextClustering",
@@ -13,12 +14,25 @@ setup(
     license="GPL-3.0-or-later",
     keywords=["orange3 add-on", "text mining", "overlapping clustering", "cluster labelling"],
     python_requires=">=3.11",
-    packages=[*find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"]), f"{PACKAGE}.icons"],
-    package_dir={f"{PACKAGE}.icons": "icons"},
-    package_data={"": ["*.svg", "*.ows", "py.typed"]},
+    packages=[*find_namespace_packages(include=[PACKAGE, f"{PACKAGE}.*"]), *TOP_LEVEL_FOLDERS],
+    package_dir=TOP_LEVEL_FOLDERS,
+    package_data={
+        "": [
+            "*.svg",
+            "*.ows",
+            "*.html",
+            "*.js",
+            "*.md",
+            "images/*.png",
+            "widgets/*.md",
+            "course/*.md",
+            "py.typed",
+        ]
+    },
     install_requires=[
         "AnyQt>=0.2",
         "bm25s>=0.2.13",
+        "Markdown>=3.4",
         "numpy>=1.26",
         "Orange3>=3.39",
         "Orange3-Text>=1.16.3",
@@ -40,5 +54,6 @@ setup(
         "orange3.addon": [f"textclustering = {PACKAGE}"],
         "orange.widgets": [f"Text Clustering = {PACKAGE}.widgets"],
         "orange.widgets.tutorials": [f"textclustering = {PACKAGE}.tutorials"],
+        "orange.canvas.help": [f"html-index = {PACKAGE}.widgets.help:LOCATIONS"],
     },
 )

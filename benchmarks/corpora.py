@@ -78,3 +78,18 @@ def stored_peer(corpus: Corpus, peer: str) -> tuple[np.ndarray, list[str]]:
     for column, cluster in enumerate(clusters):
         memberships[cluster["documents"], column] = True
     return memberships, [cluster["name"] for cluster in clusters]
+
+
+def newswire(size: int, words: int | None = None) -> list[str]:
+    """Any number of different texts: Reuters stories with their sentences shuffled and thinned.
+
+    Each also gets a made-up name, so that the vocabulary keeps growing as a real one does.
+    """
+    random, texts = np.random.default_rng(0), []
+    stories = [text.split(". ") for text in load("reuters-10788").texts]
+    names = random.integers(97, 123, (size, 7), np.uint8).view("S7").ravel()
+    for story, name in zip(random.integers(len(stories), size=size), names, strict=True):
+        sentences = [stories[story][i] for i in random.permutation(len(stories[story]))]
+        text = ". ".join(sentences[: len(sentences) - (len(sentences) > 8)])
+        texts.append(f"{name.decode().title()} {' '.join(text.split()[:words])}")
+    return texts

@@ -1,25 +1,11 @@
-import os
 import socket
-import tempfile
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
-if hasattr(os, "geteuid") and os.geteuid() == 0:
-    os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium does not start as root otherwise
-
-import AnyQt.QtWebEngineWidgets  # noqa: F401  must be imported before there is an application
 import pytest
-from AnyQt.QtWidgets import QApplication
 from hypothesis import HealthCheck, settings
-from orangewidget.settings import set_widget_settings_dir_components
 
-from tools.offline import stay_offline
+from tools.canvas import start_application
 
-stay_offline()
-# Neither read the settings that the user last used, nor change them.
-_settings_folder = tempfile.TemporaryDirectory()
-set_widget_settings_dir_components(_settings_folder.name, "tests")
-APPLICATION = QApplication.instance() or QApplication(["tests"])
+start_application()
 
 settings.register_profile(
     "seeded",

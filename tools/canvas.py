@@ -1,7 +1,9 @@
 """Run workflow files with Orange's own scheme and signal manager."""
 
+import os
 import sys
 import time
+import uuid
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -10,10 +12,31 @@ from pathlib import Path
 from AnyQt.QtCore import QEvent, QEventLoop
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
-from orangecanvas.registry import WidgetRegistry
+from Orange.data import Table
+from Orange.widgets.widget import Output, OWWidget
+from orangecanvas.registry import WidgetDescription, WidgetRegistry
+from orangecanvas.utils import name_lookup
+from orangewidget.settings import SettingsHandler
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
+from .offline import stay_offline
+
 EXAMPLES = sorted(Path(str(files("orangecontrib.textclustering.tutorials"))).glob("*.ows"))
+
+
+@cache
+def start_application() -> QApplication:
+    """Qt with no screen and no network. Widgets neither read nor change the user's settings."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium does not start as root otherwise
+    import AnyQt.QtWebEngineWidgets  # noqa: F401  must come before the application
+
+    stay_offline()
+    for method in ("read_defaults", "write_defaults", "update_defaults", "fast_save"):
+        setattr(SettingsHandler, method, lambda *args, **kwargs: None)
+    return QApplication.instance() or QApplication(["orange"])
 
 
 @cache
@@ -41,6 +64,15 @@ def wait_for(condition: Callable[[], bool], seconds: float = 300) -> None:
             time.sleep(0.002)
     finally:
         sys.excepthook = hook
+
+
+class Source(OWWidget):
+    """Sends whatever a test gives it."""
+
+    name = "Source"
+
+    class Outputs:
+        data = Output("Data", Table, auto_summary=False)
 
 
 class Workflow:
@@ -74,11 +106,20 @@ class Workflow:
     def widgets(self) -> list:
         return [self.scheme.widget_for_node(node) for node in self.scheme.nodes]
 
-    def add(self, name: str, title: str = "", **settings):
+    def add(self, name: str, title: str = "", /, **settings):
         """Drop the widget with a name on the canvas."""
         description = next(each for each in registry().widgets() if each.name == name)
-        node = self.scheme.new_node(description, title or name, properties=settings)
+        version = getattr(name_lookup(description.qualified_name), "settings_version", 1)
+        properties = {"__version__": version, **settings}
+        node = self.scheme.new_node(description, title or name, properties=properties)
         return self.scheme.widget_for_node(node)
+
+    def source(self, data, title=None) -> str:
+        """Add a node that sends a table, and give its title."""
+        title = title or f"source {uuid.uuid4().hex}"
+        self.scheme.new_node(WidgetDescription(**Source.get_widget_description()), title)
+        self[title].Outputs.data.send(data)
+        return title
 
     def link(self, source: str, output: str, sink: str, signal: str):
         first, second = self.node(source), self.node(sink)

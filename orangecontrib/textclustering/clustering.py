@@ -1,5 +1,6 @@
 """A clustering, whatever method made it."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -80,6 +81,11 @@ def strongest(memberships: Bools, strengths: Floats) -> Ints:
 def one_hot(labels: Ints | Floats, n_clusters: int) -> Bools:
     """Memberships from one label for each document. -1 and NaN mean no cluster."""
     return labels[:, None] == np.arange(n_clusters)
+
+
+def are_numbered(names: list[str]) -> bool:
+    """Whether clusters still have the numbers that a method gave them, rather than names."""
+    return all(re.fullmatch(r"(C|Topic )\d+( \(\d+\))?", name) for name in names)
 
 
 def numbered(n_clusters: int) -> list[str]:

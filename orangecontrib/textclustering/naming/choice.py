@@ -2,11 +2,6 @@
 
 from .rules import Ranked
 
-#: A cluster has two subjects if a second phrase scores nearly as well as the first, and each
-#: covers a good share of the documents, but seldom the same ones.
-_SECOND_SCORE = 0.7
-_SUBJECT_SHARE = 0.2
-
 
 def alike(first: Ranked, second: Ranked) -> bool:
     """Whether two names would be taken for each other: "oil" and "crude oil"."""
@@ -14,10 +9,11 @@ def alike(first: Ranked, second: Ranked) -> bool:
     return shared in (first.terms, second.terms) or len(shared) > 1
 
 
-def choose_names(rankings: list[list[Ranked]]) -> list[list[Ranked]]:
+def choose_names(rankings: list[list[Ranked]], readily: list[bool]) -> list[list[Ranked]]:
     """For each cluster its one or two phrases, or none if it has no candidate of its own.
 
-    A phrase goes to the cluster for which it scores highest.
+    A phrase goes to the cluster for which it scores highest. `readily` says which clusters take
+    a second phrase as soon as it covers documents that the first does not.
     """
     offers = [(name, cluster) for cluster, ranking in enumerate(rankings) for name in ranking]
     offers.sort(key=lambda offer: -offer[0].score)
@@ -31,7 +27,7 @@ def choose_names(rankings: list[list[Ranked]]) -> list[list[Ranked]]:
     for name, cluster in offers:
         if (
             len(chosen[cluster]) == 1
-            and _is_second_subject(name, chosen[cluster][0])
+            and _is_second_subject(name, chosen[cluster][0], readily[cluster])
             and not any(alike(name, other) for other in taken)
         ):
             chosen[cluster].append(name)
@@ -39,12 +35,15 @@ def choose_names(rankings: list[list[Ranked]]) -> list[list[Ranked]]:
     return chosen
 
 
-def _is_second_subject(name: Ranked, first: Ranked) -> bool:
+def _is_second_subject(name: Ranked, first: Ranked, readily: bool) -> bool:
     if first.covers is None or name.covers is None or name.terms & first.terms:
         return False
+    if readily:
+        gained = (name.covers & ~first.covers).mean()
+        return bool(
+            first.covers.mean() < 0.6 and name.score >= 0.45 * first.score and gained >= 0.08
+        )
+    # Otherwise the two must be near equals, each with a good share of the documents to itself.
     smaller = min(first.covers.mean(), name.covers.mean())
-    return bool(
-        name.score >= _SECOND_SCORE * first.score
-        and smaller >= _SUBJECT_SHARE
-        and (name.covers & first.covers).mean() <= smaller / 5
-    )
+    apart = (name.covers & first.covers).mean() <= smaller / 5
+    return bool(name.score >= 0.7 * first.score and smaller >= 0.2 and apart)

@@ -24,6 +24,7 @@ _SAMPLE_WORDS = 20_000  # of each cluster, in which our rule looks for phrases
 _WORDS_PER_TEXT = 1000
 _ENOUGH_CANDIDATES = 5
 _TOP_WORDS = 100
+_SMALL = 0.6  # of the mean size
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class NamingOptions:
     min_frequency: int = 3
     #: Words, or phrases, that no name may hold, in any inflection.
     banned_words: Sequence[str] = ()
+    #: Whether large clusters, too, readily get a second phrase.
+    fuller_names: bool = False
     #: Candidates to use in place of the complete phrases.
     phrases: Sequence[str] | None = None
     #: The weighting scheme of the thesis's rule.
@@ -109,7 +112,9 @@ def suggest_names(
         top_words.append(namer.top_words(cluster))
     chosen = [ranking[:1] for ranking in rankings]
     if options.rule == "contrast":
-        chosen = choose_names(rankings)
+        # A second phrase says more, but a search for both finds less: dearest in a large cluster.
+        readily = [options.fuller_names or namer.breadth(i) <= _SMALL for i in range(n_clusters)]
+        chosen = choose_names(rankings, readily)
     return [
         ClusterName(
             ", ".join(name.text for name in names) or number,
@@ -128,8 +133,12 @@ class _Namer:
     def __init__(self, profiles: Profiles, options: NamingOptions) -> None:
         self.profiles, self.tokens, self.options = profiles, profiles.tokens, options
         self.progress: Progress = silent
-        self._mean_size = profiles.memberships.sum() / max(profiles.memberships.shape[1], 1)
+        self._sizes = profiles.memberships.sum(axis=0)
         self.banned = banned_stems(self.tokens, options.banned_words)
+
+    def breadth(self, cluster: int) -> float:
+        """A cluster's size, over the mean size."""
+        return float(self._sizes[cluster] / max(self._sizes.mean(), 1e-9))
 
     def top_words(self, cluster: int) -> dict[str, float]:
         contrast = self.profiles.contrast(cluster).round(12)
@@ -163,8 +172,10 @@ class _Namer:
             return nearest_to_centroid(candidates, centroid, self.profiles.weighting, sample)
         members = self.profiles.memberships[:, cluster]
         contrast = self.profiles.contrast(cluster)
-        breadth = members.sum() / self._mean_size
-        return most_telling(candidates, contrast, members, breadth, self._holders, self._wording, sample)
+        breadth = self.breadth(cluster)
+        return most_telling(
+            candidates, contrast, members, breadth, self._holders, self._wording, sample
+        )
 
     def _sample(self, documents: Ints, n_words: int) -> Tokens:
         """For our rule, enough of some documents. The thesis's reads them all."""

@@ -71,7 +71,7 @@ def most_telling(
     hits.data = hits.data == np.repeat(n_terms[shortlist], np.diff(hits.indptr))
     inside = hits @ members.astype(float)
     f1 = 2 * inside / (hits @ np.ones(len(members)) + members.sum())
-    promise = (typical[shortlist] * f1**0.8).round(12)
+    promise = (typical[shortlist] * f1).round(12)
 
     ranked: list[Ranked] = []
     for place in largest(promise, count_true(inside)):

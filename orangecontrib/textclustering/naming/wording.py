@@ -20,7 +20,8 @@ _NUMBER = re.compile(r"\d|^[IVX]{2,}$")
 _MAX_TERMS = 4
 _MAX_CHARACTERS = 8  # in scripts without spaces
 #: By the number of terms. A single word finds more of its cluster, but says less.
-_LENGTH_FACTOR = (0, 0.4, 1, 0.9, 0.7)
+_LENGTH_FACTOR = (0, 0.46, 1, 0.9, 0.7)
+_BREADTH_BONUS = 0.3
 _UNSPACED_LENGTH_FACTOR = (0, 0.15, 0.6, 0.7, 0.8, 0.8, 0.7, 0.5, 0.4)
 
 
@@ -88,7 +89,7 @@ class Wording:
             np.take(_UNSPACED_LENGTH_FACTOR, n_terms, mode="clip"),
             np.take(_LENGTH_FACTOR, n_terms, mode="clip"),
         )
-        factors[n_terms == 1] *= 1 + 0.45 * min(breadth, 2)
+        factors[n_terms == 1] *= 1 + _BREADTH_BONUS * min(breadth, 2)
         return factors * self._word_factors[candidates.stems].min(axis=1)
 
     def readability(self, text: str, phrase: Ints, sample: Tokens) -> float:
@@ -112,6 +113,8 @@ class Wording:
         grammar = np.prod([self.grammar.noun_phrase(group) for group in nouns])
         if self.language.code == "en" and len(groups) > 1:
             grammar *= 0.85  # "energy" names more than "Secretary of Energy"
+        if len(words) == 1 and self.grammar.could_be_verb(text):
+            grammar *= 0.8
         if text.isupper() and not all(
             self.tokens.usual_spellings[stem].isupper() for stem in phrase
         ):

@@ -177,8 +177,8 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                     penalty = overlap_to_penalty(self.overlap, costs)
                 self.overlap_penalty_ = penalty
             costs = replace(costs, penalty=self.overlap_penalty_)
-            if self.weighted:  # ε is the mean dispersion of a feature in a cluster
-                costs = WeightedCosts.even(costs, lengths.sum() / costs.centres.size + 1e-12)
+            if self.weighted:
+                costs = WeightedCosts.even(costs)
             run = run_okm(costs, self.max_iter, self.tol, self.stop, part(step, 0.6, 1))
             if best is None or min(run.history) < min(best.history):
                 best = run
@@ -200,6 +200,8 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                     f"init has the shape {centres.shape}, not (clusters, features) = "
                     f"({self.n_clusters}, {rows.shape[1]})."
                 )
+            if self.metric == "cosine":  # a mean of unit rows is never longer than they are
+                centres = centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1)
             return Start(centres if self._origin is None else centres - self._origin)
         if n_clusters and self.init == "random":
             return random_start(rows, copy, n_clusters, random)
@@ -232,7 +234,14 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
             rows, centres = rows - self._origin, centres - self._origin
         costs = Costs(rows, centres, self.metric, self.overlap_penalty_)
         if self.feature_weights_ is not None:
-            costs = replace(WeightedCosts.even(costs, 0), weights=self.feature_weights_)
+            costs = WeightedCosts(
+                rows,
+                centres,
+                "euclidean",
+                costs.penalty,
+                weights=self.feature_weights_,
+                smoothing=0,
+            )
         memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
         if costs.metric == "cosine":
             strengths = np.maximum(1 - errors, 0)

@@ -1,6 +1,8 @@
 """One run of OKM, from given centres until it stops."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -47,20 +49,27 @@ def distortion(costs: Costs, row_costs: Floats) -> float:
     return float(squared.mean() / len(costs.centres))
 
 
-def run_okm(costs: Costs, max_iter: int, tol: float, stop: str, progress: Progress) -> Run:
+def iterate(costs: Costs) -> Iterator[tuple[Bools, Costs, Floats]]:
+    """Assign and update without end. Gives the memberships, the new costs, and each row's cost."""
+    memberships = row_costs = None
+    while True:
+        memberships = assign(costs, memberships, row_costs)
+        costs = costs.updated(memberships)
+        row_costs = costs.of_memberships(memberships)
+        empty = ~np.any(memberships, axis=0)
+        if empty.any():
+            costs = _refill(costs, empty, row_costs)
+        yield memberships, costs, row_costs
+
+
+def run_okm(start: Costs, max_iter: int, tol: float, stop: str, progress: Progress) -> Run:
     """Assign and update until the objective hardly changes.
 
     Unchanged memberships are no reason to stop, since the centres move on after that (5.3).
     """
-    best, history, watched = costs, list[float](), np.inf
-    memberships = row_costs = None
-    for iteration in range(max_iter):
+    best, history, watched = start, list[float](), np.inf
+    for iteration, (_, costs, row_costs) in enumerate(islice(iterate(start), max_iter), 1):
         progress(1 - 0.8**iteration)
-        memberships = assign(costs, memberships, row_costs)
-        costs = costs.updated(memberships)
-        row_costs = costs.of_memberships(memberships)
-        if not memberships.any(axis=0).all():
-            costs = _refill(costs, memberships.sum(axis=0) == 0, row_costs)
         history.append(costs.objective(row_costs))
         # Under cosine the update is not exact, and the objective can rise a little.
         if history[-1] <= min(history) * (1 + 1e-12):

@@ -26,8 +26,14 @@ class WeightedCosts(Costs):
     smoothing: float = field(kw_only=True)
 
     @classmethod
-    def even(cls, costs: Costs, smoothing: float) -> "WeightedCosts":
-        """The start, at which every feature matters alike."""
+    def even(cls, costs: Costs) -> "WeightedCosts":
+        """The start, at which every feature matters alike.
+
+        ε is the dispersion of all rows about their mean, over clusters × features.
+        """
+        mean = np.asarray(costs.rows.mean(axis=0)).ravel()
+        dispersion = costs.lengths.sum() - len(costs.lengths) * (mean @ mean)
+        smoothing = max(float(dispersion) / costs.centres.size, 1e-12)
         weights = np.ones_like(costs.centres)
         arguments = costs.rows, costs.centres, "euclidean", costs.penalty, costs.lengths
         return cls(*arguments, weights=weights, smoothing=smoothing)

@@ -89,7 +89,7 @@ def term_features(terms: Terms, text: TextSource | None) -> Features:
     description = f"{counted.description}, weighted by {SCHEMES[terms.weighting.scheme]}"
     variables = terms.variables(["Cluster"])
     return Features(
-        "terms", terms.weights, variables, terms.recipe, description, counted.notices,
+        "terms", terms.weights, variables, terms.recipe.rows, description, counted.notices,
         text=text, counted=counted,
     )  # fmt: skip
 
@@ -108,7 +108,7 @@ class _ColumnReader:
         recipe = recipes.pop()
         if not recipes and isinstance(recipe, TermRecipe) and self.variables[0] not in data.domain:
             # All at once, where Orange would put the matrix together column by column.
-            return recipe(data)[:, [variable.compute_value.key for variable in self.variables]]
+            return recipe.rows(data)[:, [variable.compute_value.key for variable in self.variables]]
         matrix = columns(data, self.variables)
         if sp.issparse(matrix):
             matrix = sp.csr_matrix(matrix, copy=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Table
 
+from ..clustering import are_numbered
 from ..errors import InputError
 from ..grading import SCALE, Grade, GradeBook, corpus_key, digest, naming_score, phrase_key
 from ..progress import Progress
@@ -16,7 +17,6 @@ from .read_clusters import choose_clustering
 from .texts import choose_text, strings
 
 _SAMPLE_DOCUMENTS = 8
-_IS_NUMBER = re.compile(r"(C|Topic )\d+").fullmatch
 _COLUMNS = ("Corpus", "Name", "Grader", "Grade")
 
 
@@ -49,7 +49,7 @@ class NamedInputs:
         for table, columns, title in zip(tables, found, method_titles(found, sources), strict=True):
             progress(len(methods) / len(tables))
             clustering, texts = columns(table), choose_text(table).texts(table)
-            if all(map(_IS_NUMBER, clustering.names)):
+            if are_numbered(clustering.names):
                 raise InputError(
                     f'The clusters of "{title}" have numbers, not names. Put a Cluster Namer first.'
                 )

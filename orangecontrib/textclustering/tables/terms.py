@@ -22,9 +22,12 @@ class TermRecipe(Recipe):
         self.counter, self.keys, self.weighting = counter, keys, weighting
 
     def __call__(self, data: Table) -> sp.csc_matrix:
+        return self.rows(data).tocsc()  # Orange takes it apart by column
+
+    def rows(self, data: Table) -> sp.csr_matrix:
         if not len(data):
-            return sp.csc_matrix((0, len(self.weighting.kept_)))
-        return self.weighting.transform(self.counter(data).for_keys(self.keys)).tocsc()
+            return sp.csr_matrix((0, len(self.weighting.kept_)))
+        return self.weighting.transform(self.counter(data).for_keys(self.keys))
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,11 @@ class Grammar:
         """Whether an English word is a date or shorthand, which say nothing of a subject."""
         return self.language.code == "en" and is_filler(word)
 
+    def could_be_verb(self, word: str) -> bool:
+        """Whether an English noun, standing alone, might be read as a verb: "rise", "note"."""
+        form = word.lower().removesuffix("e") + "ing"
+        return self.language.code == "en" and is_english_word(form) and english_tag(form) == "VBG"
+
     def is_unit(self, word: str) -> bool:
         """Whether a word mostly comes after a number, like "pct", "tonnes" or "years"."""
         return self._share(self._after_number, word) > 0.4

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from .languages import Language, fold
 from .markup import plain_text
 from .sentences import LINE_END
-from .tagging import english_tag, is_english_word, is_filler
+from .tagging import english_singular, english_tag, is_english_word, is_filler
 from .words import STOP_MARK, is_term, stem_words, word_pattern
 
 # Penn tags, then Universal ones.
@@ -108,6 +108,10 @@ class Tagger:
         sections = map(self._split, texts)
         return [Tagged(words, "".join(map(letter, words))) for words in sections]
 
+    def stem(self, spelling: str) -> str:
+        """What a word is known by in topics."""
+        return (self._words.get(spelling) or self._look_up(spelling)).stem
+
     def _split(self, text: str) -> list[Word]:
         known, chunks = self._chunks.get, LINE_END.sub(" . ", plain_text(text)).split()
         return [*chain.from_iterable([known(chunk) or self._cut(chunk) for chunk in chunks]), _END]
@@ -129,6 +133,8 @@ class Tagger:
             tag = "9"
         elif self.language.code == "en":
             tag = _english_letter(spelling, stem)
+            if tag in "sS" and not spelling.endswith(("s", "S")):  # "children" is "child"
+                stem = stem_words([english_singular(spelling.lower())], self.language)[0]
         elif fold(spelling) in self.language.vague_words or not is_term(stem):
             tag = "x"
         else:

@@ -19,10 +19,10 @@ _UNINFORMATIVE = frozenset(
     thing things way ways something anything nothing everything someone anyone everyone others
     """.split()
 )
-#: Before a letter or a number, these point at a part of the text: "step A".
+#: Alone, or before a letter or a number, these only point at a place or a time: "step A".
 _POINTERS = frozenset(
     "appendix chapter example fig figure item option page paragraph part phase section stage step "
-    "table".split()
+    "table time day week month year".split()
 )
 _POSSESSIVE = re.compile("['’]s$")
 

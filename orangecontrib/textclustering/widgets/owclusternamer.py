@@ -130,6 +130,7 @@ class OWClusterNamer(ClustersWidget):
     candidates = Setting("cluster")
     min_frequency = Setting(3)
     banned_words = Setting("", schema_only=True)
+    fuller_names = Setting(False)
     keep_terms = Setting(False)
     selection: list[str] = Setting([], schema_only=True)
 
@@ -143,6 +144,8 @@ class OWClusterNamer(ClustersWidget):
         box.addRow("Phrases from:", Choice(self, "candidates", _SOURCES, tip))
         tip = "How often a phrase must occur. A cluster with too few such gets rarer ones."
         box.addRow("Least frequency:", spin(self, "min_frequency", 1, 1000, tip))
+        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
+        box.addRow(check(self, "fuller_names", "Fuller names", tip))
         row = QHBoxLayout()
         edit = gui.lineEdit(None, self, "banned_words", callback=self.setting_changed)
         edit.setPlaceholderText("word, another word")
@@ -183,7 +186,9 @@ class OWClusterNamer(ClustersWidget):
         if self.data is None:
             return None
         banned = split_words(self.banned_words)
-        options = NamingOptions(self.rule, self.candidates, self.min_frequency, banned)
+        options = NamingOptions(
+            self.rule, self.candidates, self.min_frequency, banned, self.fuller_names
+        )
         ask = Request(self.clustering, self.source, self.language, options, self.keep_terms)
         return partial(run, self.data, self.phrases, self.centroids, ask)
 

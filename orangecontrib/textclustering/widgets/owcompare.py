@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtWidgets import QSplitter
 from Orange.data import Table
 from Orange.widgets import gui
@@ -130,6 +130,9 @@ class OWCompareClusterings(SeveralInputsWidget):
         splitter.setSizes([210, 380])
         self.mainArea.layout().addWidget(splitter)
         self._map_is_stale = True
+
+    def sizeHint(self) -> QSize:
+        return QSize(1250, 640)
 
     def job(self) -> Job | None:
         if not self.tables:

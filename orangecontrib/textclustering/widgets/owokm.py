@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout
+from AnyQt.QtWidgets import QHBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -21,7 +21,16 @@ from ..tables.okm import ClusteredTable
 from ..tables.write_clusters import memberships_table
 from . import icon_path
 from .common.base import Job, table_input, table_output
-from .common.controls import Choice, Presets, TextWidget, check, form, plain_label, spin
+from .common.controls import (
+    Choice,
+    Presets,
+    TextWidget,
+    check,
+    form,
+    overlap_slider,
+    plain_label,
+    spin,
+)
 from .common.plots import StillPlot, cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
@@ -149,18 +158,7 @@ class OWOverlappingKMeans(TextWidget):
         box = form(self.controlArea, "Clusters")
         tip = "Automatic shows its choice, and the runners-up, above the table."
         box.addRow("Number:", spin(self, "n_clusters", 0, MAX_CLUSTERS, tip, lowest="Automatic"))
-        slider = gui.hSlider(
-            None, self, "overlap", minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
-            callback=self.setting_changed, tooltip="How readily a document joins a second cluster.",
-        )  # fmt: skip
-        slider.setTracking(False)
-        ends, scale = QHBoxLayout(), QVBoxLayout(spacing=0)
-        ends.addWidget(QLabel("<small>none (k-means)</small>"))
-        ends.addStretch()
-        ends.addWidget(QLabel("<small>plain OKM</small>"))
-        scale.addWidget(slider)
-        scale.addLayout(ends)
-        box.addRow("Overlap:", scale)
+        box.addRow("Overlap:", overlap_slider(self))
 
         box = form(self.controlArea, "Method")
         tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."

@@ -79,6 +79,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.cancel_button.setAutoDefault(False)
         self.cancel_button.setEnabled(False)
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
+        # Left to itself, Qt opens a window at no more than two thirds of the screen.
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize()))
 
     def job(self) -> Job | None:
         """The work for the present inputs and settings, or None if there is no input."""
@@ -96,7 +98,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         """Show what the `output_job` has prepared."""
 
     def handleNewSignals(self) -> None:
-        counts = " ".join(self.info.format_number(len(table)) for table in self.input_tables())
+        counts = " ".join(f"{len(table):,}" for table in self.input_tables())
         self.set_partial_input_summary("Data", PartialSummary(counts or None, f"{counts} rows"))
         self.commit.now()
 

@@ -8,6 +8,7 @@ from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QSizePolicy,
@@ -61,6 +62,22 @@ def spin(widget: ThreadedWidget, setting: str, low: float, high: float, tip: str
 def check(widget: ThreadedWidget, setting: str, label: str, tip: str) -> QWidget:
     """A check box that recomputes the widget."""
     return gui.checkBox(None, widget, setting, label, callback=widget.setting_changed, tooltip=tip)
+
+
+def overlap_slider(widget: ThreadedWidget) -> QVBoxLayout:
+    """The control for the setting `overlap`, in per cent."""
+    slider = gui.hSlider(
+        None, widget, "overlap", minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
+        callback=widget.setting_changed, tooltip="How readily a document joins a second cluster.",
+    )  # fmt: skip
+    slider.setTracking(False)
+    ends, scale = QHBoxLayout(), QVBoxLayout(spacing=0)
+    ends.addWidget(QLabel("<small>none (k-means)</small>"))
+    ends.addStretch()
+    ends.addWidget(QLabel("<small>plain OKM</small>"))
+    scale.addWidget(slider)
+    scale.addLayout(ends)
+    return scale
 
 
 class Choice(QComboBox):

@@ -1,0 +1,112 @@
+"""Time through the real widgets, and the longest that the window goes without an answer."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from AnyQt.QtCore import QTimer
+from Orange.data import Domain, StringVariable
+
+from tools.canvas import Workflow, start_application
+
+from .corpora import load, newswire
+from .report import show
+
+APPLICATION = start_application()
+
+
+def corpus_of(texts: list[str]):
+    from orangecontrib.text import Corpus
+
+    domain, metas = Domain([], metas=[StringVariable("document")]), np.array(texts, object)[:, None]
+    return Corpus.from_numpy(domain, np.empty((len(texts), 0)), metas=metas, language="en")
+
+
+def watch(workflow: Workflow, title: str, action: Callable[[], object]) -> dict:
+    """Do something, and wait for its end while a timer tries to tick."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=5, timeout=lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    action()
+    workflow.settle()
+    ticks.append(time.perf_counter())
+    timer.stop()
+    assert not workflow.errors(), workflow.errors()
+    return {
+        "what": title,
+        "seconds": ticks[-1] - ticks[0],
+        "longest stall, s": np.diff(ticks).max(),
+    }
+
+
+def chain(
+    workflow: Workflow, source: str, names: list[str], **settings: dict
+) -> Callable[[], None]:
+    """Add and open widgets. Gives what connects them, each to the one before."""
+    for name in names:
+        workflow.add(name, **settings.get(name, {})).show()
+    workflow.settle()
+
+    def connect() -> None:
+        for first, second in zip([source, *names], names, strict=False):
+            output, signal = (
+                workflow.node(first).output_channels(),
+                workflow.node(second).input_channels(),
+            )
+            workflow.link(first, output[0].name, second, signal[0].name)
+
+    return connect
+
+
+def against_k_means() -> None:
+    ours = ["Term Weighting", "Overlapping K-Means", "Cluster Namer"]
+    settings = {"Overlapping K-Means": {"n_clusters": 15}, "k-Means": {"k": 15}}
+    table = []
+    for names in (ours, ["Bag of Words", "k-Means"]):
+        with Workflow() as workflow:
+            source = workflow.source(corpus_of(load("reuters-2000").texts))
+            table.append(
+                watch(workflow, " → ".join(names), chain(workflow, source, names, **settings))
+            )
+    show(f"reuters-2000; the ratio is {table[0]['seconds'] / table[1]['seconds']:.3f}", table)
+
+
+def scale() -> None:
+    table = []
+    for size in (10_000, 100_000):
+        with Workflow() as workflow:
+            source = workflow.source(corpus_of(newswire(size)))
+            steps = [
+                (source, ["Term Weighting", "Overlapping K-Means", "Cluster Namer"]),
+                (source, ["Complete Phrase Extractor"]),
+                ("Overlapping K-Means", ["Compare Clusterings"]),
+                (source, ["Topic Tree"]),
+                ("Cluster Namer", ["Cluster Explorer"]),
+            ]
+            for sender, names in steps:
+                connect = chain(
+                    workflow, sender, names, **{"Overlapping K-Means": {"n_clusters": 20}}
+                )
+                table.append({"documents": size} | watch(workflow, " → ".join(names), connect))
+            table += [{"documents": size} | each for each in clicks(workflow)]
+    show("Scale through the widgets", table)
+
+
+def clicks(workflow: Workflow):
+    explorer = workflow["Cluster Explorer"]
+    actions = {
+        "select the largest": lambda: explorer.select([0]),
+        "open a document": lambda: explorer.document_view.selectRow(5),
+        "sort": lambda: explorer.document_view.horizontalHeader().setSortIndicator(
+            0, explorer.document_view.horizontalHeader().sortIndicatorOrder()
+        ),
+        "search": lambda: explorer.search.setText("share"),
+        "rename": lambda: explorer.rename("Typed"),
+        "split": lambda: explorer.edit("split"),
+        "select an overlap": lambda: explorer.select([0, 1], "all"),
+        "merge": lambda: explorer.edit("merge"),
+        "undo": explorer.undo,
+        "other tab": lambda: explorer.tabs.setCurrentIndex(1),
+    }
+    for title, action in actions.items():
+        yield watch(workflow, f"Explorer: {title}", action)

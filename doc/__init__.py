@@ -1,0 +1,1 @@
+"""The manual. `setup.py` installs this folder, so that F1 works with no network."""

@@ -1,0 +1,67 @@
+"""Every state that OKM goes through, for watching it step by step."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..progress import Progress
+from .run import iterate
+from .steps import Costs, assign
+
+_MAX_ITERATIONS = 40
+_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """What there is after the "start", an "assign" step or an "update" step."""
+
+    phase: str
+    costs: Costs
+    memberships: Bools
+    #: NaN at the start, when no row has a cluster.
+    objective: float
+
+    def image(self, row: int) -> Floats | None:
+        """The mean of a row's centres."""
+        own = self.memberships[row]
+        return self.costs.centres[own].mean(axis=0) if own.any() else None
+
+    def candidates(self, row: int) -> list[tuple[tuple[int, ...], float, bool]]:
+        """Each set of clusters, cheapest first: its cost for a row, and whether OKM tries it."""
+        nearest = np.argsort(-self.costs.nearness()[row], kind="stable").tolist()
+        alone = replace(self.costs, rows=self.costs.rows[[row]], known_lengths=None)
+        largest = len(nearest) if self.costs.penalty < np.inf else 1
+        tried = [set(nearest[:size]) for size in range(1, assign(alone).sum() + 2)]
+        found = [
+            (
+                clusters,
+                float(alone.of(np.zeros(1, int), np.array([clusters]))[0]),
+                set(clusters) in tried,
+            )
+            for size in range(1, largest + 1)
+            for clusters in combinations(range(len(nearest)), size)
+        ]
+        return sorted(found, key=lambda candidate: candidate[1])
+
+    def regions(self, points: Floats) -> Bools:
+        """The clusters that a new row would get at each of some points."""
+        return assign(replace(self.costs, rows=points, known_lengths=None))
+
+
+def states(costs: Costs, progress: Progress) -> list[State]:
+    """From the start, assign and update until the objective stands still."""
+    nobody = np.zeros((costs.rows.shape[0], len(costs.centres)), bool)
+    history = [State("start", costs, nobody, np.nan)]
+    for iteration, (memberships, after, row_costs) in enumerate(iterate(costs), 1):
+        progress(iteration / _MAX_ITERATIONS)
+        before = history[-1]
+        assigned = float(before.costs.of_memberships(memberships).sum())
+        history.append(State("assign", before.costs, memberships, assigned))
+        history.append(State("update", after, memberships, after.objective(row_costs)))
+        fall = before.objective - history[-1].objective
+        if fall <= _TOLERANCE * before.objective or iteration == _MAX_ITERATIONS:
+            break
+    return history

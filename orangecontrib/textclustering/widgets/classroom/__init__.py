@@ -1,0 +1,1 @@
+"""The parts of the OKM Step by Step widget."""

@@ -1,0 +1,127 @@
+"""What OKM Step by Step computes, in its thread."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ...arrays import Bools, Floats, count_true, dense, fingerprints
+from ...clustering import Clustering, numbered
+from ...errors import InputError
+from ...okm import Costs, assign
+from ...okm.run import overlap_to_penalty
+from ...okm.stepping import State, states
+from ...progress import Progress
+from ...tables.building import columns
+from ...tables.write_clusters import centroids_table, write_clustering
+
+MAX_POINTS = 5000
+GRID = 200  # cells along each side of the picture of regions
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """OKM's states, and those of k-means from the same start."""
+
+    data: Table
+    variables: list[Variable]
+    #: Which rows have both coordinates.
+    usable: Bools
+    okm: list[State]
+    k_means: list[State]
+    #: The lower and the upper corner of the plane that is shown.
+    corners: Floats
+    notices: list[str]
+
+    @property
+    def n_steps(self) -> int:
+        return max(len(self.okm), len(self.k_means)) - 1
+
+    def at(self, step: int) -> tuple[State, State]:
+        """The state of each method. One that has stopped stays as it is."""
+        return self.okm[min(step, len(self.okm) - 1)], self.k_means[
+            min(step, len(self.k_means) - 1)
+        ]
+
+
+def plane_of(data: Table, names: tuple[str, str]) -> list[Variable]:
+    """The two numeric features with these names, or else the first two."""
+    numeric = {v.name: v for v in data.domain.attributes if v.is_continuous}
+    if len(numeric) < 2 or not len(data):
+        raise InputError("Connect points with two numeric features, as Paint Data makes them.")
+    x = numeric.get(names[0]) or next(v for v in numeric.values() if v.name != names[1])
+    y = numeric.get(names[1]) if names[1] != x.name else None
+    return [x, y or next(v for v in numeric.values() if v is not x)]
+
+
+def prepare(
+    data: Table,
+    names: tuple[str, str],
+    n_clusters: int,
+    overlap: float,
+    start: list[list[float]],
+    seed: int,
+    progress: Progress,
+) -> Lesson:
+    """Run both methods, from the `start` if it is of use, and else from random points."""
+    variables = plane_of(data, names)
+    if len(data) > MAX_POINTS:
+        raise InputError(f"At most {MAX_POINTS:,} points can be drawn. Put a Data Sampler first.")
+    points = dense(columns(data, variables))
+    usable = np.all(np.isfinite(points), axis=1)
+    points = points[usable]
+    distinct = points[np.unique(fingerprints(points), return_index=True)[1]]
+    if len(distinct) < n_clusters:
+        raise InputError(
+            f"There are only {len(distinct)} different points. Add some, or use fewer clusters."
+        )
+    margin = 0.12 * (np.ptp(points, axis=0).max() or 1)
+    corners = np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+    centres = np.array(start, float).reshape(-1, 2)
+    if (
+        len(centres) != n_clusters
+        or (np.abs(centres - corners.mean(axis=0)) > np.ptp(corners, axis=0).max()).any()
+    ):
+        centres = np.random.default_rng(seed).permutation(distinct)[:n_clusters]
+    costs = Costs(points, centres, "euclidean", np.inf)
+    okm = states(replace(costs, penalty=overlap_to_penalty(overlap, costs)), progress)
+    missing = count_true(~usable)
+    notices = [f"Rows with a missing coordinate, in no cluster: {missing}."] if missing else []
+    return Lesson(data, variables, usable, okm, states(costs, progress), corners, notices)
+
+
+@dataclass(frozen=True, eq=False)
+class _Placer:
+    variables: list[Variable]
+    centres: Floats
+    penalty: float
+
+    def __call__(self, data: Table) -> Clustering:
+        points = dense(columns(data, self.variables))
+        usable = np.isfinite(points).all(axis=1, keepdims=True)
+        costs = Costs(np.where(usable, points, 0), self.centres, "euclidean", self.penalty)
+        scale = self.centres.var(axis=0).sum() or 1
+        strengths = usable / (1 + np.maximum(-costs.nearness(), 0) / scale)
+        return Clustering(assign(costs) & usable, strengths, numbered(len(self.centres)))
+
+
+def show_step(step: int, point: int | None, lesson: Lesson, progress: Progress) -> dict:
+    """The outputs of a step, each method's regions, and the candidate sets of a point."""
+    okm, k_means = lesson.at(step)
+    placer = _Placer(lesson.variables, okm.costs.centres, okm.costs.penalty)
+    clustering = placer(lesson.data)
+    clustering.memberships[lesson.usable] = okm.memberships  # what is drawn, half-way or not
+    cells = (np.arange(GRID) + 0.5) / GRID
+    grid = lesson.corners[0] + np.dstack(np.meshgrid(cells, cells, indexing="ij")) * np.ptp(
+        lesson.corners, axis=0
+    )
+    regions = [
+        state.regions(grid.reshape(-1, 2)).reshape(GRID, GRID, -1) for state in (okm, k_means)
+    ]
+    if point is not None and point >= len(okm.memberships):
+        point = None
+    return {
+        "data": write_clustering(lesson.data, clustering, placer, "OKM Step by Step"),
+        "centroids": centroids_table(okm.costs.centres, lesson.variables, clustering.names),
+        "view": (step, regions, point, [] if point is None else okm.candidates(point)),
+    }

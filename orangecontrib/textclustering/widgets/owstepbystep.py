@@ -1,0 +1,220 @@
+"""The OKM Step by Step widget."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtWidgets import QHBoxLayout, QPushButton
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+
+from . import icon_path
+from .classroom.lesson import prepare, show_step
+from .classroom.plane import Plane
+from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
+from .common.controls import Choice, form, overlap_slider, plain_label, spin
+from .common.plots import StillPlot, text_color
+from .common.reports import report_settings
+from .common.table_view import Column, TableView
+
+_PHASES = {
+    "start": "Start: drag the centres, or step on.",
+    "assign": "Assign: each point takes its nearest centre, and the next while its cost falls.",
+    "update": "Update: each centre moves to where it brings its points' images closest to them.",
+}
+_CURVES = (("OKM", "#3a8fd9"), ("k-means", "#e8762c"))
+
+
+class OWStepByStep(ThreadedWidget):
+    name = "OKM Step by Step"
+    description = "Watch Overlapping K-Means assign and update, on points in a plane."
+    icon = icon_path("StepByStep")
+    priority = 200
+    keywords = "educational, interactive, k-means, teach"
+
+    class Inputs:
+        data = table_input("Data")
+
+    class Outputs:
+        data = table_output("Data", default=True)
+        centroids = table_output("Centroids", dynamic=False)
+
+    VIEW_SETTINGS = (*ThreadedWidget.VIEW_SETTINGS, "step", "beside")
+
+    x_name = Setting("", schema_only=True)
+    y_name = Setting("", schema_only=True)
+    n_clusters = Setting(3)
+    overlap = Setting(100)  # per cent
+    beside = Setting(False)
+    #: The first centres, once one has been dragged.
+    first_centres: list[list[float]] = Setting([], schema_only=True)
+    seed = Setting(0, schema_only=True)
+    step = Setting(0, schema_only=True)
+    selection: int | None = Setting(None, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer = QTimer(self, interval=700, timeout=self._play_on)
+        box = form(self.controlArea, "Points")
+        box.addRow("Across:", Choice(self, "x_name", {}, callback=self._start_over))
+        box.addRow("Up:", Choice(self, "y_name", {}, callback=self._start_over))
+        box = form(self.controlArea, "Method")
+        box.addRow("Clusters:", spin(self, "n_clusters", 2, 6, "How many centres there are."))
+        box.addRow("Overlap:", overlap_slider(self))
+        box.addRow(
+            gui.checkBox(None, self, "beside", "k-means beside it", callback=self.update_outputs)
+        )
+        box.addRow(
+            gui.button(None, self, "Other Random Centres", self._new_centres, autoDefault=False)
+        )
+        self.candidates = TableView(TableView.NoSelection)
+        self.candidates.setMinimumHeight(90)
+        box = gui.vBox(self.controlArea, "Costs of the clicked point (★ is its image)")
+        box.layout().addWidget(self.candidates)
+
+        planes, row = QHBoxLayout(), QHBoxLayout()
+        self.planes = [Plane(), Plane()]
+        for plane in self.planes:
+            # Queued, since redrawing removes the very item that sends the signal.
+            plane.centres_moved.connect(self.move_centres, Qt.QueuedConnection)
+            plane.point_clicked.connect(self.select_point)
+            planes.addWidget(plane)
+        self.planes[1].hide()
+        self.buttons = {}
+        for title, action in {
+            "Start": lambda: self.go_to(0),
+            "Back": lambda: self.go_to(self.step - 1),
+            "Step": lambda: self.go_to(self.step + 1),
+            "Play": self._toggle_play,
+        }.items():
+            self.buttons[title] = QPushButton(title, autoDefault=False, checkable=title == "Play")
+            self.buttons[title].clicked.connect(lambda _, action=action: action())
+            row.addWidget(self.buttons[title])
+        self.explanation, self.objective_plot = plain_label(), StillPlot("Step", "Objective")
+        self.objective_plot.setFixedHeight(130)
+        self.objective_plot.addLegend(offset=(-5, 1), colCount=2)
+        layout = self.mainArea.layout()
+        layout.addLayout(planes, 1)
+        layout.addLayout(row)
+        layout.addWidget(self.explanation)
+        layout.addWidget(self.objective_plot)
+        self.show_result()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1100, 660)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        if self.data is not None:
+            self.selection = None
+        self.data = data
+        names = [] if data is None else [v.name for v in data.domain.attributes if v.is_continuous]
+        for combo in (self.controls.x_name, self.controls.y_name):
+            combo.set_items({name: name for name in names[:1000]})
+
+    def job(self) -> Job | None:
+        if self.data is None:
+            return None
+        start = list(self.first_centres), self.seed
+        names = self.x_name, self.y_name
+        return partial(prepare, self.data, names, self.n_clusters, self.overlap / 100, *start)
+
+    def output_job(self) -> OutputJob:
+        return partial(show_step, self.step, self.selection)
+
+    def go_to(self, step: int) -> None:
+        if self.result is not None:
+            self.step = min(max(step, 0), self.result.n_steps)
+            self.update_outputs()
+
+    def move_centres(self, centres: list[list[float]]) -> None:
+        """Start again from these centres."""
+        self.first_centres, self.step = centres, 0
+        self.commit.now()
+
+    def select_point(self, point: int) -> None:
+        self.selection = None if point == self.selection else point
+        self.update_outputs()
+
+    def show_result(self) -> None:
+        for button in self.buttons.values():
+            button.setEnabled(self.result is not None)
+        if self.result is None:
+            self._set_playing(False)
+            for view in (*self.planes, self.objective_plot, self.explanation):
+                view.clear()
+            self.candidates.set_columns([])
+            return
+        self.step = min(self.step, self.result.n_steps)
+        combos = self.controls.x_name, self.controls.y_name
+        for combo, variable in zip(combos, self.result.variables, strict=True):
+            combo.setCurrentText(variable.name)
+
+    def show_selection(self, view: tuple) -> None:
+        step, regions, point, candidates = view
+        lesson, step = self.result, min(step, self.result.n_steps)
+        okm = lesson.at(step)[0]
+        self.planes[1].setVisible(self.beside)
+        self.objective_plot.clear()
+        self.objective_plot.plotItem.legend.setLabelTextColor(text_color(self))
+        for index in range(1 + self.beside):
+            (title, color), history = _CURVES[index], (lesson.okm, lesson.k_means)[index]
+            self.planes[index].draw(
+                title, lesson.at(step)[index], regions[index], lesson.corners, point
+            )
+            values = [state.objective for state in history[1 : step + 1]]
+            self.objective_plot.plot(
+                np.arange(len(values)) + 1, values, name=title, pen=pg.mkPen(color, width=2),
+                symbol="o", symbolSize=6, symbolBrush=color, symbolPen=None,
+            )  # fmt: skip
+        self.objective_plot.setXRange(0.5, lesson.n_steps + 0.5, padding=0)
+        self.objective_plot.tick_at(range(1, lesson.n_steps + 1))
+        text = "OKM has stopped: its objective no longer falls."
+        if step < len(lesson.okm) - 1:
+            text = _PHASES[okm.phase]
+        self.explanation.setText(text + (f" Objective: {okm.objective:.4g}." if step else ""))
+        own = () if point is None else tuple(np.flatnonzero(okm.memberships[point]))
+        sets = [" + ".join(f"C{c + 1}" for c in clusters) for clusters, *_ in candidates]
+        tip = "OKM tries only the nearest centre, the two nearest, and so on while the cost falls."
+        self.candidates.set_columns(
+            [
+                Column("Clusters", sets, bold=[each[0] == own for each in candidates], wide=True),
+                Column("Cost", [f"{cost:.4g}" for _, cost, _ in candidates], np.arange(len(sets))),
+                Column("Tried", ["yes" if tried else "" for *_, tried in candidates], tip=tip),
+            ]
+        )
+
+    def _start_over(self) -> None:
+        self.first_centres, self.step = [], 0
+        self.setting_changed()
+
+    def _new_centres(self) -> None:
+        self.seed += 1
+        self._start_over()
+
+    def _toggle_play(self) -> None:
+        if self.step >= self.result.n_steps:
+            self.go_to(0)
+        self._set_playing(not self._timer.isActive())
+
+    def _set_playing(self, playing: bool) -> None:
+        self.buttons["Play"].setChecked(playing)
+        (self._timer.start if playing else self._timer.stop)()
+
+    def _play_on(self) -> None:
+        self.go_to(self.step + 1)
+        if self.step >= self.result.n_steps:
+            self._set_playing(False)
+
+    def onDeleteWidget(self) -> None:
+        self._timer.stop()
+        super().onDeleteWidget()
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            settings = {"Clusters": self.n_clusters, "Overlap": f"{self.overlap} %"}
+            report_settings(self, settings | {f"Step {self.step}": self.explanation.text()})
+            for plot in (*self.planes[: 1 + self.beside], self.objective_plot):
+                self.report_plot("", plot.plotItem)

@@ -1,0 +1,104 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orangecontrib.textclustering import InputError, compare_clusterings
+from orangecontrib.textclustering.scores import all_in_one, cohesion, pairs, shuffled
+from tests.samples import SHARED, needs_shared
+
+
+def sets(text, n=7):
+    return np.array([[str(item) in each for each in text.split()] for item in range(1, n + 1)])
+
+
+def slow_scores(truth, found):
+    """Every pair, one at a time."""
+    n, t, f = len(truth), truth.astype(int) @ truth.T, found.astype(int) @ found.T
+    both = [(t[i, j], f[i, j]) for i, j in combinations(range(n), 2)]
+    right = sum(a > 0 and b > 0 for a, b in both)
+    agree = np.mean([a == b for a, b in both])
+    chance = sum(
+        np.mean([a == c for a, _ in both]) * np.mean([b == c for _, b in both]) for c in range(20)
+    )
+    f = f + np.diag(f.diagonal() == 0)
+
+    def bcubed(whole):
+        shares = [
+            [min(t[i, j], f[i, j]) / whole[i, j] for j in range(n) if whole[i, j]] for i in range(n)
+        ]
+        return np.mean([np.mean(each) if each else 0 for each in shares])
+
+    return {
+        "pairwise_precision": right / max(sum(b > 0 for _, b in both), 1),
+        "pairwise_recall": right / max(sum(a > 0 for a, _ in both), 1),
+        "omega": 1 if chance == 1 else (agree - chance) / (1 - chance),
+        "bcubed_precision": bcubed(f),
+        "bcubed_recall": bcubed(t),
+    }
+
+
+@pytest.mark.parametrize("subset_cost", [0, 1, 1000], ids=["subsets", "mixed", "one by one"])
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 40), density=st.floats(0, 0.8))
+def test_scores_agree_with_counting_every_pair(subset_cost, seed, n, density):
+    random = np.random.default_rng(seed)
+    truth, found = random.random((n, 4)) < density, random.random((n, 5)) < 0.3
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pairs, "_FEW_KINDS", 0)
+        patch.setattr(pairs, "_SUBSET_COST", subset_cost)
+        scores = compare_clusterings(truth, found)
+    for key, expected in slow_scores(truth, found).items():
+        assert scores[key] == pytest.approx(expected, abs=1e-9), key
+
+
+def test_a_case_worked_by_hand():
+    scores = compare_clusterings(sets("123 34", 4), sets("12 34", 4), beta=2)
+    assert scores["pairwise_precision"] == 1
+    assert scores["pairwise_recall"] == 0.5
+    assert scores["pairwise_f1"] == pytest.approx(2 / 3)
+    assert scores["pairwise_f"] == pytest.approx(5 / 9)
+    assert scores["best_match_f1"] == pytest.approx(((3 * 0.8 + 2) / 5 + 0.9) / 2)
+
+
+@needs_shared
+def test_the_reference_scores_are_reproduced():
+    lines = (SHARED / "reference" / "README.md").read_text(encoding="utf-8").splitlines()
+    rows = [line.strip("| ").split("|") for line in lines if line.startswith("| 1")]
+    keys = "pairwise_precision pairwise_recall bcubed_precision bcubed_recall omega onmi".split()
+    assert len(rows) == 5
+    for found, *expected in rows:
+        scores = compare_clusterings(sets("123 1245 67"), sets(found))
+        assert [scores[key] for key in keys] == pytest.approx(list(map(float, expected)), abs=1e-4)
+
+
+def test_a_perfect_clustering_scores_one():
+    truth = sets("123 1245 67")
+    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 11)
+
+
+@pytest.mark.parametrize("found", [np.zeros((7, 0), bool), np.zeros((7, 2), bool), all_in_one(7)])
+@pytest.mark.parametrize("truth", [sets("123 45"), all_in_one(7), np.zeros((7, 1), bool)])
+def test_degenerate_clusterings_have_defined_scores(truth, found):
+    assert np.isfinite(list(compare_clusterings(truth, found).values())).all()
+
+
+@pytest.mark.parametrize("found", [np.ones((6, 2), bool), np.arange(7), np.full((7, 2), 0.5)])
+def test_what_is_no_clustering_of_the_same_documents_is_refused(found):
+    with pytest.raises(InputError):
+        compare_clusterings(sets("123 45"), found)
+
+
+def test_the_random_baseline_keeps_sizes_and_ignores_row_order():
+    truth, found = np.random.default_rng(0).random((2, 50, 3)) < 0.4
+    assert np.array_equal(shuffled(found, truth).sum(axis=0), found.sum(axis=0))
+    backward = compare_clusterings(truth[::-1], shuffled(found[::-1], truth[::-1]))
+    assert compare_clusterings(truth, shuffled(found, truth)) == backward
+
+
+def test_cohesion_is_one_for_clusters_of_equal_rows():
+    rows, found = np.repeat(np.eye(2), 2, axis=0), sets("12 34", 4)
+    assert cohesion(rows, found) == cohesion(rows, found, "euclidean") == 1
+    assert cohesion(rows, all_in_one(4)) == pytest.approx(0.5**0.5)
+    assert cohesion(rows, all_in_one(4), "euclidean") == 0

@@ -1,0 +1,202 @@
+"""Compare Clusterings, Clustering Sweep and Grade Names."""
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtTest import QTest
+from Orange.data import ContinuousVariable, Table
+from orangecontrib.text.topics import LdaWrapper, LsiWrapper, NmfWrapper
+from orangecontrib.text.vectorization import BowVectorizer
+
+from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.tables.building import rebuild
+from tests.samples import BOTH, LABELS, TEXTS, table
+from tests.widgets.bench import COMPARE, GRADES, OKM, SWEEP, choose, clustering, messages
+
+TRUTH = LABELS[:, None] == np.arange(3)
+
+
+def compare(bench, *tables, **settings):
+    widget = bench.add(COMPARE, **settings)
+    for number, data in enumerate(tables):
+        bench.link(bench.source(data, f"method {number}"), "Data", COMPARE, "Data")
+    bench.settle()
+    return widget
+
+
+def scores(bench, column, name=COMPARE):
+    output = bench.output(name, "Scores")
+    return dict(zip(output.get_column("Method"), output.get_column(column), strict=True))
+
+
+def test_methods_are_scored_beside_the_baselines(bench):
+    data = table(labels=LABELS)
+    widget = compare(bench, bench.result(OKM, data), table(labels=LABELS, Cluster=LABELS // 2))
+    omega = scores(bench, "Omega")
+    assert list(omega) == ["OKM", "method 1", "All in one cluster", "Random"]
+    lumped = compare_clusterings(TRUTH, LABELS[:, None] // 2 == np.arange(2))
+    assert list(omega.values())[:3] == pytest.approx([1, lumped["omega"], 0])
+    assert abs(omega["Random"]) < 0.15
+    column = next(column for column in widget.view.columns if column.title == "Omega")
+    assert column.bold.tolist() == [True, False, False, False]
+    assert all(column.tip.endswith(".") for column in widget.view.columns[1:])
+
+
+@pytest.mark.parametrize("form", ["separated", "yes/no"])
+def test_the_truth_may_overlap(bench, form):
+    data = table([*TEXTS, BOTH], labels=[*LABELS, "0; 1"])
+    if form == "yes/no":
+        flags = np.vstack((TRUTH, [1, 1, 0])).astype(float)
+        data = rebuild(
+            table([*TEXTS, BOTH]), features=(list(map(ContinuousVariable, "abc")), flags)
+        )
+    widget = compare(bench, bench.result(OKM, data))
+    choose(widget.controls.truth, "labels" if form == "separated" else "Yes/no columns")
+    bench.settle()
+    assert scores(bench, "Mean")["OKM"] == pytest.approx(1)
+
+
+def test_rows_are_matched_by_text_when_their_ids_are_new(bench):
+    order = np.random.default_rng(0).permutation(30)
+    again = table([TEXTS[row] for row in order], Cluster=LABELS[order])
+    compare(bench, table(labels=LABELS, Cluster=LABELS), again)
+    assert scores(bench, "Mean")["method 1"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("texts", [TEXTS[:29], [*TEXTS[:29], BOTH]])
+def test_different_documents_get_a_message(bench, texts):
+    widget = compare(bench, table(Cluster=LABELS), table(texts, Cluster=LABELS[: len(texts)]))
+    assert "different documents" in messages(widget)
+    assert bench.output(COMPARE, "Scores") is None
+
+
+@pytest.mark.parametrize("model", [LdaWrapper, LsiWrapper, NmfWrapper])
+def test_topic_models_are_cut_at_a_threshold(bench, model):
+    data = table(labels=LABELS)
+    topics = model(num_topics=3).fit_transform(BowVectorizer().transform(data))
+    widget = compare(bench, bench.result(OKM, data), topics, topic_percent=1)
+    loose = scores(bench, "Per document")["method 1"]
+    widget.controls.topic_percent.setValue(100)
+    bench.settle()
+    assert scores(bench, "Per document")["method 1"] == 1 < loose
+
+
+def test_without_a_truth_methods_are_compared_with_each_other(bench):
+    compare(bench, bench.result(OKM, table()), table(Cluster=LABELS))
+    assert scores(bench, "Agreement")["OKM"] == pytest.approx(1)
+    cohesion = scores(bench, "Cohesion")
+    assert cohesion["OKM"] > cohesion["Random"] > cohesion["All in one cluster"]
+
+
+def test_missing_labels_one_cluster_and_no_cluster_have_defined_scores(bench):
+    labels = [None] * 5 + list(LABELS[5:])
+    nobody = table(Cluster=[1, *[None] * 30], texts=["x", *TEXTS])[1:]
+    widget = compare(bench, table(labels=labels, Cluster=[0] * 30), nobody)
+    assert "left out of the scores: 5" in messages(widget)
+    assert np.isfinite(bench.output(COMPARE, "Scores").X).all()
+    assert scores(bench, "Unclustered")["method 1"] == 1
+
+
+def test_a_cell_of_the_heat_map_sends_its_documents(bench):
+    widget = compare(bench, table(labels=LABELS, Cluster=np.arange(30) % 2))
+    model = widget.heat_map.model()
+    assert model.counts.tolist() == [[5, 5, 5], [5, 5, 5]]
+    widget.heat_map.setCurrentIndex(model.index(1, 2))
+    bench.settle()
+    assert bench.output(COMPARE, "Selected Data").documents == TEXTS[21::2]
+
+
+def test_the_sweep_draws_its_grid_and_sends_the_run_that_is_clicked(bench, tmp_path):
+    options = {"k_from": 2, "k_to": 4, "k_step": 1, "restarts": 2, "weightings": ["default", "tf"]}
+    algorithms = ["okm", "thesis", "weighted", "kmeans", "informed"]
+    widget = bench.run(SWEEP, table(labels=LABELS), algorithms=algorithms, **options)
+    runs = bench.output(SWEEP, "Scores")
+    assert len(runs) == 3 * 2 * 5 * 2
+    assert len(widget.plot.curves) == 10
+    assert widget.plot.curves[0].y[1] == pytest.approx(1)
+    choose(widget.controls.summary, "Best of the restarts")
+    choose(widget.controls.measure, "Omega")
+    assert bench.output(SWEEP, "Scores") is runs
+    curve = widget.plot.curves[6]
+    dots = [item for item in widget.plot.listDataItems() if getattr(item, "scatter", None)][6]
+    dots.sigPointsClicked.emit(dots, dots.scatter.points()[2:], None)
+    bench.settle()
+    found = clustering(bench.output(SWEEP, "Data")).memberships
+    assert compare_clusterings(TRUTH, found)["omega"] == pytest.approx(curve.y[2])
+    widget.create_report_html()
+    assert "<img" in widget.report_html or "<svg" in widget.report_html
+
+
+def test_the_sweep_shows_curves_before_it_ends(bench):
+    widget, seen = bench.add(SWEEP, k_to=8), []
+    draw = widget.plot.show_curves
+    widget.plot.show_curves = lambda curves, left: (
+        seen.append(len(widget.runs)),
+        draw(curves, left),
+    )
+    bench.link(bench.source(Table("iris")), "Data", SWEEP, "Data")
+    bench.settle()
+    assert any(0 < count < 18 for count in seen)
+    assert seen[-1] == 18
+
+
+def named(*names):
+    return table(Cluster=[names[label] for label in LABELS])
+
+
+def grade_all(bench, widget, grade_of):
+    asked = []
+    while widget.position < len(widget.items):
+        asked.append(widget.name_label.text())
+        QTest.keyClick(widget, str(grade_of(asked[-1])))
+    bench.settle()
+    return asked
+
+
+def test_names_are_graded_blind_once_and_never_lost(bench):
+    widget = bench.add(GRADES)
+    bench.link(bench.source(named("good a", "good b", "poor"), "first"), "Data", GRADES, "Data")
+    bench.link(bench.source(named("Poor", "fair a", "fair b"), "second"), "Data", GRADES, "Data")
+    bench.settle()
+    assert "first" not in widget.count_label.text() + widget.documents.toPlainText().split("\n")[0]
+    assert len(grade_all(bench, widget, lambda name: "pfg".index(name[0].lower()))) == 5
+    assert scores(bench, "Score", GRADES) == pytest.approx({"first": 2 / 3, "second": 1 / 3})
+    assert scores(bench, "Share of 2", GRADES) == pytest.approx({"first": 2 / 3, "second": 0})
+
+    bench.send("second", None)
+    bench.send("first", None)
+    assert len(bench.output(GRADES, "Grades")) == 5
+    bench.send("first", named("good a", "new", "fair b")[::-1])
+    assert grade_all(bench, widget, lambda name: 0) == ["new"]
+    QTest.keyClick(widget, Qt.Key_Left)
+    shown = widget.name_label.text()
+    QTest.keyClick(widget, "2")
+    assert [row[3] for row in widget.grades if row[1] == shown] == [2]
+    bench.send("first", table(TEXTS[:3], Cluster=["good a"] * 3))
+    assert widget.name_label.text() == "good a"  # another corpus
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "tab"])
+def test_grades_are_saved_read_back_and_merged(bench, tmp_path, suffix):
+    data = named("a", "b", "1984")
+    first = bench.run(GRADES, data, "first")
+    grade_all(bench, first, lambda name: 2)
+    bench.output("first", "Grades").save(str(tmp_path / f"grades.{suffix}"))
+    second = bench.run(GRADES, data)
+    bench.link(bench.source(Table(str(tmp_path / f"grades.{suffix}"))), "Data", GRADES, "Grades")
+    bench.settle()
+    assert second.name_label.text() == "All names are graded."
+    second.controls.ask_again.click()
+    assert len(grade_all(bench, second, lambda name: 1)) == 3
+    assert list(scores(bench, "Score", GRADES).values()) == [0.75]
+    second.controls.grader.setText("B")
+    second._grader_changed()
+    assert [row[2] for row in second.grades].count("B") == 3
+
+
+def test_numbered_clusters_and_broken_grades_get_messages(bench):
+    widget = bench.run(GRADES, named("C1", "C2", "C3"))
+    bench.link(bench.source(Table("iris")), "Data", GRADES, "Grades")
+    bench.settle()
+    assert "Cluster Namer" in messages(widget)
+    assert 'no column "Corpus"' in messages(widget)

@@ -1,0 +1,37 @@
+"""The workflows that we ship, and those that users have stored."""
+
+from pathlib import Path
+
+import pytest
+from Orange.canvas.config import Config
+from orangecanvas.application.examples import workflows
+
+from tests.widgets.bench import ALL, clustering
+from tools.canvas import EXAMPLES, Workflow
+
+
+def ours(workflow):
+    return [node for node in workflow.scheme.nodes if node.description.name in ALL]
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_runs(path):
+    with Workflow(path) as workflow:
+        assert not workflow.errors()
+        assert workflow.scheme.annotations
+        assert all(workflow[node.title].result is not None for node in ours(workflow))
+        if path is EXAMPLES[0]:
+            found = [
+                workflow.output(title, "Data") for title in ("Overlapping names", "k-Means names")
+            ]
+            overlapping, crisp = map(clustering, found)
+            assert len(overlapping.names) == len(crisp.names) == 10
+            assert overlapping.clusters_per_document > crisp.clusters_per_document == 1
+            assert any("oil" in name for name in overlapping.names)
+
+
+def test_orange_lists_the_examples_and_they_use_every_widget():
+    listed = {Path(example.abspath()).name for example in workflows(Config())}
+    assert listed >= {path.name for path in EXAMPLES}
+    text = "".join(path.read_text(encoding="utf-8") for path in EXAMPLES)
+    assert all(f'name="{name}"' in text for name in ALL)
