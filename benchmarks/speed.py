@@ -1,9 +1,11 @@
 """Time and memory of the library, as ratios to a peer in the same run."""
 
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
 import textblob.en
@@ -75,10 +77,9 @@ class Watch:
         self.gap, self.last = max(self.gap, now - self.last), now
 
     def figures(self) -> dict:
-        import resource  # not on Windows
-
+        """Peak memory is read from Linux."""
         self(1)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in kB
+        peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**20
         return {"seconds": self.last - self.start, "peak GB": peak, "longest wait, s": self.gap}
 
 
@@ -100,7 +101,7 @@ def _measure(task: str, size: int, words: int | None) -> dict:
 
 
 def _in_new_process(function, *arguments) -> dict:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, get_context("spawn"), warnings.simplefilter, ["ignore"]) as pool:
         return pool.submit(function, *arguments).result()
 
 

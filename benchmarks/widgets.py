@@ -25,7 +25,7 @@ def corpus_of(texts: list[str]):
 def watch(workflow: Workflow, title: str, action: Callable[[], object]) -> dict:
     """Do something, and wait for its end while a timer tries to tick."""
     ticks = [time.perf_counter()]
-    timer = QTimer(interval=5, timeout=lambda: ticks.append(time.perf_counter()))
+    timer = QTimer(interval=10, timeout=lambda: ticks.append(time.perf_counter()))
     timer.start()
     action()
     workflow.settle()

@@ -61,7 +61,7 @@ def wait_for(condition: Callable[[], bool], seconds: float = 300) -> None:
                 return
             if time.monotonic() > deadline:
                 raise TimeoutError
-            time.sleep(0.002)
+            time.sleep(0.01)
     finally:
         sys.excepthook = hook
 
@@ -138,11 +138,13 @@ class Workflow:
     def settle(self) -> None:
         """Wait until every signal is delivered and every widget is done."""
 
+        widgets = self.widgets()
+
         def idle() -> bool:
             manager = self.scheme.signal_manager
             busy = any(
                 widget.isInvalidated() or widget.isBlocking() or getattr(widget, "task", None)
-                for widget in self.widgets()
+                for widget in widgets
             )
             return not busy and not manager.has_pending()
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris, load_wine
 
 from orangecontrib.textclustering import OverlappingKMeans
-from orangecontrib.textclustering.okm import Costs, assign, update_centres
+from orangecontrib.textclustering.okm import Costs, assign
 from orangecontrib.textclustering.okm.weighted import WeightedCosts
 from tests.samples import SHARED, needs_shared
 
@@ -66,12 +66,14 @@ def test_steps_agree_with_the_slow_version(seed, k, metric, penalty, form):
     rows, centres, memberships = random.normal(size=(25, 4)), random.normal(size=(k, 4)), None
     if metric == "cosine":
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    costs = Costs(form(rows), centres, metric, penalty)
     for _ in range(3):
         expected = slow_assign(rows, centres, metric, penalty, memberships)
-        memberships = assign(Costs(form(rows), centres, metric, penalty), memberships)
+        memberships = assign(costs, memberships)
         assert np.array_equal(memberships, expected)
         expected = slow_update(rows, memberships, centres, penalty)
-        centres = update_centres(form(rows), memberships, centres, penalty)
+        costs = costs.updated(memberships)
+        centres = costs.centres
         assert np.allclose(centres, expected)
 
 

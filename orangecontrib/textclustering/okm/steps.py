@@ -18,6 +18,35 @@ _ROUNDING = 1e-12  # a fall in cost smaller than this share of it is no fall
 
 
 @dataclass(frozen=True, eq=False)
+class Sums:
+    """All that the update step needs to know of the rows."""
+
+    memberships: Bools
+    #: (features, clusters) Σ a^(α−1)·x over each cluster's members.
+    pull: Floats
+    #: (clusters, clusters) Σ a^(α−2) over the members of both.
+    shared: Floats
+
+    @classmethod
+    def of_nothing(cls, rows: Rows, n_clusters: int) -> "Sums":
+        n_rows, n_features = rows.shape
+        zeros = (np.zeros((size, n_clusters)) for size in (n_features, n_clusters))
+        return cls(np.zeros((n_rows, n_clusters), bool), *zeros)
+
+    def after(self, rows: Rows, memberships: Bools, penalty: float) -> "Sums":
+        """The sums for other memberships. Only the rows that have moved are read."""
+        moved = np.unique(np.flatnonzero(memberships != self.memberships) // memberships.shape[1])
+        change, shared = np.zeros((len(moved), memberships.shape[1])), self.shared
+        for sign, flags in ((1, memberships), (-1, self.memberships)):
+            own = flags[moved].astype(float)
+            sizes = np.maximum(own @ np.ones(own.shape[1]), 1)[:, None]
+            weights = sign * own * sizes ** (penalty - 2)
+            change += weights * sizes
+            shared = shared + weights.T @ own
+        return Sums(memberships, self.pull + rows[moved].T @ change, shared)
+
+
+@dataclass(frozen=True, eq=False)
 class Costs:
     """What each row would cost in any set of clusters, for fixed centres."""
 
@@ -31,6 +60,8 @@ class Costs:
     penalty: float
     #: (rows,) the squared lengths of the rows, if they are already known.
     known_lengths: Floats | None = None
+    #: Those of the last update, which the next has only to correct.
+    sums: Sums | None = None
 
     @cached_property
     def lengths(self) -> Floats:
@@ -49,14 +80,18 @@ class Costs:
     def nearness(self) -> Floats:
         """(rows, clusters) a new array: minus the error of each row with each single centre."""
         if self.metric == "cosine":
-            return self.products * (1 / np.sqrt(self.gram.diagonal() + _TINY)) - 1
+            nearness = self.products * (1 / np.sqrt(self.gram.diagonal() + _TINY))
+            nearness -= 1
+            return nearness
         return 2 * self.products - self.gram.diagonal() - self.lengths[:, None]
 
     def error(self, rows: Ints, sets: Ints) -> Floats:
         """1 − cos(x, φ) or ‖x − φ‖² for some rows, each with its own set: (len(rows), a)."""
-        size = sets.shape[1]
-        row_by_image = self.products[rows[:, None], sets].sum(axis=1) / size
-        image_by_image = self.gram[sets[:, :, None], sets[:, None, :]].sum(axis=(1, 2)) / size**2
+        n_clusters, size = len(self.centres), sets.shape[1]
+        clusters = np.ascontiguousarray(sets.T)  # sums along the first axis are much faster
+        row_by_image = self.products.take(rows * n_clusters + clusters).sum(axis=0) / size
+        pairs = clusters[:, None] * n_clusters + clusters
+        image_by_image = self.gram.take(pairs).sum(axis=(0, 1)) / size**2
         if self.metric == "cosine":
             return np.maximum(1 - row_by_image / np.sqrt(np.maximum(image_by_image, _TINY)), 0)
         return np.maximum(self.lengths[rows] - 2 * row_by_image + image_by_image, 0)
@@ -70,11 +105,10 @@ class Costs:
         """(rows,) the cost of every row in the clusters that it is in."""
         members, clusters = np.divmod(np.flatnonzero(memberships), memberships.shape[1])
         sizes = np.bincount(members, minlength=len(memberships))
-        costs = np.zeros(len(memberships))
+        firsts, costs = np.cumsum(sizes) - sizes, np.zeros(len(memberships))
         for size in range(1, sizes.max() + 1):
-            sets = clusters[sizes[members] == size].reshape(-1, size)
             rows = np.flatnonzero(sizes == size)
-            costs[rows] = self.of(rows, sets)
+            costs[rows] = self.of(rows, clusters[firsts[rows] + np.arange(size)[:, None]].T)
         return costs
 
     def objective(self, row_costs: Floats) -> float:
@@ -83,8 +117,10 @@ class Costs:
 
     def updated(self, memberships: Bools) -> "Costs":
         """The costs after the update step."""
-        centres = update_centres(self.rows, memberships, self.centres, self.penalty)
-        return Costs(self.rows, centres, self.metric, self.penalty, self.lengths)
+        sums = self.sums or Sums.of_nothing(self.rows, len(self.centres))
+        sums = sums.after(self.rows, memberships, self.penalty)
+        centres = update_centres(self.centres, sums)
+        return Costs(self.rows, centres, self.metric, self.penalty, self.lengths, sums)
 
 
 def assign(
@@ -98,14 +134,16 @@ def assign(
     n_rows, n_clusters = nearness.shape
     memberships = np.zeros((n_rows, n_clusters), bool)
     best = np.full(n_rows, np.inf)
-    rows, sets = np.arange(n_rows), np.empty((n_rows, 0), np.intp)  # those that are still growing
+    rows, sets = np.arange(n_rows), np.empty((0, n_rows), np.intp)  # those that are still growing
     for size in range(1, (n_clusters if costs.penalty < np.inf else 1) + 1):
-        nearest = (nearness if size <= 2 else nearness[rows]).argmax(axis=1)
-        sets = np.column_stack((sets, nearest))
-        cost = costs.of(rows, sets)
+        nearest = (nearness if size <= 2 else nearness.take(rows, axis=0)).argmax(axis=1)
+        sets = np.vstack((sets, nearest))
+        cost = costs.of(rows, sets.T)
         if size > 1:
-            falls = cost < best[rows] * (1 - _ROUNDING) - _ROUNDING * costs.lengths[rows]
-            rows, sets, nearest, cost = rows[falls], sets[falls], nearest[falls], cost[falls]
+            falls = np.flatnonzero(
+                cost < best[rows] - _ROUNDING * (best[rows] + costs.lengths[rows])
+            )
+            rows, sets, nearest, cost = rows[falls], sets[:, falls], nearest[falls], cost[falls]
         if not len(rows):
             break
         memberships[rows, nearest] = True
@@ -119,28 +157,22 @@ def assign(
     return memberships
 
 
-def update_centres(rows: Rows, memberships: Bools, centres: Floats, penalty: float) -> Floats:
+def update_centres(centres: Floats, sums: Sums) -> Floats:
     """The thesis's formula 2, for one centre after the other.
 
     Centre j becomes the mean over its members of a·x − (the sum of their other centres), with
-    weights a^(α−2). So Σ_l shared[j, l]·c_l = sums[j], where the centres before j are already
+    weights a^(α−2). So Σ_l shared[j, l]·c_l = pull[j], where the centres before j are already
     new: a triangular system, which is solved for all centres at once.
     """
-    n_rows, n_clusters = memberships.shape
-    members, clusters = np.divmod(np.flatnonzero(memberships), n_clusters)
-    sizes = np.bincount(members, minlength=n_rows)[members].astype(float)
-    weights = np.zeros((n_rows, n_clusters))
-    weights[members, clusters] = sizes ** (penalty - 2)
-    shared = weights.T @ memberships.astype(float)
-    pull = sp.csr_matrix((sizes ** (penalty - 1), (clusters, members)), (n_clusters, n_rows))
-    sums = dense(pull @ rows)
-
-    empty = np.flatnonzero(shared.diagonal() == 0)  # these stay where they are
-    shared[empty, empty] = 1
-    sums[empty] = centres[empty]
+    empty = np.flatnonzero(sums.shared.diagonal() < 1e-9)  # but for rounding, 0
+    shared = sums.shared.copy()
+    shared[empty], shared[:, empty], shared[empty, empty] = 0, 0, 1
     solve = np.linalg.inv(np.tril(shared))
     # Built as (features, clusters), the layout in which the next product with the rows is fastest.
-    return (sums.T @ solve.T - centres.T @ (solve @ np.triu(shared, 1)).T).T
+    moved = sums.pull @ solve.T
+    moved -= centres.T @ (solve @ np.triu(shared, 1)).T
+    moved[:, empty] = centres[empty].T
+    return moved.T
 
 
 def means(rows: Rows, memberships: Bools) -> Floats:

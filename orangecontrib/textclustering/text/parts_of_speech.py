@@ -64,7 +64,7 @@ class Tagged:
     tags: str
 
 
-_END = Word("", "", ".")
+_END, _PUNCTUATION = Word("", "", "."), Word("", "", ",")
 
 
 class Tagger:
@@ -117,13 +117,16 @@ class Tagger:
         return [*chain.from_iterable([known(chunk) or self._cut(chunk) for chunk in chunks]), _END]
 
     def _cut(self, chunk: str) -> tuple[Word, ...]:
+        if chunk.isascii() and chunk.isalpha():
+            self._chunks[chunk] = (self._words.get(chunk) or self._look_up(chunk),)
+            return self._chunks[chunk]
         words = []
         for match in word_pattern(self.language.elisions).finditer(chunk):
             if match[1]:
                 words.append(self._words.get(match[1]) or self._look_up(match[1]))
             else:
                 ends = match[0] in "。！？" or (match[0] in ".!?…" and not chunk[-1].isalnum())
-                words.append(_END if ends else Word("", "", ","))
+                words.append(_END if ends else _PUNCTUATION)
         self._chunks[chunk] = tuple(words)
         return self._chunks[chunk]
 

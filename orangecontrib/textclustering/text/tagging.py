@@ -14,26 +14,25 @@ _loading = threading.Lock()
 
 
 @cache
-def _english() -> Any:
-    """TextBlob's English module. No thread may see its lexicon half loaded."""
+def _english() -> tuple[dict[str, str], Any]:
+    """TextBlob's lexicon and parser. No thread may see the lexicon half loaded."""
     with _loading:
         import textblob.en  # slow, and of no use for other languages
 
-        len(textblob.en.lexicon)
-        return textblob.en
+        return dict(textblob.en.lexicon.items()), textblob.en.parser
 
 
 def is_english_word(word: str) -> bool:
     """Whether the lexicon has a word, in any case."""
-    lexicon = _english().lexicon
-    return any(form in lexicon for form in (word, word.lower(), word.title()))
+    lexicon = _english()[0]
+    return word in lexicon or word.lower() in lexicon or word.title() in lexicon
 
 
 def english_tag(word: str) -> str:
     """The Penn tag that a word most often has; for an unknown word, a guess from its ending."""
-    lexicon = _english().lexicon
+    lexicon, parser = _english()
     known = lexicon.get(word.lower()) or lexicon.get(word) or lexicon.get(word.title())
-    return str(known or _english().parser.find_tags([word])[0][1]).split("|")[0]
+    return str(known or parser.find_tags([word])[0][1]).split("|")[0]
 
 
 def is_filler(word: str) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,7 +17,7 @@ from ..text import TermCounts, Tokens, get_language, tokenize
 from ..text.parts_of_speech import Tagged, Tagger, Word
 from .cutoff import CutOff
 from .syntax import known_phrases, noun_phrases
-from .transform import describe, in_running_case, topics_of_phrase
+from .transform import Stems, describe, in_context, topics_of_phrase
 from .tree import Topic, build_tree
 from .word_weights import Section, word_weights
 
@@ -24,7 +25,7 @@ _LONGEST_PHRASE = 5  # words, where complete phrases stand in for noun phrases
 _MAX_REMEMBERED = 300_000  # noun phrases
 
 #: A topic's text and its stems.
-Named = tuple[str, frozenset[str]]
+Named = tuple[str, Stems]
 #: A document's tokens and their Penn or Universal tags.
 GivenTags = tuple[Sequence[str], Sequence[str]]
 
@@ -106,8 +107,8 @@ class TopicReader:
     ) -> CorpusTopics:
         """`sections` has each document's texts, of which number `title` is the title."""
         tagger = Tagger(get_language(self.language))
-        remembered: dict[tuple, list[Named]] = {}
-        columns: dict[frozenset[str], int] = {}
+        remembered: dict[str, tuple[Named, ...]] = {}
+        columns: dict[Stems, int] = {}
         spellings: Counter[tuple[int, str]] = Counter()
         indices, weights, frequencies, ends = [], [], [], [0]
         for row, texts in enumerate(sections):
@@ -129,7 +130,7 @@ class TopicReader:
                 frequencies.append(frequency)
             ends.append(len(indices))
 
-        keys = [" ".join(sorted(words)) for words in columns]
+        keys = [" ".join(words) for words in columns]
         usual = [(0, "")] * len(keys)
         for (column, text), count in spellings.items():
             usual[column] = max(usual[column], (count, text))
@@ -149,16 +150,17 @@ class TopicReader:
         return Section(text, known_phrases(text, self.phrases, _LONGEST_PHRASE), is_title)
 
     def _topics(
-        self, sections: list[Section], remembered: dict[tuple, list[Named]]
+        self, sections: list[Section], remembered: dict[str, tuple[Named, ...]]
     ) -> list[tuple[Named, float, int]]:
         """One document's topics, each with its weight and frequency."""
         found = defaultdict(list)
         for section in sections:
             words, tags = section.text.words, section.text.tags
+            spellings = [word.spelling for word in words]
             for start, end in section.phrases:
-                key: tuple = (tags[start:end], *words[start:end])
+                key = " ".join([tags[start:end], *spellings[start:end]])
                 if key not in remembered:
-                    remembered[key] = self._transform(*key)
+                    remembered[key] = tuple(self._transform(words[start:end], tags[start:end]))
                 for text, stems in remembered[key]:
                     found[stems].append(text)
         weight_of = word_weights(sections).__getitem__
@@ -173,13 +175,12 @@ class TopicReader:
         topics.sort(key=lambda topic: (-topic[1], topic[0][0]))
         return topics[: self.cutoff.kept([weight for _, weight, _ in topics])]
 
-    def _transform(self, tags: str, *words: Word) -> list[Named]:
-        phrase = tuple(Word(w.spelling, w.stem, tag) for w, tag in zip(words, tags, strict=True))
+    def _transform(self, words: list[Word], tags: str) -> list[Named]:
+        language = get_language(self.language)
+        phrase = tuple(map(in_context, words, tags, repeat(language)))
         if self.phrases is None:
-            return topics_of_phrase(phrase, get_language(self.language))
-        if tags[-1] not in "np":
-            return []
-        return [describe(phrase if self.language == "de" else tuple(map(in_running_case, phrase)))]
+            return topics_of_phrase(phrase, language)
+        return [describe(phrase)] if tags[-1] in "np" else []
 
 
 def _most_common(texts: list[str]) -> str:

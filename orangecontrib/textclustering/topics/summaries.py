@@ -11,8 +11,8 @@ from ..text import Language, find_words, plain_text, split_sentences
 from ..text.words import is_term
 from .corpus import TopicReader
 
-_DOCUMENTS = 20  # the most typical of a cluster
-_CHARACTERS = 2500  # of each
+_DOCUMENTS = 15  # the most typical of a cluster
+_CHARACTERS = 1200  # of each
 _TOPICS = 25
 _SENTENCES = 3
 _FEWEST_WORDS, _MOST_WORDS = 6, 45

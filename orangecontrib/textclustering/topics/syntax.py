@@ -5,6 +5,7 @@ The letters are explained in `text.parts_of_speech`.
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ def relations(tags: str, phrases: list[Span]) -> list[Relation]:
     ]
 
 
+@lru_cache(10_000)
 def main_word(tags: str) -> int:
     """Which word of a noun phrase is its head: the last noun before any "of"."""
     head = tags.partition("o")[0]

@@ -2,13 +2,15 @@
 
 import re
 
-from ..text.languages import Language, fold
+from ..text.languages import Language
 from ..text.parts_of_speech import INFORMATIVE, Word
 from ..text.tagging import english_singular, english_tag
-from ..text.words import is_term, is_unspaced
+from ..text.words import is_term
 
 #: Words with the tags that they have in their sentence.
 NounPhrase = tuple[Word, ...]
+#: The informative stems of a topic, sorted.
+Stems = tuple[str, ...]
 
 #: Modifiers that say nothing of a thing, and nouns that only count or point at another.
 _UNINFORMATIVE = frozenset(
@@ -24,6 +26,7 @@ _POINTERS = frozenset(
     "appendix chapter example fig figure item option page paragraph part phase section stage step "
     "table time day week month year".split()
 )
+_NO_SPACE = re.compile("(?<=['’]) |(?<=[\u0e00-\u0eff\u3000-\u9fff]) ")  # "l'eau", Thai, Chinese
 _POSSESSIVE = re.compile("['’]s$")
 
 
@@ -40,12 +43,12 @@ def split_at_conjunctions(phrase: NounPhrase) -> list[NounPhrase]:
 
 def drop_by_tags(phrase: NounPhrase) -> NounPhrase:
     """Leave out articles and numerals."""
-    return tuple(word for word in phrase if word.tag not in "d9")
+    return tuple([word for word in phrase if word.tag not in "d9"])
 
 
 def drop_by_dictionary(phrase: NounPhrase) -> NounPhrase:
     """Make "device" of "said device", and "people" of "a lot of people"."""
-    kept = tuple(word for word in phrase if fold(word.spelling) not in _UNINFORMATIVE)
+    kept = tuple(word for word in phrase if word.spelling.lower() not in _UNINFORMATIVE)
     if kept and kept[0].tag == "o":
         return kept[1:]
     return kept[:-1] if kept and kept[-1].tag == "o" else kept
@@ -56,7 +59,7 @@ def turn_around_of(phrase: NounPhrase) -> NounPhrase:
 
     A name such as "Bank of Japan" stays as it is.
     """
-    tags = "".join(word.tag for word in phrase)
+    tags = "".join([word.tag for word in phrase])
     of = tags.find("o")
     if of < 1 or tags[of - 1] == "p":
         return phrase
@@ -72,7 +75,7 @@ def make_singular(phrase: NounPhrase) -> NounPhrase:
     spelling = _POSSESSIVE.sub("", head.spelling)
     if head.tag == "s" or (head.tag == "n" and english_tag(spelling) == "NNS"):
         spelling = english_singular(spelling)  # Universal tags do not tell the number
-    return (*phrase[:-1], head._replace(spelling=spelling))
+    return (*phrase[:-1], Word(spelling, head.stem, head.tag))
 
 
 def is_informative_by_tags(phrase: NounPhrase) -> bool:
@@ -82,19 +85,20 @@ def is_informative_by_tags(phrase: NounPhrase) -> bool:
 
 def is_informative_by_words(phrase: NounPhrase) -> bool:
     """The second filter: "step A" and "figure 2" are no topics."""
-    nouns = [fold(word.spelling) for word in phrase if word.tag != "l"]
+    nouns = [word.spelling.lower() for word in phrase if word.tag != "l"]
     return not (len(nouns) == 1 and nouns[0] in _POINTERS)
 
 
-def in_running_case(word: Word) -> Word:
-    """An ordinary word is written small, though it opened a sentence or stood in a headline."""
-    return word._replace(spelling=word.spelling.lower()) if word.tag in "nsjge" else word
+def in_context(word: Word, tag: str, language: Language) -> Word:
+    """A word with its tag. An ordinary word is written small, though it stood in a headline."""
+    if tag == word.tag:
+        return word
+    is_small = tag in "nsjge" and language.code != "de"
+    return Word(word.spelling.lower() if is_small else word.spelling, word.stem, tag)
 
 
-def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, frozenset[str]]]:
+def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, Stems]]:
     """The text and the informative stems of each topic in a noun phrase."""
-    if language.code != "de":
-        phrase = tuple(map(in_running_case, phrase))
     topics = []
     for part in map(drop_by_tags, split_at_conjunctions(phrase)):
         if language.code == "en":
@@ -104,10 +108,7 @@ def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, 
     return topics
 
 
-def describe(phrase: NounPhrase) -> tuple[str, frozenset[str]]:
+def describe(phrase: NounPhrase) -> tuple[str, Stems]:
     """A phrase's text, and its informative stems."""
-    text = ""
-    for word in phrase:
-        joined = text[-1:] in "'’" or (is_unspaced(word.stem) and is_unspaced(text[-1:]))
-        text += word.spelling if joined else " " + word.spelling
-    return text, frozenset(word.stem for word in phrase if word.tag in INFORMATIVE)
+    text = _NO_SPACE.sub("", " ".join([word.spelling for word in phrase]))
+    return text, tuple(sorted({word.stem for word in phrase if word.tag in INFORMATIVE}))
