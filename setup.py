@@ -48,7 +48,7 @@ setup(
     ],
     extras_require={
         "qt": ["PyQt6", "PyQt6-WebEngine"],
-        "dev": ["build", "hypothesis", "mypy", "pytest", "pytest-xdist", "ruff"],
+        "dev": ["hypothesis", "mypy", "pytest", "pytest-xdist", "ruff", "setuptools>=70.1"],
     },
     entry_points={
         "orange3.addon": [f"textclustering = {PACKAGE}"],
