@@ -96,7 +96,7 @@ def main() -> None:
     rows, matrix = [], weighted(corpus.texts, ["tf"])["tf"]
     for algorithm, k in product(ALGORITHMS, (5, 15, 30)):
         run = best.loc[algorithm, "tf", k]
-        found = Setup("tf", algorithm, k, int(run.seed)).model().fit(matrix).memberships_
+        found = Setup("tf", algorithm, k, int(run.restart)).model().fit(matrix).memberships_
         chance = compare_clusterings(corpus.truth, shuffled(found, corpus.truth))["pairwise_f"]
         scores = run[
             ["per_document", "pairwise_precision", "pairwise_recall", "pairwise_f", "omega"]

@@ -35,7 +35,12 @@ class Setup:
     weighting: str
     algorithm: str
     n_clusters: int
-    seed: int
+    restart: int
+
+    @property
+    def seed(self) -> int:
+        """It differs by the number of clusters too, or neighbouring points would share their luck."""
+        return 100 * self.n_clusters + self.restart
 
     def model(self, metric: str = "cosine") -> OverlappingKMeans:
         settings: dict[str, Any] = ALGORITHMS[self.algorithm][1] | {"metric": metric}
@@ -58,8 +63,8 @@ def sweep(
     """
     grid = list(product(cluster_counts, matrices, algorithms, range(restarts)))
     labelled = None if truth is None else truth.any(axis=1)
-    for done, (n_clusters, weighting, algorithm, seed) in enumerate(grid):
-        setup, rows = Setup(weighting, algorithm, n_clusters, seed), matrices[weighting]
+    for done, (n_clusters, weighting, algorithm, restart) in enumerate(grid):
+        setup, rows = Setup(weighting, algorithm, n_clusters, restart), matrices[weighting]
         step = part(progress, done / len(grid), (done + 1) / len(grid))
         found = setup.model(metric).fit(rows, progress=step).memberships_
         scores = {

@@ -20,8 +20,9 @@ _NUMBER = re.compile(r"\d|^[IVX]{2,}$")
 _MAX_TERMS = 4
 _MAX_CHARACTERS = 8  # in scripts without spaces
 #: By the number of terms. A single word finds more of its cluster, but says less.
-_LENGTH_FACTOR = (0, 0.46, 1, 0.9, 0.7)
+_LENGTH_FACTOR = (0, 0.47, 1, 0.9, 0.7)
 _BREADTH_BONUS = 0.3
+_BARE_VERB = 0.55
 _UNSPACED_LENGTH_FACTOR = (0, 0.15, 0.6, 0.7, 0.8, 0.8, 0.7, 0.5, 0.4)
 
 
@@ -114,7 +115,7 @@ class Wording:
         if self.language.code == "en" and len(groups) > 1:
             grammar *= 0.85  # "energy" names more than "Secretary of Energy"
         if len(words) == 1 and self.grammar.could_be_verb(text):
-            grammar *= 0.8
+            grammar *= _BARE_VERB
         if text.isupper() and not all(
             self.tokens.usual_spellings[stem].isupper() for stem in phrase
         ):

@@ -5,7 +5,7 @@ import threading
 from functools import cache
 from typing import Any
 
-_SHORTHAND = re.compile(r"(?!.?.y$)[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]{2,}y?")  # "Shr", "Qtly"
+_SHORTHAND = re.compile("[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]{2,}")  # no vowel: "Shr", "cts"
 _DATES = frozenset(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow".split()

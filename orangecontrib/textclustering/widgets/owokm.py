@@ -167,7 +167,9 @@ class OWOverlappingKMeans(TextWidget):
         box.addRow("Start:", Choice(self, "init", _STARTS, tip))
         tip = "The run with the lowest objective is kept. Random starts need about 10."
         box.addRow("Restarts:", spin(self, "restarts", 1, 100, tip))
-        box.addRow("Seed:", spin(self, "seed", 0, 9999, "The same seed gives the same clusters."))
+        box.addRow(
+            "Seed:", spin(self, "seed", 0, 999_999, "The same seed gives the same clusters.")
+        )
         box.addRow("Stop when:", Choice(self, "stop", _STOPS))
         tip = "Each cluster learns which features matter to it. Slower, and no better on text."
         box.addRow(check(self, "weighted", "Weighted OKM", tip))

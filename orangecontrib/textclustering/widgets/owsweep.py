@@ -163,7 +163,7 @@ class OWClusteringSweep(TextWidget):
                 spin(self, setting, 1, MAX_CLUSTERS, "The numbers of clusters to try.")
             )
         box.addRow("Clusters:", counts)
-        box.addRow("Restarts:", spin(self, "restarts", 1, 100, "Runs with seeds 0, 1, 2..."))
+        box.addRow("Restarts:", spin(self, "restarts", 1, 100, "Runs with different seeds."))
         lists = QGridLayout()
         lists.addWidget(CheckList(self, "weightings", WEIGHTINGS), 0, 0)
         titles = {key: title for key, (title, _) in ALGORITHMS.items()}
