@@ -39,7 +39,7 @@ class Setup:
 
     @property
     def seed(self) -> int:
-        """It differs by the number of clusters too, or neighbouring points would share their luck."""
+        """It varies with the number of clusters, or neighbouring points would share their luck."""
         return 100 * self.n_clusters + self.restart
 
     def model(self, metric: str = "cosine") -> OverlappingKMeans:
