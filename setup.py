@@ -31,7 +31,7 @@ setup(
     },
     install_requires=[
         "AnyQt>=0.2",
-        "bm25s>=0.2.13",
+        "bm25s>=0.3.17",
         "Markdown>=3.4",
         "numpy>=1.26",
         "Orange3>=3.39",

@@ -75,6 +75,7 @@ def test_the_title_is_read_but_not_ids_or_labels(tmp_path, capsys):
         (["--text", "id"], 'seems to be in "answer"'),
         (["--text", "nope"], 'no column "nope"'),
         (["--language", "xx"], "no language"),
+        (["--seed", "-1"], "seed from 0"),
         (["-k", "0"], "n_clusters"),
     ],
 )

@@ -220,3 +220,14 @@ def test_progress_can_cancel_every_stage():
 
     with pytest.raises(KeyboardInterrupt):
         cluster_documents(TEXTS, progress=cancel)
+
+
+@pytest.mark.parametrize("sizes", [(8, 7, 5, 4), (30, 3, 3)])
+def test_answers_with_no_word_in_common_are_never_one_cluster(sizes):
+    answers = np.repeat(["price", "quality", "delivery", "staff"][: len(sizes)], sizes).tolist()
+    assert cluster_documents(answers).sizes.tolist() == list(sizes)
+
+
+def test_a_dozen_texts_can_have_three_subjects():
+    rows = [0, 1, 3, 7, 10, 12, 14, 16, 20, 21, 24, 27]
+    assert set(cluster_documents([TEXTS[row] for row in rows]).names) == NAMES

@@ -16,9 +16,14 @@ def digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
 
 
+def text_digest(text: str) -> bytes:
+    """The digest of a document, which holds after saving has trimmed its spaces."""
+    return digest(" ".join(text.split()))
+
+
 def corpus_key(texts: Iterable[str]) -> str:
-    """What identifies a corpus, in any order, and after saving has trimmed its spaces."""
-    digests = sorted(digest(" ".join(text.split())) for text in texts)
+    """What identifies a corpus, in any order."""
+    digests = sorted(map(text_digest, texts))
     return "corpus-" + hashlib.blake2b(b"".join(digests), digest_size=6).hexdigest()
 
 

@@ -54,10 +54,13 @@ def cluster_documents(
     options = NamingOptions(banned_words=banned_words)
     tokens = tokenize(texts, language, part(progress, 0, 0.4))
     counts = count_terms(tokens)
+    progress(0.42)
     weighting, weights = fit_weights(counts.matrix)
+    progress(0.45)
     model = OverlappingKMeans(n_clusters, overlap=overlap, random_state=random_state)
     model.fit(weights, progress=part(progress, 0.45, 0.8))
     del weights  # naming needs as much memory again
+    progress(0.8)
     names = suggest_names(Profiles(tokens, model.memberships_), options, part(progress, 0.8, 1))
     result = DocumentClusters(
         model.memberships_,

@@ -58,6 +58,7 @@ def test_a_word_is_one_term_however_it_is_typed(language, spellings):
 def test_addresses_numbers_markup_and_stop_words_are_no_terms():
     text = (
         "<p class='x'>The violin</p> at https://example.org/a?b=c, www.example.com, me@example.org"
+        ' bbc.co.uk/news/world shop.de/angebote <img alt="x > y" class="wide">'
         " costs 1,250.50 &amp; they're <script>var hidden = 1</script><!-- note --> it"
     )
     assert terms(text) == ["cost", "violin"]

@@ -107,6 +107,7 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     pick(bench, "Space")
     explorer.buttons["Discard"].click()
     assert set(shown(bench).names) == NAMES - {"space station"}
+    assert str(bench.output(EXPLORER, "Data")[25]["Fit"]) == "no cluster"
     again = table([*TEXTS, BOTH]).transform(bench.output(EXPLORER, "Data").domain)
     assert np.array_equal(clustering(again).memberships, shown(bench).memberships)
     for _ in range(4):
@@ -130,7 +131,10 @@ def test_a_typed_name_follows_its_documents_or_is_set_aside(bench):
     widget = bench.run(EXPLORER, table(Cluster=[f"C{label + 1}" for label in LABELS]))
     pick(bench, "space station")
     type_name(widget, "Space")
-    bench.send("input", table(TEXTS[::-1], Cluster=[f"C{label + 1}" for label in LABELS]))
+    bench.send(
+        "input",
+        table([f"{text}\n" for text in TEXTS[::-1]], Cluster=[f"C{label + 1}" for label in LABELS]),
+    )
     assert shown(bench).names[0] == "Space"
     bench.send("input", table(Cluster=[f"C{row % 3 + 1}" for row in range(30)]))
     assert "Space" not in shown(bench).names

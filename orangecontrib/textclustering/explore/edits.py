@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, Rows
 from ..clustering import Clustering
-from ..grading import digest
+from ..grading import text_digest
 from ..okm import OverlappingKMeans
 
 Edit = dict[str, Any]
@@ -24,7 +24,7 @@ _SAME = 0.75
 
 def document_keys(texts: Sequence[str]) -> Ints:
     """A number for each text that depends on nothing else."""
-    return (np.frombuffer(b"".join(map(digest, texts)), ">u8") >> 16).astype(np.int64)
+    return (np.frombuffer(b"".join(map(text_digest, texts)), ">u8") >> 16).astype(np.int64)
 
 
 def sketch(keys: Ints, members: Bools) -> list[int]:

@@ -121,6 +121,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         self._check_parameters()
         rows = self._checked_rows(X, reset=True)
         asked = None if isinstance(self.n_clusters, str) else self.n_clusters
+        progress(0)
         ordered, copy = self._in_content_order(rows)
         n_clusters = asked and min(asked, count_true(copy == 0))
         check_clusters(n_clusters or _MOST_AUTOMATIC_CLUSTERS, *rows.shape)
@@ -131,6 +132,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
             ordered = ordered - self._origin
         with one_thread():
             best = self._best_run(ordered, copy, n_clusters, progress)
+            progress(1)
             self._keep(best, rows)
         self.notices_ = []
         if asked and self.n_clusters_ < asked:
@@ -177,6 +179,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                     penalty = overlap_to_penalty(self.overlap, costs)
                 self.overlap_penalty_ = penalty
             costs = replace(costs, penalty=self.overlap_penalty_)
+            step(0.6)
             if self.weighted:
                 costs = WeightedCosts.even(costs)
             run = run_okm(costs, self.max_iter, self.tol, self.stop, part(step, 0.6, 1))
@@ -296,6 +299,10 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
             "max_iter": (at_least(self.max_iter, 1, Integral), "a whole number from 1"),
             "tol": (at_least(self.tol, 0), "at least 0"),
             "overlap": (at_least(self.overlap, 0) and self.overlap <= 1, "from 0 to 1"),
+            "random_state": (
+                not isinstance(self.random_state, Integral) or 0 <= int(self.random_state) < 2**32,
+                "a seed from 0 to 2³² − 1",
+            ),
             "stop": (self.stop in ("relative", "distortion"), "'relative' or 'distortion'"),
         }
         for name, (holds, expected) in rules.items():

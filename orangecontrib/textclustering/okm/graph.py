@@ -11,6 +11,7 @@ from ..progress import Progress
 
 _LATENT_DIMENSIONS = 100
 _LATENT_WEIGHT = 0.15
+_FEWEST_FOR_LSA = 100  # rows; fewer leave so few dimensions that unrelated subjects meet
 #: Added to every degree, as a share of the mean, so that a stray pair of rows is not a cluster.
 _REGULARISATION = 0.01
 
@@ -27,15 +28,21 @@ def similarities(rows: Rows, random: np.random.RandomState, progress: Progress) 
     for start in range(0, n_rows, 500):
         progress(start / n_rows)
         cosines[start : start + 500] = dense(rows[start : start + 500] @ transposed)
-    basis = random.standard_normal((n_rows, min(_LATENT_DIMENSIONS, n_rows // 8 + 1)))
+    if n_rows >= _FEWEST_FOR_LSA:
+        latent = _latent_rows(cosines, random)
+        cosines += (_LATENT_WEIGHT * latent) @ latent.T
+    np.fill_diagonal(cosines, 0)
+    return cosines
+
+
+def _latent_rows(cosines: Floats, random: np.random.RandomState) -> Floats:
+    """Unit rows in the leading dimensions of LSA, by two rounds of subspace iteration."""
+    basis = random.standard_normal((len(cosines), min(_LATENT_DIMENSIONS, len(cosines) // 8 + 1)))
     for _ in range(2):
         basis = scipy.linalg.qr(cosines @ basis.astype(np.float32), mode="economic")[0]
     projected = cosines @ basis
     values, vectors = np.linalg.eigh(basis.T @ projected)
-    latent = unit_rows(projected @ vectors[:, values > 1e-3] / np.sqrt(values[values > 1e-3]))
-    cosines += (_LATENT_WEIGHT * latent) @ latent.T
-    np.fill_diagonal(cosines, 0)
-    return cosines
+    return unit_rows(projected @ vectors[:, values > 1e-3] / np.sqrt(values[values > 1e-3]))
 
 
 def neighbour_graph(similarity: Floats, n_neighbours: int) -> sp.csr_matrix:

@@ -6,8 +6,9 @@ cut finer than needed, and put together again the pieces that are about the same
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Floats, Ints, Rows, unit_rows
+from ..arrays import Floats, Ints, Rows, count_true, unit_rows
 from ..clustering import one_hot
 from ..progress import Progress, part
 from .graph import (
@@ -27,7 +28,7 @@ _SAME_SUBJECT = 0.1
 #: The numbers of groups that are tried when the number of clusters is not given.
 _LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 21, 24, 28, 32)
 _RESOLUTION_PER_THEME, _FINEST_RESOLUTION = 0.25, 0.8
-_PRICE_IN_ROWS = 1.5
+_PRICE_IN_ROWS = 1.2
 
 
 class Subjects:
@@ -69,7 +70,7 @@ class Subjects:
         Near neighbours alone would cut three large subjects into their threads. So a broad graph
         first counts the main themes, and the more there are, the finer we look within them.
         """
-        most = max(2, len(self.linked) // 5)
+        most = max(2, len(self.linked) // 3)
         partitions = self._partitions(np.array([k for k in _LADDER if k <= most]), 2)
         if not partitions:
             return []
@@ -78,7 +79,10 @@ class Subjects:
         # Each group has a price, since among a few rows chance alone makes groups.
         price = _PRICE_IN_ROWS / len(self.linked)
         themes = max(partitions, key=lambda each: modularity(broad, each, 1) - price * each.max())
-        n_themes = themes.max() + 1
+        # Groups with no link between them are different subjects, whatever that costs.
+        islands = np.bincount(connected_components(self.graph)[1])
+        n_islands = count_true(islands >= max(3, 0.03 * len(self.linked)))
+        n_themes = min(max(themes.max() + 1, n_islands), max(each.max() + 1 for each in partitions))
         resolution = min(_RESOLUTION_PER_THEME * (n_themes - 2), _FINEST_RESOLUTION)
         best: dict[int, tuple[float, Ints]] = {}
         for labels in partitions:

@@ -102,7 +102,7 @@ def complete_phrases(
     index = index_phrases(tokens, min_frequency, min_words, max_words, part(progress, 0.3, 0.6))
     phrases = []
     for phrase, text in enumerate(index.describe(part(progress, 0.6, 0.8))[0]):
-        if phrase % 1000 == 0:
+        if phrase < 1000 or phrase % 1000 == 0:  # the first are the most frequent
             progress(0.8 + 0.2 * phrase / len(index))
         documents = tuple(dict.fromkeys(tokens.documents_at(index.occurrences(phrase)).tolist()))
         phrases.append(Phrase(text, int(index.frequencies[phrase]), documents))

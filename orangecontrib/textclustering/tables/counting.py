@@ -67,6 +67,7 @@ def count_text(data: Table, source: TextSource, progress: Progress) -> Counted:
         counter = _TokenCounter(source, Preprocessing(data))
         return Counted(count_tokens(data, progress), counter, "The corpus's tokens", source.notices)
     tokens = source.tokens(data, progress)
+    progress(1)
     settled = replace(source, language=tokens.language.code, stated_by="user")
     description = f"Words of {source.describe(tokens.language.code)}"
     return Counted(count_terms(tokens), _WordCounter(settled), description, tokens.notices)

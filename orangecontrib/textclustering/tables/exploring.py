@@ -150,13 +150,15 @@ class Exploration:
         clustering = replace(edited.clustering, names=free_names(names), colors=stored)
         is_split = any(step.model is not None for step in edited.steps)
         reader = self._read_features(progress).reader if is_split else None
+        stale_fit = self.columns.fit_columns(self.data) if edited.steps else []
         output = write_clustering(
             self.data,
             clustering,
             EditedPlacer(self.columns, edited.steps, reader, clustering.names),
             self.columns.method,
-            replaced=self.columns.replaceable(self.data),
+            replaced=self.columns.replaceable(self.data) + stale_fit,
             keep_terms=self.keep_terms,
+            with_fit=bool(stale_fit),
         )
         if self.source is not None:
             self.source.remember(output)

@@ -80,7 +80,9 @@ def read_features(
             return _as_they_are(data, "terms", variables, "Term weights in")
         return term_features(Terms.fit(count_columns(data, variables)), None)
     source = choose_text(data, text, language)
-    return term_features(Terms.fit(count_text(data, source, progress)), source)
+    counted = count_text(data, source, progress)
+    progress(1)
+    return term_features(Terms.fit(counted), source)
 
 
 def term_features(terms: Terms, text: TextSource | None) -> Features:

@@ -74,6 +74,7 @@ class NamedTable:
         options = replace(
             options, scheme=terms[0].attributes.get("scheme", "tf") if terms else "tf"
         )
+        progress(0.5)
         profiles = Profiles(tokens, former.memberships, options.weighting(), weights)
         found = suggest_names(profiles, options, part(progress, 0.5, 0.8))
         quotes = summarize(source.texts(data), profiles, part(progress, 0.8, 1))

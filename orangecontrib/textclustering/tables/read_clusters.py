@@ -9,9 +9,10 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..arrays import dense
-from ..clustering import Clustering, one_hot
+from ..clustering import Clustering, are_numbered, one_hot
 from ..errors import InputError
 from ..limits import check_clusters
+from ..scores import shared_counts
 from .building import column, columns
 from .texts import strings
 from .write_clusters import TEXT_PREFIX
@@ -34,12 +35,9 @@ class ClusterColumns:
     #: "ours", "category", "labels", "yes/no" or "topics"
     kind: str
     variables: tuple[Variable, ...]
+    #: Whether a method found these clusters, rather than people.
+    is_result: bool = False
     threshold: float = TOPIC_THRESHOLD
-
-    @property
-    def is_result(self) -> bool:
-        """Whether a method found these clusters, rather than people."""
-        return self.kind in ("ours", "topics") or bool(_CLUSTER_COLUMN(self.title))
 
     @property
     def method(self) -> str:
@@ -51,9 +49,15 @@ class ClusterColumns:
 
     def replaceable(self, data: Table) -> list[Variable]:
         """The columns that named clusters take the place of. People's labels are never lost."""
-        if self.kind == "topics" or not self.is_result:
+        values = [v for v in getattr(self.variables[0], "values", ["?"]) if v != "Other"]
+        if self.kind != "ours" and not (self.is_result and are_numbered(values)):
             return []
         return [variable for variable in self.variables if variable in data.domain.metas]
+
+    def fit_columns(self, data: Table) -> list[Variable]:
+        """The column Fit that goes with these clusters, if there is one."""
+        marks = {"cluster-role": "fit", "cluster-set": TEXT_PREFIX + self.title}
+        return [v for v in data.domain.metas if all(v.attributes.get(k) == marks[k] for k in marks)]
 
     def __call__(self, data: Table) -> Clustering:
         if not all(variable in data.domain for variable in self.variables):
@@ -88,17 +92,18 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
         group = ours.get(_text(title), [])
         if any(each.attributes["cluster-role"] == "member" for each in group):
             if variable is group[0]:
-                found.append(ClusterColumns(_text(title), "ours", tuple(group)))
+                found.append(ClusterColumns(_text(title), "ours", tuple(group), True))
         elif variable.is_discrete and variable.values and role in (None, "strongest"):
             kind = "labels" if _are_labels(variable.values) else "category"
-            found.append(ClusterColumns(variable.name, kind, (variable,)))
+            is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
+            found.append(ClusterColumns(variable.name, kind, (variable,), is_result))
         elif variable.is_string and _are_labels(strings(data[:1000], variable), repeated=True):
             found.append(ClusterColumns(variable.name, "labels", (variable,)))
         if len(found) == 200:
             break
     topics = tuple(v for v in domain.attributes if v.is_continuous and _TOPIC_COLUMN(v.name))
     if topics:
-        found.append(ClusterColumns("Topic weights", "topics", topics))
+        found.append(ClusterColumns("Topic weights", "topics", topics, True))
     flags = _yes_no_columns(data)
     if len(flags) > 1:
         place = 0 if set(flags) <= set(domain.class_vars) else len(found)
@@ -117,7 +122,12 @@ def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, lis
             "before this one."
         )
     titles = [each.title for each in found]
-    return found[titles.index(title) if title in titles else 0], titles
+    if title in titles:
+        return found[titles.index(title)], titles
+    filled = (
+        c for c in found if c.kind != "category" or np.isfinite(column(data, c.variables[0])).any()
+    )
+    return next(filled, found[0]), titles
 
 
 def _text(attribute: object) -> str:
@@ -144,15 +154,40 @@ def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
         if index in by_role["strength"]:
             strengths[:, place] = np.nan_to_num(column(data, by_role["strength"][index]))
     names = [_text(v.attributes.get("cluster-name", v.name)) for v in members.values()]
-    for strongest in by_role["strongest"].values():
-        if len(strongest.values) == len(names) and set(strongest.values) != set(names):
-            names = list(strongest.values)  # renamed with Edit Domain
-        # Saving rounds the strengths, which may tie: the column knows which was the strongest.
-        place_of = {name: place for place, name in enumerate(names)}
-        places = np.array([place_of.get(name, -1) for name in strings(data, strongest)], int)
-        colors = _colors(strongest, names)
-        return Clustering(memberships, strengths, names, preferred=places, colors=colors)
-    return Clustering(memberships, strengths, names)
+    clustering = Clustering(memberships, strengths, names)
+    if not by_role["strongest"]:
+        return clustering
+    return _agreeing_with(clustering, by_role["strongest"][0], data)
+
+
+def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> Clustering:
+    """Follow what a user has done since: renamed, merged or sorted values, or dropped columns."""
+    values, labels = list(strongest.values), column(data, strongest)
+    by_value, own_names = one_hot(labels, len(values)), list(clustering.names)
+    if len(own_names) >= len(values) and values:
+        alone = clustering.memberships.sum(axis=1) == 1
+        votes = shared_counts(clustering.memberships[alone], by_value[alone])
+        own_names = [
+            values[v.argmax()] if v.any() else n for v, n in zip(votes, own_names, strict=True)
+        ]
+    used = {value for value, rows in zip(values, by_value.T, strict=True) if rows.any()}
+    names = [
+        name for name in dict.fromkeys(values + own_names) if name in used or name in own_names
+    ]
+    memberships, strengths = (np.zeros((len(data), len(names)), kind) for kind in (bool, float))
+    for place, name in enumerate(names):
+        own = [cluster for cluster, each in enumerate(own_names) if each == name]
+        if own:
+            memberships[:, place] = clustering.memberships[:, own].any(axis=1)
+            strengths[:, place] = clustering.strengths[:, own].max(axis=1)
+        else:
+            memberships[:, place] = strengths[:, place] = by_value[:, values.index(name)]
+    # Saving rounds the strengths, which may then tie: the column knows which was the strongest.
+    places = np.array([names.index(value) if value in names else -1 for value in values] + [-1])
+    preferred = places[np.nan_to_num(labels, nan=-1).astype(int)]
+    return Clustering(
+        memberships, strengths, names, preferred=preferred, colors=_colors(strongest, names)
+    )
 
 
 def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -> Clustering:
@@ -211,4 +246,5 @@ def _is_yes(data: Table, variable: Variable) -> np.ndarray:
     if not variable.is_discrete:
         return column(data, variable) == 1
     yes = [index for index, value in enumerate(variable.values) if value.lower() in _YES]
-    return np.isin(column(data, variable), yes)
+    renamed = not yes and "cluster-role" in variable.attributes and len(variable.values) == 2
+    return np.isin(column(data, variable), [1] if renamed else yes)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
-from ..arrays import Bools
+from ..arrays import Bools, fingerprints
 from ..progress import Progress
 from ..scores import SCORES
 from ..scores.compare import Score
@@ -62,6 +63,11 @@ class SweptTable:
             notices += labelled_rows(clustering, chosen.title)[1]
             truth, description = clustering.memberships, f'{description}, against "{chosen.title}"'
         return cls(data, features, truth, [each.title for each in labels], description, notices)
+
+    @cached_property
+    def most_clusters(self) -> int:
+        """The number of different rows."""
+        return min(len(np.unique(fingerprints(each.matrix))) for each in self.features.values())
 
     def runs(
         self, algorithms: Sequence[str], counts: Sequence[int], restarts: int, progress: Progress

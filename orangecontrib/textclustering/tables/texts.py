@@ -16,6 +16,7 @@ from .building import column, is_corpus
 #: In `table.attributes`: what a user chose upstream, so that later widgets read the same text.
 _CHOICE = "text-clustering-source"
 _IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
+_NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
 _MISSING = ("", "?")
 
 
@@ -79,7 +80,7 @@ def has_prose(data: Table) -> bool:
     """Whether a table is about its text, rather than numbers that come with a name."""
     if is_corpus(data) or _remembered(data) or not data.domain.attributes:
         return bool(text_columns(data.domain))
-    return any(_Profile.of(data, variable).words >= 2.5 for variable in text_columns(data.domain))
+    return any(_Profile.of(data, variable).is_prose for variable in text_columns(data.domain))
 
 
 def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") -> TextSource:
@@ -132,17 +133,28 @@ def title_column(data: Table) -> Variable | None:
 class _Profile:
     """How much prose a column has: none, if it holds ids."""
 
-    characters: int
+    #: Of the distinct values, so that a long question does not outweigh its answers.
+    characters: int = 0
     #: Per value that is not empty.
-    words: float
+    words: float = 0
+    #: Whether it reads like sentences, not like names ("Ford Escort") or a rare note.
+    is_prose: bool = False
 
     @classmethod
     def of(cls, data: Table, variable: Variable) -> "_Profile":
         values = [value for value in strings(data, variable) if value]
-        if sum(len(v) < 500 and bool(_IDENTIFIER(v)) for v in values) >= 0.8 * len(values):
-            return cls(0, 0)
-        words = sum(len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in values)
-        return cls(sum(map(len, values)), words / len(values))
+        distinct = set(values)
+        pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
+        if sum(len(v) < 500 and bool(pattern(v)) for v in values) >= 0.8 * len(values):
+            return cls()
+        words = sum(len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in values) / len(
+            values
+        )
+        is_prose = words >= 4 or (
+            variable.is_string
+            and 2 * sum(" " in v and not v.istitle() for v in values) > len(values)
+        )
+        return cls(sum(map(len, distinct)), words, is_prose and 5 * len(values) >= len(data))
 
 
 def _likeliest_columns(data: Table) -> list[str]:

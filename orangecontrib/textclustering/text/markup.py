@@ -12,7 +12,9 @@ _AUXILIARY = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 # A tag is bare, or has an attribute with a value: "x <y and y> z" is prose.
-_TAG = re.compile(r"</?([a-z][a-z0-9:]*)(?:\s[^<>=]*=[^<>]*|\s*/?)>", re.IGNORECASE)
+_TAG = re.compile(
+    r'</?([a-z][a-z0-9:]*)(?:\s[^<>=]*=(?:(?<==)"[^"<]*"|[^<>])*+|\s*/?)>', re.IGNORECASE
+)
 _INLINE_TAGS = frozenset("a abbr b code em font i mark small span strong sub sup u".split())
 # Only with its semicolon: "R&D" and "this&not that" are prose.
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")

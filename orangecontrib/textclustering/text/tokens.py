@@ -134,6 +134,7 @@ def tokenize(
     language, with a notice.
     """
     chunks, chunk_ids, chunk_offsets = _split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
+    progress(0.6)
     stated = get_language(language)
     main, others = stated, list[Language]()
     if detect:

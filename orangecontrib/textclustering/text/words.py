@@ -14,7 +14,7 @@ _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*"
 _ADDRESS = (
     r"(?i:(?:https?|ftp)://|www\.)[!-~]+"
     r"|[-+.a-zA-Z0-9_]{1,64}@[-a-zA-Z0-9]+\.[-.a-zA-Z0-9]+"
-    r"|(?:[-a-zA-Z0-9]{1,63}\.){1,4}(?i:com|org|net|edu|gov|io|ly)\b[!-~]*"
+    r"|(?:[-a-zA-Z0-9]{2,63}\.){1,4}(?i:(?:com|org|net|edu|gov|io|uk)\b|[a-z]{2,6}/)[!-~]*"
 )
 #: Words whose full stop ends no sentence: "U.S.", "e.g.", "Dr.".
 ABBREVIATION = (

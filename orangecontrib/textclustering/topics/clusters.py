@@ -116,6 +116,7 @@ def cluster_topics(
             "No document has a noun phrase, so there are no topics. "
             "Check which column is used as the text, and the language."
         )
+    progress(0)
     keys = fingerprints(topics.weights)
     order = np.argsort(keys, kind="stable")
     order = order[topics.weights.getnnz(axis=1)[order] > 0]
@@ -134,6 +135,7 @@ def cluster_topics(
         memberships, strengths = fitted.place(topics)
     else:
         counts = _word_counts(topics)
+        progress(0)
         weighting, weights = fit_weights(counts.matrix)
         n_distinct = len(np.unique(fingerprints(weights)[weights.getnnz(axis=1) > 0]))
         model = OverlappingKMeans(min(n_clusters, n_distinct), overlap=0.5 if overlap else 0)
@@ -142,6 +144,7 @@ def cluster_topics(
         memberships, strengths = model.memberships_, model.strengths_
         centres = order[(strengths * memberships)[order].argmax(axis=0)]
 
+    progress(1)
     names = name_by_topics(topics, memberships, centroid, telling=rule == "words")
     notices = []
     if len(centres) < n_clusters:

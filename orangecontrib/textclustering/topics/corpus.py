@@ -130,10 +130,12 @@ class TopicReader:
                 frequencies.append(frequency)
             ends.append(len(indices))
 
+        progress(1)
         keys = [" ".join(words) for words in columns]
         usual = [(0, "")] * len(keys)
         for (column, text), count in spellings.items():
             usual[column] = max(usual[column], (count, text))
+        progress(1)
         order = sorted(range(len(keys)), key=keys.__getitem__)
         places, shape = np.argsort(order)[np.array(indices, int)], (len(sections), len(keys))
         matrices = (sp.csr_matrix((v, places, ends), shape, float) for v in (weights, frequencies))

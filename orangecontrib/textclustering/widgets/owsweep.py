@@ -57,15 +57,19 @@ def run(data: Table, ask: Request, progress: TaskProgress) -> Result:
     swept = SweptTable.prepare(
         data, ask.source, ask.language, ask.weightings, ask.truth, part(progress, 0, 0.05)
     )
+    counts, notices = [k for k in ask.cluster_counts if k <= swept.most_clusters], swept.notices
+    if len(counts) < len(ask.cluster_counts):
+        too_many = f"Only {swept.most_clusters} documents differ, so there can be no more clusters."
+        if not counts:
+            raise InputError(f"{too_many} Lower their number.")
+        notices = [*notices, too_many]
     runs, reported = [], 0.0
-    for each in swept.runs(
-        ask.algorithms, ask.cluster_counts, ask.restarts, part(progress, 0.05, 1)
-    ):
+    for each in swept.runs(ask.algorithms, counts, ask.restarts, part(progress, 0.05, 1)):
         runs.append(each)
         if time.monotonic() - reported > 0.5:
             progress.report(list(runs))
             reported = time.monotonic()
-    return Result(swept, runs, swept.description, swept.notices, {"scores": runs_table(runs)})
+    return Result(swept, runs, swept.description, notices, {"scores": runs_table(runs)})
 
 
 def selected_run(selection: list, result: Result, progress: Progress) -> dict[str, Table | None]:

@@ -41,7 +41,8 @@ class _Counts(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
-        name = self.names[orientation][section]
+        names = self.names[orientation]
+        name = names[section] if 0 <= section < len(names) else ""  # Qt 5 asks past the end
         return {Qt.DisplayRole: name, Qt.ToolTipRole: plain_tooltip(name)}.get(role)
 
 
