@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering import cluster_documents, name_clusters
 
 from .corpora import MAIN, load, stored_peer
 from .report import show
@@ -45,12 +45,14 @@ def read_grades(folder: Path) -> pd.DataFrame:
 
 
 def entries_of_peers() -> list[tuple[dict, str, list[str]]]:
-    """Our names, and those of the k largest clusters of Lingo and of BERTopic."""
+    """Our names, plain and fuller, and those of the k largest clusters of Lingo and BERTopic."""
     entries = []
     for corpus in map(load, MAIN):
         ours = cluster_documents(corpus.texts, corpus.k, corpus.language)
         results = {peer: stored_peer(corpus, peer) for peer in ("Lingo", "BERTopic")}
-        for method, (found, names) in {"ours": (ours.memberships, ours.names), **results}.items():
+        fuller = name_clusters(corpus.texts, ours.memberships, corpus.language, fuller_names=True)
+        results |= {"ours": (ours.memberships, ours.names), "fuller": (ours.memberships, fuller)}
+        for method, (found, names) in results.items():
             for cluster in np.argsort(-found.sum(axis=0), kind="stable")[: corpus.k]:
                 facts = {"method": method, "corpus": corpus.name, "language": corpus.language}
                 texts = [corpus.texts[row] for row in np.flatnonzero(found[:, cluster])]

@@ -15,6 +15,7 @@ from orangecontrib.textclustering import (
     cluster_by_topics,
     cluster_documents,
     compare_clusterings,
+    name_clusters,
 )
 from orangecontrib.textclustering.clustering import one_hot
 from orangecontrib.textclustering.scores import all_in_one
@@ -166,6 +167,7 @@ def names() -> None:
     table = []
     for corpus, seed in product(map(load, MAIN), SEEDS):
         result = cluster_documents(corpus.texts, corpus.k, corpus.language, seed)
+        fuller = name_clusters(corpus.texts, result.memberships, corpus.language, fuller_names=True)
         table.append(
             {
                 "corpus": corpus.name,
@@ -173,6 +175,7 @@ def names() -> None:
                 "several words": np.mean([" " in name for name in result.names]),
                 "digits": np.mean([bool(re.search(r"\d", name)) for name in result.names]),
                 "repeated": float(len(result.names) - len(set(result.names))),
+                "findable, fuller": findable(corpus, result.memberships, fuller),
             }
         )
         if seed == 0:

@@ -84,6 +84,11 @@ def test_mistakes_get_a_message(tmp_path, capsys, options, message):
     assert message in capsys.readouterr().err
 
 
+def test_a_title_above_the_headings_is_pointed_out(tmp_path, capsys):
+    main([save(tmp_path / "answers.csv", [["Survey", ""], ["", ""], *ROWS])])
+    assert "headings" in capsys.readouterr().err
+
+
 def test_an_unknown_file_lists_the_sample_corpora(capsys):
     assert main(["nothing.csv"]) == 1
     assert "book-excerpts" in capsys.readouterr().err

@@ -1,7 +1,7 @@
 from collections import defaultdict
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import complete_phrases
@@ -71,6 +71,7 @@ PIECES = [
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join), max_size=4))
+@example(["足U.S. trade"])
 def test_every_phrase_stands_in_one_sentence(texts):
     for phrase in complete_phrases(texts * 2, min_frequency=2):
         sentences = [

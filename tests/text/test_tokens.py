@@ -153,3 +153,8 @@ def test_ids_do_not_depend_on_the_order_of_the_texts():
     forward, backward = tokenize(TEXTS), tokenize(TEXTS[::-1])
     assert forward.stems == backward.stems
     assert np.array_equal(forward.counts.toarray(), backward.counts.toarray()[::-1])
+
+
+@pytest.mark.parametrize("piece", ['<a b="', "a.", "a-", "<script>", "<!--", "\n ", "足", "A. "])
+def test_long_runs_that_could_trap_a_pattern_are_read(piece):
+    assert len(tokenize([piece * 30_000, "violin"])) == 2

@@ -141,7 +141,7 @@ def test_the_sweep_shows_curves_before_it_ends(bench):
 
 
 def test_the_sweep_stops_at_the_number_of_different_documents(bench):
-    widget = bench.run(SWEEP, table(TEXTS[::5]), restarts=1)
+    widget = bench.run(SWEEP, table(TEXTS[:6]), restarts=1)
     assert set(bench.output(SWEEP, "Scores").get_column("Clusters")) == {2, 5}
     assert "Only 6 documents differ" in messages(widget)
 

@@ -54,7 +54,7 @@ def test_a_cluster_lists_its_documents_most_typical_first(bench, explorer):
     assert set(selected.documents) == set(TEXTS[20:])
     assert (np.diff(clustering(selected).strengths[:, cluster]) <= 0).all()
     assert any(text in explorer.heading.toPlainText() for text in TEXTS[20:])
-    explorer.search.setText("MOON")
+    explorer.search.setText("MÔON")
     bench.settle()
     assert (
         len(bench.output(EXPLORER, "Selected Data")) == len(explorer.document_view.shown_rows) == 3
@@ -89,6 +89,8 @@ def test_labels_never_collide(bench, count):
         if isinstance(item, kinds)
     ]
     assert len(boxes) >= 2 * count
+    links = widget.listing.explored.cluster_map.links
+    assert len({end for link in links for end in (link.first, link.second)}) == count
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
 
 
@@ -99,6 +101,7 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     pick(bench, "football team", "chocolate cake")
     explorer.buttons["Merge"].click()
     assert shown(bench).sizes.tolist() == [21, 10]
+    assert len(bench.output(EXPLORER, "Selected Data")) == 21  # the merger is selected
     assert shown(bench).names[1] == "Space"
     assert shown(bench).colors == [colors[0], colors[2]]
     pick(bench, shown(bench).names[0])

@@ -46,14 +46,21 @@ class Analysis:
 
     @classmethod
     def of(
-        cls, clustering: Clustering, texts: list[str], tokens: Tokens | None, progress: Progress
+        cls,
+        clustering: Clustering,
+        texts: list[str],
+        tokens: Tokens | None,
+        fuller_names: bool,
+        progress: Progress,
     ) -> "Analysis":
         memberships, typicality = clustering.memberships, clustering.strengths
         profiles, summaries = None, [list[Quote]() for _ in clustering.names]
         suggestions = [ClusterName(name, [], {}) for name in numbered(len(clustering.names))]
         if tokens is not None:
             profiles = Profiles(tokens, memberships)
-            suggestions = suggest_names(profiles, NamingOptions(), part(progress, 0.1, 0.6))
+            suggestions = suggest_names(
+                profiles, NamingOptions(fuller_names=fuller_names), part(progress, 0.1, 0.6)
+            )
             summaries = summarize(texts, profiles, part(progress, 0.6, 0.9))
             if not typicality[~memberships].any():
                 typicality = profiles.weights @ dense(profiles.centroids).T

@@ -97,6 +97,8 @@ class Edited:
     identities: list[int]
     #: The edits whose clusters are no longer there, or cannot be split.
     set_aside: list[Edit]
+    #: The clusters that the last edit made.
+    newest: list[int]
 
 
 def apply_edits(
@@ -111,7 +113,9 @@ def apply_edits(
     identities = list(range(len(clustering.names)))
     sketches = [sketch(keys, members) for members in clustering.memberships.T]
     next_identity = len(identities)
+    changed: list[int] = []
     for edit in edits:
+        changed = []
         found = _find_targets(edit, sketches, clustering.names)
         action, names = edit["action"], list(clustering.names)
         model = (
@@ -138,7 +142,7 @@ def apply_edits(
                 sketches[cluster] = sketch(keys, clustering.memberships[:, cluster])
             if action == "split":
                 identities[first + 1], next_identity = next_identity, next_identity + 1
-    return Edited(clustering, steps, identities, set_aside)
+    return Edited(clustering, steps, identities, set_aside, changed)
 
 
 def _find_targets(edit: Edit, sketches: list[list[int]], names: list[str]) -> tuple[int, ...]:

@@ -67,13 +67,18 @@ def _width(line: str) -> float:
 
 
 def _links(shared: Ints) -> list[Link]:
-    firsts, seconds = np.nonzero(np.triu(shared, 1))
+    """Each cluster's strongest links, so that one with any overlap never stands alone."""
+    others = shared - np.diag(shared.diagonal())
+    drawn = np.zeros(shared.shape, bool)
+    for cluster, row in enumerate(others):
+        drawn[cluster, largest(row, _LINKS_PER_CLUSTER)] = True
+    firsts, seconds = np.nonzero(np.triu((drawn | drawn.T) * others))
     counts = shared[firsts, seconds]
     return [
         Link(
             int(firsts[i]), int(seconds[i]), int(counts[i]), 1 + 9 * float(counts[i] / counts.max())
         )
-        for i in largest(counts, _LINKS_PER_CLUSTER * len(shared))
+        for i in largest(counts, len(counts))
     ]
 
 

@@ -2,6 +2,7 @@
 "use strict";
 const PAGE = 30;
 const byId = (id) => document.getElementById(id);
+const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const { texts, names, colors, members } = JSON.parse(byId("data").textContent);
 const clustersOf = texts.map(() => []);
 members.forEach((rows, cluster) => rows.forEach((row) => clustersOf[row].push(cluster)));
@@ -30,11 +31,11 @@ function showMore() {
 }
 
 function showDocuments() {
-  const query = byId("search").value.trim().toLowerCase();
+  const query = plain(byId("search").value.trim());
   rows = (chosen.length ? members[chosen[0]] : [...texts.keys()]).filter(
     (row) =>
       chosen.every((cluster) => clustersOf[row].includes(cluster)) &&
-      (!query || texts[row].toLowerCase().includes(query)),
+      (!query || plain(texts[row]).includes(query)),
   );
   const title = chosen.map((cluster) => names[cluster]).join(" and ") || "All";
   byId("chosen").textContent = `${title}: ${rows.length}`;

@@ -35,6 +35,7 @@ def html_page(
             for cluster, rows in enumerate(members)
         ],
     }
+    by_size = largest(clustering.sizes, len(members)).tolist()
     script = _resource("page.js")
     counts = clustering.memberships.sum(axis=1)
     return Template(_resource("page.html")).substitute(
@@ -42,9 +43,7 @@ def html_page(
         overview=f"{len(texts):,} documents in {len(members)} clusters. "
         f"In more than one: {(counts > 1).sum():,}. In none: {(counts == 0).sum():,}.",
         map=_svg(cluster_map, colors),
-        clusters="".join(
-            _card(clustering, i, colors[i], summaries[i]) for i in range(len(members))
-        ),
+        clusters="".join(_card(clustering, i, colors[i], summaries[i]) for i in by_size),
         data=json.dumps(data, ensure_ascii=False).replace("<", "\\u003c"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

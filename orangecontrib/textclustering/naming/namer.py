@@ -118,7 +118,7 @@ def suggest_names(
     return [
         ClusterName(
             ", ".join(name.text for name in names) or number,
-            [name.text for name in ranking if name not in names][:5],
+            [name.text for name in ranking if name not in names][:8],
             words,
         )
         for names, ranking, words, number in zip(

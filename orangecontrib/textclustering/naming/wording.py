@@ -116,6 +116,9 @@ class Wording:
             grammar *= 0.85  # "energy" names more than "Secretary of Energy"
         if len(words) == 1 and self.grammar.could_be_verb(text):
             grammar *= _BARE_VERB
+        leads_on = sample.is_term[sample.sequence[starts + 1]].sum() > 0.7 * len(starts) > 3
+        if len(words) == 1 and leads_on and self.language.code != "en":
+            grammar *= 0.4  # an adjective that has lost its noun: "grande"
         if text.isupper() and not all(
             self.tokens.usual_spellings[stem].isupper() for stem in phrase
         ):

@@ -24,7 +24,8 @@ class Recipe:
         return hash(self._key)
 
     def __init_subclass__(cls) -> None:
-        cls.InheritEq = True  # type: ignore[attr-defined]  # or Orange asks each for its own __eq__
+        for name in ("__eq__", "__hash__"):  # Orange warns unless a class has these itself
+            setattr(cls, name, getattr(Recipe, name))
 
 
 class Column(SharedComputeValue):

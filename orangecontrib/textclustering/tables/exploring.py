@@ -1,6 +1,5 @@
 """A clustered table that a user explores and edits."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,6 +15,7 @@ from ..explore.layout import ClusterMap, lay_out
 from ..okm import OverlappingKMeans
 from ..progress import Progress, part
 from ..text import Tokens
+from ..text.words import search_pattern
 from .building import free_names
 from .features import TEXT, Features, chosen_columns, read_features
 from .preprocessed import read_tokens
@@ -56,6 +56,8 @@ class Explored:
     cluster_map: ClusterMap
     colors: list[str]
     set_aside: list[Edit]
+    #: The clusters that the last edit made.
+    newest: list[int]
     output: Table
 
 
@@ -71,6 +73,7 @@ class Exploration:
     tokens: Tokens | None
     keys: Ints
     original: Clustering
+    fuller_names: bool
     keep_terms: bool
     palette: Palette
     _analyses: dict[tuple, Analysis] = field(default_factory=dict)
@@ -85,6 +88,7 @@ class Exploration:
         title: str,
         choice: str,
         language: str,
+        fuller_names: bool,
         keep_terms: bool,
         palette: Palette,
         progress: Progress,
@@ -106,7 +110,7 @@ class Exploration:
             texts = _rows_as_text(data)
         result = cls(
             data, columns, titles, source, texts, tokens, document_keys(texts), original,
-            keep_terms, palette,
+            fuller_names, keep_terms, palette,
         )  # fmt: skip
         suggestions = result._analysis(original, [], part(progress, 0.5, 0.9)).suggestions
         if are_numbered(original.names):
@@ -164,13 +168,20 @@ class Exploration:
             self.source.remember(output)
         cluster_map = lay_out(clustering.names, analysis.shared)
         self._last = Explored(
-            edits, clustering, analysis, cluster_map, colors, edited.set_aside, output
+            edits,
+            clustering,
+            analysis,
+            cluster_map,
+            colors,
+            edited.set_aside,
+            edited.newest,
+            output,
         )
         return self._last
 
     def matching(self, rows: Ints, query: str) -> Ints:
-        """Those of some rows whose text holds the query, in any case."""
-        holds = re.compile(re.escape(query), re.IGNORECASE).search
+        """Those of some rows whose text holds the query."""
+        holds = search_pattern(query).search
         return rows[[bool(holds(self.texts[row])) for row in rows.tolist()]] if query else rows
 
     def _analysis(
@@ -178,7 +189,7 @@ class Exploration:
     ) -> Analysis:
         key = tuple((step.action, step.clusters) for step in steps)
         if key not in self._analyses:
-            analysis = Analysis.of(clustering, self.texts, self.tokens, progress)
+            analysis = Analysis.of(clustering, self.texts, self.tokens, self.fuller_names, progress)
             self._analyses = dict([*list(self._analyses.items())[-1:], (key, analysis)])
         return self._analyses[key]
 

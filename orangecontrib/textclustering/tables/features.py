@@ -12,7 +12,7 @@ from ..arrays import Floats, Rows, dense
 from ..errors import InputError
 from ..progress import Progress
 from ..weighting import SCHEMES
-from .building import EMBEDDING_MARK, TERM_MARK, columns, marked
+from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .counting import Counted, count_columns, count_text, holds_counts
 from .terms import TermRecipe, Terms
 from .texts import TextSource, choose_text, has_prose
@@ -63,8 +63,7 @@ def read_features(
     data: Table, choice: str, language: str, normalize: bool, progress: Progress
 ) -> Features:
     """What a user chose; if that is nothing, or is not in the table, what they most likely mean."""
-    if not len(data):
-        raise InputError("The data has no rows. Check the widgets before this one.")
+    require_rows(data)
     kinds, text = available_kinds(data.domain), chosen_columns(data, choice)
     if choice not in kinds and not text:
         choice = next((kind for kind in kinds if kind != "features"), "")

@@ -28,5 +28,6 @@ def read_table(name: str) -> Table:
         return Table.from_file(str(path.resolve()))
     except Exception as error:  # each of Orange's readers raises whatever its parser does
         raise InputError(
-            f'Orange cannot read "{name}": {error}. Save it as CSV in UTF-8, or as xlsx.'
+            f'Orange cannot read "{name}": {error}. Save it as .csv in UTF-8, or as .xlsx, '
+            "with that ending in small letters."
         ) from error

@@ -58,7 +58,8 @@ class NamedInputs:
             filled = np.flatnonzero(clustering.sizes)
             methods[title] = corpus, [clustering.names[cluster] for cluster in filled]
             for cluster, name in zip(filled, methods[title][1], strict=True):
-                rows = order[clustering.memberships[order, cluster]]
+                members = order[clustering.memberships[order, cluster]]
+                rows = np.random.default_rng(list(digest(name))).permutation(members)
                 item = Item(
                     corpus, name, len(rows), [texts[row] for row in rows[:_SAMPLE_DOCUMENTS]]
                 )

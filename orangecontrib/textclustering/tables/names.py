@@ -13,7 +13,7 @@ from ..naming import ClusterName, NamingOptions, Profiles, suggest_names
 from ..progress import Progress, part
 from ..text import Tokens
 from ..text.words import stem_words
-from ..topics.summaries import as_text, summarize
+from ..topics.summaries import Quote, as_text, summarize
 from .building import TERM_MARK, free_names, marked, new_table
 from .preprocessed import read_tokens
 from .read_clusters import ClusterColumns
@@ -45,7 +45,7 @@ class NamedTable:
     clustering: Clustering
     former_names: list[str]
     suggestions: list[ClusterName]
-    summaries: list[str]
+    summaries: list[list[Quote]]
     notices: tuple[str, ...]
 
     @classmethod
@@ -90,7 +90,7 @@ class NamedTable:
             clustering,
             former.names,
             found,
-            list(map(as_text, quotes)),
+            quotes,
             notices,
         )
 
@@ -120,7 +120,7 @@ class NamedTable:
             "Cluster": self.former_names,
             "Runners-up": self.runners_up(),
             "Top words": self.top_words(),
-            "Summary": self.summaries,
+            "Summary": list(map(as_text, self.summaries)),
         }
         return new_table("Names", {"Size": self.clustering.sizes}, texts)
 

@@ -13,7 +13,7 @@ from ..clustering import Clustering, are_numbered, one_hot
 from ..errors import InputError
 from ..limits import check_clusters
 from ..scores import shared_counts
-from .building import column, columns
+from .building import column, columns, require_rows
 from .texts import strings
 from .write_clusters import TEXT_PREFIX
 
@@ -113,8 +113,7 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
 
 def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, list[str]]:
     """The clustering with a title or, if there is none such, the likeliest; and all the titles."""
-    if not len(data):
-        raise InputError("The data has no rows. Check the widgets before this one.")
+    require_rows(data)
     found = find_clusterings(data)
     if not found:
         raise InputError(

@@ -11,12 +11,13 @@ from ..errors import InputError
 from ..progress import Progress, silent
 from ..text import LANGUAGES, Tokens, tokenize
 from ..text.words import is_unspaced
-from .building import column, is_corpus
+from .building import column, is_corpus, require_rows
 
 #: In `table.attributes`: what a user chose upstream, so that later widgets read the same text.
 _CHOICE = "text-clustering-source"
 _IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
 _NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
+_UNNAMED = re.compile(r"Feature \d+").fullmatch  # what Orange calls a column with no heading
 _MISSING = ("", "?")
 
 
@@ -55,7 +56,12 @@ class TextSource:
         """Note the choice in a table that is about to be sent on."""
         language = self.language if self.stated_by == "user" else ""
         own = _own_columns(data)
-        data.attributes[_CHOICE] = {"columns": list(self.columns), "language": language, "for": own}
+        data.attributes[_CHOICE] = {
+            "columns": list(self.columns),
+            "language": language,
+            "for": own,
+            "doubt": self.stated_by == "nobody",
+        }
 
 
 def strings(data: Table, variable: Variable) -> list[str]:
@@ -85,8 +91,7 @@ def has_prose(data: Table) -> bool:
 
 def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") -> TextSource:
     """The given columns and language; else those chosen upstream; else the likeliest."""
-    if not len(data):
-        raise InputError("The data has no rows. Check the widgets before this one.")
+    require_rows(data)
     remembered = _remembered(data)
     names, notices = [name for name in columns if name in data.domain], []
     if len(names) < len(columns):
@@ -102,18 +107,24 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
         if names and usable:
             notices.append(
                 f'The corpus\'s text column "{names[0]}" holds ids or nothing, so '
-                f'"{usable[-1]}" was used. Choose the text in the Corpus widget, or here.'
+                f'"{" + ".join(usable)}" was used. Choose the text in the Corpus widget, or here.'
             )
     if not usable:
         raise InputError(
             "The data has no column with text: there are only numbers, ids or empty cells. "
-            "Load a corpus, or a table with a text column."
+            "Load a corpus, or a table with a text column. In a file, the headings must be in "
+            "the first row, with no title or other line above them."
+        )
+    if not remembered and _UNNAMED(usable[-1]):
+        notices.append(
+            "No headings were found, so every row was read as a document. If the file has "
+            "headings, put them in its first row alone."
         )
     language = language or remembered.get("language", "")
     if language:
         return TextSource(tuple(usable), language, "user", tuple(notices))
     # The Corpus widget guesses the language from its text column, be that ids.
-    stated = None if notices else data.attributes.get("language")
+    stated = None if notices or remembered.get("doubt") else data.attributes.get("language")
     if stated and stated not in LANGUAGES:
         notices.append(f'There is no stop list for the language "{stated}"; it is read as English.')
     if stated in LANGUAGES:

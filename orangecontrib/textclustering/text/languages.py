@@ -70,12 +70,13 @@ class Language:
             folded = [_restore_vowel_harmony(word) for word in folded]
         stems = Stemmer.Stemmer(self.stemmer, 0).stemWords(folded)
         return [
-            (stem if stem.isascii() else _without_accents(stem)) or word
+            (stem if stem.isascii() else without_accents(stem)) or word
             for stem, word in zip(stems, folded, strict=True)
         ]
 
 
-def _without_accents(word: str) -> str:
+def without_accents(word: str) -> str:
+    """A word with the plain forms of its accented letters."""
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
 
 

@@ -8,7 +8,7 @@ from .words import ABBREVIATION
 #: A line break ends a sentence, unless the next line runs on in lower case.
 LINE_END = regex.compile(r"\n(?![ \t]*\p{Ll})|[\u2028\u2029]")
 _FULL_STOP = regex.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?=\s)|[。！？।؟]+[」』”]*""")
-_ENDS_IN_ABBREVIATION = regex.compile(rf"(?<![\p{{L}}\p{{N}}])(?:{ABBREVIATION})$")
+_ENDS_IN_ABBREVIATION = regex.compile(rf"(?<![\p{{Lu}}\p{{Ll}}])(?:{ABBREVIATION})$")
 _ENDS_IN_INITIAL = regex.compile(r"\p{Lu}[\p{L}.]* \p{Lu}\.$")
 _NEXT_WORD = regex.compile(r"\s*(\p{L}*)")
 

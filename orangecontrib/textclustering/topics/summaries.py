@@ -33,6 +33,8 @@ class _Sentence:
     quote: Quote
     terms: frozenset[str]
     n_words: int
+    #: Whether it starts where a sentence does.
+    is_whole: bool
 
 
 def as_text(summary: list[Quote]) -> str:
@@ -58,7 +60,7 @@ def summarize(
         contrast = np.append(np.maximum(profiles.contrast(cluster), 0), 0)
         words = [topics.words(topic) for topic in range(len(topics.keys))]
         telling = [np.mean([contrast[stem_index.get(stem, -1)] for stem in each]) for each in words]
-        weights = (np.sqrt(topics.corpus_weights) * (np.array(telling) + 1e-3)).round(9)
+        weights = (np.sqrt(topics.corpus_weights) * (np.array(telling) + 1e-3) ** 2).round(12)
         main = {words[topic]: weights[topic] for topic in largest(weights, _TOPICS)}
         summaries.append(_cover(main, _sentences(rows, starts, tokens.language)))
     return summaries
@@ -80,7 +82,7 @@ def _sentences(rows: Ints, texts: list[str], language: Language) -> list[_Senten
                     sentence if len(piece) == len(words) else sentence[piece[0][0] : piece[-1][1]]
                 )
                 terms = frozenset(stem for *_, stem in piece if is_term(stem))
-                found.append(_Sentence(Quote(quoted, row), terms, len(piece)))
+                found.append(_Sentence(Quote(quoted, row), terms, len(piece), not first))
     return found
 
 
@@ -89,8 +91,12 @@ def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> l
 
     def worth(sentence: _Sentence) -> float:
         gain = sum(weight for words, weight in topics.items() if words <= sentence.terms)
-        length = max(sentence.n_words, 18) ** 0.5 * max(sentence.n_words / _MOST_WORDS, 1)
-        is_fragment = sentence.n_words < _FEWEST_WORDS or sentence.quote.text.isupper()
+        length = max(sentence.n_words, 16) ** 0.8 * max(sentence.n_words / _MOST_WORDS, 1)
+        is_fragment = (
+            not sentence.is_whole
+            or sentence.n_words < _FEWEST_WORDS
+            or sentence.quote.text.isupper()
+        )
         return gain / length * (0.3 if is_fragment else 1)
 
     summary: list[Quote] = []
@@ -99,7 +105,10 @@ def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> l
         if summary and not worth(best):
             break
         summary.append(best.quote)
-        topics = {words: weight for words, weight in topics.items() if not words <= best.terms}
+        # A topic that is covered counts for little, but enough to keep to the subject.
+        topics = {
+            words: weight * (0.2 if words <= best.terms else 1) for words, weight in topics.items()
+        }
         new = [
             s
             for s in sentences

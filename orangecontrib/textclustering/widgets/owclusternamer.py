@@ -23,8 +23,9 @@ from ..tables.read_clusters import choose_clustering
 from ..tables.texts import choose_text
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import Choice, ClustersWidget, Presets, check, form, spin
+from .common.controls import Choice, Presets, check, form, spin
 from .common.plots import cluster_colors
+from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import summaries_markup, text_view

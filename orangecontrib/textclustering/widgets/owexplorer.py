@@ -15,8 +15,9 @@ from ..explore.edits import Edit, describe, new_edit
 from ..tables.exploring import Exploration
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import ClustersWidget, check, search_box
+from .common.controls import check, search_box
 from .common.plots import cluster_colors, default_colors
+from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import Snippets, text_view
@@ -43,7 +44,9 @@ class OWClusterExplorer(ClustersWidget):
         data = table_output("Data")
 
     class Warning(ClustersWidget.Warning):
-        set_aside = Msg("Set aside, as the cluster has changed or cannot be split: {}.")
+        set_aside = Msg(
+            "Set aside: edits whose cluster has changed, or cannot be split.\nThey are {}."
+        )
         name_in_use = Msg('Another cluster is called "{}". Choose another name, or merge them.')
 
     class Error(ClustersWidget.Error):
@@ -61,6 +64,7 @@ class OWClusterExplorer(ClustersWidget):
         "tab",
     )
 
+    fuller_names = Setting(False)
     keep_terms = Setting(False)
     only_overlaps = Setting(True)
     tab = Setting(0, schema_only=True)
@@ -74,9 +78,11 @@ class OWClusterExplorer(ClustersWidget):
         super().__init__()
         self.listing: Listing | None = None
         self._document: int | None = None
-        self._export_to = ""
+        self._export_to, self._to_newest = "", False
         self._undo = [self.edits[:count] for count in range(len(self.edits))]
         self._redo: list[list[Edit]] = []
+        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
+        self.input_form.addRow(check(self, "fuller_names", "Fuller names", tip))
         tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
         self.input_form.addRow(check(self, "keep_terms", "Keep term columns in the output", tip))
         self._add_editor()
@@ -104,6 +110,7 @@ class OWClusterExplorer(ClustersWidget):
             lambda: self.rename(self.name_box.currentText())
         )
         self.name_box.textActivated.connect(self.rename)
+        self.cluster_view.doubleClicked.connect(lambda: self.name_box.setFocus(Qt.TabFocusReason))
         grid, self.buttons = QGridLayout(spacing=3), {}
         actions = {
             "Merge": partial(self.edit, "merge"),
@@ -160,12 +167,12 @@ class OWClusterExplorer(ClustersWidget):
     def job(self) -> Job | None:
         if self.data is None:
             return None
-        choices = self.clustering, self.source, self.language, self.keep_terms
+        choices = self.clustering, self.source, self.language, self.fuller_names, self.keep_terms
         return partial(Exploration.open, self.data, *choices, palette)
 
     def output_job(self) -> OutputJob:
         state = list(self.edits), list(self.selection), self.mode, self.query.strip()
-        return Browse(*state, self._document, self.listing, self._export_to)
+        return Browse(*state, self._document, self.listing, self._export_to, self._to_newest)
 
     def select(self, clusters: list[int], mode: str = "any", add: bool = False) -> None:
         if self.listing is not None:
@@ -173,6 +180,7 @@ class OWClusterExplorer(ClustersWidget):
             if add and mode == self.mode == "any":
                 names ^= set(self.selection)
             self.selection, self.mode, self._document = sorted(names), mode, None
+            self._to_newest = False
             self._show_chosen()
             self.update_outputs()
 
@@ -193,6 +201,7 @@ class OWClusterExplorer(ClustersWidget):
             shown = self.listing.explored.clustering
             edit = new_edit(action, self.result.keys, shown, self._chosen(), text)
             self.selection, self.mode = [text] if text else [], "any"
+            self._to_newest = action in ("merge", "split")
             self._redo.clear()
             self._change_edits([*self.edits, edit], self._undo)
 
@@ -228,6 +237,9 @@ class OWClusterExplorer(ClustersWidget):
         former = self.listing
         listing, row, text, exported, problem = view
         self.listing, explored = listing, listing.explored
+        if self._to_newest:
+            self.selection = sorted(explored.clustering.names[i] for i in listing.clusters)
+            self._to_newest = False
         if former is None or former.explored is not explored:
             names, colors = explored.clustering.names, cluster_colors(explored.clustering)
             self.cluster_view.set_columns(

@@ -24,7 +24,6 @@ from .common.base import Job, table_input, table_output
 from .common.controls import (
     Choice,
     Presets,
-    TextWidget,
     check,
     form,
     overlap_slider,
@@ -32,6 +31,7 @@ from .common.controls import (
     spin,
 )
 from .common.plots import StillPlot, cluster_colors
+from .common.reading import TextWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
@@ -96,7 +96,7 @@ def summary(result: Result) -> str:
         text += ", chosen automatically" + (f" (runners-up: {runners_up})" if runners_up else "")
     text += f". {clustering.clusters_per_document:.2f} clusters a document."
     if result.n_poor:
-        text += f" Fit is poor for {result.n_poor:,}: see the output's column Fit."
+        text += f" Documents that fit nowhere (column Fit): {result.n_poor:,}."
     return text
 
 

@@ -20,7 +20,8 @@ from ..tables.preprocessed import read_tokens
 from ..tables.texts import choose_text
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import TextWidget, form, search_box, spin
+from .common.controls import form, search_box, spin
+from .common.reading import TextWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import HIGHLIGHT, text_view, tint

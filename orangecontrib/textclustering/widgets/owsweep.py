@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QGridLayout, QHBoxLayout, QLabel
 from Orange.data import Table
 from Orange.widgets import gui
@@ -19,8 +20,9 @@ from ..tables.comparison import NO_TRUTH
 from ..tables.sweeping import MEASURES, Run, SweptTable, runs_table
 from . import icon_path
 from .common.base import Job, OutputJob, TaskProgress, table_input, table_output
-from .common.controls import CheckList, Choice, Presets, TextWidget, form, plain_label, spin
+from .common.controls import CheckList, Choice, Presets, form, plain_label, spin
 from .common.curves import Curve, CurvePlot
+from .common.reading import TextWidget
 from .common.reports import report_settings
 
 _TRUTHS = {"": "Automatic", NO_TRUTH: "None"}
@@ -181,7 +183,7 @@ class OWClusteringSweep(TextWidget):
         self.presets = Presets(self, "As in the thesis", self.THESIS)
         box.insertRow(0, "Settings:", self.presets)
         self.explanation, self.plot = plain_label(), CurvePlot("Clusters")
-        self.plot.point_clicked.connect(self._select)
+        self.plot.point_clicked.connect(self._select, Qt.QueuedConnection)  # it redraws the sender
         self.mainArea.layout().addLayout(row)
         self.mainArea.layout().addWidget(self.plot, 1)
         self.mainArea.layout().addWidget(self.explanation)
@@ -221,16 +223,21 @@ class OWClusteringSweep(TextWidget):
         if list(offered) != self.controls.measure.keys:
             self.controls.measure.set_items(offered)
         measure = self.measure if self.measure in offered else next(iter(offered))
-        self.plot.show_curves(curves(self.runs, measure, self.summary), offered[measure])
-        self.plot.mark(self.selection[:3])
-        self.explanation.setText(
-            f"{MEASURES[measure].explanation} Click a point to send its best run."
+        self.plot.show_curves(
+            curves(self.runs, measure, self.summary), f"Score: {offered[measure]}"
         )
+        self.plot.mark(self.selection[:3])
+        sent = "Click a point to send its best run."
+        for setup, scores in self.runs:
+            if list(astuple(setup)) == self.selection:
+                title = f"{ALGORITHMS[setup.algorithm][0]}, {setup.n_clusters} clusters"
+                sent = f"Sent: {title}, seed {setup.seed}, which scores {scores[measure]:.3f}."
+        self.explanation.setText(f"{MEASURES[measure].explanation} {sent}")
 
     def _select(self, setup: list) -> None:
         if self.result is not None:
             self.selection = [] if setup == self.selection else setup
-            self.plot.mark(self.selection[:3])
+            self._draw()
             self.update_outputs()
 
     def send_report(self) -> None:

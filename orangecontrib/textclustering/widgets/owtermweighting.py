@@ -12,9 +12,8 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..arrays import largest
-from ..errors import InputError
 from ..progress import Progress, part
-from ..tables.building import TERM_MARK, marked
+from ..tables.building import TERM_MARK, marked, require_rows
 from ..tables.counting import count_columns, count_text, holds_counts
 from ..tables.features import chosen_columns
 from ..tables.terms import Terms
@@ -24,7 +23,8 @@ from ..topics import CutOff
 from ..weighting import SCHEMES, TermWeighting, default_min_df
 from . import icon_path
 from .common.base import Job, table_input, table_output
-from .common.controls import Choice, Presets, TextWidget, check, form, plain_label, search_box, spin
+from .common.controls import Choice, Presets, check, form, plain_label, search_box, spin
+from .common.reading import TextWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import snippet
@@ -54,8 +54,7 @@ def formula(scheme: str, sublinear: bool) -> str:
 def run(
     data: Table, choice: str, language: str, unit: str, weighting: TermWeighting, progress: Progress
 ) -> Result:
-    if not len(data):
-        raise InputError("The data has no rows. Check the widgets before this one.")
+    require_rows(data)
     replaced, text = marked(data.domain, TERM_MARK), chosen_columns(data, choice)
     source, has_counts = None, unit == "words" and holds_counts(data, replaced)
     if not text and (choice == _COUNTS or has_counts or not has_prose(data)):

@@ -17,12 +17,12 @@ from ..tables.texts import choose_text
 from ..tables.topics import TableTopics, TopicPlacer
 from ..tables.write_clusters import write_clustering
 from ..topics import CutOff, TopicClusters, cluster_topics
-from ..topics.summaries import as_text, summarize
+from ..topics.summaries import Quote, as_text, summarize
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, spin
-from .common.cutoff import TopicsWidget
 from .common.plots import cluster_colors
+from .common.reading import TopicsWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import snippet, summaries_markup, text_view
@@ -35,7 +35,7 @@ _CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
 class Result:
     clusters: TopicClusters
     centres: list[str]
-    summaries: list[str]
+    summaries: list[list[Quote]]
     description: str
     notices: list[str]
     outputs: dict[str, Table]
@@ -52,7 +52,7 @@ def run(
     )
     clusters = replace(clusters, names=free_names(clusters.names))
     texts, profiles = source.texts(data), Profiles(found.tokens, clusters.memberships)
-    summaries = list(map(as_text, summarize(texts, profiles, part(progress, 0.85, 0.95))))
+    summaries = summarize(texts, profiles, part(progress, 0.85, 0.95))
     placer = TopicPlacer(found.source, clusters.rule, clusters.names)
     output = write_clustering(data, clusters, placer, "Topic Clustering")
     source.remember(output)
@@ -60,7 +60,11 @@ def run(
     names = new_table(
         "Names",
         {"Size": clusters.sizes, "Centre row": clusters.centres + 1},
-        {"Name": clusters.names, "Centre document": centres, "Summary": summaries},
+        {
+            "Name": clusters.names,
+            "Centre document": centres,
+            "Summary": list(map(as_text, summaries)),
+        },
     )
     notices = [*found.notices, *clusters.notices]
     outputs = {"data": output, "names": names}

@@ -25,7 +25,7 @@ from ..topics import CutOff, Topic
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Choice, form, search_box
-from .common.cutoff import TopicsWidget
+from .common.reading import TopicsWidget
 from .common.reports import report_settings
 from .common.table_view import Column, TableView
 from .common.text_view import HIGHLIGHT, MAX_SHOWN, Snippets, marked_text, text_view

@@ -85,6 +85,14 @@ def prepare(
         centres = np.random.default_rng(seed).permutation(distinct)[:n_clusters]
     costs = Costs(points, centres, "euclidean", np.inf)
     okm = states(replace(costs, penalty=overlap_to_penalty(overlap, costs)), progress)
+    # A centre of OKM can lie outside the points, and must stay within reach.
+    visited = np.vstack([state.costs.centres for state in okm])
+    corners = np.array(
+        [
+            np.minimum(corners[0], visited.min(axis=0) - margin / 2),
+            np.maximum(corners[1], visited.max(axis=0) + margin / 2),
+        ]
+    )
     missing = count_true(~usable)
     notices = [f"Rows with a missing coordinate, in no cluster: {missing}."] if missing else []
     return Lesson(data, variables, usable, okm, states(costs, progress), corners, notices)

@@ -86,9 +86,10 @@ class Plane(StillPlot):
 
     def _target(self, name: str, centre: Floats, color: QColor) -> pg.TargetItem:
         pen = pg.mkPen(text_color(self), width=2)
+        ground = self.palette().base().color()
         target = pg.TargetItem(
             tuple(centre), size=20, symbol="s", pen=pen, brush=color, hoverBrush=color.lighter(120),
-            label=name, labelOpts={"color": text_color(self), "offset": (14, 0)},
+            label=name, labelOpts={"color": text_color(self), "offset": (14, 0), "fill": ground},
         )  # fmt: skip
         target.setZValue(10)
         target.sigPositionChangeFinished.connect(self._moved)

@@ -15,13 +15,8 @@ from AnyQt.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 
-from ...tables.features import TEXT
-from ...tables.texts import text_columns
-from ...text import LANGUAGES
 from .base import ThreadedWidget
 
 
@@ -170,58 +165,3 @@ class Presets(QComboBox):
         for name, value in self._presets[index].items():
             setattr(self._widget, name, value)
         self._widget.setting_changed()
-
-
-class TextWidget(ThreadedWidget, openclass=True):
-    """A widget that reads text, with the controls for which text and in which language."""
-
-    #: "" is automatic, and "text:" with a name is a column. Widgets may offer more.
-    source = Setting("", schema_only=True)
-    language = Setting("", schema_only=True)
-
-    def __init__(self, source_label: str = "Text:") -> None:
-        super().__init__()
-        self.input_form = form(self.controlArea, "Input")
-        tip = "What is read. The line below says what Automatic has chosen."
-        self.input_form.addRow(source_label, Choice(self, "source", {"": "Automatic"}, tip))
-        languages = {"": "Automatic"} | {code: each.name for code, each in LANGUAGES.items()}
-        tip = "Decides the stop words and the stems."
-        self.input_form.addRow("Language:", Choice(self, "language", languages, tip))
-        self.source_note = plain_label()
-        self.input_form.addRow(self.source_note)
-
-    def other_sources(self, data: Table) -> dict[str, str]:
-        """What else than text the widget can read in a table."""
-        return {}
-
-    def handleNewSignals(self) -> None:
-        sources = {"": "Automatic"}
-        if self.data is not None:
-            sources |= self.other_sources(self.data)
-            sources |= {TEXT + v.name: v.name for v in text_columns(self.data.domain)}
-        self.controls.source.set_items(sources)
-        super().handleNewSignals()
-
-    def show_result(self) -> None:
-        self.source_note.setText("" if self.result is None else self.result.description)
-
-
-class ClustersWidget(TextWidget, openclass=True):
-    """A widget that also reads a clustering. Its result has the `titles` of all that there are."""
-
-    clustering = Setting("", schema_only=True)
-
-    def __init__(self) -> None:
-        super().__init__()
-        tip = "The column, or columns, that hold the clusters. Automatic takes the newest."
-        self.input_form.insertRow(
-            0, "Clusters:", Choice(self, "clustering", {"": "Automatic"}, tip)
-        )
-
-    def show_result(self) -> None:
-        super().show_result()
-        if self.result is not None or self.data is None:
-            titles = [] if self.result is None else self.result.titles
-            self.controls.clustering.set_items(
-                {"": "Automatic"} | {title: title for title in titles}
-            )

@@ -6,6 +6,8 @@ from html import escape
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
+from ...topics.summaries import Quote, as_text
+
 #: The characters of one text that a view shows. Qt needs a second to lay out a novel.
 MAX_SHOWN = 12_000
 HIGHLIGHT = QColor(255, 200, 0)
@@ -37,9 +39,14 @@ def snippet(text: str, length: int = 200) -> str:
     return " ".join(text[:length].replace("\n\n", " – ").split()) + "…" * (len(text) > length)
 
 
-def summaries_markup(names: list[str], summaries: list[str], clusters: list[int]) -> str:
+def summaries_markup(names: list[str], summaries: list[list[Quote]], clusters: list[int]) -> str:
     """The summaries of some clusters, each after its name."""
-    return "".join(f"<p><b>{escape(names[i])}</b>: {escape(summaries[i])}</p>" for i in clusters)
+    lines = (
+        "".join(f"<br/>• {escape(as_text([quote]))}" for quote in summaries[i]) for i in clusters
+    )
+    return "".join(
+        f"<p><b>{escape(names[i])}</b>{own}</p>" for i, own in zip(clusters, lines, strict=True)
+    )
 
 
 class Snippets:

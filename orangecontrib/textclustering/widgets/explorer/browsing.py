@@ -15,7 +15,6 @@ from ...explore.page import html_page
 from ...progress import Progress
 from ...tables.building import select_rows
 from ...tables.exploring import Exploration, Explored
-from ...topics.summaries import as_text
 from ..common.text_view import MAX_SHOWN, marked_text, summaries_markup, tint
 
 
@@ -45,13 +44,17 @@ class Browse:
     document: int | None
     #: What is shown now, which is kept if it still holds.
     listing: Listing | None
-    export_to: str = ""
+    export_to: str
+    #: Whether to select what the last edit has made, whose names are not yet known.
+    to_newest: bool
 
     def __call__(self, exploration: Exploration, progress: Progress) -> dict:
         explored = exploration.after(self.edits, progress)
         names, listing = explored.clustering.names, self.listing
         clusters = [cluster for cluster, name in enumerate(names) if name in self.names]
-        if self.mode != "any" and len(clusters) < len(self.names):
+        if self.to_newest:
+            clusters = explored.newest
+        elif self.mode != "any" and len(clusters) < len(self.names):
             clusters = []
         wanted = explored, clusters, self.mode, self.query
         if (
@@ -80,12 +83,13 @@ def _listing(
             np.arange(len(typicality)),
             (typicality * clustering.memberships).max(axis=1),
         )
+    of_all = f" of {len(rows):,}" if query else ""
     rows = exploration.matching(rows, query)
     rows = rows[largest(strengths[rows], len(rows))]
     names = (" or " if mode == "any" else " and ").join(clustering.names[i] for i in clusters)
     place = f" in {'just ' * (mode == 'exactly')}{names}" if clusters else ""
-    summaries = list(map(as_text, explored.analysis.summaries))
-    heading = f"<p><b>Documents{escape(place)}: {len(rows):,}</b></p>"
+    summaries = explored.analysis.summaries
+    heading = f"<p><b>Documents{escape(place)}: {len(rows):,}{of_all}</b></p>"
     heading += summaries_markup(
         clustering.names, summaries, [i for i in clusters[:5] if summaries[i]]
     )

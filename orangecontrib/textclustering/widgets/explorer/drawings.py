@@ -165,5 +165,9 @@ class UpSetView(Drawing):
         if not combinations:
             self._text("No document is in two clusters.", left, -30, 0)
         self._fit()
-        self.horizontalScrollBar().setValue(self.horizontalScrollBar().minimum())
-        self.verticalScrollBar().setValue(self.verticalScrollBar().minimum())
+
+    def _fit(self) -> None:
+        """The names and the largest intersections are at the top left."""
+        super()._fit()
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.setValue(bar.minimum())
