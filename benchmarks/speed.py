@@ -37,7 +37,7 @@ def pipeline() -> None:
     def per_iteration(make) -> float:
         """Between a short run and a long one, so that checking the input does not count."""
         short, long = make(2), make(12)
-        extra = seconds(lambda: long.fit(rows), 5) - seconds(lambda: short.fit(rows), 5)
+        extra = seconds(lambda: long.fit(rows), 15) - seconds(lambda: short.fit(rows), 15)
         return extra / (long.n_iter_ - short.n_iter_)
 
     for cores in ("one", "all"):

@@ -56,7 +56,8 @@ def iterate(costs: Costs) -> Iterator[tuple[Bools, Costs, Floats]]:
         memberships = assign(costs, memberships, row_costs)
         costs = costs.updated(memberships)
         row_costs = costs.of_memberships(memberships)
-        empty = ~np.any(memberships, axis=0)
+        clusters = np.flatnonzero(memberships) % len(costs.centres)
+        empty = np.bincount(clusters, minlength=len(costs.centres)) == 0
         if empty.any():
             costs = _refill(costs, empty, row_costs)
         yield memberships, costs, row_costs

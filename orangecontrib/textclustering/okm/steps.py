@@ -35,7 +35,8 @@ class Sums:
 
     def after(self, rows: Rows, memberships: Bools, penalty: float) -> "Sums":
         """The sums for other memberships. Only the rows that have moved are read."""
-        moved = np.unique(np.flatnonzero(memberships != self.memberships) // memberships.shape[1])
+        moved = np.flatnonzero(memberships != self.memberships) // memberships.shape[1]
+        moved = moved[np.diff(moved, prepend=-1) > 0]
         change, shared = np.zeros((len(moved), memberships.shape[1])), self.shared
         for sign, flags in ((1, memberships), (-1, self.memberships)):
             own = flags[moved].astype(float)
@@ -43,7 +44,9 @@ class Sums:
             weights = sign * own * sizes ** (penalty - 2)
             change += weights * sizes
             shared = shared + weights.T @ own
-        return Sums(memberships, self.pull + rows[moved].T @ change, shared)
+        pull = rows[moved].T @ change
+        pull += self.pull
+        return Sums(memberships, pull, shared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,21 +136,22 @@ def assign(
     nearness = costs.nearness()
     n_rows, n_clusters = nearness.shape
     memberships = np.zeros((n_rows, n_clusters), bool)
-    best = np.full(n_rows, np.inf)
+    best, slack = np.full(n_rows, np.inf), _ROUNDING * costs.lengths
     rows, sets = np.arange(n_rows), np.empty((0, n_rows), np.intp)  # those that are still growing
     for size in range(1, (n_clusters if costs.penalty < np.inf else 1) + 1):
         nearest = (nearness if size <= 2 else nearness.take(rows, axis=0)).argmax(axis=1)
         sets = np.vstack((sets, nearest))
-        cost = costs.of(rows, sets.T)
-        if size > 1:
-            falls = np.flatnonzero(
-                cost < best[rows] - _ROUNDING * (best[rows] + costs.lengths[rows])
-            )
+        if size == 1:
+            cost = np.maximum(-nearness.take(rows * n_clusters + nearest), 0)
+        else:
+            cost = costs.of(rows, sets.T)
+            falls = np.flatnonzero(cost < (best.take(rows) * (1 - _ROUNDING) - slack.take(rows)))
             rows, sets, nearest, cost = rows[falls], sets[:, falls], nearest[falls], cost[falls]
         if not len(rows):
             break
-        memberships[rows, nearest] = True
-        nearness[rows, nearest] = -np.inf
+        cells = rows * n_clusters + nearest
+        memberships.put(cells, True)
+        nearness.put(cells, -np.inf)
         best[rows] = cost
     if previous is not None:
         if previous_costs is None:

@@ -108,9 +108,13 @@ class Tagger:
         sections = map(self._split, texts)
         return [Tagged(words, "".join(map(letter, words))) for words in sections]
 
-    def stem(self, spelling: str) -> str:
-        """What a word is known by in topics."""
-        return (self._words.get(spelling) or self._look_up(spelling)).stem
+    def find_words(self, text: str) -> list[tuple[int, int, str]]:
+        """The start and end of each word of a text, and the stem that topics know it by."""
+        return [
+            (match.start(), match.end(), (self._words.get(word) or self._look_up(word)).stem)
+            for match in word_pattern(self.language.elisions).finditer(text)
+            if (word := match[1])
+        ]
 
     def _split(self, text: str) -> list[Word]:
         known, chunks = self._chunks.get, LINE_END.sub(" . ", plain_text(text)).split()

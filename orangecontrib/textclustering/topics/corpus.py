@@ -104,9 +104,13 @@ class TopicReader:
         title: int | None = None,
         tags: Sequence[GivenTags] | None = None,
         progress: Progress = silent,
+        tagger: Tagger | None = None,
     ) -> CorpusTopics:
-        """`sections` has each document's texts, of which number `title` is the title."""
-        tagger = Tagger(get_language(self.language))
+        """`sections` has each document's texts, of which number `title` is the title.
+
+        A `tagger` that is given saves looking up the words that it has seen.
+        """
+        tagger = tagger or Tagger(get_language(self.language))
         remembered: dict[str, tuple[Named, ...]] = {}
         columns: dict[Stems, int] = {}
         spellings: Counter[tuple[int, str]] = Counter()

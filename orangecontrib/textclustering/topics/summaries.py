@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Ints, largest
 from ..naming import Profiles
 from ..progress import Progress, silent
-from ..text import Language, find_words, plain_text, split_sentences
+from ..text import plain_text, split_sentences
+from ..text.parts_of_speech import Tagger
 from ..text.words import is_term
 from .corpus import TopicReader
 
@@ -48,6 +49,7 @@ def summarize(
     """A summary for each cluster."""
     tokens, n_clusters = profiles.tokens, profiles.memberships.shape[1]
     stem_index, summaries = {stem: index for index, stem in enumerate(tokens.stems)}, []
+    tagger = Tagger(tokens.language)
     for cluster in range(n_clusters):
         progress(cluster / n_clusters)
         rows = profiles.most_typical(cluster, _DOCUMENTS)
@@ -55,26 +57,28 @@ def summarize(
         reader = TopicReader(tokens.language.code)
         if reader.language != "en":
             reader = reader.with_phrases_of(tokens.select(rows, _CHARACTERS // 5))
-        topics = reader.read([[start] for start in starts])
+        topics = reader.read([[start] for start in starts], tagger=tagger)
         # A topic matters if it is heavy here, and its words set this cluster apart.
         contrast = np.append(np.maximum(profiles.contrast(cluster), 0), 0)
         words = [topics.words(topic) for topic in range(len(topics.keys))]
-        telling = [np.mean([contrast[stem_index.get(stem, -1)] for stem in each]) for each in words]
+        telling = [
+            sum(contrast[stem_index.get(stem, -1)] for stem in each) / len(each) for each in words
+        ]
         weights = (np.sqrt(topics.corpus_weights) * (np.array(telling) + 1e-3) ** 2).round(12)
         main = {words[topic]: weights[topic] for topic in largest(weights, _TOPICS)}
-        summaries.append(_cover(main, _sentences(rows, starts, tokens.language)))
+        summaries.append(_cover(main, _sentences(rows, starts, tagger)))
     return summaries
 
 
-def _sentences(rows: Ints, texts: list[str], language: Language) -> list[_Sentence]:
+def _sentences(rows: Ints, texts: list[str], tagger: Tagger) -> list[_Sentence]:
     """The sentences of some texts. One that runs on, as in texts with no full stops, is cut up."""
     found = []
     for row, text in zip(rows.tolist(), texts, strict=True):
-        sentences = split_sentences(text, language)
+        sentences = split_sentences(text, tagger.language)
         if len(text) == _CHARACTERS and len(sentences) > 1:
             sentences.pop()  # it was cut short
         for sentence in sentences:
-            words = find_words(sentence, language)
+            words = tagger.find_words(sentence)
             step = len(words) + 1 if len(words) <= 2 * _MOST_WORDS else _MOST_WORDS
             for first in range(0, len(words), step):
                 piece = words[first : first + step]

@@ -19,7 +19,6 @@ from ..tables.features import chosen_columns
 from ..tables.read_clusters import ClusterColumns, find_clusterings
 from ..tables.texts import choose_text
 from ..tables.topics import TableTopics, topics_table
-from ..text import find_words
 from ..text.parts_of_speech import Tagger
 from ..topics import CutOff, Topic
 from . import icon_path
@@ -120,9 +119,7 @@ def explore(
 def _highlighted(result: Result, row: int, topics: list[frozenset[str]]) -> str:
     """A text in which words are marked wherever all those of a topic stand close together."""
     text = result.texts[row]
-    tagger = Tagger(result.found.tokens.language)
-    found = find_words(text[:MAX_SHOWN], tagger.language)
-    words = [(start, end, tagger.stem(text[start:end])) for start, end, _ in found]
+    words = Tagger(result.found.tokens.language).find_words(text[:MAX_SHOWN])
     stems = [stem for *_, stem in words]
     marks = [
         (start, end, HIGHLIGHT, 0.45)
