@@ -96,6 +96,9 @@ class Workflow:
         self.scheme.clear()
         QApplication.sendEvent(self.scheme, QEvent(QEvent.Close))
         QApplication.processEvents()
+        QApplication.sendPostedEvents(
+            None, QEvent.DeferredDelete
+        )  # no event loop is there to do it
 
     def __getitem__(self, title: str):
         return self.scheme.widget_for_node(self.node(title))

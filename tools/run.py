@@ -60,6 +60,8 @@ def install_python_packages() -> None:
 
 def demo() -> None:
     if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        if os.name == "posix" and os.geteuid() == 0:
+            os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # or Qt's browser will not start
         run(PYTHON, "-m", "Orange.canvas", "--no-welcome", "--no-splash", EXAMPLE)
     else:
         run(PYTHON, "-m", "orangecontrib.textclustering")

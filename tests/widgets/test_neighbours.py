@@ -6,6 +6,7 @@ from Orange.data import Table
 
 from orangecontrib.textclustering.widgets.common.plots import cluster_colors
 from tests.samples import BOTH, NAMES, TEXTS, table
+from tests.test_command_line import EXPECTED, save
 from tests.widgets.bench import EXPLORER, NAMER, OKM, PHRASES, WEIGHTING, choose, clustering
 from tools.canvas import wait_for
 
@@ -73,13 +74,25 @@ def test_a_saved_table_still_carries_its_clustering(bench, named, tmp_path, suff
         explorer.select([cluster])
         explorer.rename(name)
         bench.settle()
-    save, path = bench.after(EXPLORER, "Save Data"), str(tmp_path / f"saved.{suffix}")
-    save.filter = next(key for key in save.get_filters() if f"*.{suffix})" in key)
-    save.filename = path
-    save.save_file()
+    saver, path = bench.after(EXPLORER, "Save Data"), str(tmp_path / f"saved.{suffix}")
+    saver.filter = next(key for key in saver.get_filters() if f"*.{suffix})" in key)
+    saver.filename = path
+    saver.save_file()
     before, after = clustering(bench.output(EXPLORER, "Data")), clustering(Table(path))
     assert after.names == before.names
     assert np.array_equal(after.memberships, before.memberships)
     assert np.array_equal(after.strongest, before.strongest)
     assert np.allclose(after.strengths, before.strengths, atol=1e-3)
     assert len(bench.result(NAMER, Table(path), "Names")) == 3
+
+
+@pytest.mark.parametrize(
+    "form",
+    [{}, {"delimiter": "\t", "encoding": "utf-8-sig"}, {"delimiter": ";", "encoding": "cp1252"}],
+)
+def test_a_file_opened_in_the_corpus_widget_gives_the_clean_result(bench, tmp_path, form):
+    path = save(tmp_path / "answers.csv", line_end="\r\n", **form)
+    bench.add("Corpus", recent_files=[path])
+    bench.after("Corpus", OKM, output="Corpus")
+    bench.after(OKM, NAMER)
+    assert set(clustering(bench.output(NAMER, "Data")).names) == set(EXPECTED)
