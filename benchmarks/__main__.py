@@ -18,6 +18,8 @@ BENCHMARKS = {
     "thesis": "thesis.main",
     "scale": "speed.scale",
     "widgets": "widgets.against_k_means",
+    "chain": "widgets.whole_chain",
+    "memory": "widgets.memory",
     "widgets-scale": "widgets.scale",
 }
 

@@ -18,7 +18,7 @@ from orangecontrib.textclustering import (
     name_clusters,
 )
 from orangecontrib.textclustering.clustering import one_hot
-from orangecontrib.textclustering.scores import all_in_one
+from orangecontrib.textclustering.evaluation.internal import all_in_one
 from orangecontrib.textclustering.text import count_terms, tokenize
 from orangecontrib.textclustering.weighting import fit_weights
 

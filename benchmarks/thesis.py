@@ -16,10 +16,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from orangecontrib.textclustering import compare_clusterings
-from orangecontrib.textclustering.grading import digest, phrase_key
-from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
-from orangecontrib.textclustering.scores import all_in_one, shuffled
-from orangecontrib.textclustering.sweep import Setup, sweep, weighting_for
+from orangecontrib.textclustering.documents import Documents, digest
+from orangecontrib.textclustering.evaluation.grades import phrase_key
+from orangecontrib.textclustering.evaluation.internal import all_in_one, shuffled
+from orangecontrib.textclustering.evaluation.sweep import Setup, sweep, weighting_for
+from orangecontrib.textclustering.naming import NamingOptions, suggest_names
 from orangecontrib.textclustering.text import count_terms, tokenize
 from orangecontrib.textclustering.weighting import SCHEMES
 
@@ -56,16 +57,14 @@ def draw(name: str, title: str, curves: dict, baseline: float) -> None:
 
 def thesis_names(corpus):
     """Each name that the thesis's rule gives over the thesis's grid, with its cluster."""
-    tokens, matrices = tokenize(corpus.texts), weighted(corpus.texts, SCHEMES)
+    documents, matrices = Documents(corpus.texts), weighted(corpus.texts, SCHEMES)
     for scheme, k, seed in product(SCHEMES, range(5, 26, 5), range(2)):
         model = Setup(scheme, "thesis", k, seed).model().fit(matrices[scheme])
         options = NamingOptions("thesis", scheme=scheme)
-        terms = count_terms(tokens).keys
+        terms = documents.counts().keys
         centroids = dict(zip(terms, model.cluster_centers_.T, strict=True))
-        profiles = Profiles(tokens, model.memberships_, options.weighting(), centroids)
-        for name, members in zip(
-            suggest_names(profiles, options), model.memberships_.T, strict=True
-        ):
+        names = suggest_names(documents, model.memberships_, options, centroids=centroids)
+        for name, members in zip(names, model.memberships_.T, strict=True):
             yield scheme, k, name.text, members
 
 

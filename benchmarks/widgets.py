@@ -1,7 +1,9 @@
 """Time through the real widgets, and the longest that the window goes without an answer."""
 
+import gc
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from AnyQt.QtCore import QTimer
@@ -110,3 +112,32 @@ def clicks(workflow: Workflow):
     }
     for title, action in actions.items():
         yield watch(workflow, f"Explorer: {title}", action)
+
+
+def whole_chain() -> None:
+    """To compare two commits, run this file's function with each on the path."""
+    names = ["Term Weighting", "Overlapping K-Means", "Cluster Namer", "Cluster Explorer"]
+    table = []
+    for run in range(4):  # other texts each time, so that nothing is remembered
+        with Workflow() as workflow:
+            texts = [text + " " * run for text in load("reuters-2000").texts]
+            connect = chain(workflow, workflow.source(corpus_of(texts)), names)
+            table.append(watch(workflow, " → ".join(names), connect))
+    show("reuters-2000", table)
+
+
+def memory() -> None:
+    def resident() -> float:
+        gc.collect()
+        return int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) / 2**20
+
+    with Workflow() as workflow:
+        source = workflow.source(corpus_of(load("reuters-2000").texts))
+        chain(workflow, source, ["Overlapping K-Means", "Cluster Namer", "Cluster Explorer"])()
+        workflow.settle()
+        used = []
+        for change in range(50):
+            workflow["Overlapping K-Means"].controls.overlap.setValue(5 + change % 9 * 10)
+            workflow.settle()
+            used.append(resident())
+    show("Fifty changes of Overlap", [{"first, GB": used[0], "last / first": used[-1] / used[0]}])

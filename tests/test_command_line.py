@@ -103,3 +103,11 @@ def test_a_sample_corpus_is_clustered_without_any_network_call():
         "runpy.run_module('orangecontrib.textclustering', run_name='__main__')"
     )
     assert b"44 documents in 2 clusters" in subprocess.check_output([sys.executable, "-c", script])
+
+
+def test_a_language_that_the_user_gives_is_never_overruled(tmp_path, capsys):
+    texts = [f"Nous ne sommes pas dans le {word} avec les autres" for word in ["bus", "pré"] * 9]
+    path = save(tmp_path / "a.csv", [["id", "text"], *enumerate(texts)], "\t")
+    for options, language in (([], "French"), (["--language", "en"], "English")):
+        assert main([path, *options]) == 0
+        assert f"({language})" in capsys.readouterr().err

@@ -15,12 +15,16 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
 LAYERS = [
     {"text"},
-    {"okm", "phrases", "weighting"},
-    {"naming", "scores"},
-    {"topics"},
-    {"pipeline", "sweep", "explore"},
-    {"__init__", "tables"},
-    {"widgets", "__main__"},
+    {"documents", "okm", "phrases", "weighting"},
+    {"start", "naming"},
+    {"estimator", "model"},
+    {"topics", "evaluation"},
+    {"storage"},
+    {"results"},
+    {"pipeline", "explore"},
+    {"tables"},
+    {"legacy"},
+    {"__init__", "widgets", "__main__"},
 ]
 
 
@@ -37,7 +41,11 @@ def test_imports_point_one_way():
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
                     assert layer(other) < layer(parts[2]) or layer(other) == -1, path
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
-                assert not name.startswith("Orange") or parts[2] in ("widgets", "tables"), path
+                assert not name.startswith("Orange") or parts[2] in (
+                    "widgets",
+                    "tables",
+                    "legacy",
+                ), path
 
 
 def test_the_wheel_is_pure_python_and_has_icons_examples_and_help(tmp_path):

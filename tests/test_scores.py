@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import InputError, compare_clusterings
-from orangecontrib.textclustering.scores import all_in_one, cohesion, pairs, shuffled
+from orangecontrib.textclustering.evaluation import pairs
+from orangecontrib.textclustering.evaluation.internal import all_in_one, cohesion, shuffled
 from tests.samples import SHARED, needs_shared
 
 

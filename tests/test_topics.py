@@ -4,10 +4,9 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orangecontrib.textclustering import InputError, cluster_by_topics, extract_topics
-from orangecontrib.textclustering.naming import Profiles
+from orangecontrib.textclustering import Documents, InputError, cluster_by_topics, extract_topics
 from orangecontrib.textclustering.progress import silent
-from orangecontrib.textclustering.text import LANGUAGES, tokenize
+from orangecontrib.textclustering.text import LANGUAGES
 from orangecontrib.textclustering.text.parts_of_speech import Tagger
 from orangecontrib.textclustering.topics import CutOff, Topic, TopicReader
 from orangecontrib.textclustering.topics.paper_rule import choose_centres, proximity
@@ -222,7 +221,7 @@ def test_texts_with_no_noun_phrase_get_a_message():
 
 def test_summaries_quote_different_sentences_of_their_own_clusters():
     texts = [f"{text} {text}" for text in TEXTS]
-    summaries = summarize(texts, Profiles(tokenize(texts), LABELS[:, None] == np.arange(3)))
+    summaries = summarize(Documents(texts), LABELS[:, None] == np.arange(3))
     for cluster, summary in enumerate(summaries):
         assert 2 <= len({quote.text for quote in summary}) == len(summary) <= 3
         assert all(quote.text == TEXTS[quote.document] for quote in summary)

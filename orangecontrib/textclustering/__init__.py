@@ -1,18 +1,24 @@
 """Named, overlapping clusters of documents. Importing this loads neither Qt nor Orange."""
 
+from . import legacy
 from .clustering import Clustering
+from .documents import Documents
 from .errors import DataNotice, InputError
+from .estimator import OverlappingKMeans
+from .evaluation.scores import compare_clusterings
 from .naming import name_clusters
-from .okm import OverlappingKMeans
 from .phrases import complete_phrases
 from .pipeline import cluster_documents
-from .scores import compare_clusterings
+from .results import load_clusters
 from .topics import cluster_by_topics, extract_topics
 from .weighting import TermWeighting
+
+legacy.install()
 
 __all__ = [
     "Clustering",
     "DataNotice",
+    "Documents",
     "InputError",
     "OverlappingKMeans",
     "TermWeighting",
@@ -21,5 +27,6 @@ __all__ = [
     "compare_clusterings",
     "complete_phrases",
     "extract_topics",
+    "load_clusters",
     "name_clusters",
 ]

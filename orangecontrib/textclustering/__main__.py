@@ -10,8 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from .clustering import Clustering
-from .errors import DataNotice, InputError
+from .errors import DataNotice, InputError, warn_of
 from .pipeline import cluster_documents
+from .results import load_clusters
+from .tables.documents import TableDocuments, TableReader
 from .tables.files import read_table
 from .tables.texts import choose_text
 
@@ -42,6 +44,8 @@ def parser() -> argparse.ArgumentParser:
     add("--language", default="", metavar="CODE", help="en, fr, de, ... (default: automatic)")
     add("--ban", nargs="+", default=[], metavar="WORD", help="words to keep out of names")
     add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+    add("--save", metavar="FILE", help="write the clusters to a file, for --use")
+    add("--use", metavar="FILE", help="put the texts in saved clusters, and find no new ones")
     add("--json", action="store_true", help="print names and row numbers (from 0) as JSON")
     return result
 
@@ -55,14 +59,13 @@ def as_json(clustering: Clustering) -> str:
 
 
 def as_text(clustering: Clustering) -> str:
-    shared = clustering.memberships[clustering.memberships.sum(axis=1) > 1].sum(axis=0)
     lines = [
         f"{len(clustering.memberships):,} documents in {len(clustering.names)} clusters, "
         f"{clustering.clusters_per_document:.2f} clusters a document",
         "",
         "documents   shared  name",
     ]
-    for size, also, name in zip(clustering.sizes, shared, clustering.names, strict=True):
+    for size, also, name in zip(clustering.sizes, clustering.shared, clustering.names, strict=True):
         lines.append(f"{size:9,}{also:9,}  {name}")
     return "\n".join(lines)
 
@@ -72,23 +75,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         data = read_table(options.file)
         source = choose_text(data, options.text, options.language)
+        documents = TableDocuments(data, TableReader(source))
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
-            clustering = cluster_documents(
-                source.texts(data),
-                "auto" if options.k is None else options.k,
-                source.language,
-                options.seed,
-                banned_words=options.ban,
-            )
+            if options.use:
+                clustering = load_clusters(options.use).on(documents)
+                warn_of([*source.notices, *clustering.unclustered_notices()])
+            else:
+                n_clusters = "auto" if options.k is None else options.k
+                clustering = cluster_documents(
+                    documents, n_clusters, random_state=options.seed, banned_words=options.ban
+                )
+        if options.save:
+            clustering.save(options.save)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
-    print(f"Text: {source.describe(clustering.language)}", file=sys.stderr)
-    for notice in [*source.notices, *(notice.message for notice in notices)]:
-        print(f"Note: {notice}", file=sys.stderr)
+    print(f"Text: {documents.description}", file=sys.stderr)
+    for notice in notices:
+        print(f"Note: {notice.message}", file=sys.stderr)
     print(as_json(clustering) if options.json else as_text(clustering))
     return 0
 

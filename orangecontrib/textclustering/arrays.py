@@ -79,3 +79,28 @@ def distinct_rows(flags: Bools) -> tuple[Ints, Ints, Ints]:
     kind = np.empty(len(flags), np.intp)
     kind[order] = np.cumsum(new) - 1
     return order[new], kind, np.bincount(kind)
+
+
+def means(rows: Rows, memberships: Bools) -> Floats:
+    """(clusters, features) the mean of each cluster's rows; zeros for a cluster with none."""
+    sums = dense(sp.csr_matrix(memberships, dtype=float).T.tocsr() @ rows)
+    return sums / np.maximum(memberships.sum(axis=0), 1)[:, None]
+
+
+def canonical(rows: Rows) -> Rows:
+    """Rows in whichever form takes less memory, so that how they arrived changes nothing."""
+    if sp.issparse(rows):
+        rows = sp.csr_matrix(rows)
+        if not rows.has_canonical_format or not rows.data.all():
+            rows = rows.copy()
+            rows.sum_duplicates()
+            rows.eliminate_zeros()
+    filled = rows.nnz if sp.issparse(rows) else np.count_nonzero(rows)
+    return dense(rows) if 3 * filled >= 2 * rows.shape[0] * rows.shape[1] else sp.csr_matrix(rows)
+
+
+def shifted(rows: Rows, origin: Floats) -> Rows:
+    """Rows less an origin. Sparse rows stay sparse."""
+    if not sp.issparse(rows):
+        return rows - origin
+    return rows - sp.csr_matrix(np.ones((rows.shape[0], 1))) @ sp.csr_matrix(origin)

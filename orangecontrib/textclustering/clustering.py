@@ -1,10 +1,12 @@
 """A clustering, whatever method made it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import scipy.sparse as sp
 
 from .arrays import Bools, Floats, Ints
 
@@ -18,19 +20,20 @@ class Clustering:
     #: (documents, clusters) how well each document fits each cluster, from 0 to 1.
     strengths: Floats
     names: list[str]
-    #: (documents,) the cluster that wins when strengths tie, if that is known.
+    #: The lasting id of each cluster, if they have any.
+    ids: list[int] | None = field(default=None, kw_only=True)
+    #: (documents,) the cluster that is the strongest whatever the strengths say, or -1.
     preferred: Ints | None = field(default=None, kw_only=True)
+    #: (clusters,) the median strengths of the documents that the clusters were made with.
+    usual: Floats | None = field(default=None, kw_only=True)
     #: The clusters' colours as "#rrggbb", if they are not those that Orange gives by position.
     colors: list[str] | None = field(default=None, kw_only=True)
 
     def select(self, documents: Ints) -> "Clustering":
         """The same clusters, over some of the documents."""
-        return replace(
-            self,
-            memberships=self.memberships[documents],
-            strengths=self.strengths[documents],
-            preferred=None if self.preferred is None else self.preferred[documents],
-        )
+        preferred = None if self.preferred is None else self.preferred[documents]
+        shown = self.memberships[documents], self.strengths[documents], self.names
+        return Clustering(*shown, ids=self.ids, preferred=preferred, colors=self.colors)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -40,27 +43,27 @@ class Clustering:
     @cached_property
     def strongest(self) -> Ints:
         """(documents,) each document's strongest cluster, or -1 if it is in none."""
-        if self.preferred is None:
-            return strongest(self.memberships, self.strengths)
-        return strongest(
-            self.memberships, self.strengths + one_hot(self.preferred, len(self.names))
-        )
+        bonus = 0 if self.preferred is None else one_hot(self.preferred, len(self.names))
+        return strongest(self.memberships, self.strengths + bonus)
+
+    @property
+    def shared(self) -> Ints:
+        """(clusters,) the number of each one's documents that are in another cluster too."""
+        return self.memberships[self.memberships.sum(axis=1) > 1].sum(axis=0)
 
     @property
     def clusters_per_document(self) -> float:
-        """The mean number of clusters of the documents that have any."""
-        return float(self.sizes.sum() / max(np.count_nonzero(self.strongest >= 0), 1))
+        return clusters_per_document(self.memberships)
 
-    @cached_property
-    def typical_strengths(self) -> Floats:
-        """(clusters,) the median strength of each cluster's documents."""
+    def median_strengths(self) -> list[float]:
+        """Those of each cluster's own documents."""
         columns = zip(self.strengths.T, self.memberships.T, strict=True)
-        return np.array([np.median(all_[own]) if own.any() else 0 for all_, own in columns])
+        return [float(np.median(all_[own])) if own.any() else 0.0 for all_, own in columns]
 
-    def fits_nowhere(self, typical: Floats | None = None) -> Bools:
-        """(documents,) who has less than half the typical strength in each of its clusters."""
-        typical = self.typical_strengths if typical is None else typical
-        return ~np.any(self.memberships & (self.strengths >= typical / 2), axis=1)
+    def fits_nowhere(self) -> Bools:
+        """(documents,) who has less than half the usual strength in each of its clusters."""
+        usual = np.array(self.median_strengths() if self.usual is None else self.usual)
+        return ~np.any(self.memberships & (self.strengths >= usual / 2), axis=1)
 
     def unclustered_notices(self) -> list[str]:
         """What to tell a user about the documents that are in no cluster, if there are any."""
@@ -78,6 +81,16 @@ def strongest(memberships: Bools, strengths: Floats) -> Ints:
     return np.where(memberships.any(axis=1), best, -1)
 
 
+def clusters_per_document(memberships: Bools) -> float:
+    """The mean number of clusters of the documents that have any."""
+    return float(memberships.sum() / max(np.count_nonzero(memberships.any(axis=1)), 1))
+
+
+def shared_counts(first: Bools, second: Bools) -> Ints:
+    """(first's sets, second's sets) how many documents each two sets have in common."""
+    return (sp.csr_matrix(first, dtype=int).T @ sp.csr_matrix(second, dtype=int)).toarray()
+
+
 def one_hot(labels: Ints | Floats, n_clusters: int) -> Bools:
     """Memberships from one label for each document. -1 and NaN mean no cluster."""
     return labels[:, None] == np.arange(n_clusters)
@@ -91,3 +104,16 @@ def are_numbered(names: list[str]) -> bool:
 def numbered(n_clusters: int) -> list[str]:
     """C1, C2, ...: what clusters are called until they are named."""
     return [f"C{number}" for number in range(1, n_clusters + 1)]
+
+
+def free_names(proposed: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """Names that differ from each other and from those that are taken: "Cluster (1)"."""
+    used, names = set(taken), []
+    for wish in proposed:
+        name, number = wish, 0
+        while name in used:
+            number += 1
+            name = f"{wish} ({number})"
+        used.add(name)
+        names.append(name)
+    return names

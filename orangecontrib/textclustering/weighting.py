@@ -1,5 +1,6 @@
 """Term weighting schemes (Rizoiu 2009, section 5.1)."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -116,6 +117,18 @@ class TermWeighting(TransformerMixin, BaseEstimator):
             numbered = [f"x{column}" for column in range(self.n_features_in_)]
             input_features = getattr(self, "feature_names_in_", numbered)
         return np.asarray(input_features, dtype=object)[self.kept_]
+
+    def without_dropped_terms(self) -> tuple[Ints, "TermWeighting"]:
+        """The columns of the counts that the weights depend on, and this weighting over those.
+
+        A stored model then holds no word of a single document, such as a name.
+        """
+        if self.scheme in ("tf", "tfidf") and not self.sublinear:  # TF divides by all counts
+            return np.arange(self.n_features_in_), self
+        fewer, kept = copy(self), self.kept_
+        fewer.idf_, fewer.document_frequency_ = self.idf_[kept], self.document_frequency_[kept]
+        fewer.kept_, fewer.n_features_in_ = np.arange(len(kept)), len(kept)
+        return kept, fewer
 
     def _weigh(self, counts: sp.csr_matrix) -> sp.csr_matrix:
         if self.scheme in ("presence", "idf"):

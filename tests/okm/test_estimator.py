@@ -58,13 +58,16 @@ def test_the_number_of_clusters_is_found(metric):
 
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])
-def test_sparse_and_dense_rows_give_the_same_clusters(metric, weighted):
-    fits = [
-        OverlappingKMeans(3, metric, init=IRIS[[0, 60, 120]], weighted=weighted).fit(form(IRIS))
+@pytest.mark.parametrize("filled", [0.3, 1])
+def test_sparse_and_dense_rows_give_the_same_clusters(metric, weighted, filled):
+    random = np.random.default_rng(0)
+    rows = (1 + random.normal(size=(200, 12))) * (random.random((200, 12)) < filled)
+    first, second = (
+        OverlappingKMeans(4, metric, weighted=weighted).fit(form(rows))
         for form in (np.array, sp.csr_matrix)
-    ]
-    assert fits[0].memberships_.shape == (150, 3)
-    assert (fits[0].labels_ == fits[1].labels_).mean() > (0.9 if weighted else 0.999)
+    )
+    assert np.array_equal(first.memberships_, second.memberships_)
+    assert np.array_equal(first.strengths_, second.strengths_)
 
 
 def test_restarts_keep_the_lowest_objective():

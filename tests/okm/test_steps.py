@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris, load_wine
 
 from orangecontrib.textclustering import OverlappingKMeans
 from orangecontrib.textclustering.okm import Costs, assign
+from orangecontrib.textclustering.okm.steps import update_plainly
 from orangecontrib.textclustering.okm.weighted import WeightedCosts
 from tests.samples import SHARED, needs_shared
 
@@ -42,18 +43,6 @@ def slow_assign(rows, centres, metric, penalty, previous):
     return memberships
 
 
-def slow_update(rows, memberships, centres, penalty):
-    centres = centres.copy()
-    for j in np.flatnonzero(memberships.any(axis=0)):
-        targets, weights = [], []
-        for row, clusters in zip(rows, memberships, strict=True):
-            if clusters[j]:
-                targets.append(clusters.sum() * row - (centres[clusters].sum(axis=0) - centres[j]))
-                weights.append(float(clusters.sum()) ** (penalty - 2))
-        centres[j] = np.average(targets, axis=0, weights=weights)
-    return centres
-
-
 @given(
     st.integers(0, 10**6),
     st.integers(1, 6),
@@ -71,7 +60,7 @@ def test_steps_agree_with_the_slow_version(seed, k, metric, penalty, form):
         expected = slow_assign(rows, centres, metric, penalty, memberships)
         memberships = assign(costs, memberships)
         assert np.array_equal(memberships, expected)
-        expected = slow_update(rows, memberships, centres, penalty)
+        expected = update_plainly(rows, memberships, centres, penalty)
         costs = costs.updated(memberships)
         centres = costs.centres
         assert np.allclose(centres, expected)

@@ -7,12 +7,14 @@ from Orange.widgets.data import oweditdomain as edit
 from orangecontrib.text import Corpus
 
 from orangecontrib.textclustering import Clustering
+from orangecontrib.textclustering.model.clusters import ClusterModel
 from orangecontrib.textclustering.progress import silent
 from orangecontrib.textclustering.tables.building import rebuild
-from orangecontrib.textclustering.tables.features import read_features
+from orangecontrib.textclustering.tables.cluster_columns import write_clustering
+from orangecontrib.textclustering.tables.documents import read_documents
 from orangecontrib.textclustering.tables.read_clusters import choose_clustering, split_labels
 from orangecontrib.textclustering.tables.texts import choose_text
-from orangecontrib.textclustering.tables.write_clusters import write_clustering
+from orangecontrib.textclustering.tables.vectors import read_features
 from tests.samples import BOTH, LABELS, TEXTS, plain_table, table
 from tests.widgets.bench import clustering
 
@@ -21,7 +23,8 @@ MEMBERSHIPS = np.vstack((LABELS[:, None] == np.arange(3), [True, True, False]))
 
 def clustered(data=None):
     found = Clustering(MEMBERSHIPS, MEMBERSHIPS * [0.5, 0.4, 0.3], ["ball", "cake", "moon"])
-    return write_clustering(data or table([*TEXTS, BOTH]), found, None, "test")
+    model = ClusterModel.of(None, None, found.names)
+    return write_clustering(read_documents(data or table([*TEXTS, BOTH])), found, model, "test")
 
 
 def edited(data, name, mapping):
@@ -52,12 +55,12 @@ def test_a_plain_table_is_about_its_text_only_if_that_reads_like_sentences(texts
     data = rebuild(
         plain_table(texts), features=([ContinuousVariable("x")], np.arange(24.0)[:, None])
     )
-    assert read_features(data, "", "", True, silent).kind == kind
+    assert read_features(data, "", "", True, silent).vectors.space.of_texts == (kind == "terms")
 
 
 @pytest.mark.parametrize("name", ["heart_disease", "zoo", "titanic", "brown-selected"])
 def test_oranges_own_tables_are_measurements(name):
-    assert read_features(Table(name), "", "", True, silent).kind == "features"
+    assert not read_features(Table(name), "", "", True, silent).vectors.space.of_texts
 
 
 def test_a_long_repeated_question_does_not_outweigh_its_answers():

@@ -126,6 +126,7 @@ def test_work_is_done_off_the_gui_thread_and_can_be_cancelled(bench, monkeypatch
     widget = bench.run(OKM, table())
     monkeypatch.setattr(tokens, "_split_at_spaces", slow_split)
     widget.controls.n_clusters.setValue(2)
+    bench["input"].Outputs.data.send(table([f"{text} Indeed." for text in TEXTS]))
     wait_for(started.is_set)
     future = widget.task.future
     widget.cancel_button.click()

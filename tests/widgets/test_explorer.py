@@ -70,7 +70,7 @@ def test_an_intersection_shows_why_its_document_is_in_both(bench, explorer):
     assert bench.output(EXPLORER, "Selected Data").documents == [BOTH]
     assert bench.output(EXPLORER, "Data") is before
     explored = explorer.listing.explored
-    pulls = explored.analysis.pulls(BOTH, 30, np.arange(3))
+    pulls = explored.overview.pulls(BOTH, 30, np.arange(3))
     towards = {BOTH[p.start : p.end]: explored.clustering.names[p.cluster] for p in pulls}
     assert (towards["coach"], towards["flour"]) == ("football team", "chocolate cake")
     assert "space station (not in it)" in explorer.document_text.toPlainText()

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -17,7 +18,7 @@ from .layout import LINE_HEIGHT, ClusterMap
 
 def html_page(
     title: str,
-    texts: list[str],
+    texts: Sequence[str],
     clustering: Clustering,
     typicality: Floats,
     colors: list[str],

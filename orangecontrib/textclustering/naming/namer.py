@@ -1,6 +1,6 @@
 """Name clusters: gather candidates, rank them for each cluster, and choose."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Ints, largest
+from ..arrays import Bools, Floats, Ints, largest
 from ..clustering import numbered, one_hot
+from ..documents import Documents, Texts
 from ..errors import InputError, warn_of
 from ..progress import Progress, part, silent
-from ..text import Tokens, tokenize
+from ..text import Tokens
 from ..weighting import TermWeighting
 from .candidates import Candidates, complete_candidates, given_candidates, short_candidates
 from .choice import choose_names
-from .profiles import Profiles
+from .profiles import Profiles, key_of
 from .rules import Ranked, most_telling, nearest_to_centroid
 from .wording import Wording, banned_stems, without_banned
 
@@ -52,12 +53,7 @@ class NamingOptions:
             )
         if isinstance(self.banned_words, str):
             raise InputError("Give the banned words as a list, not as one string.")
-
-    def weighting(self) -> TermWeighting:
-        """How the rule weighs documents."""
-        if self.rule == "thesis":
-            return TermWeighting(self.scheme, sublinear=False)
-        return TermWeighting()
+        object.__setattr__(self, "banned_words", tuple(self.banned_words))
 
 
 @dataclass(frozen=True)
@@ -71,7 +67,7 @@ class ClusterName:
 
 
 def name_clusters(
-    texts: Iterable[str],
+    texts: Texts,
     memberships: Any,
     language: str = "en",
     *,
@@ -83,8 +79,9 @@ def name_clusters(
     `memberships` is a bool matrix (documents x clusters), or a whole number for each document,
     with -1 for no cluster. `options` are those of `NamingOptions`.
     """
-    tokens = tokenize(texts, language, part(progress, 0, 0.5))
-    warn_of(tokens.notices)
+    documents = Documents.of(texts, language)
+    tokens = documents.tokens(part(progress, 0, 0.5))
+    warn_of(documents.notices)
     given = np.asarray(memberships.toarray() if sp.issparse(memberships) else memberships)
     if given.ndim == 1 and given.dtype.kind in "iu":
         given = one_hot(given, given.max(initial=-1) + 1)
@@ -93,15 +90,29 @@ def name_clusters(
             f"memberships must be a yes/no matrix with a row for each of the {len(tokens)} texts, "
             "or a whole number for each."
         )
-    chosen = NamingOptions(**options)
-    profiles = Profiles(tokens, given == 1, chosen.weighting())
-    return [name.text for name in suggest_names(profiles, chosen, part(progress, 0.5, 1))]
+    names = suggest_names(documents, given == 1, NamingOptions(**options), part(progress, 0.5, 1))
+    return [name.text for name in names]
 
 
 def suggest_names(
-    profiles: Profiles, options: NamingOptions, progress: Progress = silent
+    documents: Documents,
+    memberships: Bools,
+    options: NamingOptions,
+    progress: Progress = silent,
+    centroids: Mapping[str, Floats] | None = None,
 ) -> list[ClusterName]:
     """Name each cluster. One that has no words keeps its number."""
+    if not documents.are_prose:
+        return [ClusterName(name, [], {}) for name in numbered(memberships.shape[1])]
+    if options.rule == "thesis" or centroids is not None:
+        weighting = TermWeighting(options.scheme, sublinear=False)
+        own = weighting if options.rule == "thesis" else None
+        return _names(Profiles(documents.tokens(), memberships, own, centroids), options, progress)
+    profiles, key = Profiles.of(documents, memberships), (key_of(memberships), options)
+    return documents.once("names", key, lambda: _names(profiles, options, progress), progress)
+
+
+def _names(profiles: Profiles, options: NamingOptions, progress: Progress) -> list[ClusterName]:
     n_clusters = profiles.memberships.shape[1]
     namer = _Namer(profiles, options)
     rankings, top_words = [], []

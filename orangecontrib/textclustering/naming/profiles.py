@@ -6,12 +6,17 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
+from ..arrays import Bools, Floats, Ints, fingerprints, largest, means, unit_rows
+from ..documents import Documents
 from ..errors import InputError
 from ..limits import check_clusters
-from ..okm.steps import means
 from ..text import Tokens
 from ..weighting import TermWeighting
+
+
+def key_of(memberships: Bools) -> tuple:
+    """Equal for equal memberships."""
+    return memberships.shape, np.packbits(memberships).tobytes()
 
 
 class Profiles:
@@ -48,6 +53,12 @@ class Profiles:
             sums = sp.csr_matrix(np.array([centroids.get(stem, zeros) for stem in tokens.stems]).T)
         #: (clusters, stems) of unit length.
         self.centroids = unit_rows(sums.sorted_indices())
+
+    @classmethod
+    def of(cls, documents: Documents, memberships: Bools) -> "Profiles":
+        """With the default weights, which names, summaries and views all share."""
+        tokens = documents.tokens()
+        return documents.once("profiles", key_of(memberships), lambda: cls(tokens, memberships))
 
     def centroid(self, cluster: int) -> Floats:
         return self.centroids[cluster].toarray().ravel()

@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, dense
+from ..arrays import Bools, Floats, dense, means
 from ..clustering import one_hot
 from ..progress import Progress
-from .steps import Costs, assign, means
+from .steps import Costs, assign
 
+#: `OverlappingKMeans(k, **THESIS_SETTINGS)` runs as in the thesis.
+THESIS_SETTINGS: dict[str, Any] = {
+    "metric": "cosine",
+    "overlap": 1.0,
+    "init": "random",
+    "stop": "distortion",
+    "tol": 0.001,
+}
 #: α at the middle of the overlap control, for data on which clustering gains one bit.
 _MIDDLE_PENALTY = 0.029
 _MAX_GAIN = 8  # bits; clusters of identical rows would otherwise gain without end

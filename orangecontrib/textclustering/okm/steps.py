@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, Rows, dense, squared_lengths
+from ..arrays import Bools, Floats, Ints, Rows, squared_lengths
 
 _TINY = 1e-300
 _ROUNDING = 1e-12  # a fall in cost smaller than this share of it is no fall
@@ -161,12 +160,23 @@ def assign(
     return memberships
 
 
-def update_centres(centres: Floats, sums: Sums) -> Floats:
-    """The thesis's formula 2, for one centre after the other.
+def update_plainly(rows: Floats, memberships: Bools, centres: Floats, penalty: float) -> Floats:
+    """The thesis's formula 2, for one centre after the other. With α = 0 it is just as there."""
+    centres = centres.copy()
+    for j in np.flatnonzero(memberships.any(axis=0)):
+        x, sets = rows[memberships[:, j]], memberships[memberships[:, j]]
+        a = sets.sum(axis=1).astype(float)
+        # Where centre j would have to be for a member's image to fall on that member.
+        wishes = a[:, None] * x - (sets @ centres - centres[j])
+        centres[j] = np.average(wishes, axis=0, weights=a ** (penalty - 2))
+    return centres
 
-    Centre j becomes the mean over its members of a·x − (the sum of their other centres), with
-    weights a^(α−2). So Σ_l shared[j, l]·c_l = pull[j], where the centres before j are already
-    new: a triangular system, which is solved for all centres at once.
+
+def update_centres(centres: Floats, sums: Sums) -> Floats:
+    """`update_plainly`, fast, and with no dense row.
+
+    Multiplied out, formula 2 is Σ_l shared[j, l]·c_l = pull[j], where the centres before j are
+    already new: a triangular system, which is solved for all centres at once.
     """
     empty = np.flatnonzero(sums.shared.diagonal() < 1e-9)  # but for rounding, 0
     shared = sums.shared.copy()
@@ -177,9 +187,3 @@ def update_centres(centres: Floats, sums: Sums) -> Floats:
     moved -= centres.T @ (solve @ np.triu(shared, 1)).T
     moved[:, empty] = centres[empty].T
     return moved.T
-
-
-def means(rows: Rows, memberships: Bools) -> Floats:
-    """(clusters, features) the mean of each cluster's rows; zeros for a cluster with none."""
-    sums = dense(sp.csr_matrix(memberships, dtype=float).T.tocsr() @ rows)
-    return sums / np.maximum(memberships.sum(axis=0), 1)[:, None]

@@ -32,17 +32,10 @@ def marked(domain: Domain, mark: str) -> list[Variable]:
     return [variable for variable in domain.attributes if variable.attributes.get(mark)]
 
 
-def free_names(proposed: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    """Names that differ from each other and from those that are taken: "Cluster (1)"."""
-    used, names = set(taken), []
-    for wish in proposed:
-        name, number = wish, 0
-        while name in used:
-            number += 1
-            name = f"{wish} ({number})"
-        used.add(name)
-        names.append(name)
-    return names
+def taken_names(data: Table, dropped: Sequence[Variable] = ()) -> list[str]:
+    """The names that new columns cannot have."""
+    gone = {variable.name for variable in dropped}
+    return [v.name for v in (*data.domain.variables, *data.domain.metas) if v.name not in gone]
 
 
 def column(data: Table, variable: Variable) -> np.ndarray:

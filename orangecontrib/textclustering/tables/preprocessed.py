@@ -37,6 +37,12 @@ class Preprocessing:
         self.vocabulary = {token for tokens in corpus.tokens for token in tokens}
         self.ngram_range = corpus.ngram_range
 
+    def made(self, corpus: Table) -> bool:
+        """Whether a corpus has tokens such as these steps make."""
+        other = Preprocessing(corpus)
+        kinds = [[type(step) for step in each.steps] for each in (self, other)]
+        return kinds[0] == kinds[1] and other.vocabulary <= self.vocabulary
+
     def apply(self, texts: list[str]) -> Any:
         """A corpus of the texts, with only such tokens as the original has."""
         corpus = self.tagged(texts)
@@ -69,16 +75,10 @@ def count_tokens(corpus: Any, progress: Progress = silent) -> TermCounts:
     return TermCounts.from_rows(rows, keys, keys)
 
 
-def read_tokens(data: Table, source: TextSource, progress: Progress = silent) -> Tokens:
-    """Tokens for phrases and names. Words that Preprocess Text removed count as stop words."""
-    tokens = source.tokens(data, progress)
-    if not is_preprocessed(data, source):
-        return tokens
-    words = np.flatnonzero((tokens.is_term & ~tokens.unspaced)[tokens.stem_of])
-    preprocessing, kept = Preprocessing(data), set()
-    for batch in np.array_split(words, len(words) // 2000 + 1):
-        progress(1)
-        if len(batch):
-            survivors = preprocessing.apply([tokens.spellings[word] for word in batch]).tokens
-            kept.update(tokens.stem_of[batch[[len(row) > 0 for row in survivors]]].tolist())
-    return tokens.with_stop_words({tokens.stems[s] for s in set(tokens.stem_of[words]) - kept})
+def removed_stems(tokens: Tokens, preprocessing: Preprocessing) -> frozenset[str]:
+    """The stems of which Preprocess Text leaves no spelling."""
+    words, kept = np.flatnonzero((tokens.is_term & ~tokens.unspaced)[tokens.stem_of]), set()
+    if len(words):
+        survivors = preprocessing.apply([tokens.spellings[word] for word in words]).tokens
+        kept = set(tokens.stem_of[words[[len(row) > 0 for row in survivors]]])
+    return frozenset(tokens.stems[stem] for stem in set(tokens.stem_of[words]) - kept)

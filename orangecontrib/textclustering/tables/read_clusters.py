@@ -9,13 +9,12 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..arrays import dense
-from ..clustering import Clustering, are_numbered, one_hot
+from ..clustering import Clustering, are_numbered, one_hot, shared_counts
 from ..errors import InputError
 from ..limits import check_clusters
-from ..scores import shared_counts
 from .building import column, columns, require_rows
+from .cluster_columns import TEXT_PREFIX
 from .texts import strings
-from .write_clusters import TEXT_PREFIX
 
 _CLUSTER_COLUMN = re.compile(r"Cluster( \(\d+\))?").fullmatch
 _TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch

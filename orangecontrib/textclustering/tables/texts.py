@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..errors import InputError
-from ..progress import Progress, silent
-from ..text import LANGUAGES, Tokens, tokenize
+from ..text import LANGUAGES
 from ..text.words import is_unspaced
 from .building import column, is_corpus, require_rows
 
@@ -18,6 +17,8 @@ _CHOICE = "text-clustering-source"
 _IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
 _NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
 _UNNAMED = re.compile(r"Feature \d+").fullmatch  # what Orange calls a column with no heading
+#: Goes before a column's name in a widget's choice of input.
+TEXT = "text:"
 _MISSING = ("", "?")
 
 
@@ -41,16 +42,6 @@ class TextSource:
     def texts(self, data: Table) -> list[str]:
         """The documents. A blank line parts the columns, so that no phrase crosses them."""
         return ["\n\n".join(filter(None, row)) for row in zip(*self.sections(data), strict=True)]
-
-    def tokens(self, data: Table, progress: Progress = silent) -> Tokens:
-        """The documents as tokens, with all that the user should be told about them."""
-        tokens = tokenize(self.texts(data), self.language, progress, self.stated_by != "user")
-        guessed = self.stated_by == "nobody" and tokens.language.code != self.language
-        return replace(tokens, notices=self.notices + tokens.notices[guessed:])
-
-    def describe(self, language: str) -> str:
-        """For the widget: "title + text (English)"."""
-        return f"{' + '.join(self.columns)} ({LANGUAGES[language].name})"
 
     def remember(self, data: Table) -> None:
         """Note the choice in a table that is about to be sent on."""
@@ -130,6 +121,12 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
     if stated in LANGUAGES:
         return TextSource(tuple(usable), stated, "corpus", tuple(notices))
     return TextSource(tuple(usable), notices=tuple(notices))
+
+
+def chosen_columns(data: Table, choice: str) -> list[str]:
+    """The text column that a widget's choice names, if the table has it."""
+    name = choice.removeprefix(TEXT)
+    return [name] if choice.startswith(TEXT) and name in data.domain else []
 
 
 def title_column(data: Table) -> Variable | None:

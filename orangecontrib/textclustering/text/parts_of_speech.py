@@ -111,7 +111,7 @@ class Tagger:
     def find_words(self, text: str) -> list[tuple[int, int, str]]:
         """The start and end of each word of a text, and the stem that topics know it by."""
         return [
-            (match.start(), match.end(), (self._words.get(word) or self._look_up(word)).stem)
+            (match.start(), match.end(), self._word(word).stem)
             for match in word_pattern(self.language.elisions).finditer(text)
             if (word := match[1])
         ]
@@ -122,19 +122,21 @@ class Tagger:
 
     def _cut(self, chunk: str) -> tuple[Word, ...]:
         if chunk.isascii() and chunk.isalpha():
-            self._chunks[chunk] = (self._words.get(chunk) or self._look_up(chunk),)
+            self._chunks[chunk] = (self._word(chunk),)
             return self._chunks[chunk]
         words = []
         for match in word_pattern(self.language.elisions).finditer(chunk):
             if match[1]:
-                words.append(self._words.get(match[1]) or self._look_up(match[1]))
+                words.append(self._word(match[1]))
             else:
                 ends = match[0] in "。！？" or (match[0] in ".!?…" and not chunk[-1].isalnum())
                 words.append(_END if ends else _PUNCTUATION)
         self._chunks[chunk] = tuple(words)
         return self._chunks[chunk]
 
-    def _look_up(self, spelling: str) -> Word:
+    def _word(self, spelling: str) -> Word:
+        if spelling in self._words:
+            return self._words[spelling]
         stem = stem_words([spelling], self.language)[0]
         if spelling[0].isdigit() and not is_term(stem):
             tag = "9"

@@ -1,22 +1,25 @@
 """Cluster documents around centre documents, by the topics that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, fingerprints, largest
-from ..clustering import Clustering, one_hot
+from ..arrays import Ints, fingerprints, largest
+from ..clustering import Clustering, free_names, one_hot
+from ..documents import Documents, Texts
 from ..errors import InputError, warn_of
+from ..estimator import OverlappingKMeans
 from ..limits import check_clusters
-from ..okm import OverlappingKMeans
+from ..model.clusters import ClusterModel
+from ..model.divisions import ByCentres, Division, Match
+from ..model.spaces import weigh_terms
 from ..progress import Progress, part, silent
 from ..text import TermCounts
-from ..weighting import TermWeighting, fit_weights
 from .centroids import name_by_topics
-from .corpus import CorpusTopics, read_topics
+from .corpus import CorpusTopics, TopicReader
 from .cutoff import CutOff
 from .paper_rule import choose_centres, proximity
 
@@ -25,17 +28,20 @@ _NEARLY_AS_NEAR = 0.75
 
 
 @dataclass(frozen=True, eq=False)
-class PaperCentres:
+class ByProximity:
     """The paper's rule: a document goes to the centre document with the greatest proximity."""
 
+    reader: TopicReader
     keys: list[str]
     #: (centres, topics)
     weights: sp.csr_matrix
     overlap: bool
 
-    def place(self, topics: CorpusTopics) -> tuple[Bools, Floats]:
-        own = TermCounts(topics.weights, topics.keys, topics.texts)
-        weights = own.for_keys(self.keys)
+    def match(self, documents: Documents, earlier: Sequence[Match]) -> Match:
+        return self.match_topics(self.reader.topics(documents))
+
+    def match_topics(self, topics: CorpusTopics) -> Match:
+        weights = TermCounts(topics.weights, topics.keys, topics.texts).for_keys(self.keys)
         near = proximity(weights, self.weights).toarray().round(9)
         totals = topics.weights @ np.ones(len(topics.keys))
         # A centre, or a copy of it, is in its own cluster, though a heavier one may be nearer.
@@ -46,38 +52,35 @@ class PaperCentres:
         if self.overlap:
             memberships = near >= _NEARLY_AS_NEAR * best
         scale = np.maximum(np.maximum(best, totals[:, None]), 1e-9)
-        return memberships & (near > 0), (near / scale).round(9)
+        return Match(np.arange(len(near)), memberships & (near > 0), (near / scale).round(9))
 
 
-@dataclass(frozen=True, eq=False)
-class WordCentres:
+@dataclass(frozen=True)
+class TopicWords:
     """Our rule: topics match through their words, and a centre takes on its members' topics.
 
     Two documents seldom share a whole topic, but "oil price" and "crude oil" both hang under
     "oil". And one document is too narrow to stand for a subject.
     """
 
-    words: list[str]
-    weighting: TermWeighting
-    model: OverlappingKMeans
+    reader: TopicReader
 
-    def place(self, topics: CorpusTopics) -> tuple[Bools, Floats]:
-        return self.model.place(self.weighting.transform(_word_counts(topics).for_keys(self.words)))
+    def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+        return self.reader.topics(documents, progress).word_counts
 
 
 @dataclass(frozen=True, eq=False)
-class TopicClusters(Clustering):
+class ClustersByTopics(Clustering):
     """Clusters by topics, largest first."""
 
     #: (clusters,) the row of each cluster's centre document.
     centres: Ints
-    #: Its `place` puts the topics of new documents in these clusters.
-    rule: PaperCentres | WordCentres
+    cluster_model: ClusterModel
     notices: list[str]
 
 
 def cluster_by_topics(
-    texts: Iterable[str],
+    texts: Texts,
     n_clusters: int,
     *,
     rule: str = "words",
@@ -86,26 +89,31 @@ def cluster_by_topics(
     language: str = "en",
     cutoff: CutOff | None = None,
     progress: Progress = silent,
-) -> TopicClusters:
+) -> ClustersByTopics:
     """Cluster texts by their topics. The result does not depend on the order of the texts.
 
     `rule` is "words" (ours) or "paper". Names are the "heaviest" topics of a cluster, or those
     "common" to all its documents. A text that shares no topic with any centre is in no cluster.
     """
-    topics = read_topics(texts, language, cutoff or CutOff(), part(progress, 0, 0.85))[1]
-    result = cluster_topics(topics, n_clusters, rule, centroid, overlap, part(progress, 0.85, 1))
-    warn_of(result.notices)
+    documents = Documents.of(texts, language)
+    tokens = documents.tokens(part(progress, 0, 0.1))
+    reader = TopicReader.of(tokens, cutoff or CutOff(), part(progress, 0.1, 0.2))
+    topics = reader.topics(documents, part(progress, 0.2, 0.85))
+    options = n_clusters, rule, centroid, overlap
+    result = cluster_topics(reader, topics, *options, part(progress, 0.85, 1))
+    warn_of([*documents.notices, *result.notices])
     return result
 
 
 def cluster_topics(
+    reader: TopicReader,
     topics: CorpusTopics,
     n_clusters: int,
-    rule: str = "words",
-    centroid: str = "heaviest",
-    overlap: bool = False,
-    progress: Progress = silent,
-) -> TopicClusters:
+    rule: str,
+    centroid: str,
+    overlap: bool,
+    progress: Progress,
+) -> ClustersByTopics:
     """`cluster_by_topics`, for topics that are already found."""
     if rule not in ("words", "paper") or centroid not in ("heaviest", "common"):
         raise InputError("rule must be 'words' or 'paper', and centroid 'heaviest' or 'common'.")
@@ -122,30 +130,30 @@ def cluster_topics(
     order = order[topics.weights.getnnz(axis=1)[order] > 0]
     check_clusters(min(n_clusters, len(order)), len(topics), 1)
 
-    fitted: PaperCentres | WordCentres
+    division: Division
+    space, words = None, topics.word_counts
     if n_clusters >= len(topics):  # "the task is considered solved"
-        centres, fitted = order, PaperCentres(topics.keys, topics.weights[order], overlap)
-        memberships, strengths = np.arange(len(topics))[:, None] == order, fitted.place(topics)[1]
-    elif rule == "paper" or not _words_differ(topics):
+        centres, division = order, ByProximity(reader, topics.keys, topics.weights[order], overlap)
+        alone = np.arange(len(topics))[:, None] == order
+        match = replace(division.match_topics(topics), memberships=alone)
+    elif rule == "paper" or words.matrix.nnz == np.prod(words.matrix.shape):  # IDF would be 0
         centres = order[choose_centres(topics.weights[order], keys[order], n_clusters, progress)]
-        fitted = PaperCentres(topics.keys, topics.weights[centres], overlap)
-        fitted_sizes = fitted.place(topics)[0].sum(axis=0)
-        centres = centres[largest(fitted_sizes, len(centres))]
-        fitted = replace(fitted, weights=topics.weights[centres])
-        memberships, strengths = fitted.place(topics)
+        division = ByProximity(reader, topics.keys, topics.weights[centres], overlap)
+        sizes = division.match_topics(topics).memberships.sum(axis=0)
+        centres = centres[largest(sizes, len(centres))]
+        division = replace(division, weights=topics.weights[centres])
+        match = division.match_topics(topics)
     else:
-        counts = _word_counts(topics)
-        progress(0)
-        weighting, weights = fit_weights(counts.matrix)
-        n_distinct = len(np.unique(fingerprints(weights)[weights.getnnz(axis=1) > 0]))
-        model = OverlappingKMeans(min(n_clusters, n_distinct), overlap=0.5 if overlap else 0)
-        model.fit(weights, progress=progress)
-        fitted = WordCentres(counts.keys, weighting, model)
-        memberships, strengths = model.memberships_, model.strengths_
-        centres = order[(strengths * memberships)[order].argmax(axis=0)]
+        vectors = weigh_terms(TopicWords(reader), words)
+        okm = OverlappingKMeans(n_clusters, overlap=0.5 if overlap else 0)
+        space = vectors.space
+        division = ByCentres(space, okm.learn(vectors.rows, progress).centres_)
+        match = Match(np.arange(len(topics)), okm.memberships_, okm.strengths_)
+        centres = order[(match.strengths * match.memberships)[order].argmax(axis=0)]
 
     progress(1)
-    names = name_by_topics(topics, memberships, centroid, telling=rule == "words")
+    memberships = match.memberships
+    names = free_names(name_by_topics(topics, memberships, centroid, telling=rule == "words"))
     notices = []
     if len(centres) < n_clusters:
         notices.append(
@@ -154,17 +162,5 @@ def cluster_topics(
         )
     if alone := np.count_nonzero(~memberships.any(axis=1)):
         notices.append(f"Documents that share no topic with any centre, in no cluster: {alone:,}.")
-    return TopicClusters(memberships, strengths, names, centres, fitted, notices)
-
-
-def _word_counts(topics: CorpusTopics) -> TermCounts:
-    """How often each document has each word in its topics."""
-    return replace(
-        topics.by_word, matrix=(topics.frequencies @ topics.by_word.matrix).sorted_indices()
-    )
-
-
-def _words_differ(topics: CorpusTopics) -> bool:
-    """Whether some word is missing from some document, as IDF needs."""
-    counts = _word_counts(topics).matrix
-    return bool(counts.nnz < counts.shape[0] * counts.shape[1])
+    model, ids = ClusterModel.of(division, space, names), list(range(len(names)))
+    return ClustersByTopics(memberships, match.strengths, names, centres, model, notices, ids=ids)

@@ -1,18 +1,18 @@
 """The topics of documents: all the stages, in order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import repeat
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..arrays import Floats, Ints, largest
-from ..limits import check_texts
+from ..documents import Documents
 from ..phrases import index_phrases
-from ..progress import Progress, part, silent
+from ..progress import Progress, silent
 from ..text import TermCounts, Tokens, get_language, tokenize
 from ..text.parts_of_speech import Tagged, Tagger, Word
 from .cutoff import CutOff
@@ -44,19 +44,16 @@ class CorpusTopics:
     def __len__(self) -> int:
         return int(self.weights.shape[0])
 
-    def counts(self) -> TermCounts:
-        """The topics as terms."""
-        return TermCounts(self.frequencies, self.keys, self.texts)
+    @cached_property
+    def word_counts(self) -> TermCounts:
+        """How often each document has each word in its topics."""
+        rows = [dict.fromkeys(key.split(" "), 1.0) for key in self.keys]
+        words = sorted({word for row in rows for word in row})
+        by_word = TermCounts.from_rows(rows, words, words).matrix
+        return TermCounts((self.frequencies @ by_word).sorted_indices(), words, words)
 
     def words(self, topic: int) -> frozenset[str]:
         return frozenset(self.keys[topic].split(" "))
-
-    @cached_property
-    def by_word(self) -> TermCounts:
-        """(topics, words) 1 for each word of each topic."""
-        rows = [dict.fromkeys(key.split(" "), 1.0) for key in self.keys]
-        words = sorted({word for row in rows for word in row})
-        return TermCounts.from_rows(rows, words, words)
 
     @cached_property
     def corpus_weights(self) -> Floats:
@@ -89,14 +86,26 @@ class TopicReader:
     #: Complete phrases, as stems, to use where there are no tags.
     phrases: Collection[tuple[str, ...]] | None = None
 
-    def with_phrases_of(self, tokens: Tokens, progress: Progress = silent) -> "TopicReader":
-        """A reader for a language with no tagger, which takes a corpus's complete phrases."""
+    @classmethod
+    def of(cls, tokens: Tokens, cutoff: CutOff, progress: Progress = silent) -> "TopicReader":
+        """The reader for some texts. A language with no tagger gets their complete phrases."""
+        if tokens.language.code == "en":
+            return cls("en", cutoff)
         index = index_phrases(tokens, 2, 1, _LONGEST_PHRASE, progress)
-        links = set(tokenize([tokens.language.links], self.language, detect=False).stems)
+        links = set(tokenize([tokens.language.links], tokens.language.code, detect=False).stems)
         fits = tokens.is_term | [stem in links for stem in tokens.stems]
         usable = index.stems[fits[index.stems].all(axis=1)].tolist()
         phrases = {tuple(tokens.stems[stem] for stem in phrase if stem) for phrase in usable}
-        return replace(self, phrases=phrases)
+        return cls(tokens.language.code, cutoff, phrases)
+
+    def topics(self, documents: Documents, progress: Progress = silent) -> CorpusTopics:
+        make = partial(self.read, *documents.sections(), progress)
+        return documents.own_memo.once("topics", self, make, progress)
+
+    def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+        """The topics as terms."""
+        topics = self.topics(documents, progress)
+        return TermCounts(topics.frequencies, topics.keys, topics.texts)
 
     def read(
         self,
@@ -193,17 +202,6 @@ def _most_common(texts: list[str]) -> str:
     return texts[0] if len(texts) == 1 else Counter(texts).most_common(1)[0][0]
 
 
-def read_topics(
-    texts: Iterable[str], language: str, cutoff: CutOff, progress: Progress = silent
-) -> tuple[TopicReader, CorpusTopics]:
-    """The topics of plain texts, and the reader that would find those of more."""
-    listed, reader = check_texts(texts), TopicReader(language, cutoff)
-    if language != "en":
-        tokens = tokenize(listed, language, part(progress, 0, 0.1), detect=False)
-        reader = reader.with_phrases_of(tokens, part(progress, 0.1, 0.2))
-    return reader, reader.read([[text] for text in listed], progress=part(progress, 0.2, 1))
-
-
 def extract_topics(
     text: str, title: str = "", *, language: str = "en", cutoff: CutOff | None = None
 ) -> list[Topic]:
@@ -211,7 +209,5 @@ def extract_topics(
 
     In other languages than English, the phrases that the text repeats stand in for noun phrases.
     """
-    reader = TopicReader(language, cutoff or CutOff())
-    if language != "en":
-        reader = reader.with_phrases_of(tokenize([title, text], language, detect=False))
+    reader = TopicReader.of(tokenize([title, text], language), cutoff or CutOff())
     return reader.read([[title, text]], title=0).tree(np.zeros(1, int))

@@ -1,16 +1,20 @@
 """Summarise a cluster with a few of its own sentences, which cover its main topics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..arrays import Ints, largest
-from ..naming import Profiles
+from ..arrays import Bools, Ints, largest
+from ..documents import Documents
+from ..naming.profiles import Profiles, key_of
 from ..progress import Progress, silent
 from ..text import plain_text, split_sentences
 from ..text.parts_of_speech import Tagger
 from ..text.words import is_term
 from .corpus import TopicReader
+from .cutoff import CutOff
 
 _DOCUMENTS = 15  # the most typical of a cluster
 _CHARACTERS = 1200  # of each
@@ -44,9 +48,16 @@ def as_text(summary: list[Quote]) -> str:
 
 
 def summarize(
-    texts: list[str], profiles: Profiles, progress: Progress = silent
+    documents: Documents, memberships: Bools, progress: Progress = silent
 ) -> list[list[Quote]]:
     """A summary for each cluster."""
+    if not documents.are_prose:
+        return [[] for _ in memberships.T]
+    make = partial(_summaries, documents.texts, Profiles.of(documents, memberships), progress)
+    return documents.once("summaries", key_of(memberships), make, progress)
+
+
+def _summaries(texts: Sequence[str], profiles: Profiles, progress: Progress) -> list[list[Quote]]:
     tokens, n_clusters = profiles.tokens, profiles.memberships.shape[1]
     stem_index, summaries = {stem: index for index, stem in enumerate(tokens.stems)}, []
     tagger = Tagger(tokens.language)
@@ -54,9 +65,7 @@ def summarize(
         progress(cluster / n_clusters)
         rows = profiles.most_typical(cluster, _DOCUMENTS)
         starts = [plain_text(texts[row][: 20 * _CHARACTERS])[:_CHARACTERS] for row in rows]
-        reader = TopicReader(tokens.language.code)
-        if reader.language != "en":
-            reader = reader.with_phrases_of(tokens.select(rows, _CHARACTERS // 5))
+        reader = TopicReader.of(tokens.select(rows, _CHARACTERS // 5), CutOff())
         topics = reader.read([[start] for start in starts], tagger=tagger)
         # A topic matters if it is heavy here, and its words set this cluster apart.
         contrast = np.append(np.maximum(profiles.contrast(cluster), 0), 0)

@@ -14,16 +14,18 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 from orangecontrib.text.topics import Topic
 
-from ..naming import NamingOptions
+from ..clustering import free_names
+from ..errors import InputError
+from ..naming import ClusterName, NamingOptions, suggest_names
 from ..progress import Progress, part
-from ..tables.building import select_rows
-from ..tables.features import chosen_columns
-from ..tables.names import NamedTable, read_phrases
-from ..tables.read_clusters import choose_clustering
-from ..tables.texts import choose_text
+from ..results import ClusteredDocuments
+from ..tables.building import TERM_MARK, marked, new_table, select_rows
+from ..tables.clustered import ClusteredTable
+from ..tables.naming_inputs import read_phrases, weights_by_stem
+from ..topics.summaries import Quote, as_text, summarize
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import Choice, Presets, check, form, spin
+from .common.controls import Choice, Presets, form, spin
 from .common.plots import cluster_colors
 from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_view
@@ -34,49 +36,78 @@ _RULES = {"contrast": "Most telling noun phrase", "thesis": "Nearest the centroi
 _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the widget's controls ask for."""
-
-    clustering: str
-    source: str
-    language: str
-    options: NamingOptions
-    keep_terms: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Result:
-    named: NamedTable
+    named: ClusteredDocuments
+    former_names: list[str]
+    suggestions: list[ClusterName]
+    summaries: list[list[Quote]]
     titles: list[str]
     description: str
     notices: tuple[str, ...]
     outputs: dict[str, Table]
 
     def clusters(self, selection: list[str]) -> list[int]:
-        return [i for i, name in enumerate(self.named.clustering.names) if name in selection]
+        return [i for i, name in enumerate(self.named.names) if name in selection]
 
 
 def run(
-    data: Table, phrases: Table | None, centroids: Table | None, ask: Request, progress: Progress
+    tables: tuple,
+    choices: tuple[str, str, str],
+    options: NamingOptions,
+    keep_terms: bool,
+    progress: Progress,
 ) -> Result:
-    columns, titles = choose_clustering(data, ask.clustering)
-    source = choose_text(data, chosen_columns(data, ask.source), ask.language)
-    options = replace(ask.options, phrases=None if phrases is None else read_phrases(phrases))
-    named = NamedTable.fit(data, columns, source, options, centroids, part(progress, 0, 0.9))
-    description = f'Clusters of "{columns.title}", in {source.describe(named.tokens.language.code)}'
-    outputs = {"data": named.output(ask.keep_terms), "names": named.table()}
-    return Result(named, titles, description, named.notices, outputs)
+    data, phrases, centroids = tables
+    table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4))
+    documents, former = table.documents, table.result
+    if not documents.are_prose:
+        raise InputError("The data has no column with text to take names from. Connect a corpus.")
+    notices, weights = documents.notices, None
+    if centroids is not None:
+        weights = weights_by_stem(centroids, former.names, documents.tokens())
+        if weights is None:
+            notices += (
+                "The centroids are not those of these clusters, or not over words. "
+                "The means of the documents are used instead.",
+            )
+    terms = marked(data.domain, TERM_MARK)
+    scheme = terms[0].attributes.get("scheme", "tf") if terms else "tf"
+    options = replace(
+        options, scheme=scheme, phrases=None if phrases is None else read_phrases(phrases)
+    )
+    found = suggest_names(documents, former.memberships, options, part(progress, 0.4, 0.7), weights)
+    names = [n.text if n.top_words else old for n, old in zip(found, former.names, strict=True)]
+    model = replace(former.cluster_model, naming=options)
+    for cluster, name in zip(model.children(None), free_names(names), strict=True):
+        model = model.changed(cluster.id, name=name, typed=False)
+    named = replace(
+        ClusteredDocuments.of(model, documents, former.matches), colors=table.given.colors
+    )
+    summaries = summarize(documents, named.memberships, part(progress, 0.7, 0.9))
+    texts = {
+        "Name": named.names,
+        "Cluster": former.names,
+        "Runners-up": ["; ".join(name.runners_up) for name in found],
+        "Top words": [", ".join(list(name.top_words)[:10]) for name in found],
+        "Summary": list(map(as_text, summaries)),
+    }
+    outputs = {
+        "data": table.write(named, keep_terms),
+        "names": new_table("Names", {"Size": named.sizes}, texts),
+    }
+    about = table.titles, table.description, notices
+    return Result(named, former.names, found, summaries, *about, outputs)
 
 
 def selected_outputs(
     selection: list[str], result: Result, progress: Progress
 ) -> dict[str, Table | None]:
     clusters, named = result.clusters(selection), result.named
-    rows = np.flatnonzero(named.clustering.memberships[:, clusters].any(axis=1))
+    rows = np.flatnonzero(named.memberships[:, clusters].any(axis=1))
     weights: dict[str, float] = {}
-    for cluster in clusters or range(len(named.suggestions)):
-        for word, weight in named.suggestions[cluster].top_words.items():
+    for cluster in clusters or range(len(result.suggestions)):
+        for word, weight in result.suggestions[cluster].top_words.items():
             weights[word] = max(weight, weights.get(word, 0))
     words = sorted(weights, key=lambda word: -weights[word])[:200]
     topic = Topic.from_numpy(
@@ -86,8 +117,8 @@ def selected_outputs(
         W=np.array([weights[word] for word in words]),
         attributes={"topic-method-name": "Cluster Namer"},
     )
-    topic.name = "; ".join(named.clustering.names[i] for i in clusters) or "All clusters"
-    view = summaries_markup(named.clustering.names, named.summaries, clusters)
+    topic.name = "; ".join(named.names[i] for i in clusters) or "All clusters"
+    view = summaries_markup(named.names, result.summaries, clusters)
     return {
         "selected_data": select_rows(result.outputs["data"], rows),
         "topic": topic,
@@ -131,8 +162,6 @@ class OWClusterNamer(ClustersWidget):
     candidates = Setting("cluster")
     min_frequency = Setting(3)
     banned_words = Setting("", schema_only=True)
-    fuller_names = Setting(False)
-    keep_terms = Setting(False)
     selection: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
@@ -145,8 +174,6 @@ class OWClusterNamer(ClustersWidget):
         box.addRow("Phrases from:", Choice(self, "candidates", _SOURCES, tip))
         tip = "How often a phrase must occur. A cluster with too few such gets rarer ones."
         box.addRow("Least frequency:", spin(self, "min_frequency", 1, 1000, tip))
-        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
-        box.addRow(check(self, "fuller_names", "Fuller names", tip))
         row = QHBoxLayout()
         edit = gui.lineEdit(None, self, "banned_words", callback=self.setting_changed)
         edit.setPlaceholderText("word, another word")
@@ -156,8 +183,6 @@ class OWClusterNamer(ClustersWidget):
         box.addRow("Banned words:", row)
         self.presets = Presets(self, "As in the thesis", self.RECOMMENDED | {"rule": "thesis"})
         box.insertRow(0, "Settings:", self.presets)
-        tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
-        form(self.controlArea, "Output").addRow(check(self, "keep_terms", "Keep term columns", tip))
         gui.rubber(self.controlArea)
 
         self.view = TableView(lines=2)
@@ -190,8 +215,8 @@ class OWClusterNamer(ClustersWidget):
         options = NamingOptions(
             self.rule, self.candidates, self.min_frequency, banned, self.fuller_names
         )
-        ask = Request(self.clustering, self.source, self.language, options, self.keep_terms)
-        return partial(run, self.data, self.phrases, self.centroids, ask)
+        tables = self.data, self.phrases, self.centroids
+        return partial(run, tables, self.choices(), options, self.keep_terms)
 
     def output_job(self) -> OutputJob:
         return partial(selected_outputs, list(self.selection))
@@ -202,17 +227,15 @@ class OWClusterNamer(ClustersWidget):
             self.view.set_columns([])
             self.summary.clear()
             return
-        named = self.result.named
-        names = named.clustering.names
+        named, table = self.result.named, self.result.outputs["names"]
+        names = named.names
         self.view.set_columns(
             [
-                Column(
-                    "Name", names, colors=cluster_colors(named.clustering), bold=[True] * len(names)
-                ),
-                Column("Size", named.clustering.sizes),
-                Column("Runners-up", named.runners_up(), wide=True),
-                Column("Top words", named.top_words(), wide=True),
-                Column("Was", named.former_names, order=np.arange(len(names))),
+                Column("Name", names, colors=cluster_colors(named), bold=[True] * len(names)),
+                Column("Size", named.sizes),
+                Column("Runners-up", table.get_column("Runners-up"), wide=True),
+                Column("Top words", table.get_column("Top words"), wide=True),
+                Column("Was", self.result.former_names, order=np.arange(len(names))),
             ]
         )
         self.view.select_rows(self.result.clusters(self.selection))
@@ -239,7 +262,7 @@ class OWClusterNamer(ClustersWidget):
             self.load_banned_words(path)
 
     def _select(self) -> None:
-        self.selection = [self.result.named.clustering.names[i] for i in self.view.selected_rows()]
+        self.selection = [self.result.named.names[i] for i in self.view.selected_rows()]
         self.update_outputs()
 
     def send_report(self) -> None:

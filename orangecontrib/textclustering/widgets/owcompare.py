@@ -11,11 +11,10 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..arrays import largest
-from ..clustering import Clustering
+from ..clustering import Clustering, shared_counts
 from ..progress import Progress
-from ..scores import shared_counts
 from ..tables.building import select_rows
-from ..tables.comparison import EXPLANATIONS, NO_TRUTH, Comparison, compare_tables
+from ..tables.methods import EXPLANATIONS, NO_TRUTH, Comparison, compare_tables
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import Choice, form, plain_label, spin

@@ -11,22 +11,18 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, OWWidget
 
-from ..explore.edits import Edit, describe, new_edit
-from ..tables.exploring import Exploration
+from ..explore.history import Edit, describe, new_edit
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import check, search_box
-from .common.plots import cluster_colors, default_colors
+from .common.controls import search_box
+from .common.plots import cluster_colors
 from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import Snippets, text_view
 from .explorer.browsing import Browse, Listing
 from .explorer.drawings import MapView, UpSetView
-
-
-def palette(count: int) -> list[str]:
-    return [color.name() for color in default_colors(count)]
+from .explorer.session import Session
 
 
 class OWClusterExplorer(ClustersWidget):
@@ -50,7 +46,7 @@ class OWClusterExplorer(ClustersWidget):
         name_in_use = Msg('Another cluster is called "{}". Choose another name, or merge them.')
 
     class Error(ClustersWidget.Error):
-        not_exported = Msg("The page could not be written: {}")
+        not_exported = Msg("The page is not saved. {}")
 
     class Information(OWWidget.Information):
         exported = Msg("The page, with the text of all documents, is in {}")
@@ -64,8 +60,6 @@ class OWClusterExplorer(ClustersWidget):
         "tab",
     )
 
-    fuller_names = Setting(False)
-    keep_terms = Setting(False)
     only_overlaps = Setting(True)
     tab = Setting(0, schema_only=True)
     edits: list[Edit] = Setting([], schema_only=True)
@@ -81,10 +75,6 @@ class OWClusterExplorer(ClustersWidget):
         self._export_to, self._to_newest = "", False
         self._undo = [self.edits[:count] for count in range(len(self.edits))]
         self._redo: list[list[Edit]] = []
-        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
-        self.input_form.addRow(check(self, "fuller_names", "Fuller names", tip))
-        tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
-        self.input_form.addRow(check(self, "keep_terms", "Keep term columns in the output", tip))
         self._add_editor()
         splitter = QSplitter()
         splitter.addWidget(self._drawings())
@@ -167,8 +157,7 @@ class OWClusterExplorer(ClustersWidget):
     def job(self) -> Job | None:
         if self.data is None:
             return None
-        choices = self.clustering, self.source, self.language, self.fuller_names, self.keep_terms
-        return partial(Exploration.open, self.data, *choices, palette)
+        return partial(Session.open, self.data, self.choices(), self.fuller_names, self.keep_terms)
 
     def output_job(self) -> OutputJob:
         state = list(self.edits), list(self.selection), self.mode, self.query.strip()
@@ -199,7 +188,7 @@ class OWClusterExplorer(ClustersWidget):
         """Rename, merge, split or discard the selected clusters."""
         if self.listing is not None and self._chosen():
             shown = self.listing.explored.clustering
-            edit = new_edit(action, self.result.keys, shown, self._chosen(), text)
+            edit = new_edit(action, self.result.table.documents.keys, shown, self._chosen(), text)
             self.selection, self.mode = [text] if text else [], "any"
             self._to_newest = action in ("merge", "split")
             self._redo.clear()
@@ -253,8 +242,8 @@ class OWClusterExplorer(ClustersWidget):
             aside = "; ".join(map(describe, explored.set_aside))
             self.Warning.set_aside(aside, shown=bool(aside))
         if former is not listing:
-            rows = np.arange(len(self.result.texts))
-            texts = Column("Document", Snippets(self.result.texts), order=rows, wide=True)
+            rows = np.arange(len(all_texts := self.result.table.documents.texts))
+            texts = Column("Document", Snippets(all_texts), order=rows, wide=True)
             columns = [Column("Row", rows + 1), Column("Strength", listing.strengths), texts]
             self.document_view.set_columns(columns, listing.rows)
             self.heading.setHtml(listing.heading)
@@ -277,7 +266,7 @@ class OWClusterExplorer(ClustersWidget):
             drawing.show_selection(chosen, self.mode)
         offered = []
         if explored and len(chosen) == 1:
-            suggestion = explored.analysis.suggestions[chosen[0]]
+            suggestion = explored.overview.suggestions[chosen[0]]
             offered = [
                 explored.clustering.names[chosen[0]],
                 suggestion.text,
@@ -304,7 +293,7 @@ class OWClusterExplorer(ClustersWidget):
         if self.listing is not None:
             explored = self.listing.explored
             found = (
-                explored.analysis.overlaps if self.only_overlaps else explored.analysis.combinations
+                explored.overview.overlaps if self.only_overlaps else explored.overview.combinations
             )
             self.upset_view.draw(explored, found)
             self.upset_view.show_selection(self._chosen(), self.mode)

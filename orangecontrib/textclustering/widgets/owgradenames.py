@@ -14,10 +14,10 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
 from ..errors import InputError
-from ..grading import SCALE, Grade, GradeBook
+from ..evaluation.grades import SCALE, Grade, GradeBook
 from ..progress import Progress
 from ..tables.building import new_table
-from ..tables.grades import Item, NamedInputs, grades_table, read_grades
+from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import form, plain_label

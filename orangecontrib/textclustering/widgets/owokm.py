@@ -11,25 +11,19 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..arrays import count_true
+from ..arrays import count_true, largest
 from ..clustering import Clustering
+from ..estimator import OverlappingKMeans
 from ..limits import MAX_CLUSTERS
-from ..okm import THESIS_SETTINGS, OverlappingKMeans
+from ..memo import Memo
+from ..okm import THESIS_SETTINGS
+from ..pipeline import find_clusters
 from ..progress import Progress, part
-from ..tables.features import KINDS, available_kinds, read_features
-from ..tables.okm import ClusteredTable
-from ..tables.write_clusters import memberships_table
+from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
+from ..tables.vectors import KINDS, available_kinds, read_features
 from . import icon_path
 from .common.base import Job, table_input, table_output
-from .common.controls import (
-    Choice,
-    Presets,
-    check,
-    form,
-    overlap_slider,
-    plain_label,
-    spin,
-)
+from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin
 from .common.plots import StillPlot, cluster_colors
 from .common.reading import TextWidget
 from .common.reports import report_settings, report_view
@@ -46,7 +40,6 @@ class Result:
     model: OverlappingKMeans
     clustering: Clustering
     top_features: list[str]
-    shared: np.ndarray
     #: How many documents are in 0, 1, 2... clusters.
     per_document: np.ndarray
     n_poor: int
@@ -57,32 +50,36 @@ class Result:
 
 def run(
     data: Table,
-    choice: str,
-    language: str,
-    normalize: bool,
+    choices: tuple[str, str, bool],
     model: OverlappingKMeans,
+    memo: Memo,
     progress: Progress,
 ) -> Result:
-    features = read_features(data, choice, language, normalize, part(progress, 0, 0.4))
-    model.metric = model.metric or features.usual_metric
-    clustered = ClusteredTable.fit(features, model, part(progress, 0.4, 0.9))
-    clustering = clustered.clustering
+    read = partial(read_features, data, *choices, part(progress, 0, 0.4))
+    features = memo.once("features", choices, read, progress)
+    documents, vectors = features.documents, features.vectors
+    model.metric = model.metric or vectors.usual_metric
+    found = find_clusters(documents, vectors, model, part(progress, 0.4, 0.9))
     method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
+    centres = model.cluster_centers_
+    in_own_units = centres * getattr(vectors.space, "scale", 1) + getattr(
+        vectors.space, "offset", 0
+    )
     outputs = {
-        "data": clustered.add_to(data, method),
-        "centroids": clustered.centroids(),
-        "memberships": memberships_table(clustering),
+        "data": write_clustering(documents, found, found.cluster_model, method, with_fit=True),
+        "centroids": centroids_table(in_own_units, features.variables, found.names),
+        "memberships": memberships_table(found),
     }
-    counts = clustering.memberships.sum(axis=1)
+    excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
+    counts = found.memberships.sum(axis=1)
     return Result(
         model,
-        clustering,
-        [", ".join(words) for words in clustered.top_features(10)],
-        clustering.memberships[counts > 1].sum(axis=0),
+        found,
+        [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),
-        count_true(clustering.fits_nowhere() & (counts > 0)),
+        count_true(found.fits_nowhere() & (counts > 0)),
         f"{features.description}; {_METRICS[model.metric].lower()} distance",
-        clustered.notices(),
+        [*features.notices, *model.notices_, *found.unclustered_notices()],
         outputs,
     )
 
@@ -199,7 +196,8 @@ class OWOverlappingKMeans(TextWidget):
             stop=self.stop,
             weighted=self.weighted,
         )
-        return partial(run, self.data, self.source, self.language, self.normalize, model)
+        choices = self.source, self.language, self.normalize
+        return partial(run, self.data, choices, model, self.memo)
 
     def show_result(self) -> None:
         super().show_result()
@@ -215,7 +213,11 @@ class OWOverlappingKMeans(TextWidget):
             [
                 Column("Cluster", names, np.arange(len(names)), cluster_colors(result.clustering)),
                 Column("Size", result.clustering.sizes),
-                Column("Shared", result.shared, tip="Documents that are in another cluster too."),
+                Column(
+                    "Shared",
+                    result.clustering.shared,
+                    tip="Documents that are in another cluster too.",
+                ),
                 Column("Top terms or features", result.top_features, wide=True),
             ]
         )

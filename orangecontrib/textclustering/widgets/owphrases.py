@@ -15,9 +15,7 @@ from ..errors import InputError
 from ..phrases import MAX_WORDS, PhraseIndex, index_phrases
 from ..progress import Progress, part
 from ..tables.building import mark_as_words, new_table, select_rows
-from ..tables.features import chosen_columns
-from ..tables.preprocessed import read_tokens
-from ..tables.texts import choose_text
+from ..tables.documents import TableDocuments, read_documents
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import form, search_box, spin
@@ -31,7 +29,7 @@ _MAX_CONTEXTS = 100
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    data: Table
+    documents: TableDocuments
     index: PhraseIndex
     columns: list[Column]
     lowered: list[str]
@@ -47,8 +45,8 @@ class Result:
 def run(
     data: Table, choice: str, language: str, limits: tuple[int, int, int], progress: Progress
 ) -> Result:
-    source = choose_text(data, chosen_columns(data, choice), language)
-    tokens = read_tokens(data, source, part(progress, 0, 0.3))
+    documents = read_documents(data, choice, language)
+    tokens = documents.tokens(part(progress, 0, 0.3))
     if not tokens.is_term.any():
         raise InputError(
             "The texts have only stop words and numbers. Check the text column and the language."
@@ -60,16 +58,16 @@ def run(
     numbers = {"Frequency": index.frequencies, "Documents": n_documents, "Length": index.lengths}
     columns = [Column("Phrase", texts, order=index.firsts, wide=True)]
     columns += [Column(title, values) for title, values in numbers.items()]
-    notices = tokens.notices
+    notices = documents.notices
     if not texts:
         notices += ("No phrase is frequent enough. Lower the least frequency, or the length.",)
     return Result(
-        data,
+        documents,
         index,
         columns,
         [text.lower() for text in texts],
         {text: row for row, text in enumerate(texts)},
-        f"{source.describe(tokens.language.code)}: {len(texts):,} phrases",
+        f"{documents.description}: {len(texts):,} phrases",
         notices,
         {"phrases": mark_as_words(new_table("Phrases", numbers, {"Phrase": texts}))},
     )
@@ -79,7 +77,7 @@ def selected_documents(
     phrases: list[str], result: Result, progress: Progress
 ) -> dict[str, Table | None]:
     documents = result.index.documents(np.array(result.rows(phrases), int))
-    return {"selected_data": select_rows(result.data, documents)}
+    return {"selected_data": select_rows(result.documents.table, documents)}
 
 
 def contexts(index: PhraseIndex, rows: list[int]) -> str:

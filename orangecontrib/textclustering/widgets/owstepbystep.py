@@ -11,8 +11,8 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from . import icon_path
-from .classroom.lesson import prepare, show_step
 from .classroom.plane import Plane
+from .classroom.walk import prepare, show_step
 from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
 from .common.controls import Choice, form, overlap_slider, plain_label, spin
 from .common.plots import StillPlot, text_color
@@ -122,7 +122,7 @@ class OWStepByStep(ThreadedWidget):
         return partial(prepare, self.data, names, self.n_clusters, self.overlap / 100, *start)
 
     def output_job(self) -> OutputJob:
-        return partial(show_step, self.step, self.selection)
+        return partial(show_step, self.step, self.selection, self.beside)
 
     def go_to(self, step: int) -> None:
         if self.result is not None:
@@ -154,25 +154,25 @@ class OWStepByStep(ThreadedWidget):
 
     def show_selection(self, view: tuple) -> None:
         step, regions, point, candidates = view
-        lesson, step = self.result, min(step, self.result.n_steps)
-        okm = lesson.at(step)[0]
+        walk, step = self.result, min(step, self.result.n_steps)
+        okm = walk.at(step)[0]
         self.planes[1].setVisible(self.beside)
         self.objective_plot.clear()
         self.objective_plot.plotItem.legend.setLabelTextColor(text_color(self))
         for index in range(1 + self.beside):
-            (title, color), history = _CURVES[index], (lesson.okm, lesson.k_means)[index]
+            (title, color), history = _CURVES[index], (walk.okm, walk.k_means)[index]
             self.planes[index].draw(
-                title, lesson.at(step)[index], regions[index], lesson.corners, point
+                title, walk.at(step)[index], regions[index], walk.corners, point
             )
             values = [state.objective for state in history[1 : step + 1]]
             self.objective_plot.plot(
                 np.arange(len(values)) + 1, values, name=title, pen=pg.mkPen(color, width=2),
                 symbol="o", symbolSize=6, symbolBrush=color, symbolPen=None,
             )  # fmt: skip
-        self.objective_plot.setXRange(0.5, lesson.n_steps + 0.5, padding=0)
-        self.objective_plot.tick_at(range(1, lesson.n_steps + 1))
+        self.objective_plot.setXRange(0.5, walk.n_steps + 0.5, padding=0)
+        self.objective_plot.tick_at(range(1, walk.n_steps + 1))
         text = "OKM has stopped: its objective no longer falls."
-        if step < len(lesson.okm) - 1:
+        if step < len(walk.okm) - 1:
             text = _PHASES[okm.phase]
         self.explanation.setText(text + (f" Objective: {okm.objective:.4g}." if step else ""))
         own = () if point is None else tuple(np.flatnonzero(okm.memberships[point]))

@@ -13,11 +13,11 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..errors import InputError
+from ..evaluation.sweep import ALGORITHMS, WEIGHTINGS, Setup
 from ..limits import MAX_CLUSTERS
 from ..progress import Progress, part
-from ..sweep import ALGORITHMS, WEIGHTINGS, Setup
-from ..tables.comparison import NO_TRUTH
-from ..tables.sweeping import MEASURES, Run, SweptTable, runs_table
+from ..tables.methods import NO_TRUTH
+from ..tables.runs import MEASURES, Run, SweptTable, runs_table
 from . import icon_path
 from .common.base import Job, OutputJob, TaskProgress, table_input, table_output
 from .common.controls import CheckList, Choice, Presets, form, plain_label, spin

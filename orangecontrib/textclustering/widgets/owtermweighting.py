@@ -2,23 +2,34 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from typing import Any, ClassVar
 
 import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QSplitter
-from Orange.data import Table
+from Orange.data import Table, Variable
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..arrays import largest
+from ..memo import Memo
+from ..model.spaces import Vectors
 from ..progress import Progress, part
-from ..tables.building import TERM_MARK, marked, require_rows
-from ..tables.counting import count_columns, count_text, holds_counts
-from ..tables.features import chosen_columns
-from ..tables.terms import Terms
-from ..tables.texts import choose_text, has_prose
-from ..tables.topics import TableTopics
+from ..tables.building import (
+    TERM_MARK,
+    mark_as_words,
+    marked,
+    new_table,
+    rebuild,
+    require_rows,
+    taken_names,
+)
+from ..tables.documents import read_documents
+from ..tables.term_columns import term_variables
+from ..tables.texts import chosen_columns, has_prose
+from ..tables.topic_trees import TableTopics
+from ..tables.vectors import Counted, count_columns, count_text, holds_counts
 from ..topics import CutOff
 from ..weighting import SCHEMES, TermWeighting, default_min_df
 from . import icon_path
@@ -35,8 +46,9 @@ _UNITS = {"words": "Words", "topics": "Topics"}
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    terms: Terms
-    texts: list[str]
+    counted: Counted
+    weighting: TermWeighting
+    vectors: Vectors
     columns: list[Column]
     description: str
     notices: tuple[str, ...]
@@ -51,37 +63,57 @@ def formula(scheme: str, sublinear: bool) -> str:
     return {"presence": "1", "tf": tf, "idf": idf, "tfidf": f"{tf} · {idf}"}[scheme]
 
 
-def run(
-    data: Table, choice: str, language: str, unit: str, weighting: TermWeighting, progress: Progress
-) -> Result:
+def count(
+    data: Table, choice: str, language: str, unit: str, progress: Progress
+) -> tuple[Counted, list[Variable]]:
+    """The terms, and the columns that their weights replace."""
     require_rows(data)
-    replaced, text = marked(data.domain, TERM_MARK), chosen_columns(data, choice)
-    source, has_counts = None, unit == "words" and holds_counts(data, replaced)
-    if not text and (choice == _COUNTS or has_counts or not has_prose(data)):
+    replaced = marked(data.domain, TERM_MARK)
+    has_counts = choice == _COUNTS or (unit == "words" and holds_counts(data, replaced))
+    if not chosen_columns(data, choice) and (has_counts or not has_prose(data)):
         replaced = replaced or [v for v in data.domain.attributes if v.is_continuous]
-        counted = count_columns(data, replaced)
-    else:
-        source = choose_text(data, text, language)
-        if unit == "topics":
-            counted = TableTopics.find(data, source, CutOff(), part(progress, 0, 0.7)).as_terms()
-        else:
-            counted = count_text(data, source, part(progress, 0, 0.7))
+        return count_columns(data, replaced), replaced
+    documents = read_documents(data, choice, language)
+    if unit == "words":
+        return count_text(documents, progress), replaced
+    found = TableTopics.find(documents, CutOff(), progress)
+    counts = found.reader.count(found.documents)
+    return Counted(
+        found.documents, found.reader, counts, found.description, found.notices
+    ), replaced
+
+
+def run(
+    data: Table,
+    choices: tuple[str, str, str],
+    weighting: TermWeighting,
+    memo: Memo,
+    progress: Progress,
+) -> Result:
+    read = partial(count, data, *choices, part(progress, 0, 0.7))
+    counted, replaced = memo.once("counts", choices, read, progress)
     weighting.min_df = weighting.min_df or default_min_df(counted.counts.matrix)
-    terms = Terms.fit(counted, weighting)
+    documents, vectors = counted.documents, counted.weighted(weighting).vectors
     progress(0.8)
-    output = terms.add_to(data, replaced)
-    if source is not None:
-        source.remember(output)
+    variables = term_variables(documents.reader, vectors, taken_names(data, replaced))
+    output = rebuild(data, features=(variables, vectors.rows), dropped=replaced)
+    if documents.are_prose:
+        documents.source.remember(output)
     progress(0.95)
-    columns = [Column("Term", terms.kept.labels, wide=True)]
-    columns += [Column(title, values) for title, values in terms.statistics().items()]
+    numbers = {
+        "Documents": weighting.document_frequency_[weighting.kept_],
+        "Occurrences": counted.counts.matrix.sum(axis=0).A1[weighting.kept_].round().astype(int),
+        "IDF": weighting.idf_[weighting.kept_],
+        "Total weight": vectors.rows.sum(axis=0).A1,
+    }
+    columns = [Column("Term", vectors.labels, wide=True), *starmap(Column, numbers.items())]
     notices = counted.notices
-    if n_empty := np.count_nonzero(terms.weights.getnnz(axis=1) == 0):
+    if n_empty := np.count_nonzero(vectors.rows.getnnz(axis=1) == 0):
         notices += (f"Documents with none of the terms: {n_empty:,}. They will be in no cluster.",)
-    description = f"{counted.description}: {len(terms.kept.labels):,} terms"
-    texts = [] if source is None else source.texts(data)
-    outputs = {"data": output, "terms": terms.table()}
-    return Result(terms, texts, columns, description, notices, outputs)
+    description = f"{counted.description}: {len(vectors.labels):,} terms"
+    terms = mark_as_words(new_table("Terms", numbers, {"Term": vectors.labels}))
+    outputs = {"data": output, "terms": terms}
+    return Result(counted, weighting, vectors, columns, description, notices, outputs)
 
 
 class OWTermWeighting(TextWidget):
@@ -193,13 +225,13 @@ class OWTermWeighting(TextWidget):
             max_terms=self.max_terms or None,
         )
         choice = self.source if self.source in self.controls.source.keys else ""
-        return partial(run, self.data, choice, self.language, self.unit, weighting)
+        return partial(run, self.data, (choice, self.language, self.unit), weighting, self.memo)
 
     def show_result(self) -> None:
         super().show_result()
         self.terms_view.set_columns([] if self.result is None else self.result.columns)
         if self.result is not None:
-            self.document_spin.setMaximum(self.result.terms.weights.shape[0])
+            self.document_spin.setMaximum(len(self.result.counted.documents))
         self._filter()
         self._preview()
 
@@ -223,13 +255,13 @@ class OWTermWeighting(TextWidget):
         if self.result is None:
             self.preview.set_columns([])
             return
-        terms, row = self.result.terms, self.document - 1
-        counts = terms.kept.matrix[row]
-        weights = terms.weights[row].toarray()[0, counts.indices]
-        if self.result.texts:
-            self.document_text.setText(snippet(self.result.texts[row], 150))
+        counted, vectors, row = self.result.counted, self.result.vectors, self.document - 1
+        counts = counted.counts.matrix[row][:, self.result.weighting.kept_]
+        weights = vectors.rows[row].toarray()[0, counts.indices]
+        if counted.documents.are_prose:
+            self.document_text.setText(snippet(counted.documents.texts[row], 150))
         columns = [
-            Column("Term", [terms.kept.labels[index] for index in counts.indices], wide=True),
+            Column("Term", [vectors.labels[index] for index in counts.indices], wide=True),
             Column("Count", counts.data.round().astype(int)),
             Column("Weight", weights),
         ]
@@ -242,7 +274,7 @@ class OWTermWeighting(TextWidget):
                 "Scheme": SCHEMES[self.scheme],
                 "Logarithm of counts": "yes" if self.sublinear else "no",
                 "Unit length": "yes" if self.unit_length else "no",
-                "Terms kept": f"in {self.result.terms.weighting.min_df} documents to "
+                "Terms kept": f"in {self.result.weighting.min_df} documents to "
                 f"{self.max_percent} % of them; {self.max_terms or 'all'} of those",
             }
             report_settings(self, settings)

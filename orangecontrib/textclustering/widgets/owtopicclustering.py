@@ -1,6 +1,6 @@
 """The Topic Clustering widget."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
@@ -9,14 +9,13 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..limits import MAX_CLUSTERS
-from ..naming import Profiles
 from ..progress import Progress, part
-from ..tables.building import free_names, new_table
-from ..tables.features import chosen_columns
-from ..tables.texts import choose_text
-from ..tables.topics import TableTopics, TopicPlacer
-from ..tables.write_clusters import write_clustering
-from ..topics import CutOff, TopicClusters, cluster_topics
+from ..tables.building import new_table
+from ..tables.cluster_columns import write_clustering
+from ..tables.documents import read_documents
+from ..tables.topic_trees import TableTopics
+from ..topics import CutOff
+from ..topics.clusters import ClustersByTopics, cluster_topics
 from ..topics.summaries import Quote, as_text, summarize
 from . import icon_path
 from .common.base import Job, table_input, table_output
@@ -33,7 +32,7 @@ _CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    clusters: TopicClusters
+    clusters: ClustersByTopics
     centres: list[str]
     summaries: list[list[Quote]]
     description: str
@@ -42,20 +41,18 @@ class Result:
 
 
 def run(
-    data: Table, choice: str, language: str, cutoff: CutOff, options: tuple, progress: Progress
+    data: Table,
+    choice: str,
+    language: str,
+    cutoff: CutOff,
+    options: tuple[int, str, str, bool],
+    progress: Progress,
 ) -> Result:
-    source = choose_text(data, chosen_columns(data, choice), language)
-    found = TableTopics.find(data, source, cutoff, part(progress, 0, 0.7))
-    n_clusters, rule, centroid, overlap = options
-    clusters = cluster_topics(
-        found.topics, n_clusters, rule, centroid, overlap, part(progress, 0.7, 0.85)
-    )
-    clusters = replace(clusters, names=free_names(clusters.names))
-    texts, profiles = source.texts(data), Profiles(found.tokens, clusters.memberships)
-    summaries = summarize(texts, profiles, part(progress, 0.85, 0.95))
-    placer = TopicPlacer(found.source, clusters.rule, clusters.names)
-    output = write_clustering(data, clusters, placer, "Topic Clustering")
-    source.remember(output)
+    found = TableTopics.find(read_documents(data, choice, language), cutoff, part(progress, 0, 0.7))
+    clusters = cluster_topics(found.reader, found.topics, *options, part(progress, 0.7, 0.85))
+    texts = found.documents.texts
+    summaries = summarize(found.documents, clusters.memberships, part(progress, 0.85, 0.95))
+    output = write_clustering(found.documents, clusters, clusters.cluster_model, "Topic Clustering")
     centres = [snippet(texts[row]) for row in clusters.centres]
     names = new_table(
         "Names",

@@ -15,10 +15,10 @@ from ..arrays import Ints, largest
 from ..errors import InputError
 from ..progress import Progress
 from ..tables.building import select_rows
-from ..tables.features import chosen_columns
+from ..tables.documents import read_documents
 from ..tables.read_clusters import ClusterColumns, find_clusterings
-from ..tables.texts import choose_text
-from ..tables.topics import TableTopics, topics_table
+from ..tables.topic_trees import TableTopics, topics_table
+from ..text import get_language
 from ..text.parts_of_speech import Tagger
 from ..topics import CutOff, Topic
 from . import icon_path
@@ -76,12 +76,13 @@ class Result:
 
 
 def run(data: Table, choice: str, language: str, cutoff: CutOff, progress: Progress) -> Result:
-    source = choose_text(data, chosen_columns(data, choice), language)
-    found = TableTopics.find(data, source, cutoff, progress)
+    found = TableTopics.find(read_documents(data, choice, language), cutoff, progress)
     if not found.topics.keys:
         raise InputError("No document has a noun phrase. Check the text column and the language.")
     clusterings = {columns.title: columns for columns in find_clusterings(data)}
-    return Result(data, found, source.texts(data), clusterings, found.description, found.notices)
+    return Result(
+        data, found, list(found.documents.texts), clusterings, found.description, found.notices
+    )
 
 
 def explore(
@@ -119,7 +120,7 @@ def explore(
 def _highlighted(result: Result, row: int, topics: list[frozenset[str]]) -> str:
     """A text in which words are marked wherever all those of a topic stand close together."""
     text = result.texts[row]
-    words = Tagger(result.found.tokens.language).find_words(text[:MAX_SHOWN])
+    words = Tagger(get_language(result.found.reader.language)).find_words(text[:MAX_SHOWN])
     stems = [stem for *_, stem in words]
     marks = [
         (start, end, HIGHLIGHT, 0.45)

@@ -1,6 +1,7 @@
 """The base of our widgets: all their work is done in a thread."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangewidget.utils.signals import PartialSummary, summarize
 
 from ...errors import InputError
+from ...memo import Memo
 from ...progress import Progress
 
 #: Computes a result from what it was bound to. It must not touch the widget.
@@ -69,6 +71,10 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
         self.result: Any = None
+        #: Keeps what follows from the input alone, while settings change.
+        self.memo = Memo()
+        #: The last result, kept until the next is there, so that they can share their tokens.
+        self._former: Any = None
         self._selection_moved = False
         self._sent: dict[str, Any] = {}
         self._settings_of_result: dict[str, Any] | None = None
@@ -100,6 +106,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     def handleNewSignals(self) -> None:
         counts = " ".join(f"{len(table):,}" for table in self.input_tables())
         self.set_partial_input_summary("Data", PartialSummary(counts or None, f"{counts} rows"))
+        self.memo = Memo()
         self.commit.now()
 
     def input_tables(self) -> list[Table]:
@@ -114,6 +121,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     def commit(self) -> None:
         self.cancel()
         self.clear_messages()
+        self._former = self.result or self._former
         self.result, self._settings_of_result = None, self._current_settings()
         self.show_result()
         job = self.job()
@@ -133,7 +141,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         result, outputs, summaries = done
         self._show_button("Cancel", enabled=False)
         if result is not self.result:
-            self.result = result
+            self.result, self._former = result, None
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
             self.show_result()
@@ -171,6 +179,18 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self._show_button("Cancel", enabled=self.result is None)
         self.start(work)
 
+    def _disconnect_signals(self, state: TaskState) -> None:
+        """Orange leaves each task with its widget for ever, and each task holds its result."""
+        super()._disconnect_signals(state)
+        state.setParent(None)
+
+    def _on_task_done(self, future: Future) -> None:
+        state = self.task
+        try:
+            super()._on_task_done(future)
+        finally:
+            self._disconnect_signals(state)
+
     def _cancel_or_rerun(self) -> None:
         if self.task is None:
             self.commit.now()
@@ -186,6 +206,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.cancel_button.setEnabled(enabled)
 
     def _clear_outputs(self) -> None:
+        self._former = None
         self._show_button("Cancel", enabled=False)
         for name in self._outputs():
             self._send(name, None, summarize(None))

@@ -3,12 +3,11 @@
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 
-from ...tables.features import TEXT
-from ...tables.texts import text_columns
+from ...tables.texts import TEXT, text_columns
 from ...text import LANGUAGES
 from ...topics import CutOff
 from .base import ThreadedWidget
-from .controls import Choice, form, plain_label, spin
+from .controls import Choice, check, form, plain_label, spin
 
 _CUTOFFS = {
     "coverage": "Up to a % of all weight",
@@ -56,6 +55,8 @@ class ClustersWidget(TextWidget, openclass=True):
     """A widget that also reads a clustering. Its result has the `titles` of all that there are."""
 
     clustering = Setting("", schema_only=True)
+    fuller_names = Setting(False)
+    keep_terms = Setting(False)
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,6 +64,13 @@ class ClustersWidget(TextWidget, openclass=True):
         self.input_form.insertRow(
             0, "Clusters:", Choice(self, "clustering", {"": "Automatic"}, tip)
         )
+        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
+        self.input_form.addRow(check(self, "fuller_names", "Fuller names", tip))
+        tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
+        self.input_form.addRow(check(self, "keep_terms", "Keep term columns in the output", tip))
+
+    def choices(self) -> tuple[str, str, str]:
+        return self.clustering, self.source, self.language
 
     def show_result(self) -> None:
         super().show_result()

@@ -1,6 +1,6 @@
 """Show documents with some of their words marked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from AnyQt.QtGui import QColor
@@ -52,7 +52,7 @@ def summaries_markup(names: list[str], summaries: list[list[Quote]], clusters: l
 class Snippets:
     """A column of snippets, made only for the rows that come into view."""
 
-    def __init__(self, texts: list[str]) -> None:
+    def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
 
     def __len__(self) -> int:

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 from html import escape
-from pathlib import Path
 
 import numpy as np
 from AnyQt.QtGui import QColor
 from Orange.data import Table
 
 from ...arrays import Floats, Ints, largest
-from ...explore.edits import Edit
+from ...errors import InputError
+from ...explore.history import Edit
 from ...explore.overlaps import documents_in
 from ...explore.page import html_page
 from ...progress import Progress
+from ...saving import replacing
 from ...tables.building import select_rows
-from ...tables.exploring import Exploration, Explored
+from ...text.words import search_pattern
 from ..common.text_view import MAX_SHOWN, marked_text, summaries_markup, tint
+from .session import Explored, Session
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +50,8 @@ class Browse:
     #: Whether to select what the last edit has made, whose names are not yet known.
     to_newest: bool
 
-    def __call__(self, exploration: Exploration, progress: Progress) -> dict:
-        explored = exploration.after(self.edits, progress)
+    def __call__(self, session: Session, progress: Progress) -> dict:
+        explored = session.after(self.edits, progress)
         names, listing = explored.clustering.names, self.listing
         clusters = [cluster for cluster, name in enumerate(names) if name in self.names]
         if self.to_newest:
@@ -61,18 +63,20 @@ class Browse:
             listing is None
             or (listing.explored, listing.clusters, listing.mode, listing.query) != wanted
         ):
-            listing = _listing(exploration, *wanted)
+            listing = _listing(session, *wanted)
         row = self.document if self.document in listing.rows else next(iter(listing.rows), None)
-        text = "" if row is None else _document(exploration.texts[row], int(row), explored)
-        problem = _export(self.export_to, exploration, explored) if self.export_to else ""
+        text = (
+            "" if row is None else _document(session.table.documents.texts[row], int(row), explored)
+        )
+        problem = _export(self.export_to, session, explored) if self.export_to else ""
         view = listing, row, text, self.export_to, problem
         return {"selected_data": listing.selected_data, "data": explored.output, "view": view}
 
 
 def _listing(
-    exploration: Exploration, explored: Explored, clusters: list[int], mode: str, query: str
+    session: Session, explored: Explored, clusters: list[int], mode: str, query: str
 ) -> Listing:
-    clustering, typicality = explored.clustering, explored.analysis.typicality
+    clustering, typicality = explored.clustering, explored.overview.typicality
     rows: Ints
     if clusters:
         rows = np.flatnonzero(documents_in(clustering.memberships, clusters, mode))
@@ -84,11 +88,13 @@ def _listing(
             (typicality * clustering.memberships).max(axis=1),
         )
     of_all = f" of {len(rows):,}" if query else ""
-    rows = exploration.matching(rows, query)
+    if query:
+        holds, texts = search_pattern(query).search, session.table.documents.texts
+        rows = rows[[bool(holds(texts[row])) for row in rows.tolist()]]
     rows = rows[largest(strengths[rows], len(rows))]
     names = (" or " if mode == "any" else " and ").join(clustering.names[i] for i in clusters)
     place = f" in {'just ' * (mode == 'exactly')}{names}" if clusters else ""
-    summaries = explored.analysis.summaries
+    summaries = explored.overview.summaries
     heading = f"<p><b>Documents{escape(place)}: {len(rows):,}{of_all}</b></p>"
     heading += summaries_markup(
         clustering.names, summaries, [i for i in clusters[:5] if summaries[i]]
@@ -103,35 +109,36 @@ def _listing(
 
 def _document(text: str, row: int, explored: Explored) -> str:
     """Markup for a document's strengths, and for its words in the colours of their clusters."""
-    clustering, analysis = explored.clustering, explored.analysis
-    clusters, lines = analysis.nearest_clusters(clustering, row), []
+    clustering, overview = explored.clustering, explored.overview
+    clusters, lines = overview.nearest_clusters(clustering, row), []
     for cluster in clusters:
-        strength, is_in = analysis.typicality[row, cluster], clustering.memberships[row, cluster]
+        strength, is_in = overview.typicality[row, cluster], clustering.memberships[row, cluster]
         bar = tint("\u00a0" * (2 + round(24 * strength)), QColor(explored.colors[cluster]), 0.9)
         name = escape(clustering.names[cluster])
         label = f"<b>{name}</b>" if is_in else f"{name} (not in it)"
         lines.append(f"<tr><td>{strength:.2f}&nbsp;</td><td>{bar}&nbsp;</td><td>{label}</td></tr>")
     marks = [
         (pull.start, pull.end, QColor(explored.colors[pull.cluster]), 0.2 + 0.35 * pull.strength)
-        for pull in analysis.pulls(text[:MAX_SHOWN], row, clusters)
+        for pull in overview.pulls(text[:MAX_SHOWN], row, clusters)
     ]
     return f"<table>{''.join(lines)}</table><p>{marked_text(text, marks)}</p>"
 
 
-def _export(path: str, exploration: Exploration, explored: Explored) -> str:
+def _export(path: str, session: Session, explored: Explored) -> str:
     """Write the page, and say what went wrong, if anything did."""
-    name, analysis = exploration.data.name, explored.analysis
+    name, overview = session.table.documents.table.name, explored.overview
     page = html_page(
         "Clusters" if name in ("", Table.name) else f"Clusters of {name}",
-        exploration.texts,
+        session.table.documents.texts,
         explored.clustering,
-        analysis.typicality,
+        overview.typicality,
         explored.colors,
-        analysis.summaries,
+        overview.summaries,
         explored.cluster_map,
     )
     try:
-        Path(path).write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
+        with replacing(path) as file:
+            file.write(page.encode(errors="replace"))
+    except InputError as error:
         return str(error)
     return ""

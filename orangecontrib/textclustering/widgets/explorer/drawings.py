@@ -9,8 +9,8 @@ from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 
 from ...explore.layout import LINE_HEIGHT
 from ...explore.overlaps import Intersection
-from ...tables.exploring import Explored
 from ..common.table_view import plain_tooltip
+from .session import Explored
 
 _NO_PEN = QPen(Qt.NoPen)
 _GREY = QColor(128, 128, 128, 80)

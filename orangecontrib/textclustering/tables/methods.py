@@ -8,14 +8,15 @@ import numpy as np
 from Orange.data import Table
 
 from ..arrays import Bools, count_true
-from ..clustering import Clustering
+from ..clustering import Clustering, clusters_per_document, free_names
 from ..errors import InputError
+from ..evaluation.internal import all_in_one, cohesion, shuffled
+from ..evaluation.scores import SCORES, compare_clusterings
 from ..progress import Progress, part
-from ..scores import SCORES, all_in_one, cohesion, compare_clusterings, shuffled
-from .building import free_names, new_table
-from .features import read_features
+from .building import new_table
 from .matching import match_rows
 from .read_clusters import ClusterColumns, find_clusterings
+from .vectors import read_features
 
 #: The choice of a user who wants no truth. "" is automatic.
 NO_TRUTH = "(none)"
@@ -169,10 +170,10 @@ def _without_truth(
                 omegas[first, second] = scores["omega"]
     agreement = np.ma.masked_invalid(omegas).mean(axis=1).filled(np.nan)
     try:
-        features = read_features(data, "", "", True, part(progress, 0.5, 1))
+        vectors = read_features(data, "", "", True, part(progress, 0.5, 1)).vectors
     except InputError:  # nothing but the clusters came with the table
         return {"Agreement": agreement, "Cohesion": np.full(len(found_sets), np.nan)}
-    cohesions = [cohesion(features.matrix, found, features.usual_metric) for found in found_sets]
+    cohesions = [cohesion(vectors.rows, found, vectors.usual_metric) for found in found_sets]
     return {"Agreement": agreement, "Cohesion": np.array(cohesions)}
 
 
@@ -180,7 +181,7 @@ def _counts(found_sets: list[Bools]) -> dict[str, np.ndarray]:
     clustered = np.array([count_true(found.any(axis=1)) for found in found_sets])
     values = (
         np.array([count_true(found.any(axis=0)) for found in found_sets]),
-        np.array([found.sum() for found in found_sets]) / np.maximum(clustered, 1),
+        np.array([clusters_per_document(found) for found in found_sets]),
         1 - clustered / len(found_sets[0]),
     )
     return dict(zip(_COUNTS, values, strict=True))

@@ -8,15 +8,14 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from ..arrays import Bools, fingerprints
+from ..evaluation.scores import SCORES, Score
+from ..evaluation.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
+from ..pipeline import find_clusters
 from ..progress import Progress
-from ..scores import SCORES
-from ..scores.compare import Score
-from ..sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
-from .comparison import EXPLANATIONS, choose_truth, labelled_rows
-from .features import Features, read_features, term_features
-from .okm import ClusteredTable
+from .cluster_columns import write_clustering
+from .methods import EXPLANATIONS, choose_truth, labelled_rows
 from .read_clusters import find_clusterings
-from .terms import Terms
+from .vectors import Features, read_features
 
 MEASURES = SCORES | {
     "cohesion": Score("Cohesion", EXPLANATIONS["Cohesion"]),
@@ -49,10 +48,7 @@ class SweptTable:
         read = read_features(data, choice, language, True, progress)
         features, notices = {"default": read}, list(read.notices)
         if read.counted is not None:
-            features = {
-                name: term_features(Terms.fit(read.counted, weighting_for(name)), read.text)
-                for name in weightings
-            }
+            features = {name: read.counted.weighted(weighting_for(name)) for name in weightings}
         elif list(weightings) != ["default"]:
             notices.append("The input is not text or counts, so the weightings do not apply to it.")
         labels = [each for each in find_clusterings(data) if not each.is_result]
@@ -67,20 +63,24 @@ class SweptTable:
     @cached_property
     def most_clusters(self) -> int:
         """The number of different rows."""
-        return min(len(np.unique(fingerprints(each.matrix))) for each in self.features.values())
+        return min(
+            len(np.unique(fingerprints(each.vectors.rows))) for each in self.features.values()
+        )
 
     def runs(
         self, algorithms: Sequence[str], counts: Sequence[int], restarts: int, progress: Progress
     ) -> Iterator[Run]:
-        matrices = {name: features.matrix for name, features in self.features.items()}
-        metric = next(iter(self.features.values())).usual_metric
+        matrices = {name: features.vectors.rows for name, features in self.features.items()}
+        metric = next(iter(self.features.values())).vectors.usual_metric
         return sweep(matrices, algorithms, counts, restarts, self.truth, metric, progress)
 
     def clustered(self, setup: Setup, progress: Progress) -> Table:
         """The table with the clusters of one run, which is repeated for it."""
         features = self.features[setup.weighting]
-        fitted = ClusteredTable.fit(features, setup.model(features.usual_metric), progress)
-        return fitted.add_to(self.data, f"{ALGORITHMS[setup.algorithm][0]}, k = {setup.n_clusters}")
+        documents, okm = features.documents, setup.model(features.vectors.usual_metric)
+        found = find_clusters(documents, features.vectors, okm, progress)
+        method = f"{ALGORITHMS[setup.algorithm][0]}, k = {setup.n_clusters}"
+        return write_clustering(documents, found, found.cluster_model, method, with_fit=True)
 
 
 def runs_table(runs: Sequence[Run]) -> Table:

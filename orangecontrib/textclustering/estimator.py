@@ -1,6 +1,7 @@
 """OKM as a scikit-learn estimator."""
 
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,35 +11,19 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Rows,
-    count_true,
-    fingerprints,
-    largest,
-    squared_lengths,
-    unit_rows,
-)
-from ..clustering import strongest
-from ..errors import InputError, warn_of
-from ..limits import check_clusters
-from ..progress import Progress, part, silent
-from ..threads import one_thread
-from .run import Run, overlap_to_penalty, run_okm
-from .start import Start, informed_start, random_start
-from .steps import Costs, assign
-from .weighted import WeightedCosts
+from . import arrays
+from .arrays import Bools, Floats, Ints, Rows, count_true, squared_lengths
+from .clustering import strongest
+from .errors import InputError, warn_of
+from .limits import check_clusters
+from .memo import Memo
+from .okm import Centres, Costs
+from .okm.run import Run, overlap_to_penalty, run_okm
+from .okm.weighted import WeightedCosts
+from .progress import Progress, part, silent
+from .start.centres import Start, drawn_once, informed_start, random_start
+from .threads import one_thread
 
-#: `OverlappingKMeans(k, **THESIS_SETTINGS)` runs as in the thesis.
-THESIS_SETTINGS: dict[str, Any] = {
-    "metric": "cosine",
-    "overlap": 1.0,
-    "init": "random",
-    "stop": "distortion",
-    "tol": 0.001,
-}
 _MOST_AUTOMATIC_CLUSTERS = 32
 
 
@@ -79,6 +64,8 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
     labels_ : array of shape (rows,)
         The strongest cluster, or -1.
     cluster_centers_ : array of shape (clusters, features)
+    centres_ : Centres
+        All that `predict` needs.
     feature_weights_ : array of shape (clusters, features), or None unless `weighted`
     n_clusters_, n_iter_ : int
     n_clusters_merits_ : dict
@@ -118,6 +105,11 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Rows, y: object = None, progress: Progress = silent) -> "OverlappingKMeans":
         """Find the clusters of dense or sparse rows."""
+        warn_of(self.learn(X, progress).notices_)
+        return self
+
+    def learn(self, X: Rows, progress: Progress, memo: Memo | None = None) -> "OverlappingKMeans":
+        """`fit`, with no warnings. A `memo` keeps the starts for the next fit of the same rows."""
         self._check_parameters()
         rows = self._checked_rows(X, reset=True)
         asked = None if isinstance(self.n_clusters, str) else self.n_clusters
@@ -125,22 +117,23 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         ordered, copy = self._in_content_order(rows)
         n_clusters = asked and min(asked, count_true(copy == 0))
         check_clusters(n_clusters or _MOST_AUTOMATIC_CLUSTERS, *rows.shape)
-        # Distances from products lose their digits far from the origin, as with timestamps.
-        self._origin = None
-        if self.metric == "euclidean" and not sp.issparse(rows):
-            self._origin = ordered.mean(axis=0)
-            ordered = ordered - self._origin
+        origin = None
+        if self.metric == "euclidean":
+            origin = np.asarray(ordered.mean(axis=0)).ravel()
+            if sp.issparse(ordered):  # only such columns can be far from 0, and they fill no cell
+                origin *= ordered.getnnz(axis=0) == ordered.shape[0]
+            ordered = arrays.shifted(ordered, origin)
+        start = partial(self._start, ordered, copy, origin, memo or Memo())
         with one_thread():
-            best = self._best_run(ordered, copy, n_clusters, progress)
-            progress(1)
-            self._keep(best, rows)
+            best = self._best_run(ordered, start, n_clusters, progress)
+        progress(1)
+        self._keep(best, rows, origin)
         self.notices_ = []
         if asked and self.n_clusters_ < asked:
             self.notices_.append(
                 f"Only {self.n_clusters_} of the {asked} clusters could be made: there are too "
                 "few different documents. Lower the number of clusters."
             )
-        warn_of(self.notices_)
         return self
 
     def predict(self, X: Rows) -> Bools:
@@ -161,16 +154,17 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
     def place(self, X: Rows) -> tuple[Bools, Floats]:
         """`predict` and `transform` at once."""
         check_is_fitted(self)
-        with one_thread():
-            return self._place(self._checked_rows(X, reset=False))
+        return self.centres_.place(self._checked_rows(X, reset=False))
 
-    def _best_run(self, rows: Rows, copy: Ints, n_clusters: int | None, progress: Progress) -> Run:
+    def _best_run(
+        self, rows: Rows, start_of: Any, n_clusters: int | None, progress: Progress
+    ) -> Run:
         random = check_random_state(self.random_state)
         n_init = self.n_init if isinstance(self.init, str) else 1
         lengths, best = squared_lengths(rows), None
         for restart in range(n_init):
             step = part(progress, restart / n_init, (restart + 1) / n_init)
-            start = self._start(rows, copy, n_clusters, random, part(step, 0, 0.6))
+            start = start_of(restart, n_clusters, random, part(step, 0, 0.6))
             costs = Costs(rows, start.centres, self.metric, 0.0, lengths)
             if best is None:  # later runs share these, so that their objectives compare
                 n_clusters, self.n_clusters_merits_ = len(start.centres), start.merits
@@ -192,6 +186,9 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         self,
         rows: Rows,
         copy: Ints,
+        origin: Floats | None,
+        memo: Memo,
+        restart: int,
         n_clusters: int | None,
         random: np.random.RandomState,
         progress: Progress,
@@ -205,77 +202,50 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                 )
             if self.metric == "cosine":  # a mean of unit rows is never longer than they are
                 centres = centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1)
-            return Start(centres if self._origin is None else centres - self._origin)
+            return Start(centres if origin is None else centres - origin)
         if n_clusters and self.init == "random":
             return random_start(rows, copy, n_clusters, random)
-        start = informed_start(rows, copy, n_clusters, self.metric, random, progress)
+        make = partial(informed_start, rows, copy, n_clusters, self.metric, random, memo, progress)
+        start = drawn_once(memo, restart, (n_clusters, self.metric), random, make)
         if self.init == "random":
             n_clusters = min(len(start.centres), count_true(copy == 0))
             return replace(random_start(rows, copy, n_clusters, random), merits=start.merits)
         return start
 
-    def _keep(self, run: Run, rows: Rows) -> None:
+    def _keep(self, run: Run, rows: Rows, origin: Floats | None) -> None:
         """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
         self.objective_history_, self.objective_ = run.history, min(run.history)
         self.n_iter_ = len(run.history)
-        self._usual_error = max(float(-run.costs.nearness().max(axis=1).mean()), 1e-12)
-        self.feature_weights_ = getattr(run.costs, "weights", None)
-        self.cluster_centers_ = run.costs.centres + (0 if self._origin is None else self._origin)
-        sizes = self._place(rows)[0].sum(axis=0)
-        order = largest(sizes, len(sizes)) if isinstance(self.init, str) else np.arange(len(sizes))
+        error = max(float(-run.costs.nearness().max(axis=1).mean()), 1e-12)
+        points = run.costs.centres + (0 if origin is None else origin)
+        weights = getattr(run.costs, "weights", None)
+        centres = Centres(points, self.metric, self.overlap_penalty_, error, origin, weights)
+        sizes = centres.place(rows)[0].sum(axis=0)
+        order = np.argsort(-sizes * isinstance(self.init, str), kind="stable")
         order = order[sizes[order] > 0] if sizes.any() else order[:1]
-        self.cluster_centers_ = self.cluster_centers_[order]
-        if self.feature_weights_ is not None:
-            self.feature_weights_ = self.feature_weights_[order]
-        self.n_clusters_ = len(order)
-        self.memberships_, self.strengths_ = self._place(rows)
+        self.cluster_centers_, self.n_clusters_ = points[order], len(order)
+        self.feature_weights_ = None if weights is None else weights[order]
+        self.centres_ = replace(
+            centres, points=self.cluster_centers_, weights=self.feature_weights_
+        )
+        self.memberships_, self.strengths_ = self.centres_.place(rows)
         self.labels_ = strongest(self.memberships_, self.strengths_)
-
-    def _place(self, rows: Rows) -> tuple[Bools, Floats]:
-        centres = self.cluster_centers_
-        if self._origin is not None and not sp.issparse(rows):
-            rows, centres = rows - self._origin, centres - self._origin
-        costs = Costs(rows, centres, self.metric, self.overlap_penalty_)
-        if self.feature_weights_ is not None:
-            costs = WeightedCosts(
-                rows,
-                centres,
-                "euclidean",
-                costs.penalty,
-                weights=self.feature_weights_,
-                smoothing=0,
-            )
-        memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
-        if costs.metric == "cosine":
-            strengths = np.maximum(1 - errors, 0)
-        else:
-            strengths = 1 / (1 + errors / self._usual_error)
-        if self.metric == "cosine":
-            related = (np.abs(costs.products) > 1e-12).any(axis=1, keepdims=True)
-            memberships, strengths = memberships & related, strengths * related
-        # Rounded, since the last digits of a dense product depend on a row's place in the batch.
-        return memberships, strengths.round(9)
 
     def _in_content_order(self, rows: Rows) -> tuple[Rows, Ints]:
         """The rows to learn from, sorted by content, and how many equal rows precede each."""
         usable = np.arange(rows.shape[0])
         if self.metric == "cosine":
-            usable = np.flatnonzero(squared_lengths(rows))
+            rows, usable = arrays.unit_rows(rows), np.flatnonzero(squared_lengths(rows))
         if not len(usable):
             raise InputError("Every row is all zeros, so there is nothing to cluster.")
-        keys = fingerprints(rows)[usable]
+        keys = arrays.fingerprints(rows)[usable]
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
         return rows[usable[order]], np.arange(len(keys)) - np.searchsorted(keys, keys)
 
     def _checked_rows(self, X: Rows, reset: bool) -> Rows:
         rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
-        if sp.issparse(rows):
-            rows = sp.csr_matrix(rows)
-            if not rows.has_canonical_format:
-                rows = rows.copy()
-                rows.sum_duplicates()
-        return unit_rows(rows) if self.metric == "cosine" else rows
+        return arrays.canonical(rows) if reset or sp.issparse(rows) else rows
 
     def _check_parameters(self) -> None:
         def at_least(value: Any, least: int, kind: type = Real) -> bool:

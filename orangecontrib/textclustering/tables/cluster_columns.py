@@ -6,19 +6,22 @@ The columns are metas, and their `attributes` say what they are:
     cluster-set    the name of the "strongest" column that they belong with
     cluster-index  for "member" and "strength", the cluster's number from 0
     cluster-name   for "member", the cluster's name
+    _cluster-id    for "member", the cluster's lasting id
     cluster-method for "strongest", what made the clusters
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 
 from ..arrays import Floats
-from ..clustering import Clustering
-from .building import TERM_MARK, free_names, marked, rebuild
+from ..clustering import Clustering, free_names
+from ..model.clusters import ClusterModel
+from .building import TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
+from .documents import TableDocuments, TableReader
 
 #: Goes before the text in an attribute, which Orange would otherwise read back as a number.
 TEXT_PREFIX = "is:"
@@ -26,31 +29,33 @@ FITS = ("good", "poor", "no cluster")
 
 
 class ClusterRecipe(Recipe):
-    """The cluster columns of new rows. `place` puts them in the clusters."""
+    """The cluster columns of new rows."""
 
-    def __init__(self, place: Callable[[Table], Clustering], typical: Floats | None) -> None:
+    def __init__(self, reader: TableReader, model: ClusterModel) -> None:
         super().__init__()
-        self.place, self.typical = place, typical
+        self.reader, self.model = reader, model
 
     def __call__(self, data: Table) -> dict[Any, Any]:
-        return self.values(self.place(data))
+        return _values(self.model.place(TableDocuments(data, self.reader)))
 
-    def values(self, clustering: Clustering) -> dict[Any, Any]:
-        """Each column's values, by role or by (role, cluster)."""
-        strongest = clustering.strongest
-        values: dict[Any, Any] = {"strongest": np.where(strongest < 0, np.nan, strongest)}
-        if self.typical is not None:
-            values["fit"] = np.where(strongest < 0, 2.0, clustering.fits_nowhere(self.typical))
-        for index in range(clustering.memberships.shape[1]):
-            values["member", index] = clustering.memberships[:, index]
-            values["strength", index] = clustering.strengths[:, index]
-        return values
+
+def _values(clustering: Clustering) -> dict[Any, Any]:
+    """Each column's values, by role or by (role, cluster)."""
+    strongest = clustering.strongest
+    values: dict[Any, Any] = {
+        "strongest": np.where(strongest < 0, np.nan, strongest),
+        "fit": np.where(strongest < 0, 2.0, clustering.fits_nowhere()),
+    }
+    for index in range(clustering.memberships.shape[1]):
+        values["member", index] = clustering.memberships[:, index]
+        values["strength", index] = clustering.strengths[:, index]
+    return values
 
 
 def write_clustering(
-    data: Table,
+    documents: TableDocuments,
     clustering: Clustering,
-    place: Callable[[Table], Clustering],
+    model: ClusterModel,
     method: str,
     *,
     replaced: Sequence[Variable] = (),
@@ -58,23 +63,17 @@ def write_clustering(
     with_fit: bool = False,
 ) -> Table:
     """The table with `Cluster`, and for each cluster a yes/no column and a strength."""
+    data, names = documents.table, free_names(clustering.names)
     dropped = [*replaced, *([] if keep_terms else marked(data.domain, TERM_MARK))]
-    gone = {variable.name for variable in dropped}
-    taken = [v.name for v in (*data.domain.variables, *data.domain.metas) if v.name not in gone]
-    names = free_names(clustering.names)
     own = next((v.name for v in replaced if v.is_discrete), "Cluster")
     wishes = [own, "Fit", *names, *(f"{name} (strength)" for name in names)]
-    own, fit, *titles = free_names(wishes, taken)
-
-    recipe = ClusterRecipe(place, clustering.typical_strengths if with_fit else None)
-    values, added = recipe.values(clustering), {}
+    own, fit, *titles = free_names(wishes, taken_names(data, dropped))
+    recipe, values, added = ClusterRecipe(documents.reader, model), _values(clustering), {}
 
     def add(kind: type, title: str, key: Any, marks: dict[str, Any], **options: Any) -> None:
         variable = kind(title, compute_value=Column(recipe, key), **options)
         role = key if isinstance(key, str) else key[0]
-        variable.attributes.update(
-            {"cluster-role": role, "cluster-set": TEXT_PREFIX + own, **marks}
-        )
+        variable.attributes.update({"cluster-role": role, "cluster-set": TEXT_PREFIX + own} | marks)
         added[variable] = values[key]
 
     marks: dict[str, Any] = {"cluster-method": TEXT_PREFIX + method}
@@ -83,13 +82,17 @@ def write_clustering(
     add(DiscreteVariable, own, "strongest", marks, values=names)
     if with_fit:
         add(DiscreteVariable, fit, "fit", {}, values=FITS)
-    for index, name in enumerate(names):
-        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + name}
+    for index, cluster in enumerate(model.children(None)):
+        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + names[index]}
+        marks["_cluster-id"] = cluster.id
         add(DiscreteVariable, titles[index], ("member", index), marks, values=("no", "yes"))
     for index, title in enumerate(titles[len(names) :]):
         marks = {"cluster-index": index}
         add(ContinuousVariable, title, ("strength", index), marks, number_of_decimals=3)
-    return rebuild(data, added=added, dropped=dropped)
+    result = rebuild(data, added=added, dropped=dropped)
+    if documents.are_prose:
+        documents.source.remember(result)
+    return result
 
 
 def memberships_table(clustering: Clustering) -> Table:

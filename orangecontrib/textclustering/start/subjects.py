@@ -8,9 +8,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Floats, Ints, Rows, count_true, unit_rows
+from ..arrays import Floats, Ints, Rows, count_true, means, unit_rows
 from ..clustering import one_hot
-from ..progress import Progress, part
+from ..progress import Progress
 from .graph import (
     follow_neighbours,
     links_between,
@@ -20,7 +20,6 @@ from .graph import (
     spectral_coordinates,
     spectral_partition,
 )
-from .steps import means
 
 _NEIGHBOURS = 20
 #: Two groups are one subject when √(share of links) × cosine of their centres is above this.
@@ -41,20 +40,18 @@ class Subjects:
         if not sp.issparse(sample) and sample.min() < 0:
             # All the rows of an embedding point roughly the same way; what differs is the rest.
             sample = unit_rows(sample - sample.mean(axis=0))
-        self.progress = part(progress, 0.3, 1)
-        self.similarity = similarities(sample, random, part(progress, 0, 0.3))
+        self.similarity = similarities(sample, random, progress)
         self.n_neighbours = min(_NEIGHBOURS, sample.shape[0] // 2 + 1)
         graph = neighbour_graph(self.similarity, self.n_neighbours)
         self.linked = np.flatnonzero(graph.getnnz(axis=1))
         self.graph = graph[self.linked][:, self.linked]
         self.rows = sample[self.linked]
 
-    def partition(self, n_clusters: int) -> Ints:
+    def partition(self, n_clusters: int, progress: Progress) -> Ints:
         """The best partition into `n_clusters` groups, or fewer if there are too few rows."""
         finer = np.unique(np.ceil(n_clusters * np.linspace(1, 2, 9)).astype(int))
-        candidates = [
-            labels for labels in self._partitions(finer, n_clusters) if labels.max() < n_clusters
-        ]
+        partitions = self._partitions(finer, n_clusters, progress)
+        candidates = [labels for labels in partitions if labels.max() < n_clusters]
         # A low resolution has little against a large group, as long as few links leave it.
         return self._with_unlinked(
             max(
@@ -64,14 +61,14 @@ class Subjects:
             )
         )
 
-    def ranked_partitions(self) -> list[tuple[float, Ints]]:
+    def ranked_partitions(self, progress: Progress) -> list[tuple[float, Ints]]:
         """The best partition for each number of groups, with its merit, best first.
 
         Near neighbours alone would cut three large subjects into their threads. So a broad graph
         first counts the main themes, and the more there are, the finer we look within them.
         """
         most = max(2, len(self.linked) // 3)
-        partitions = self._partitions(np.array([k for k in _LADDER if k <= most]), 2)
+        partitions = self._partitions(np.array([k for k in _LADDER if k <= most]), 2, progress)
         if not partitions:
             return []
         broad = neighbour_graph(self.similarity, max(len(self.similarity) // 5, self.n_neighbours))
@@ -91,15 +88,15 @@ class Subjects:
                 best[n_groups] = merit, self._with_unlinked(labels)
         return sorted(best.values(), key=lambda ranked: -ranked[0])
 
-    def _partitions(self, sizes: Ints, fewest: int) -> list[Ints]:
+    def _partitions(self, sizes: Ints, fewest: int, progress: Progress) -> list[Ints]:
         """For each size: cut the graph into so many groups, and merge those with one subject."""
         if not len(self.linked):
             return []
         sizes = np.unique(np.minimum(sizes, len(self.linked)))
-        coordinates = spectral_coordinates(self.graph, sizes[-1], self.progress)
+        coordinates = spectral_coordinates(self.graph, sizes[-1], progress)
         partitions = []
         for done, size in enumerate(sizes):
-            self.progress(done / len(sizes))
+            progress(done / len(sizes))
             labels = follow_neighbours(self.graph, spectral_partition(coordinates[:, :size]))
             merged = merge_same_subjects(self.rows, self.graph, labels, fewest)
             partitions.append(follow_neighbours(self.graph, merged))

@@ -8,11 +8,12 @@ import numpy as np
 from Orange.data import Table
 
 from ..clustering import are_numbered
+from ..documents import digest
 from ..errors import InputError
-from ..grading import SCALE, Grade, GradeBook, corpus_key, digest, naming_score, phrase_key
+from ..evaluation.grades import SCALE, Grade, GradeBook, corpus_key, naming_score, phrase_key
 from ..progress import Progress
 from .building import new_table
-from .comparison import method_titles
+from .methods import method_titles
 from .read_clusters import choose_clustering
 from .texts import choose_text, strings
 

@@ -1,15 +1,18 @@
-"""Where OKM starts, and with how many clusters."""
+"""The first centres: random rows, or the centres of a good partition of a sample."""
 
+import pickle
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
 from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.metrics import pairwise_distances, silhouette_score
 
-from ..arrays import Floats, Ints, Rows, count_true, dense
+from ..arrays import Floats, Ints, Rows, count_true, dense, means
 from ..clustering import one_hot
-from ..progress import Progress
-from .steps import Costs, means
+from ..memo import Memo, Value
+from ..okm import Costs
+from ..progress import Progress, part
 from .subjects import Subjects
 
 _SAMPLE = 3000  # rows; the neighbour graph is quadratic in them
@@ -28,6 +31,21 @@ class Start:
     merits: dict[int, float] = field(default_factory=dict)
 
 
+def drawn_once(
+    memo: Memo,
+    slot: Hashable,
+    key: object,
+    random: np.random.RandomState,
+    make: Callable[[], Value],
+) -> Value:
+    """`Memo.once` for what draws random numbers. They go on as if they had been drawn again."""
+    value, state = memo.once(
+        slot, (key, pickle.dumps(random.get_state())), lambda: (make(), random.get_state())
+    )
+    random.set_state(state)
+    return value
+
+
 def random_start(rows: Rows, copy: Ints, n_clusters: int, random: np.random.RandomState) -> Start:
     """Distinct rows, picked at random. `copy` counts the equal rows before each row."""
     return Start(dense(rows[random.choice(np.flatnonzero(copy == 0), n_clusters, replace=False)]))
@@ -39,6 +57,7 @@ def informed_start(
     n_clusters: int | None,
     metric: str,
     random: np.random.RandomState,
+    memo: Memo,
     progress: Progress,
 ) -> Start:
     """The centres of a good partition of a sample. With no `n_clusters`, it is chosen too."""
@@ -46,9 +65,14 @@ def informed_start(
     size = max(_SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters or 0, _MAX_GRAPH_CLUSTERS))
     chosen = np.sort(random.permutation(pool)[:size])
     sample, n_distinct = rows[chosen], count_true(np.diff(chosen - copy[chosen])) + 1
+
+    def subjects() -> Subjects:
+        early = part(progress, 0, 0.3)
+        return drawn_once(memo, "graph", size, random, lambda: Subjects(sample, random, early))
+
     if n_clusters is None:
         if metric == "cosine":
-            ranked = Subjects(sample, random, progress).ranked_partitions()
+            ranked = subjects().ranked_partitions(part(progress, 0.3, 1))
         else:
             ranked = _ranked_by_silhouette(sample, n_distinct, random, progress)
         if not ranked:  # too few rows to compare partitions
@@ -60,7 +84,7 @@ def informed_start(
         seeds = kmeans_plusplus(sample, min(n_clusters, n_distinct), random_state=random)[0]
         return Start(_spread(rows, seeds, n_clusters, metric))
     if metric == "cosine":
-        labels = Subjects(sample, random, progress).partition(n_clusters)
+        labels = subjects().partition(n_clusters, part(progress, 0.3, 1))
     else:
         labels = _k_means(sample, n_clusters, 10, random, progress)
     centres = _centres(sample, labels) if labels.max() >= 0 else dense(sample[:1])

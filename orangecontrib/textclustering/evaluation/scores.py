@@ -91,13 +91,6 @@ def compare_clusterings(
     }
 
 
-def shared_counts(first: Bools, second: Bools) -> Any:
-    """(first's sets, second's sets) how many documents each two sets have in common."""
-    return (
-        sp.csr_matrix(first, dtype=np.int64).T @ sp.csr_matrix(second, dtype=np.int64)
-    ).toarray()
-
-
 def f_score(precision: float, recall: float, beta: float = 1.0) -> float:
     """The thesis's F (6.1)."""
     return _ratio((beta**2 + 1) * precision * recall, beta**2 * precision + recall)

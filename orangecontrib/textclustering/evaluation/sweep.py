@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from .arrays import Bools, Rows
-from .okm import THESIS_SETTINGS, OverlappingKMeans
-from .progress import Progress, part, silent
-from .scores import cohesion, compare_clusterings
-from .weighting import SCHEMES, TermWeighting
+from ..arrays import Bools, Rows
+from ..clustering import clusters_per_document
+from ..estimator import OverlappingKMeans
+from ..okm import THESIS_SETTINGS
+from ..progress import Progress, part, silent
+from ..weighting import SCHEMES, TermWeighting
+from .internal import cohesion
+from .scores import compare_clusterings
 
 #: Each algorithm's title, and its settings of `OverlappingKMeans`.
 ALGORITHMS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -66,10 +69,10 @@ def sweep(
     for done, (n_clusters, weighting, algorithm, restart) in enumerate(grid):
         setup, rows = Setup(weighting, algorithm, n_clusters, restart), matrices[weighting]
         step = part(progress, done / len(grid), (done + 1) / len(grid))
-        found = setup.model(metric).fit(rows, progress=step).memberships_
+        found = setup.model(metric).learn(rows, step).memberships_
         scores = {
             "cohesion": cohesion(rows, found, metric),
-            "per_document": float(found.sum() / max(found.any(axis=1).sum(), 1)),
+            "per_document": clusters_per_document(found),
         }
         if truth is not None:
             scores |= compare_clusterings(truth[labelled], found[labelled])

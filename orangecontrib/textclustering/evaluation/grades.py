@@ -8,22 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..documents import digest
+
 SCALE = ("Meaningless", "Somewhat", "Sums it up")
-
-
-def digest(text: str) -> bytes:
-    """Eight bytes that stand for a text, in any process."""
-    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest()
-
-
-def text_digest(text: str) -> bytes:
-    """The digest of a document, which holds after saving has trimmed its spaces."""
-    return digest(" ".join(text.split()))
 
 
 def corpus_key(texts: Iterable[str]) -> str:
     """What identifies a corpus, in any order."""
-    digests = sorted(map(text_digest, texts))
+    digests = sorted(map(digest, texts))
     return "corpus-" + hashlib.blake2b(b"".join(digests), digest_size=6).hexdigest()
 
 

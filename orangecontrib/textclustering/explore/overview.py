@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, dense, largest
-from ..clustering import Clustering, numbered
+from ..clustering import Clustering, shared_counts
+from ..documents import Documents
 from ..naming import ClusterName, NamingOptions, Profiles, suggest_names
 from ..progress import Progress, part
-from ..scores import shared_counts
-from ..text import Tokens, find_words
+from ..text import find_words
 from ..topics.summaries import Quote, summarize
 from .overlaps import Intersection, intersections
 
@@ -30,7 +30,7 @@ class Pull:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class Overview:
     """Rows that are not text have no profiles, and so no names or summaries."""
 
     profiles: Profiles | None
@@ -46,24 +46,14 @@ class Analysis:
 
     @classmethod
     def of(
-        cls,
-        clustering: Clustering,
-        texts: list[str],
-        tokens: Tokens | None,
-        fuller_names: bool,
-        progress: Progress,
-    ) -> "Analysis":
+        cls, clustering: Clustering, documents: Documents, naming: NamingOptions, progress: Progress
+    ) -> "Overview":
         memberships, typicality = clustering.memberships, clustering.strengths
-        profiles, summaries = None, [list[Quote]() for _ in clustering.names]
-        suggestions = [ClusterName(name, [], {}) for name in numbered(len(clustering.names))]
-        if tokens is not None:
-            profiles = Profiles(tokens, memberships)
-            suggestions = suggest_names(
-                profiles, NamingOptions(fuller_names=fuller_names), part(progress, 0.1, 0.6)
-            )
-            summaries = summarize(texts, profiles, part(progress, 0.6, 0.9))
-            if not typicality[~memberships].any():
-                typicality = profiles.weights @ dense(profiles.centroids).T
+        suggestions = suggest_names(documents, memberships, naming, part(progress, 0.1, 0.6))
+        summaries = summarize(documents, memberships, part(progress, 0.6, 0.9))
+        profiles = Profiles.of(documents, memberships) if documents.are_prose else None
+        if profiles and not typicality[~memberships].any():
+            typicality = profiles.weights @ dense(profiles.centroids).T
         found = (intersections(memberships, least, _INTERSECTIONS) for least in (2, 1))
         shared = shared_counts(memberships, memberships)
         return cls(profiles, suggestions, summaries, typicality, shared, *found)

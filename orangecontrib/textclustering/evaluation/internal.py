@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Rows, distinct_rows, squared_lengths, unit_rows
-from ..okm.steps import means
+from ..arrays import Bools, Rows, distinct_rows, means, squared_lengths, unit_rows
 
 
 def cohesion(rows: Rows, memberships: Bools, metric: str = "cosine") -> float:

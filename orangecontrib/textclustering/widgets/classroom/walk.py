@@ -6,21 +6,24 @@ import numpy as np
 from Orange.data import Table, Variable
 
 from ...arrays import Bools, Floats, count_true, dense, fingerprints
-from ...clustering import Clustering, numbered
 from ...errors import InputError
-from ...okm import Costs, assign
+from ...model.clusters import ClusterModel
+from ...model.divisions import ByCentres
+from ...model.spaces import Columns
+from ...okm import Centres, Costs
 from ...okm.run import overlap_to_penalty
 from ...okm.stepping import State, states
 from ...progress import Progress
 from ...tables.building import columns
-from ...tables.write_clusters import centroids_table, write_clustering
+from ...tables.cluster_columns import centroids_table, write_clustering
+from ...tables.documents import TableDocuments, TableReader
 
 MAX_POINTS = 5000
 GRID = 200  # cells along each side of the picture of regions
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Walk:
     """OKM's states, and those of k-means from the same start."""
 
     data: Table
@@ -62,7 +65,7 @@ def prepare(
     start: list[list[float]],
     seed: int,
     progress: Progress,
-) -> Lesson:
+) -> Walk:
     """Run both methods, from the `start` if it is of use, and else from random points."""
     variables = plane_of(data, names)
     if len(data) > MAX_POINTS:
@@ -95,41 +98,30 @@ def prepare(
     )
     missing = count_true(~usable)
     notices = [f"Rows with a missing coordinate, in no cluster: {missing}."] if missing else []
-    return Lesson(data, variables, usable, okm, states(costs, progress), corners, notices)
+    return Walk(data, variables, usable, okm, states(costs, progress), corners, notices)
 
 
-@dataclass(frozen=True, eq=False)
-class _Placer:
-    variables: list[Variable]
-    centres: Floats
-    penalty: float
-
-    def __call__(self, data: Table) -> Clustering:
-        points = dense(columns(data, self.variables))
-        usable = np.isfinite(points).all(axis=1, keepdims=True)
-        costs = Costs(np.where(usable, points, 0), self.centres, "euclidean", self.penalty)
-        scale = self.centres.var(axis=0).sum() or 1
-        strengths = usable / (1 + np.maximum(-costs.nearness(), 0) / scale)
-        return Clustering(assign(costs) & usable, strengths, numbered(len(self.centres)))
-
-
-def show_step(step: int, point: int | None, lesson: Lesson, progress: Progress) -> dict:
-    """The outputs of a step, each method's regions, and the candidate sets of a point."""
-    okm, k_means = lesson.at(step)
-    placer = _Placer(lesson.variables, okm.costs.centres, okm.costs.penalty)
-    clustering = placer(lesson.data)
-    clustering.memberships[lesson.usable] = okm.memberships  # what is drawn, half-way or not
+def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: Progress) -> dict:
+    """The outputs of a step, the regions of each method shown, and a point's candidate sets."""
+    okm, k_means = walk.at(step)
+    points, space = okm.costs.centres, Columns([v.name for v in walk.variables], False, np.nan)
+    centres = Centres(points, "euclidean", okm.costs.penalty, points.var(axis=0).sum() or 1)
+    model = ClusterModel.of(ByCentres(space, centres), space, len(centres))
+    documents = TableDocuments(walk.data, TableReader(variables=walk.variables))
+    clustering = model.place(documents)
+    clustering.memberships[walk.usable] = okm.memberships  # what is drawn, half-way or not
     cells = (np.arange(GRID) + 0.5) / GRID
-    grid = lesson.corners[0] + np.dstack(np.meshgrid(cells, cells, indexing="ij")) * np.ptp(
-        lesson.corners, axis=0
+    grid = walk.corners[0] + np.dstack(np.meshgrid(cells, cells, indexing="ij")) * np.ptp(
+        walk.corners, axis=0
     )
     regions = [
-        state.regions(grid.reshape(-1, 2)).reshape(GRID, GRID, -1) for state in (okm, k_means)
+        state.regions(grid.reshape(-1, 2)).reshape(GRID, GRID, -1)
+        for state in (okm, k_means)[: 1 + beside]
     ]
     if point is not None and point >= len(okm.memberships):
         point = None
     return {
-        "data": write_clustering(lesson.data, clustering, placer, "OKM Step by Step"),
-        "centroids": centroids_table(okm.costs.centres, lesson.variables, clustering.names),
+        "data": write_clustering(documents, clustering, model, "OKM Step by Step"),
+        "centroids": centroids_table(okm.costs.centres, walk.variables, clustering.names),
         "view": (step, regions, point, [] if point is None else okm.candidates(point)),
     }

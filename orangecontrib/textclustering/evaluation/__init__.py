@@ -1,0 +1,1 @@
+"""Scores, grids of runs and grades, for clusterings that may overlap."""

@@ -1,0 +1,54 @@
+"""What a run of OKM has learnt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Rows, shifted, unit_rows
+from ..threads import one_thread
+from .steps import Costs, assign
+from .weighted import WeightedCosts
+
+
+@dataclass(frozen=True, eq=False)
+class Centres:
+    """Centres, with all that is needed to put rows in their clusters."""
+
+    #: (clusters, features)
+    points: Floats
+    metric: str
+    #: α
+    penalty: float
+    #: The squared distance at which a strength is one half.
+    usual_error: float = 1.0
+    #: (features,) near the rows, since distances from products lose their digits far from 0.
+    origin: Floats | None = None
+    #: (clusters, features) those of weighted OKM.
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def place(self, rows: Rows) -> tuple[Bools, Floats]:
+        """(rows, clusters) memberships and strengths. No row depends on the others."""
+        points = self.points
+        if self.metric == "cosine":
+            rows = unit_rows(rows)
+        elif self.origin is not None:
+            rows, points = shifted(rows, self.origin), points - self.origin
+        costs = Costs(rows, points, self.metric, self.penalty)
+        if self.weights is not None:
+            costs = WeightedCosts(
+                rows, points, "euclidean", self.penalty, weights=self.weights, smoothing=0
+            )
+        with one_thread():
+            memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
+        if costs.metric == "cosine":
+            strengths = np.maximum(1 - errors, 0)
+        else:
+            strengths = 1 / (1 + errors / self.usual_error)
+        if self.metric == "cosine":
+            related = (np.abs(costs.products) > 1e-12).any(axis=1, keepdims=True)
+            memberships, strengths = memberships & related, strengths * related
+        # Rounded, since the last digits of a dense product depend on a row's place in the batch.
+        return memberships, strengths.round(9)

@@ -1,0 +1,1 @@
+"""Where OKM starts, and with how many clusters."""

@@ -1,0 +1,106 @@
+"""A table that has clusters, as a model that can be named and edited."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from Orange.data import Table
+
+from ..clustering import Clustering, free_names
+from ..errors import InputError
+from ..model.clusters import ClusterModel
+from ..model.divisions import Match
+from ..progress import Progress
+from ..results import ClusteredDocuments
+from .cluster_columns import ClusterRecipe, write_clustering
+from .documents import TableDocuments, TableReader, read_documents
+from .read_clusters import ClusterColumns, choose_clustering
+from .texts import chosen_columns, has_prose
+from .vectors import read_features
+
+
+@dataclass(frozen=True)
+class Given:
+    """The division of clusters that were made elsewhere, and that a table brings."""
+
+    names: Sequence[str]
+
+    def match(self, documents: TableDocuments, earlier: Sequence[Match]) -> Match:
+        assert documents.reader.clusters is not None
+        found = documents.reader.clusters(documents.table)
+        names = free_names(found.names)
+        same = np.array(names, object)[:, None] == np.array(self.names, object)
+        places = np.append(np.where(same.any(axis=1), same.argmax(axis=1), -1), -1)
+        shown = found.memberships @ same, found.strengths @ same
+        return Match(np.arange(len(documents)), *shown, places[found.strongest])
+
+
+@dataclass(frozen=True, eq=False)
+class ClusteredTable:
+    documents: TableDocuments
+    columns: ClusterColumns
+    #: Those of all the clusterings that the table has.
+    titles: list[str]
+    #: As the columns have it.
+    given: Clustering
+    result: ClusteredDocuments
+
+    @classmethod
+    def read(
+        cls, data: Table, title: str, choice: str, language: str, progress: Progress
+    ) -> "ClusteredTable":
+        """With the model that made the columns, if they are as it made them."""
+        columns, titles = choose_clustering(data, title)
+        given = columns(data)
+        if not given.memberships.any():
+            raise InputError(f'No document is in any cluster of "{columns.title}".')
+        documents = TableDocuments(data, TableReader())
+        if chosen_columns(data, choice) or has_prose(data):
+            documents = read_documents(data, choice, language)
+            documents.tokens(progress)
+        names, result = free_names(given.names), None
+        recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+        if isinstance(recipe, ClusterRecipe) and _can_read(recipe.reader, documents):
+            reader = replace(recipe.reader, text=documents.reader.text)
+            steps = reader.preprocessing or documents.reader.preprocessing
+            own = TableDocuments(data, replace(reader, preprocessing=steps))
+            result = ClusteredDocuments.of(recipe.model, own)
+            if result.names == names and np.array_equal(result.memberships, given.memberships):
+                return cls(own, columns, titles, given, result)
+        documents = documents.reading(clusters=columns)
+        model = ClusterModel.of(Given(names), None, names)
+        return cls(documents, columns, titles, given, ClusteredDocuments.of(model, documents))
+
+    def with_space(self, progress: Progress) -> "ClusteredTable":
+        """Ready for a split. Clusters from elsewhere are split as OKM would cluster the table."""
+        model, text = self.result.cluster_model, self.documents.source
+        if model.space is not None:
+            return self
+        data = self.documents.table
+        if self.documents.are_prose:
+            text.remember(data := data.copy())
+        features = read_features(data, "", "", True, progress)
+        documents = self.documents.reading(variables=features.documents.reader.variables)
+        model = replace(model, space=features.vectors.space)
+        result = ClusteredDocuments.of(model, documents, self.result.matches)
+        return replace(self, documents=documents, result=result)
+
+    @property
+    def description(self) -> str:
+        place = f", in {self.documents.description}" if self.documents.are_prose else ""
+        return f'Clusters of "{self.columns.title}"{place}'
+
+    def write(self, result: ClusteredDocuments, keep_terms: bool) -> Table:
+        """The table, with these clusters in place of those that it had."""
+        data, model = self.documents.table, result.cluster_model
+        fit = self.columns.fit_columns(data)
+        options = {"keep_terms": keep_terms, "with_fit": bool(fit)}
+        replaced = self.columns.replaceable(data) + fit
+        return write_clustering(
+            self.documents, result, model, self.columns.method, replaced=replaced, **options
+        )
+
+
+def _can_read(reader: TableReader, documents: TableDocuments) -> bool:
+    """Whether a model's reader needs no other text than that of the documents."""
+    return reader.text is None or reader.text.columns == documents.source.columns

@@ -1,0 +1,117 @@
+"""The rows of a table as documents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from Orange.data import Table, Variable
+
+from ..arrays import Rows
+from ..clustering import Clustering
+from ..documents import Documents
+from ..limits import check_texts
+from ..progress import Progress, silent
+from ..text import LANGUAGES, TermCounts
+from ..threads import interruptible
+from .building import columns
+from .preprocessed import Preprocessing, count_tokens, is_preprocessed, removed_stems
+from .texts import TextSource, choose_text, chosen_columns, strings, title_column
+
+
+@dataclass(frozen=True, eq=False)
+class TableReader:
+    """What a model needs from a table, in a form that can be applied to another."""
+
+    text: TextSource | None = None
+    preprocessing: Preprocessing | None = None
+    #: Numeric columns, which Orange can compute for a table that lacks them.
+    variables: Sequence[Variable] = ()
+    #: Reads clusters that were made elsewhere.
+    clusters: Callable[[Table], Clustering] | None = None
+
+    @classmethod
+    def of(cls, data: Table, text: TextSource) -> "TableReader":
+        return cls(text, Preprocessing(data) if is_preprocessed(data, text) else None)
+
+
+def read_documents(data: Table, choice: str = "", language: str = "") -> "TableDocuments":
+    """The texts that a user chose in a widget, or else the likeliest."""
+    text = choose_text(data, chosen_columns(data, choice), language)
+    return TableDocuments(data, TableReader.of(data, text))
+
+
+class TableDocuments(Documents):
+    """Nothing is read until it is needed."""
+
+    def __init__(self, table: Table, reader: TableReader) -> None:
+        self.table, self.reader, self.are_prose = table, reader, reader.text is not None
+        self.source = reader.text or TextSource(())
+        self.stated, self.fixed = self.source.language, self.source.stated_by == "user"
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def reading(self, **more: Any) -> "TableDocuments":
+        """With other fields in the reader."""
+        return TableDocuments(self.table, replace(self.reader, **more))
+
+    @cached_property
+    def texts(self) -> Sequence[str]:  # type: ignore[override]
+        """For measurements, each row's first values."""
+        if self.are_prose:
+            return check_texts(self.source.texts(self.table))
+        domain = self.table.domain
+        variables = [v for v in domain.metas if v.is_string] + list(domain.variables[:30])
+        cells = [[f"{v.name}: {cell}" for cell in strings(self.table, v)] for v in variables]
+        return [", ".join(row) for row in zip(*cells, strict=True)] or [""] * len(self)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        if not self.are_prose:
+            return ()
+        guessed = self.source.stated_by == "nobody" and self.language != self.stated
+        return self.source.notices + super().notices[guessed:]
+
+    @property
+    def description(self) -> str:
+        """For a widget: "title + text (English)"."""
+        return f"{' + '.join(self.source.columns)} ({LANGUAGES[self.language].name})"
+
+    def ignored(self, progress: Progress = silent) -> frozenset[str]:
+        """The stems of the words that Preprocess Text removed."""
+        steps = self.reader.preprocessing
+        if steps is None:
+            return frozenset()
+        tokens = self.all_tokens(progress)
+
+        def make() -> frozenset[str]:
+            return interruptible(lambda: removed_stems(tokens, steps), progress)
+
+        return self.own_memo.once("ignored", None, make, progress)
+
+    def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:
+        title, names, tags = title_column(self.table), self.source.columns, None
+        has_title = title is not None and title.name in names and len(names) > 1
+        if self.reader.preprocessing is not None:
+            tagged = self.reader.preprocessing.tagged
+            corpus = self.table if self._has_own_tokens() else tagged(list(self.texts))
+            if corpus.pos_tags is not None:
+                tags = list(zip(corpus.tokens, corpus.pos_tags, strict=True))
+        sections = list(zip(*self.source.sections(self.table), strict=True))
+        return sections, names.index(title.name) if title and has_title else None, tags
+
+    def columns(self, names: Sequence[str]) -> Rows:
+        known = {variable.name: variable for variable in self.reader.variables}
+        return columns(self.table, [known[name] for name in names])
+
+    def own_terms(self, progress: Progress = silent) -> TermCounts:
+        if self.reader.preprocessing is None:
+            return super().own_terms(progress)
+        apply = self.reader.preprocessing.apply
+        corpus = self.table if self._has_own_tokens() else apply(list(self.texts))
+        return count_tokens(corpus, progress)
+
+    def _has_own_tokens(self) -> bool:
+        steps = self.reader.preprocessing
+        return bool(steps and is_preprocessed(self.table, self.source) and steps.made(self.table))

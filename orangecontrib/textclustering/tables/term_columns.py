@@ -1,0 +1,53 @@
+"""Weighted terms as the features of a table."""
+
+from collections.abc import Sequence
+
+import scipy.sparse as sp
+from Orange.data import ContinuousVariable, Table, Variable
+
+from ..clustering import free_names
+from ..model.spaces import TermSpace, Vectors
+from .building import TERM_MARK
+from .computed import Column, Recipe
+from .documents import TableDocuments, TableReader
+
+
+class TermRecipe(Recipe):
+    """The weights of new documents, over the terms that were fitted."""
+
+    def __init__(self, reader: TableReader, space: TermSpace) -> None:
+        super().__init__()
+        self.reader, self.space = reader, space
+
+    def __call__(self, data: Table) -> sp.csc_matrix:
+        return self.space.rows(TableDocuments(data, self.reader)).tocsc()  # Orange takes columns
+
+    @classmethod
+    def behind(cls, data: Table, variables: Sequence[Variable]) -> "TermRecipe | None":
+        """The recipe of just these columns, if the table still has the texts for it."""
+        recipe = getattr(variables[0].compute_value, "compute_shared", None)
+        if not isinstance(recipe, cls) or recipe.reader.text is None:
+            return None
+        whole = [Column(recipe, index) for index in range(len(recipe.space.weighting.kept_))]
+        has_text = all(name in data.domain for name in recipe.reader.text.columns)
+        return recipe if has_text and [v.compute_value for v in variables] == whole else None
+
+
+def term_variables(reader: TableReader, vectors: Vectors, taken: list[str]) -> list[Variable]:
+    """A column for each term, marked as orange3-text marks its own."""
+    assert isinstance(vectors.space, TermSpace)
+    recipe, weighting = TermRecipe(reader, vectors.space), vectors.space.weighting
+    marks = {"hidden": True, "skip-normalization": True, TERM_MARK: True}
+    variables, idfs = [], weighting.idf_[weighting.kept_].tolist()
+    for index, name in enumerate(free_names(vectors.labels, taken)):
+        variable = ContinuousVariable(name, compute_value=Column(recipe, index), sparse=True)
+        variable.attributes.update(marks, scheme=weighting.scheme, idf=idfs[index])
+        if name != vectors.labels[index]:
+            variable.attributes["term"] = vectors.labels[index]
+        variables.append(variable)
+    return variables
+
+
+def term_of(variable: Variable) -> str:
+    """The word that a term column stands for, whatever the column had to be called."""
+    return str(variable.attributes.get("term", variable.name))

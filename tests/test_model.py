@@ -1,0 +1,132 @@
+"""Edits by id, and the file of saved clusters."""
+
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orangecontrib.textclustering import (
+    Documents,
+    InputError,
+    cluster_by_topics,
+    cluster_documents,
+    documents,
+    load_clusters,
+    results,
+)
+from tests.samples import BOTH, TEXTS, groups, posts, true_groups
+
+
+@pytest.fixture(scope="module")
+def result():
+    return cluster_documents([*TEXTS, BOTH], 3)
+
+
+def test_merging_two_clusters_renames_no_third():
+    before = cluster_documents(posts()[0], 9)
+    for first in range(8):
+        after = before.merge([first, first + 1])
+        kept = dict(zip(after.ids, after.names, strict=True))
+        assert all(kept[i] == before.names[i] for i in kept if i != first)
+
+
+def test_banned_words_stay_out_after_a_split():
+    banned = ["team", "cake", "station", "football", "chocolate", "space"]
+    result = cluster_documents(TEXTS, 1, banned_words=banned).split(0)
+    assert not set(banned) & set(" ".join(result.names).replace(",", "").split())
+
+
+def test_the_parts_of_a_split_have_strengths_of_their_own(result):
+    split = result.merge(["football team", "space station"]).split(0)
+    assert groups(split.memberships[:30]) == true_groups()
+    assert np.allclose(np.sort(split.strengths[20:30]), np.sort(result.strengths[20:30]), atol=0.1)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("rmsd"), st.integers(0, 9), st.integers(0, 9)), max_size=4)
+)
+def test_after_any_edits_the_saved_model_places_its_texts_as_shown(tmp_path, result, edits):
+    for action, first, second in edits:
+        first, second = (result.ids[each % len(result.ids)] for each in (first, second))
+        try:
+            result = {
+                "r": lambda r=result, a=first, b=second: r.rename(a, f"name {b}"),
+                "m": lambda r=result, a=first, b=second: r.merge([a, b]),
+                "s": lambda r=result, a=first: r.split(a),
+                "d": lambda r=result, a=first: r.discard([a]),
+            }[action]()
+        except InputError:
+            continue
+    result.save(tmp_path / "clusters")
+    placed = load_clusters(tmp_path / "clusters").place([*TEXTS, BOTH])
+    assert (placed.names, placed.ids) == (result.names, result.ids)
+    assert len(set(placed.names)) == len(placed.names)
+    assert np.array_equal(placed.memberships, result.memberships)
+    assert np.array_equal(placed.strengths, result.strengths)
+
+
+def test_neither_the_file_nor_a_pickle_holds_a_text(tmp_path, result):
+    result.save(tmp_path / "clusters")
+    with zipfile.ZipFile(tmp_path / "clusters") as archive:
+        saved = b"".join(map(archive.read, archive.namelist()))
+    for stored in (saved, pickle.dumps(result)):
+        assert b"footbal" in stored
+        assert b"late goal" not in stored
+
+
+@given(st.floats(0, 0.99), st.booleans())
+def test_a_damaged_file_gets_a_message_or_is_whole(tmp_path, result, place, is_cut):
+    path = tmp_path / "clusters"
+    result.save(path)
+    whole = path.read_bytes()
+    at = int(place * len(whole))
+    path.write_bytes(whole[:at] + (b"" if is_cut else b"\xff" + whole[at + 1 :]))
+    try:
+        found = load_clusters(path).predict(TEXTS)
+    except InputError as error:
+        found = str(error)
+    assert (
+        "damaged" in found if isinstance(found, str) else (found == result.memberships[:30]).all()
+    )
+
+
+def test_a_file_of_a_later_version_says_so(tmp_path):
+    with zipfile.ZipFile(tmp_path / "clusters", "w") as archive:
+        archive.writestr("model.json", json.dumps({"version": 99}))
+    with pytest.raises(InputError, match="later version"):
+        load_clusters(tmp_path / "clusters")
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, result, monkeypatch):
+    def fill_the_disk(model, file):
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    result.save(tmp_path / "clusters")
+    monkeypatch.setattr(results, "write_model", fill_the_disk)
+    with pytest.raises(InputError, match="No space"):
+        result.save(tmp_path / "clusters")
+    assert load_clusters(tmp_path / "clusters").names == result.names
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_equal_texts_are_tokenised_once(monkeypatch):
+    calls, tokenize = [], documents.tokenize
+    monkeypatch.setattr(documents, "tokenize", lambda *a, **k: calls.append(1) or tokenize(*a, **k))
+    first = Documents(TEXTS[1:])
+    cluster_documents(first, 2).split(0)
+    cluster_documents(TEXTS[1:], 3)
+    assert len(calls) == 1
+
+
+def test_clusters_by_topics_detect_the_language():
+    texts = [
+        f"Nous avons parlé de la {subject} avec les {who}, et ce n'est pas fini."
+        for subject in ("taxe carbone", "voiture électrique")
+        for who in ("élus", "voisins", "enfants", "amis")
+    ]
+    assert cluster_by_topics(texts, 2).names == cluster_by_topics(texts, 2, language="fr").names
