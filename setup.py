@@ -31,7 +31,6 @@ setup(
     },
     install_requires=[
         "AnyQt>=0.2",
-        "bm25s>=0.3.17",
         "Markdown>=3.4",
         "numpy>=1.26",
         "Orange3>=3.39",
@@ -45,6 +44,7 @@ setup(
         "stopwordsiso>=0.7",
         "textblob>=0.19",
         "threadpoolctl>=3.1",
+        "Whoosh-Reloaded>=2.7.5",
     ],
     extras_require={
         "qt": ["PyQt6", "PyQt6-WebEngine"],

@@ -63,18 +63,32 @@ def occurrences(tokens: Tokens, phrase: Ints) -> Ints:
     return starts
 
 
+def is_mostly_negated(tokens: Tokens, phrase: Ints) -> bool:
+    """Whether a phrase would say the opposite of the texts, which mostly negate it."""
+    starts = np.flatnonzero((tokens.plain == tokens.plain[phrase[0]])[tokens.sequence])
+    for offset, stem in enumerate(tokens.plain[phrase[1:]], 1):
+        starts = starts[tokens.plain[tokens.sequence[starts + offset]] == stem]
+    return 2 * int(tokens.lacks_negator(starts, len(phrase)).sum()) > len(starts)
+
+
 def complete_candidates(tokens: Tokens, min_frequency: int, progress: Progress) -> Candidates:
     """The complete phrases of some texts."""
     return Candidates(index_phrases(tokens, min_frequency, progress=progress).stems, tokens)
 
 
 def short_candidates(tokens: Tokens) -> Candidates:
-    """Every term and every pair of terms: what a cluster has even if it repeats no phrase."""
+    """Every term and every pair of terms: what a cluster has even if it repeats no phrase.
+
+    A negated word comes with its negator.
+    """
     stems, is_term = tokens.sequence, tokens.is_term[tokens.sequence]
-    words = np.unique(stems[is_term])
-    firsts = np.flatnonzero(is_term[:-1] & is_term[1:])
-    pairs = np.unique(np.column_stack((stems[firsts], stems[firsts + 1])), axis=0)
-    return Candidates(np.vstack((np.column_stack((words, 0 * words)), pairs)), tokens)
+    words, pairs = np.flatnonzero(is_term), np.flatnonzero(is_term[:-1] & is_term[1:])
+    edges = np.stack((np.append(words, pairs), np.append(words, pairs + 1)))
+    negators = edges + tokens.to_negator[edges] * tokens.is_negated[stems[edges]]
+    firsts, lasts = np.minimum(edges, negators).min(axis=0), np.maximum(edges, negators).max(axis=0)
+    places = firsts[:, None] + np.arange((lasts - firsts).max(initial=1) + 1)
+    found = np.where(places <= lasts[:, None], stems.take(places, mode="clip"), BREAK)
+    return Candidates(np.unique(found, axis=0), tokens)
 
 
 def given_candidates(tokens: Tokens, phrases: Sequence[str], progress: Progress) -> Candidates:

@@ -1,6 +1,7 @@
 """The two rules that rank a cluster's candidates: the thesis's, and ours."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import scipy.sparse as sp
@@ -8,7 +9,7 @@ import scipy.sparse as sp
 from ..arrays import Bools, Floats, count_true, largest, unit_rows
 from ..text import Tokens
 from ..weighting import TermWeighting
-from .candidates import Candidates
+from .candidates import Candidates, is_mostly_negated
 from .wording import Wording
 
 _SHORTLIST = 120  # candidates whose coverage is counted
@@ -34,9 +35,11 @@ def nearest_to_centroid(
         return []
     counts = candidates.counts()
     cosines = (unit_rows(weighting.transform(counts)) @ centroid).round(12)
+    best = largest(cosines, _SHORTLIST)
+    honest = (index for index in best if not is_mostly_negated(sample, candidates.phrase(index)))
     return [
         Ranked(candidates.spell(index, sample), cosines[index], frozenset(counts[index].indices))
-        for index in largest(cosines, _KEPT)
+        for index in islice(honest, _KEPT)
     ]
 
 
@@ -78,6 +81,8 @@ def most_telling(
         if len(ranked) == _KEPT and promise[place] <= ranked[-1].score:
             break  # readability can only lower a score
         index = shortlist[place]
+        if is_mostly_negated(sample, candidates.phrase(index)):
+            continue
         text = candidates.spell(index, sample)
         score = promise[place] * wording.readability(text, candidates.phrase(index), sample)
         row = slice(*hits.indptr[place : place + 2])

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..text import Tokens, find_words
+from ..text.codes import is_code
 from ..text.grammar import Grammar
 from ..text.languages import fold
 from ..text.tokens import BREAK
@@ -16,13 +17,15 @@ from ..text.words import STOP_MARK, stem_words
 from .boilerplate import boilerplate_stems
 from .candidates import Candidates, occurrences
 
-_NUMBER = re.compile(r"\d|^[IVX]{2,}$")
+_ROMAN_NUMBER = re.compile("[IVX]{2,}")
 _MAX_TERMS = 4
 _MAX_CHARACTERS = 8  # in scripts without spaces
 #: By the number of terms. A single word finds more of its cluster, but says less.
 _LENGTH_FACTOR = (0, 0.47, 1, 0.9, 0.7)
 _BREADTH_BONUS = 0.3
 _BARE_VERB = 0.55
+#: In place of the test for a noun phrase, which "not helpful" would fail.
+_NEGATED_PHRASE = 0.6
 _UNSPACED_LENGTH_FACTOR = (0, 0.15, 0.6, 0.7, 0.8, 0.8, 0.7, 0.5, 0.4)
 
 
@@ -39,7 +42,7 @@ def banned_stems(tokens: Tokens, words: Iterable[str]) -> list[Ints]:
 
 def without_banned(candidates: Candidates, banned: list[Ints]) -> Candidates:
     """The candidates that hold none of the banned words and phrases."""
-    stems = candidates.stems
+    stems = candidates.source.plain[candidates.stems]
     found: Any = np.isin(stems, [entry[0] for entry in banned if len(entry) == 1]).any(axis=1)
     for entry in banned:
         if 1 < len(entry) <= stems.shape[1]:
@@ -57,20 +60,29 @@ class Wording:
         self.is_link = np.array([stem in links for stem in tokens.stems])
         self._foreign = {word for other in tokens.other_languages for word in other.stop_words}
         self._boilerplate = boilerplate_stems(tokens)
+        self._has_versions = np.zeros(len(tokens.stems), bool)
+        self._has_versions[tokens.sequence[:-1][tokens.is_version[tokens.sequence[1:]]]] = True
         self._word_factors = np.where(tokens.is_term, np.nan, 1)  # filled in when first needed
 
     def well_formed(self, candidates: Candidates) -> Bools:
-        """Which phrases are a few different terms, with only linking words between them."""
+        """Which phrases are a few different terms, with only linking words between them.
+
+        A negation may have other stop words too: "staff were not helpful".
+        """
         stems = candidates.stems
         is_term, used = self.tokens.is_term[stems], stems != BREAK
         last = np.maximum(used.sum(axis=1) - 1, 0)
         most = np.where(self.tokens.unspaced[stems[:, 0]], _MAX_CHARACTERS, _MAX_TERMS)
         terms = np.sort(np.where(is_term & ~self.tokens.unspaced[stems], stems, BREAK), axis=1)
         repeats = ((terms[:, 1:] == terms[:, :-1]) & (terms[:, 1:] != BREAK)).any(axis=1)
+        is_linked = (is_term | self.is_link[stems] | ~used).all(axis=1)
+        is_linked &= is_term[:, 0] & is_term[np.arange(len(stems)), last]
+        is_negation = self.tokens.is_negated[stems].any(axis=1)
+        is_short = (used & ~is_term).sum(axis=1) <= 4
+        is_worded = (is_term | self.tokens.is_stop[stems] | ~used).all(axis=1)
         return (
-            (is_term | self.is_link[stems] | ~used).all(axis=1)
-            & is_term[:, 0]
-            & is_term[np.arange(len(stems)), last]
+            np.where(is_negation, is_short & is_worded, is_linked)
+            & ~self.tokens.is_version[stems[:, 0]]
             & (is_term.sum(axis=1) <= most)
             & (self.is_link[stems].sum(axis=1) <= 2)
             & ~repeats
@@ -85,6 +97,7 @@ class Wording:
         for stem in stems[np.isnan(self._word_factors[stems])]:
             self._word_factors[stem] = self._word_factor(stem)
         n_terms = self.tokens.is_term[candidates.stems].sum(axis=1)
+        n_terms += self.tokens.is_negated[candidates.stems].any(axis=1)  # the negator says much
         factors = np.where(
             self.tokens.unspaced[candidates.stems[:, 0]],
             np.take(_UNSPACED_LENGTH_FACTOR, n_terms, mode="clip"),
@@ -100,7 +113,12 @@ class Wording:
         wholeness *= self._cohesion(starts, phrase, sample)
         if self.tokens.unspaced[phrase[0]]:
             return wholeness * self._substance([text])
+        if self.tokens.is_negated[phrase].any():
+            return wholeness * _NEGATED_PHRASE
+        if self.tokens.is_version[phrase[-1]] or is_code(text):
+            return wholeness  # a code is a name, whatever the lexicon says
         found = [(text[start:end], stem) for start, end, stem in find_words(text, self.language)]
+        found = [(word, stem) for word, stem in found if not stem.isdigit()]
         groups = [
             [word for word, _ in group]
             for is_link, group in groupby(found, key=lambda pair: pair[1].startswith(STOP_MARK))
@@ -129,14 +147,17 @@ class Wording:
 
     def _word_factor(self, stem: int) -> float:
         """Low for a word that spoils any name that it is in."""
-        word = self.tokens.usual_spellings[stem]
+        word = self.tokens.usual_spellings[self.tokens.plain[stem]]
         if self._boilerplate[stem] or fold(word) in self._foreign:
             return 0.001
-        if word[0].isdigit() or self.grammar.is_filler(word):
+        if self.tokens.is_version[stem]:
+            return 1.0
+        if self.grammar.is_filler(word):
             return 0.05
-        if self.grammar.is_unit(word) or _NUMBER.search(word):
+        if self.grammar.is_unit(word) or _ROMAN_NUMBER.fullmatch(word):
             return 0.25
         everywhere = self.tokens.document_frequency[stem] > 0.8 * len(self.tokens) > 20
+        everywhere &= not self._has_versions[stem]
         return 0.3 if everywhere else 1.0
 
     def _cohesion(self, starts: Ints, phrase: Ints, sample: Tokens) -> float:

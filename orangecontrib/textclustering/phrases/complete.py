@@ -95,7 +95,8 @@ def complete_phrases(
     """The complete phrases of some texts, most frequent first.
 
     No phrase crosses punctuation. Stop words are stripped from both ends, and the phrase that is
-    left is counted wherever it occurs. Words are compared by their stems.
+    left is counted wherever it occurs. Words are compared by their stems. A negated word is
+    another word than the plain one, and keeps its negator: "no hot water".
     """
     tokens = tokenize(texts, language, part(progress, 0, 0.3))
     warn_of(tokens.notices)
@@ -171,17 +172,31 @@ def _complete(
 
 
 def _strip_stop_words(tokens: Tokens, starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Shorten phrases until no stop word is at an end, and drop those that have no term."""
-    first, last = np.full(len(starts), -1), np.full(len(starts), -1)
-    has_term = np.zeros(len(starts), bool)
+    """Shorten phrases until no stop word is at an end, and drop those that have no term.
+
+    A negated word keeps its negator. A phrase that lacks it would mislead, and is dropped.
+    """
+    first, last = lengths.copy(), np.full(len(starts), -1)
+    closing = np.zeros(len(starts), int)  # a negator that follows its word
+    has_term, has_negator, misleads = np.zeros((3, len(starts)), bool)
     for offset in range(lengths.max(initial=0)):
         inside = np.flatnonzero(lengths > offset)
         stems = tokens.sequence[starts[inside] + offset]
         has_term[inside] |= tokens.is_term[stems]
         inside = inside[~tokens.is_stop[stems]]
-        first[inside[first[inside] < 0]] = offset
+        first[inside] = np.minimum(first[inside], offset)
         last[inside] = offset
-    return (starts + first)[has_term], (last - first + 1)[has_term]
+        negated = inside[tokens.is_negated[tokens.sequence[starts[inside] + offset]]]
+        negator = offset + tokens.to_negator[starts[negated] + offset].astype(int)
+        first[negated] = np.minimum(first[negated], negator)
+        closing[negated] = np.maximum(closing[negated], negator)
+        misleads[negated] |= (negator < 0) | (negator >= lengths[negated])
+        has_negator[negated] = True
+    # "could not fault" and "ne marche pas" read better than "not fault" and "marche pas".
+    is_helper = tokens.among(tokens.language.negators.helpers)
+    first -= has_negator & (first > 0) & is_helper[tokens.sequence[starts + first - 1]]
+    keep = has_term & ~misleads
+    return (starts + first)[keep], (np.maximum(last, closing) - first + 1)[keep]
 
 
 def _runs_around(suffixes: SuffixArray, ranks: Ints, length: int) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """Sentences, words, stems and stop words: the only package that knows a language."""
 
-from .languages import LANGUAGES, Language, get_language
+from .answers import non_answers
+from .languages import LANGUAGES, Language, get_language, language_code
 from .markup import plain_text
 from .sentences import split_sentences
 from .terms import TermCounts, count_terms
@@ -15,6 +16,8 @@ __all__ = [
     "count_terms",
     "find_words",
     "get_language",
+    "language_code",
+    "non_answers",
     "plain_text",
     "split_sentences",
     "tokenize",

@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from ..arrays import Ints
 from .languages import LANGUAGES, Language
+from .stop_lists import has_short_list
 
 _LANGUAGES = list(LANGUAGES.values())
 # Another language is believed when this many of its stop words are seen, they make this share
@@ -17,7 +18,7 @@ _MIN_DISTINCT_OF_LONG_LIST = 10  # which also hold letters, months and numbers
 _MIN_SHARE = 0.15
 _MIN_FACTOR = 1.5
 _NEEDED = np.array(
-    [_MIN_DISTINCT if each.short_list else _MIN_DISTINCT_OF_LONG_LIST for each in _LANGUAGES]
+    [_MIN_DISTINCT if has_short_list(code) else _MIN_DISTINCT_OF_LONG_LIST for code in LANGUAGES]
 )
 
 
@@ -39,13 +40,14 @@ def detect_languages(
     Text i is made of the `words` at `ids[offsets[i]:offsets[i + 1]]`.
     """
     lookup = _languages_of_stop_words()
-    stop_words = sorted(lookup.keys() & map(str.lower, words))
+    lowered = list(map(str.lower, words))
+    stop_words = sorted(lookup.keys() & lowered)
     column_of = {word: column for column, word in enumerate(stop_words)}
     in_language = np.zeros((len(stop_words), len(_LANGUAGES)), np.float32)
     for word, column in column_of.items():
         in_language[column, lookup[word]] = 1
 
-    columns = np.array([column_of.get(word.lower(), -1) for word in words], np.int32)[ids]
+    columns = np.array([column_of.get(word, -1) for word in lowered], np.int32)[ids]
     found = np.flatnonzero(columns >= 0)
     counts = sp.csr_matrix(
         (np.ones(len(found), np.float32), columns[found], np.searchsorted(found, offsets)),

@@ -2,15 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import Stemmer
 import stopwordsiso
-from bm25s import stopwords as short_lists
 
 from ..errors import InputError
+from .negators import NEGATORS, Negators
+from .stop_lists import function_words
 
 # Dots and hyphens vary with the typist (U.S. and US, e-mail and email), and so does the dot
 # of a Turkish i once it has been in capitals.
@@ -30,13 +30,11 @@ def fold(word: str) -> str:
 class Language:
     """What is known of one language. All its words are compared after `fold`."""
 
-    #: ISO 639-1 code, which is also the key of the long stop list.
+    #: ISO 639-1 code, which is also the key of the stop lists and the negators.
     code: str
     name: str
     #: The Snowball stemmer; with none, words are compared whole.
     stemmer: str | None = None
-    #: Function words only. With none, the long list is used for terms too.
-    short_list: Sequence[str] = ()
     #: Words that announce a noun. They let names be nouns with no tagger.
     articles: str = ""
     #: Function words that may stand inside a name, as in "cost of living".
@@ -46,10 +44,22 @@ class Language:
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        """Words that are never terms, and never start or end a phrase."""
-        if not self.short_list:
-            return self.vague_words
-        return frozenset(map(fold, [*self.short_list, *self.elisions.split()]))
+        """Function words, which are never terms."""
+        words = [*function_words(self.code), *self.elisions.split()]
+        return frozenset(map(fold, words)) | self._negating_words
+
+    @property
+    def negators(self) -> Negators:
+        return NEGATORS.get(self.code, Negators())
+
+    @cached_property
+    def _negating_words(self) -> frozenset[str]:
+        before, after, lacking, *_ = self.negators
+        return frozenset(map(fold, f"{before} {after} {lacking}".split()))
+
+    def is_negator(self, folded: str) -> bool:
+        """Whether a folded word says "not"."""
+        return folded in self._negating_words or (self.code == "en" and folded.endswith("n't"))
 
     @cached_property
     def vague_words(self) -> frozenset[str]:
@@ -58,9 +68,10 @@ class Language:
 
     def is_stop_word(self, folded: str) -> bool:
         """Whether a folded word is a stop word, or a contraction of stop words ("they're")."""
-        return folded in self.stop_words or (
-            "'" in folded and self.stop_words.issuperset(filter(None, folded.split("'")))
-        )
+        if "'" not in folded or folded in self.stop_words:
+            return folded in self.stop_words
+        parts = filter(None, folded.split("'"))
+        return self.is_negator(folded) or self.stop_words.issuperset(parts)
 
     def stem(self, folded: list[str]) -> list[str]:
         """The stems of folded words, without accents, which people often leave out."""
@@ -102,27 +113,27 @@ LANGUAGES = {
         Language("zh", "Chinese"),
         Language("hr", "Croatian", "serbian"),
         Language("cs", "Czech", "czech"),
-        Language("da", "Danish", "danish", short_lists.STOPWORDS_DANISH, links="af og"),
+        Language("da", "Danish", "danish", links="af og"),
         Language(
-            "nl", "Dutch", "dutch", short_lists.STOPWORDS_DUTCH,
+            "nl", "Dutch", "dutch",
             articles="de het een deze", links="van de het en",
         ),
         Language(
-            "en", "English", "english", short_lists.STOPWORDS_EN_PLUS,
+            "en", "English", "english",
             articles="the a an its their his our your my", links="of and for the",
         ),
         Language("eo", "Esperanto", "esperanto", articles="la", links="de la kaj"),
         Language("et", "Estonian", "estonian"),
         Language("fi", "Finnish", "finnish"),
         Language(
-            "fr", "French", "french", short_lists.STOPWORDS_FRENCH,
+            "fr", "French", "french",
             articles="le la les l' un une des du au aux cette cet ces son sa ses leurs mon ma mes"
             " notre nos votre vos",
             links="de d' du des à au aux en la l' et sur",
             elisions="c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
         ),
         Language(
-            "de", "German", "german", short_lists.STOPWORDS_GERMAN,
+            "de", "German", "german",
             articles="der die das den dem des ein eine einen einem einer eines im am zum zur vom",
             links="der des und für von im",
         ),
@@ -133,7 +144,7 @@ LANGUAGES = {
         Language("id", "Indonesian", "indonesian"),
         Language("ga", "Irish", "irish"),
         Language(
-            "it", "Italian", "italian", short_lists.STOPWORDS_ITALIAN,
+            "it", "Italian", "italian",
             articles="il lo la i gli le l' un uno una un' del della dei degli delle dell' al alla"
             " nel nella",
             links="di d' del della dei degli delle dell' e",
@@ -143,36 +154,42 @@ LANGUAGES = {
         Language("ko", "Korean"),
         Language("lv", "Latvian"),
         Language("lt", "Lithuanian", "lithuanian"),
-        Language("no", "Norwegian", "norwegian", short_lists.STOPWORDS_NORWEGIAN, links="av og"),
+        Language("no", "Norwegian", "norwegian", links="av og"),
         Language("fa", "Persian", "persian"),
         Language("pl", "Polish", "polish"),
         Language(
-            "pt", "Portuguese", "portuguese", short_lists.STOPWORDS_PORTUGUESE,
+            "pt", "Portuguese", "portuguese",
             articles="o a os as um uma do da dos das no na nos nas ao",
             links="de do da dos das e",
         ),
         Language("ro", "Romanian", "romanian"),
-        Language("ru", "Russian", "russian", short_lists.STOPWORDS_RUSSIAN, links="и"),
+        Language("ru", "Russian", "russian", links="и"),
         Language("st", "Sesotho", "sesotho"),
         Language("sk", "Slovak"),
         Language("sl", "Slovenian"),
         Language(
-            "es", "Spanish", "spanish", short_lists.STOPWORDS_SPANISH,
+            "es", "Spanish", "spanish",
             articles="el la los las un una del al su sus",
             links="de del la los las y",
         ),
-        Language("sv", "Swedish", "swedish", short_lists.STOPWORDS_SWEDISH, links="av och"),
+        Language("sv", "Swedish", "swedish", links="av och"),
         Language("th", "Thai"),
-        Language("tr", "Turkish", "turkish", short_lists.STOPWORDS_TURKISH, links="ve"),
+        Language("tr", "Turkish", "turkish", links="ve"),
         Language("uk", "Ukrainian"),
         Language("vi", "Vietnamese"),
     )
 }  # fmt: skip
 
 
+def language_code(code: str) -> str:
+    """Our code for a corpus's: "nb" and "nn" are "no", "zh_char" is "zh", "pt-BR" is "pt"."""
+    base = re.split("[-_]", code.lower())[0]
+    return "no" if base in ("nb", "nn") else base
+
+
 def get_language(code: str) -> Language:
     """The language with an ISO 639-1 code."""
-    if code not in LANGUAGES:
+    if not isinstance(code, str) or language_code(code) not in LANGUAGES:
         known = ", ".join(sorted(LANGUAGES))
         raise InputError(f"There is no language with the code {code!r}. Choose one of: {known}.")
-    return LANGUAGES[code]
+    return LANGUAGES[language_code(code)]

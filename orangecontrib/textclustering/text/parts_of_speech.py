@@ -138,7 +138,9 @@ class Tagger:
         if spelling in self._words:
             return self._words[spelling]
         stem = stem_words([spelling], self.language)[0]
-        if spelling[0].isdigit() and not is_term(stem):
+        if not stem:
+            tag = ","
+        elif spelling[0].isdigit() and not is_term(stem):
             tag = "9"
         elif self.language.code == "en":
             tag = _english_letter(spelling, stem)

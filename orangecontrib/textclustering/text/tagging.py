@@ -47,7 +47,7 @@ def english_singular(plural: str) -> str:
 
     if not plural.islower():
         return plural
-    if plural.endswith(("us", "ss", "is", "ics", "news")):
+    if plural.endswith(("us", "ss", "is", "ics", "news")) or _english()[0].get(plural) == "NN":
         return plural
     forms = plural.removesuffix("s"), plural.removesuffix("es"), singularize(plural)
     nouns = (form for form in forms if form != plural and is_english_word(form))

@@ -59,7 +59,8 @@ class TermCounts:
 def count_terms(tokens: Tokens) -> TermCounts:
     """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
     labels = [word.lower() for word in tokens.usual_spellings]
-    stems = TermCounts(tokens.counts, tokens.stems, labels).keep(np.flatnonzero(tokens.is_term))
+    used = np.flatnonzero(tokens.document_frequency)  # a word may occur only negated
+    stems = TermCounts(tokens.counts, tokens.stems, labels).keep(used)
     if not tokens.unspaced.any():
         return stems
     pairs = _count_character_pairs(tokens)
@@ -76,5 +77,8 @@ def _count_character_pairs(tokens: Tokens) -> TermCounts:
     width = len(tokens.stems)
     codes = tokens.sequence[firsts].astype(np.int64) * width + tokens.sequence[firsts + 1]
     distinct, columns = np.unique(codes, return_inverse=True)
-    keys = [tokens.stems[code // width] + tokens.stems[code % width] for code in distinct.tolist()]
-    return TermCounts(tokens.tally(firsts, columns, len(keys)), keys, keys)
+    pairs = [divmod(code, width) for code in distinct.tolist()]
+    keys = [tokens.stems[first] + tokens.stems[second] for first, second in pairs]
+    shown = tokens.usual_spellings
+    labels = [shown[first] + shown[second] for first, second in pairs]
+    return TermCounts(tokens.tally(firsts, columns, len(keys)), keys, labels)

@@ -1,5 +1,7 @@
 """A corpus as arrays of integers, which weighting, phrases and naming all share."""
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +14,8 @@ import scipy.sparse as sp
 from ..arrays import Bools, Ints, ranges
 from ..limits import check_texts
 from ..progress import Progress, part, silent
+from .codes import is_amount
+from .context import CODE_MARK, NOT_MARK, read_in_context
 from .detection import detect_languages
 from .languages import Language, get_language
 from .markup import plain_text
@@ -21,17 +25,27 @@ from .words import STOP_MARK, is_term, is_unspaced, stem_words, word_pattern
 #: The id, as a spelling and as a stem, of what no phrase crosses: punctuation, the end of a
 #: sentence, the end of a text.
 BREAK = 0
+#: Most chunks are a number, or a word too long for an abbreviation, and need no full pattern.
+_SIMPLE_CHUNK = re.compile(r"([a-zA-Z]{5,}|[0-9]+(?:[.,][0-9]+)*)([.,]?)")
 _BATCH = 20_000  # words between two calls of the progress callback
 
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """The words of a corpus. Spellings and stems are sorted, so ids ignore the texts' order."""
+    """The words of a corpus. Their ids ignore the texts' order.
+
+    A word whose neighbour changes its meaning has a spelling and a stem of its own: "satisfied"
+    after "not", and "10" after "Windows".
+    """
 
     language: Language
     #: Each distinct word as it was typed: "Violins", "violin".
     spellings: list[str]
+    #: Each spelling with the neighbour that it needs: "not satisfied", "Windows 10".
+    labels: list[str]
     stems: list[str]
+    #: (stems,) the stem that each would be without its neighbour; for most, itself.
+    plain: Ints
     #: (spellings,) the stem of each spelling.
     stem_of: Ints
     #: (spellings,) which spellings are all capitals.
@@ -45,6 +59,8 @@ class Tokens:
     words: Ints
     #: (tokens,) which words follow the one before with no space: "l'" + "énergie".
     glued: Bools
+    #: (tokens,) for a term in the scope of a negator, the steps to that negator; otherwise 0.
+    to_negator: Ints
     #: (texts + 1,) where each text starts in `words`.
     offsets: Ints
     #: Other languages that some of the texts are in.
@@ -59,6 +75,42 @@ class Tokens:
     def sequence(self) -> Ints:
         """(tokens,) the stem of every word."""
         return self.stem_of[self.words]
+
+    @property
+    def negated(self) -> Bools:
+        """(tokens,) the terms in the scope of a negator: both in "no hot water"."""
+        return self.to_negator != 0
+
+    @cached_property
+    def is_negated(self) -> Bools:
+        """(stems,) the stems of the words that a negator is aimed at: "hot" in "no hot water"."""
+        return np.array([stem.startswith(NOT_MARK) for stem in self.stems])
+
+    @cached_property
+    def is_version(self) -> Bools:
+        """(stems,) the numbers that belong to the word before: "10" in "Windows 10"."""
+        return np.array([CODE_MARK in stem[1:-1] for stem in self.stems])
+
+    @cached_property
+    def is_negator(self) -> Bools:
+        """(stems,) "not", "never", "didn't"."""
+        negates = self.language.is_negator
+        return np.array([stem[:1] == STOP_MARK and negates(stem[1:]) for stem in self.stems])
+
+    def among(self, words: str) -> Bools:
+        """(stems,) which are stems of some words, given with spaces between."""
+        found = np.zeros(len(self.stems), bool)
+        for stem in stem_words(words.split(), self.language):
+            place = bisect_left(self.stems, stem)
+            if self.stems[place : place + 1] == [stem]:
+                found[place] = True
+        return found
+
+    def lacks_negator(self, starts: Ints, length: int) -> Bools:
+        """Which spans have a word that is negated from outside, and so mislead by themselves."""
+        steps = self.to_negator[starts[:, None] + np.arange(length)]
+        places = np.arange(length) + steps
+        return np.asarray(((places < 0) | (places >= length)).any(axis=1))
 
     def documents_at(self, positions: Ints) -> Ints:
         """The text that each position in `words` belongs to."""
@@ -89,17 +141,29 @@ class Tokens:
         offsets = np.concatenate(([0], np.cumsum(lengths)))
         words = self.words[positions]
         words[offsets[1:] - 1] = BREAK
-        return replace(self, words=words, glued=self.glued[positions], offsets=offsets)
+        glued, to_negator = self.glued[positions], self.to_negator[positions]
+        to_negator[offsets[1:] - 1] = 0
+        return replace(self, words=words, glued=glued, to_negator=to_negator, offsets=offsets)
 
     def with_stop_words(self, stems: Collection[str]) -> "Tokens":
         """The same texts, with more stems counted as stop words."""
         more = np.array([stem in stems for stem in self.stems])
+        more |= more[self.plain] & self.is_negated
         return replace(self, is_stop=self.is_stop | more, is_term=self.is_term & ~more)
 
     @cached_property
     def counts(self) -> sp.csr_matrix:
-        """(texts, stems) how often each text has each stem that is a term."""
-        return self.tally(np.flatnonzero(self.is_term[self.sequence]), None, len(self.stems))
+        """(texts, stems) how often each text has each stem that is a term.
+
+        What is said to be missing also counts plainly: "no parking" is about parking.
+        """
+        counts = self.tally(np.flatnonzero(self.is_term[self.sequence]), None, len(self.stems))
+        at = np.flatnonzero((self.is_negated & self.is_term)[self.sequence])
+        negators = self.language.negators
+        lacking = self.among(f"{negators.lacking} {negators.of}")
+        negator = (at + self.to_negator[at]).clip(max=len(self.words) - 1)
+        at = at[lacking[self.sequence[negator]] | lacking[self.sequence[at - 1]]]
+        return counts + self.tally(at, self.plain[self.sequence[at]], len(self.stems))
 
     @cached_property
     def document_frequency(self) -> Ints:
@@ -118,11 +182,11 @@ class Tokens:
 
     @cached_property
     def usual_spellings(self) -> list[str]:
-        """For each stem, the word that it is most often typed as."""
+        """For each stem, the label that it most often has."""
         uses = np.bincount(self.words, minlength=len(self.spellings))
         order = np.lexsort((-np.arange(len(uses)), -uses, self.stem_of))
         firsts = order[np.searchsorted(self.stem_of[order], np.arange(len(self.stems)))]
-        return [self.spellings[word] for word in firsts.tolist()]
+        return [self.labels[word] for word in firsts.tolist()]
 
 
 def tokenize(
@@ -151,21 +215,27 @@ def tokenize(
         progress(0.85 + 0.15 * start / len(spellings))
         stemmed += stem_words(spellings[start : start + _BATCH], main)
     stems = sorted(set(stemmed))
-    return Tokens(
+    tokens = Tokens(
         language=main,
         spellings=spellings,
+        labels=spellings,
         stems=stems,
+        plain=np.arange(len(stems)),
         stem_of=_positions(stemmed, stems),
         in_capitals=np.array([word.isupper() for word in spellings]),
         is_stop=np.array([stem.startswith(STOP_MARK) for stem in stems]),
-        is_term=np.array([is_term(stem) for stem in stems]),
+        is_term=np.array(
+            [is_term(stem) and not (stem < ":" and is_amount(stem)) for stem in stems]
+        ),
         unspaced=np.array([is_unspaced(stem) for stem in stems]),
         words=words,
         glued=glued,
+        to_negator=np.zeros(len(words), np.int8),
         offsets=offsets,
         other_languages=tuple(others),
         notices=_language_notices(stated, main, others),
     )
+    return read_in_context(tokens)
 
 
 def _split_at_spaces(texts: Sequence[str], progress: Progress) -> tuple[list[str], Ints, Ints]:
@@ -190,12 +260,19 @@ def _split_at_spaces(texts: Sequence[str], progress: Progress) -> tuple[list[str
 
 def _cut_chunks(chunks: list[str], language: Language, progress: Progress) -> list[tuple[str, ...]]:
     """The words of each chunk, with "" for punctuation."""
-    cut = word_pattern(language.elisions).findall
+    find_all = word_pattern(language.elisions).findall
+
+    def cut(chunk: str) -> tuple[str, ...]:
+        simple = _SIMPLE_CHUNK.fullmatch(chunk)
+        if simple is None:
+            return tuple(find_all(chunk))
+        return (simple[1], "") if simple[2] else (chunk,)
+
     pieces: list[tuple[str, ...]] = []
     for start in range(0, len(chunks), _BATCH):
         progress(start / len(chunks))
         pieces += [
-            (chunk,) if chunk.isascii() and chunk.isalnum() else tuple(cut(chunk))
+            (chunk,) if chunk.isascii() and chunk.isalnum() else cut(chunk)
             for chunk in chunks[start : start + _BATCH]
         ]
     return pieces

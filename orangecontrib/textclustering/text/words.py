@@ -7,6 +7,7 @@ from itertools import chain
 
 import regex
 
+from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
 from .languages import Language, fold, without_accents
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
@@ -24,9 +25,20 @@ ABBREVIATION = (
     r"(?:[\p{Lu}\p{Ll}]\.){2,8}(?![\p{L}\p{N}])|(?i:mrs?|ms|dr|prof|st|sen|gov|mme|vs)\.(?!\S)"
 )
 _is_unspaced = regex.compile(_UNSPACED, regex.V1).match
-_is_particle = regex.compile(
-    r"[\p{Hiragana}ー]+|[的了是在和与與也都很我你他她它们們这這那就而及或吗呢吧被把]"
-).fullmatch
+_PARTICLES = frozenset("的了是在和与與也都很我你他她它们們这這那就而及或吗呢吧被把")
+_HANDLE = r"(?<![\p{L}\p{N}])@[a-zA-Z0-9_]+"
+#: They end a phrase like punctuation, but show that the number beside them is an amount.
+_SIGNS = "%$€£¥°"
+_SPECIAL_WORDS = (
+    r"[a-zA-Z]{1,10}\+\+(?:\d\d)?|[a-zA-Z]#(?![\p{L}\p{N}])",  # C++, C#
+    r"[a-zA-Z]{1,10}\d{1,3}(?:\.\d{1,3}){1,3}",  # v2.1
+    r"(?i:n/a)\b",
+    "ไม่",  # Thai "not"
+    f"[{_SIGNS}]",
+)
+#: In any language: the mark of a repost, and of an empty answer.
+_MARKS = ("rt", "n/a")
+_is_version = re.compile(r"[a-zA-Z]+\d+(?:\.\d+)+").fullmatch
 _has_letter = regex.compile(r"\p{L}").search
 
 #: Starts the stem of a stop word, so that "wills" and the stop word "will" stay apart.
@@ -34,10 +46,14 @@ STOP_MARK = "_"
 
 
 @cache
-def word_pattern(elisions: str) -> regex.Pattern[str]:
-    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece."""
+def word_pattern(elisions: str, plain: bool = False) -> regex.Pattern[str]:
+    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece.
+
+    The `plain` pattern knows no codes, handles or kana words. Stored models depend on it.
+    """
     elided = "|".join(word.removesuffix("'") for word in elisions.split()) or "(?!)"
     words = (
+        *(() if plain else _SPECIAL_WORDS),
         ABBREVIATION,
         r"\p{Lu}(?:\.\p{Lu}){1,8}\b",  # U.S
         r"\d+(?:[.,:/]\d+)+",  # 1,250.5
@@ -45,27 +61,40 @@ def word_pattern(elisions: str) -> regex.Pattern[str]:
         rf"{_RUN}(?:[-\u2010\u2011'’&]{_RUN})*",
         rf"{_UNSPACED}\p{{M}}*",
         r"[\p{Katakana}ー]+",
-        r"[\p{Hiragana}ー]+",
+        r"[\p{Hiragana}ー]+" if plain else KANA_WORD,
     )
-    return regex.compile(rf"{_ADDRESS}|({'|'.join(words)})|\S", regex.V1)
+    address = _ADDRESS if plain else f"{_ADDRESS}|{_HANDLE}"
+    return regex.compile(rf"{address}|({'|'.join(words)})|\S", regex.V1)
 
 
 def stem_words(words: list[str], language: Language) -> list[str]:
     """The stem of each word as it is spelt in a text. Stems of stop words start with a mark."""
     folded = [fold(word) or word for word in words]
     return [
-        STOP_MARK + word if _is_stop_word(word, language) else stem
-        for word, stem in zip(folded, language.stem(folded), strict=True)
+        STOP_MARK + word if _is_stop_word(word, language) else _mended(spelling, word, stem)
+        for spelling, word, stem in zip(words, folded, language.stem(folded), strict=True)
     ]
+
+
+def _mended(spelling: str, folded: str, stem: str) -> str:
+    if len(stem) == 1 < len(folded):  # Turkish "iyi" is more than "i"
+        return folded if folded.isalpha() else stem
+    if spelling.isascii() and (spelling.isalnum() or spelling[0].isdigit()):
+        return stem
+    if spelling in _SIGNS:
+        return ""
+    if _is_version(spelling):  # "v2.1" is not "v21"
+        return spelling.lower()
+    return kana_stem(stem) if is_kana(stem) else stem
 
 
 def _is_stop_word(folded: str, language: Language) -> bool:
     if not folded.isascii():
-        if _is_particle(folded):
+        if folded in _PARTICLES or is_kana_function_word(folded) or language.is_negator(folded):
             return True
         if is_unspaced(folded):  # a stop list's single characters are also parts of words
             return False
-    return language.is_stop_word(folded)
+    return folded in _MARKS or language.is_stop_word(folded)
 
 
 def is_unspaced(word: str) -> bool:
@@ -96,7 +125,11 @@ def _accented() -> dict[str, str]:
 
 
 def find_words(text: str, language: Language) -> list[tuple[int, int, str]]:
-    """The start, end and stem of each word of one text, for highlighting it."""
+    """The start, end and stem of each word of one text, for highlighting it.
+
+    The stems are plain: those of `Tokens.plain`.
+    """
     matches = [match for match in word_pattern(language.elisions).finditer(text) if match[1]]
     stems = stem_words([match[1] for match in matches], language)
-    return [(match.start(), match.end(), stem) for match, stem in zip(matches, stems, strict=True)]
+    found = zip(matches, stems, strict=True)
+    return [(match.start(), match.end(), stem) for match, stem in found if stem]
