@@ -27,6 +27,7 @@ _POINTERS = frozenset(
     "table time day week month year".split()
 )
 _NO_SPACE = re.compile("(?<=['’]) |(?<=[\u0e00-\u0eff\u3000-\u9fff]) ")  # "l'eau", Thai, Chinese
+_COMPOUND = re.compile("n{1,2}[ns]")
 _POSSESSIVE = re.compile("['’]s$")
 
 
@@ -39,6 +40,18 @@ def split_at_conjunctions(phrase: NounPhrase) -> list[NounPhrase]:
         else:
             parts[-1].append(word)
     return [tuple(part) for part in parts]
+
+
+def share_head(parts: list[NounPhrase]) -> list[NounPhrase]:
+    """Make "oil prices" and "gas prices" of the parts "oil" and "gas prices"."""
+    *others, last = parts
+    tags = "".join([word.tag for word in last])
+    if not _COMPOUND.fullmatch(tags):
+        return parts
+    # A plural ("cats and dog owners") or a name beside a noun stands by itself.
+    return [(*part, *last[1:]) if part and part[-1].tag == tags[0] else part for part in others] + [
+        last
+    ]
 
 
 def drop_by_tags(phrase: NounPhrase) -> NounPhrase:
@@ -73,7 +86,8 @@ def make_singular(phrase: NounPhrase) -> NounPhrase:
         return phrase
     head = phrase[-1]
     spelling = _POSSESSIVE.sub("", head.spelling)
-    if head.tag == "s" or (head.tag == "n" and english_tag(spelling) == "NNS"):
+    is_plural = head.tag == "s" or (head.tag == "n" and english_tag(spelling) == "NNS")
+    if is_plural and not spelling.endswith("a"):  # nobody says "big datum" or "social medium"
         spelling = english_singular(spelling)  # Universal tags do not tell the number
     return (*phrase[:-1], Word(spelling, head.stem, head.tag))
 
@@ -100,7 +114,8 @@ def in_context(word: Word, tag: str, language: Language) -> Word:
 def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, Stems]]:
     """The text and the informative stems of each topic in a noun phrase."""
     topics = []
-    for part in map(drop_by_tags, split_at_conjunctions(phrase)):
+    parts = split_at_conjunctions(phrase)
+    for part in map(drop_by_tags, share_head(parts) if language.code == "en" else parts):
         if language.code == "en":
             part = make_singular(turn_around_of(drop_by_dictionary(part)))
         if is_informative_by_tags(part) and is_informative_by_words(part):
