@@ -4,11 +4,15 @@ import json
 import subprocess
 import sys
 
+import chardet
 import pandas as pd
 import pytest
+from Orange.data import Table
+from Orange.data.io import FileFormat
 
 from orangecontrib.textclustering.__main__ import main
-from tests.samples import LABELS, NAMES, TEXTS
+from orangecontrib.textclustering.tables.files import read_table
+from tests.samples import LABELS, NAMES, TEXTS, table
 
 ROWS = [["id", "answer"]] + [
     [f"r{number}", text.replace("cake", "gâteau")] for number, text in enumerate(TEXTS)
@@ -84,9 +88,43 @@ def test_mistakes_get_a_message(tmp_path, capsys, options, message):
     assert message in capsys.readouterr().err
 
 
-def test_a_title_above_the_headings_is_pointed_out(tmp_path, capsys):
-    main([save(tmp_path / "answers.csv", [["Survey", ""], ["", ""], *ROWS])])
-    assert "headings" in capsys.readouterr().err
+def test_a_title_a_hint_of_excel_and_an_ending_in_capitals_change_nothing(tmp_path, capsys):
+    for above in ([["Survey", ""], ["", ""]], [["sep=;"]]):
+        path = tmp_path / "ANSWERS.CSV"
+        save(path, above + ROWS, ";")
+        path.write_bytes(path.read_bytes().replace(b'"sep=;"', b"sep=;"))
+        assert clusters(capsys, path) == EXPECTED
+
+
+def test_a_sheet_of_notes_is_passed_over(tmp_path, capsys):
+    with pd.ExcelWriter(tmp_path / "answers.xlsx") as book:
+        pd.DataFrame({"Notes": ["Exported on Monday"]}).to_excel(book, sheet_name="About")
+        pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(book, index=False)
+    assert clusters(capsys, tmp_path / "answers.xlsx") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8", "'Quoted' words; then a \"long\" story, in two\nlines. " * 40),
+        ("cp1252", "Les économies d’énergie sont très coûteuses, à côté de l'école"),
+        ("cp1251", "Доставка была очень медленной, а цены слишком высокие"),
+        ("cp1250", "Dostawa była bardzo wolna, a ceny są zbyt wysokie. Obsługa też źle działa"),
+    ],
+)
+def test_texts_come_back_as_they_were_written(tmp_path, encoding, text):
+    if encoding == "cp1250" and int(chardet.__version__.split(".")[0]) < 6:
+        pytest.skip("this chardet knows no Central European encoding")
+    texts = [f"{text} {row}" for row in range(30)]
+    path = save(tmp_path / "a.csv", [["id", "comment"], *enumerate(texts)], ";", encoding, "\r\n")
+    assert list(read_table(path).get_column("comment")) == texts
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "tab"])
+def test_a_file_of_save_data_keeps_its_types(tmp_path, ending):
+    for data in (Table("iris"), table(subject=LABELS)):
+        FileFormat.readers[f".{ending}"].write(str(tmp_path / f"a.{ending}"), data, True)
+        assert read_table(str(tmp_path / f"a.{ending}")).domain == data.domain
 
 
 def test_an_unknown_file_lists_the_sample_corpora(capsys):
@@ -111,3 +149,8 @@ def test_a_language_that_the_user_gives_is_never_overruled(tmp_path, capsys):
     for options, language in (([], "French"), (["--language", "en"], "English")):
         assert main([path, *options]) == 0
         assert f"({language})" in capsys.readouterr().err
+
+
+def test_commas_in_a_single_column_cut_no_text(tmp_path):
+    path = save(tmp_path / "a.csv", [["text"], *([text] for text in TEXTS)], ";")
+    assert list(read_table(path).get_column("text")) == TEXTS

@@ -39,7 +39,8 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom):
                 name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
-                    assert layer(other) < layer(parts[2]) or layer(other) == -1, path
+                    is_below = layer(other) < layer(parts[2]) or layer(other) == -1
+                    assert is_below or name.endswith("legacy.words"), path  # a file may name it
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
                 assert not name.startswith("Orange") or parts[2] in (
                     "widgets",

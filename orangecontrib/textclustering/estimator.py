@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from . import arrays
 from .arrays import Bools, Floats, Ints, Rows, count_true, squared_lengths
@@ -23,6 +23,7 @@ from .okm.weighted import WeightedCosts
 from .progress import Progress, part, silent
 from .start.centres import Start, drawn_once, informed_start, random_start
 from .threads import one_thread
+from .validation import checked_rows
 
 _MOST_AUTOMATIC_CLUSTERS = 32
 
@@ -244,7 +245,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         return rows[usable[order]], np.arange(len(keys)) - np.searchsorted(keys, keys)
 
     def _checked_rows(self, X: Rows, reset: bool) -> Rows:
-        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
+        rows = checked_rows(self, X, reset)
         return arrays.canonical(rows) if reset or sp.issparse(rows) else rows
 
     def _check_parameters(self) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import Bools, count_true, squared_lengths
 from .clustering import Clustering, free_names
 from .documents import Documents, Texts
-from .errors import InputError
+from .errors import InputError, warn_of
 from .estimator import OverlappingKMeans
 from .model.clusters import ClusterModel
 from .model.divisions import Match, rows_in
@@ -50,7 +50,10 @@ class ClusteredDocuments(Clustering):
 
     def place(self, texts: Texts) -> Clustering:
         """The memberships and strengths of other texts."""
-        return self.cluster_model.place(Documents.of(texts))
+        placed = self.cluster_model.place(Documents.of(texts))
+        if len(placed.memberships) and not placed.memberships.any():
+            warn_of(["None of the texts fits a cluster. Are they in the clusters' language?"])
+        return placed
 
     def predict(self, texts: Texts) -> Bools:
         """(texts, clusters) the clusters that each text is in."""

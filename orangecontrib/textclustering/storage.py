@@ -15,6 +15,7 @@ import numpy as np
 
 from .documents import Documents
 from .errors import InputError
+from .legacy.words import Words1
 from .model.clusters import Cluster, ClusterModel
 from .model.divisions import ByCentres
 from .model.spaces import Columns, OwnTokens, TermSpace, Words
@@ -32,6 +33,7 @@ _KINDS: dict[str, type] = {
     "centres": Centres,
     "terms": TermSpace,
     "words": Words,
+    "words of version 1": Words1,
     "own tokens": OwnTokens,
     "columns": Columns,
     "weighting": TermWeighting,

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -15,22 +15,25 @@ Result = TypeVar("Result")
 
 _controller = cache(ThreadpoolController)
 _lock = threading.Lock()
-_limit = ExitStack()
 _users = 0
+_usual: list[int] = []
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Sums split over threads round differently, which is enough to change a clustering.
 
-    The BLAS limit holds for the whole process, so it is lifted only when the last of the
-    widgets that work side by side is done. OpenMP's holds for the calling thread.
+    OpenBLAS's limit holds for the whole process, so it is lifted only when the last of the widgets
+    that work side by side is done. MKL's and OpenMP's hold for one thread, so each sets its own.
     """
-    global _users
+    global _users, _usual
+    libraries = _controller().select(user_api="blas").lib_controllers
     with _lock:
         if not _users:
-            _limit.enter_context(_controller().select(user_api="blas").limit(limits=1))
+            _usual = [library.num_threads for library in libraries]
         _users += 1
+        for library in libraries:
+            library.set_num_threads(1)
     try:
         with _controller().select(user_api="openmp").limit(limits=1):
             yield
@@ -38,7 +41,8 @@ def one_thread() -> Iterator[None]:
         with _lock:
             _users -= 1
             if not _users:
-                _limit.close()
+                for library, count in zip(libraries, _usual, strict=True):
+                    library.set_num_threads(count)
 
 
 def interruptible(call: Callable[[], Result], progress: Progress) -> Result:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import check_is_fitted, check_non_negative
 
 from .arrays import Floats, Ints, Rows, largest, unit_rows
 from .errors import InputError
+from .validation import checked_rows
 
 #: The schemes, and what people call them.
 SCHEMES = {"presence": "Presence", "tf": "TF", "idf": "IDF", "tfidf": "TF×IDF"}
@@ -143,12 +144,15 @@ class TermWeighting(TransformerMixin, BaseEstimator):
         return unit_rows(weights) if self.unit_length else weights
 
     def _sparse_counts(self, X: Rows, reset: bool) -> sp.csr_matrix:
-        checked = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset)
+        checked = checked_rows(self, X, reset)
         check_non_negative(checked, "TermWeighting")
         counts = sp.csr_matrix(checked, copy=True)
         counts.sum_duplicates()
         counts.eliminate_zeros()
         return counts
+
+    def _more_tags(self) -> dict:  # for scikit-learn 1.5
+        return {"requires_positive_X": True}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

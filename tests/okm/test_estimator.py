@@ -20,12 +20,10 @@ IRIS = load_iris().data
         OverlappingKMeans(3, "euclidean"),
         OverlappingKMeans(2, init="random", weighted=True),
     ],
-    expected_failed_checks=lambda _: dict.fromkeys(
-        ["check_estimator_sparse_array", "check_estimator_sparse_matrix"],
-        "these want one label a row from predict, which gives a set",
-    ),
 )
 def test_it_is_a_scikit_learn_estimator(estimator, check):
+    if check.func.__name__ in ("check_estimator_sparse_array", "check_estimator_sparse_matrix"):
+        pytest.xfail("these want one label a row from predict, which gives a set")
     check(estimator)
 
 

@@ -53,7 +53,7 @@ def members(data):
 )
 def test_a_plain_table_is_about_its_text_only_if_that_reads_like_sentences(texts, kind):
     data = rebuild(
-        plain_table(texts), features=([ContinuousVariable("x")], np.arange(24.0)[:, None])
+        plain_table(texts), features=([ContinuousVariable("x")], np.arange(24.0)[:, None] / 3)
     )
     assert read_features(data, "", "", True, silent).vectors.space.of_texts == (kind == "terms")
 

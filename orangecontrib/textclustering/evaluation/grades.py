@@ -9,8 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..documents import digest
+from ..sketches import resemblance
 
 SCALE = ("Meaningless", "Somewhat", "Sums it up")
+#: By the key of each corpus.
+Sketches = dict[str, list[int]]
+_SAME_CORPUS = 0.6  # of the documents of either are in both
 
 
 def corpus_key(texts: Iterable[str]) -> str:
@@ -36,7 +40,13 @@ class Grade:
 class GradeBook:
     """Grades from any graders and corpora. A grader has one grade for a name in a corpus."""
 
-    def __init__(self, grades: Iterable[Grade] = ()) -> None:
+    def __init__(self, grades: Iterable[Grade] = (), sketches: Sketches | None = None) -> None:
+        #: Corpora with much the same documents share their grades.
+        self.sketches = sketches = dict(sketches or {})
+        self._first_like = {
+            key: next(k for k in sketches if resemblance(sketches[k], own) >= _SAME_CORPUS)
+            for key, own in sketches.items()
+        }
         self._grades: dict[tuple[str, str], dict[str, Grade]] = defaultdict(dict)
         self.merge(grades)
 
@@ -45,17 +55,28 @@ class GradeBook:
 
     def give(self, grade: Grade) -> None:
         """Add a grade, or change it."""
-        self._grades[grade.corpus, phrase_key(grade.name)][grade.grader] = grade
+        self._grades[self._key(grade.corpus, grade.name)][grade.grader] = grade
 
     def merge(self, grades: Iterable[Grade]) -> None:
         """Add grades from elsewhere. They never overwrite one that is here."""
         for grade in grades:
-            self._grades[grade.corpus, phrase_key(grade.name)].setdefault(grade.grader, grade)
+            self._grades[self._key(grade.corpus, grade.name)].setdefault(grade.grader, grade)
+
+    def knowing(self, sketches: Sketches) -> "GradeBook":
+        return GradeBook(self.grades(), self.sketches | sketches)
 
     def of(self, corpus: str, name: str) -> dict[str, int]:
         """The grades of a name, by grader."""
-        by_grader = self._grades.get((corpus, phrase_key(name)), {})
+        by_grader = self._grades.get(self._key(corpus, name), {})
         return {grader: each.grade for grader, each in by_grader.items()}
+
+    def n_elsewhere(self, corpora: Iterable[str]) -> int:
+        """How many grades were given on other documents."""
+        here = {self._key(corpus, "") for corpus in corpora}
+        return sum(self._key(grade.corpus, "") not in here for grade in self.grades())
+
+    def _key(self, corpus: str, name: str) -> tuple[str, str]:
+        return self._first_like.get(corpus, corpus), phrase_key(name)
 
     def shares(self, corpus: str, names: Sequence[str]) -> tuple[int, np.ndarray]:
         """How many of the names are graded, and the share of each grade among those.

@@ -7,37 +7,24 @@ An edit knows its clusters by their documents, not by their numbers. It is store
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from ..arrays import Bools, Ints
+from ..arrays import Ints
 from ..clustering import Clustering
 from ..errors import InputError
 from ..progress import Progress
 from ..results import ClusteredDocuments
+from ..sketches import resemblance, sketch
 
 Edit = dict[str, Any]
 
-_SKETCH = 128  # documents
 #: Clusters are the same if they share this much of the documents that are in either.
 _SAME = 0.75
-
-
-def sketch(keys: Ints, members: Bools) -> list[int]:
-    """The lowest keys of a cluster's documents: a fair sample, small enough to save."""
-    return np.unique(keys[members])[:_SKETCH].tolist()
-
-
-def resemblance(first: list[int], second: list[int]) -> float:
-    """From sketches, the share of the documents in either cluster that are in both (MinHash)."""
-    lowest, both = sorted({*first, *second})[:_SKETCH], set(first) & set(second)
-    return len(both.intersection(lowest)) / len(lowest) if lowest else 1.0
 
 
 def new_edit(
     action: str, keys: Ints, shown: Clustering, clusters: Sequence[int], text: str = ""
 ) -> Edit:
     """An edit of some of the clusters that are shown."""
-    targets = [sketch(keys, shown.memberships[:, cluster]) for cluster in clusters]
+    targets = [sketch(keys[shown.memberships[:, cluster]]) for cluster in clusters]
     names = [shown.names[cluster] for cluster in clusters]
     return {"action": action, "targets": targets, "names": names, "text": text}
 
@@ -54,7 +41,7 @@ def apply_edit(
     result: ClusteredDocuments, edit: Edit, keys: Ints, progress: Progress
 ) -> ClusteredDocuments:
     """The same result, if the edit's clusters cannot be found, or cannot be edited so."""
-    sketches = [sketch(keys, members) for members in result.memberships.T]
+    sketches = [sketch(keys[members]) for members in result.memberships.T]
     found = [result.names[cluster] for cluster in _find_targets(edit, sketches, result.names)]
     try:
         match edit["action"] if found else "":

@@ -8,11 +8,12 @@ import numpy as np
 from .. import estimator
 from ..model.clusters import ClusterModel
 from ..model.divisions import ByCentres, Match
-from ..model.spaces import TermSpace, Words
+from ..model.spaces import TermSpace
 from ..okm import Centres
 from ..results import ClusteredDocuments
 from ..topics import TopicReader
 from ..topics.clusters import ByProximity, ClustersByTopics, TopicWords
+from .words import Words1
 
 
 class StandIn:
@@ -47,7 +48,7 @@ class OverlappingKMeans(StandIn):
 
 class DocumentClusters(StandIn):
     def today(self) -> ClusteredDocuments:
-        space = TermSpace(Words(self.language), self.terms, self.weighting)
+        space = TermSpace(Words1(self.language, self.terms), self.terms, self.weighting)
         model = ClusterModel.of(ByCentres(space, self.model.centres_), space, self.names)
         match = Match(np.arange(len(self.memberships)), self.memberships, self.strengths)
         shown = model.clustering([match], len(self.memberships), model.children(None))

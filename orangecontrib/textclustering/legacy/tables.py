@@ -8,16 +8,17 @@ import numpy as np
 
 from ..model.clusters import ClusterModel
 from ..model.divisions import ByCentres, Match, rows_in
-from ..model.spaces import Columns, Counter, OwnTokens, Space, TermSpace, Words
+from ..model.spaces import Columns, Counter, OwnTokens, Space, TermSpace
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
 from ..tables.documents import TableDocuments, TableReader
 from .results import StandIn, with_usual
+from .words import Words1
 
 
 class _WordCounter(StandIn):
     def parts(self, keys: list[str]) -> tuple[TableReader, Counter]:
-        return TableReader(self.source), Words(self.source.language)
+        return TableReader(self.source), Words1(self.source.language, keys)
 
 
 class _TokenCounter(StandIn):

@@ -1,6 +1,8 @@
-"""Count words as release 0.1 did, for the models that it stored."""
+"""Count words as version 1 did, for the models that it stored."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
@@ -9,6 +11,8 @@ import scipy.sparse as sp
 import stopwordsiso
 from whoosh.lang.stopwords import stoplists as snowball
 
+from ..documents import Documents
+from ..progress import Progress, silent
 from ..text import Language, TermCounts, get_language, plain_text
 from ..text.languages import fold
 from ..text.sentences import LINE_END
@@ -33,6 +37,18 @@ _DIFFERENCES_FROM_TODAY = {
     "tr": "bende bir bizden değildi değildir değilim değiliz olan olarak onda sana size var yok"
     " yoktu",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Words1:
+    """The counter of a model of version 1."""
+
+    language: str
+    keys: Sequence[str]
+
+    def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+        keys = list(self.keys)
+        return TermCounts(count_words_1(list(documents.texts), self.language, keys), keys, keys)
 
 
 def count_words_1(texts: list[str], language: str, keys: list[str]) -> sp.csr_matrix:

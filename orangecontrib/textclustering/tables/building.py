@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table, Variable
+from Orange.data.sql.table import SqlTable
 
 from ..arrays import Ints, Rows, dense
 from ..errors import InputError
@@ -42,6 +43,17 @@ def column(data: Table, variable: Variable) -> np.ndarray:
     """One column, as floats unless it holds strings."""
     values = data.get_column(variable)
     return values if variable.is_string else np.asarray(values, float)
+
+
+def strings(data: Table, variable: Variable) -> list[str]:
+    """A column as text. A missing value is empty."""
+    values = column(data, variable)
+    if variable.is_discrete:
+        names = np.array([*variable.values, ""], object)
+        return list(names[np.where(np.isnan(values), -1, values).astype(int)])
+    if not variable.is_string:
+        return ["" if np.isnan(value) else variable.str_val(value) for value in values]
+    return [value if isinstance(value, str) and value != "?" else "" for value in values]
 
 
 def columns(data: Table, variables: Sequence[Variable]) -> Rows:
@@ -82,7 +94,7 @@ def rebuild(
     for index, variable in enumerate([*kept, *new]):  # by column, so that other threads get a turn
         values = np.asarray(new[variable]) if index >= len(kept) else column(data, variable)
         metas[:, index] = _NO_YES[values.astype(int)] if values.dtype == bool else values
-    result = type(data).from_numpy(
+    result = (Table if isinstance(data, SqlTable) else type(data)).from_numpy(
         Domain(attributes, domain.class_vars, [*kept, *new]),
         matrix,
         data.Y.copy(),

@@ -52,6 +52,11 @@ def _values(clustering: Clustering) -> dict[Any, Any]:
     return values
 
 
+def safe_names(names: Sequence[str]) -> list[str]:
+    """Save Data would write "=1+1" as a formula; a space before it is not read back."""
+    return [" " * name.startswith("=") + name for name in free_names(names)]
+
+
 def write_clustering(
     documents: TableDocuments,
     clustering: Clustering,
@@ -63,7 +68,7 @@ def write_clustering(
     with_fit: bool = False,
 ) -> Table:
     """The table with `Cluster`, and for each cluster a yes/no column and a strength."""
-    data, names = documents.table, free_names(clustering.names)
+    data, names = documents.table, safe_names(clustering.names)
     dropped = [*replaced, *([] if keep_terms else marked(data.domain, TERM_MARK))]
     own = next((v.name for v in replaced if v.is_discrete), "Cluster")
     wishes = [own, "Fit", *names, *(f"{name} (strength)" for name in names)]
@@ -83,7 +88,7 @@ def write_clustering(
     if with_fit:
         add(DiscreteVariable, fit, "fit", {}, values=FITS)
     for index, cluster in enumerate(model.children(None)):
-        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + names[index]}
+        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + names[index].strip()}
         marks["_cluster-id"] = cluster.id
         add(DiscreteVariable, titles[index], ("member", index), marks, values=("no", "yes"))
     for index, title in enumerate(titles[len(names) :]):
@@ -101,7 +106,7 @@ def memberships_table(clustering: Clustering) -> Table:
     domain = Domain(
         [
             ContinuousVariable("Document", number_of_decimals=0),
-            DiscreteVariable("Cluster", values=free_names(clustering.names)),
+            DiscreteVariable("Cluster", values=safe_names(clustering.names)),
             ContinuousVariable("Strength", number_of_decimals=3),
         ]
     )

@@ -47,15 +47,25 @@ class ClusteredTable:
 
     @classmethod
     def read(
-        cls, data: Table, title: str, choice: str, language: str, progress: Progress
+        cls,
+        data: Table,
+        title: str,
+        choice: str,
+        language: str,
+        progress: Progress,
+        needs_text: bool = False,
     ) -> "ClusteredTable":
         """With the model that made the columns, if they are as it made them."""
         columns, titles = choose_clustering(data, title)
         given = columns(data)
         if not given.memberships.any():
-            raise InputError(f'No document is in any cluster of "{columns.title}".')
+            raise InputError(
+                f'No document is in any cluster of "{columns.title}". If this comes from Apply '
+                "Domain: a template read from .tab, .csv or .xlsx cannot place new texts. Save "
+                "it as .pkl, or use Save Clusters in Cluster Explorer."
+            )
         documents = TableDocuments(data, TableReader())
-        if chosen_columns(data, choice) or has_prose(data):
+        if needs_text or chosen_columns(data, choice) or has_prose(data):
             documents = read_documents(data, choice, language)
             documents.tokens(progress)
         names, result = free_names(given.names), None

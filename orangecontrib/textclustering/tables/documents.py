@@ -14,9 +14,9 @@ from ..limits import check_texts
 from ..progress import Progress, silent
 from ..text import LANGUAGES, TermCounts
 from ..threads import interruptible
-from .building import columns
-from .preprocessed import Preprocessing, count_tokens, is_preprocessed, removed_stems
-from .texts import TextSource, choose_text, chosen_columns, strings, title_column
+from .building import columns, strings
+from .preprocessed import Preprocessing, count_tokens, preprocessing_of, removed_stems
+from .texts import TextSource, choose_text, chosen_columns, title_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class TableReader:
 
     @classmethod
     def of(cls, data: Table, text: TextSource) -> "TableReader":
-        return cls(text, Preprocessing(data) if is_preprocessed(data, text) else None)
+        return cls(text, preprocessing_of(data, text))
 
 
 def read_documents(data: Table, choice: str = "", language: str = "") -> "TableDocuments":
@@ -114,4 +114,4 @@ class TableDocuments(Documents):
 
     def _has_own_tokens(self) -> bool:
         steps = self.reader.preprocessing
-        return bool(steps and is_preprocessed(self.table, self.source) and steps.made(self.table))
+        return bool(steps and steps.made(self.table, self.source))

@@ -8,17 +8,27 @@ import numpy as np
 from Orange.data import Table
 
 from ..clustering import are_numbered
-from ..documents import digest
+from ..documents import Documents, digest
 from ..errors import InputError
-from ..evaluation.grades import SCALE, Grade, GradeBook, corpus_key, naming_score, phrase_key
+from ..evaluation.grades import (
+    SCALE,
+    Grade,
+    GradeBook,
+    Sketches,
+    corpus_key,
+    naming_score,
+    phrase_key,
+)
 from ..progress import Progress
-from .building import new_table
+from ..sketches import sketch
+from .building import new_table, strings
 from .methods import method_titles
 from .read_clusters import choose_clustering
-from .texts import choose_text, strings
+from .texts import choose_text
 
 _SAMPLE_DOCUMENTS = 8
 _COLUMNS = ("Corpus", "Name", "Grader", "Grade")
+_SKETCH = "Corpus sketch"
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class NamedInputs:
     items: list[Item]
     #: For each method, its corpus and its names.
     methods: dict[str, tuple[str, list[str]]]
+    sketches: Sketches
 
     @classmethod
     def read(
@@ -47,6 +58,7 @@ class NamedInputs:
         found = [choose_clustering(table)[0] for table in tables]
         items: dict[tuple[str, str], Item] = {}
         methods: dict[str, tuple[str, list[str]]] = {}
+        sketches = {}
         for table, columns, title in zip(tables, found, method_titles(found, sources), strict=True):
             progress(len(methods) / len(tables))
             clustering, texts = columns(table), choose_text(table).texts(table)
@@ -56,6 +68,7 @@ class NamedInputs:
                 )
             # The sample is random, not the most typical: that would flatter a narrow name.
             corpus, order = corpus_key(texts), np.argsort([digest(text) for text in texts])
+            sketches[corpus] = sketch(Documents(texts).keys)
             filled = np.flatnonzero(clustering.sizes)
             methods[title] = corpus, [clustering.names[cluster] for cluster in filled]
             for cluster, name in zip(filled, methods[title][1], strict=True):
@@ -65,7 +78,11 @@ class NamedInputs:
                     corpus, name, len(rows), [texts[row] for row in rows[:_SAMPLE_DOCUMENTS]]
                 )
                 items.setdefault((corpus, phrase_key(name)), item)
-        return cls([items[key] for key in sorted(items, key=lambda key: digest(str(key)))], methods)
+        return cls(
+            [items[key] for key in sorted(items, key=lambda key: digest(str(key)))],
+            methods,
+            sketches,
+        )
 
     def scores(self, book: GradeBook) -> dict[str, np.ndarray]:
         """For each method: how much is graded, its score, and its share of each grade."""
@@ -78,11 +95,13 @@ class NamedInputs:
         }
 
 
-def grades_table(grades: Sequence[Grade]) -> Table | None:
+def grades_table(book: GradeBook) -> Table | None:
     """A row for each grade."""
-    if not grades:
+    if not (grades := book.grades()):
         return None
     texts = {title: [getattr(each, title.lower()) for each in grades] for title in _COLUMNS[:3]}
+    # So that the grades are known again after the corpus has changed a little.
+    texts[_SKETCH] = [" ".join(f"x{k:x}" for k in book.sketches.get(g.corpus, [])) for g in grades]
     return new_table("Grades", {"Grade": np.array([each.grade for each in grades])}, texts)
 
 
@@ -99,3 +118,13 @@ def read_grades(table: Table) -> list[Grade]:
         if grade and name:
             grades.append(Grade(corpus, name, grader, int(grade[0])))
     return grades
+
+
+def read_sketches(table: Table) -> Sketches:
+    if _SKETCH not in table.domain:
+        return {}
+    cells = zip(
+        *(strings(table, table.domain[title]) for title in ("Corpus", _SKETCH)), strict=True
+    )
+    found = {corpus: re.findall("x([0-9a-f]+)", cell) for corpus, cell in dict(cells).items()}
+    return {corpus: [int(key, 16) for key in keys] for corpus, keys in found.items() if keys}

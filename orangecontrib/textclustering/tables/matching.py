@@ -8,7 +8,8 @@ from Orange.data import Table
 
 from ..arrays import Ints
 from ..errors import InputError
-from .texts import choose_text, has_prose, strings
+from .building import strings
+from .texts import choose_text, has_prose
 
 
 def match_rows(reference: Table, other: Table, names: tuple[str, str]) -> Ints:

@@ -7,9 +7,8 @@ from ..arrays import Floats, dense
 from ..errors import InputError
 from ..text import Tokens
 from ..text.words import stem_words
-from .building import TERM_MARK, marked
+from .building import TERM_MARK, marked, strings
 from .term_columns import term_of
-from .texts import strings
 
 
 def read_phrases(phrases: Table) -> list[str]:

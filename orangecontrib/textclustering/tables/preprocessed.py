@@ -5,21 +5,61 @@ from copy import copy
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 from Orange.data import Domain, StringVariable, Table
 
+from ..arrays import Rows
 from ..progress import Progress, silent
 from ..text import TermCounts, Tokens
 from .building import is_corpus
 from .texts import TextSource
 
 
-def is_preprocessed(data: Table, source: TextSource) -> bool:
-    """Whether a corpus has its own tokens, for the columns that are to be read."""
-    return (
-        is_corpus(data)
-        and data.has_tokens()
-        and source.columns == tuple(variable.name for variable in data.text_features)
+class TermTokens:
+    """Stands last among a corpus's preprocessors if its tokens are Term Weighting's terms."""
+
+    def __init__(self, before: "Preprocessing | None") -> None:
+        self.before = before
+
+    def __call__(self, corpus: Table, callback: object = None) -> Table:
+        return corpus
+
+
+def with_terms_as_tokens(corpus: Any, counts: Rows, before: "Preprocessing | None") -> None:
+    """Topic Modelling takes the term columns to be just the corpus's tokens, so make them that."""
+    from orangecontrib.text.preprocess import PreprocessorList
+
+    names = np.array([variable.name for variable in corpus.domain.attributes], object)
+    counts = sp.csr_matrix(counts.multiply(corpus.X != 0))
+    counts.eliminate_zeros()
+    repeats = np.ceil(counts.data).astype(int).clip(max=1000)
+    ends = np.append(0, np.cumsum(repeats))[counts.indptr[1:-1]]
+    corpus.store_tokens(
+        [r.tolist() for r in np.split(names[np.repeat(counts.indices, repeats)], ends)]
     )
+    corpus.pos_tags, corpus.ngram_range = None, (1, 1)
+    steps = corpus.used_preprocessor.preprocessors
+    corpus.used_preprocessor = PreprocessorList([*steps, TermTokens(before)])
+
+
+def preprocessing_of(data: Table, source: TextSource) -> "Preprocessing | None":
+    """What Preprocess Text did to the columns that are to be read, if it ran."""
+    if not is_corpus(data) or source.columns != tuple(v.name for v in data.text_features):
+        return None
+    steps = data.used_preprocessor.preprocessors
+    if not data.has_tokens() or not steps:
+        return None
+    return steps[-1].before if isinstance(steps[-1], TermTokens) else Preprocessing(data)
+
+
+def _is_overwritten(corpus: Any) -> bool:
+    """Bag of Words puts n-grams and word_TAG in place of the tokens, and Term Weighting terms."""
+    if any(isinstance(step, TermTokens) for step in corpus.used_preprocessor.preprocessors[-1:]):
+        return True
+    if corpus.pos_tags is not None:
+        rows = zip(corpus.tokens, corpus.pos_tags, strict=True)
+        return any(len(a) != len(b) or (len(a) and a[0].endswith(f"_{b[0]}")) for a, b in rows)
+    return corpus.ngram_range[1] > 1 and any(" " in row[-1] for row in corpus.tokens if len(row))
 
 
 class Preprocessing:
@@ -29,25 +69,43 @@ class Preprocessing:
     """
 
     def __init__(self, corpus: Table) -> None:
-        from orangecontrib.text.preprocess import NGrams
+        from orangecontrib.text import preprocess as text
         from orangecontrib.text.preprocess.filter import FitDictionaryFilter
 
-        steps = corpus.used_preprocessor.preprocessors
-        self.steps = [copy(s) for s in steps if not isinstance(s, FitDictionaryFilter | NGrams)]
+        steps = list(corpus.used_preprocessor.preprocessors)
+        # A step that found no tokens is recorded before the tokenizer that it called.
+        first = next((i for i, s in enumerate(steps) if isinstance(s, text.BaseTokenizer)), 0)
+        if first and isinstance(steps[first - 1], text.TokenizedPreprocessor):
+            steps[first - 1 : first + 1] = steps[first], steps[first - 1]
+        skipped = FitDictionaryFilter | text.NGrams | TermTokens
+        self.steps = [copy(step) for step in steps if not isinstance(step, skipped)]
         self.vocabulary = {token for tokens in corpus.tokens for token in tokens}
+        if _is_overwritten(corpus):
+            words = {word for token in self.vocabulary for word in token.split(" ")}
+            self.vocabulary = (
+                words if corpus.pos_tags is None else {w.rpartition("_")[0] for w in words}
+            )
         self.ngram_range = corpus.ngram_range
 
-    def made(self, corpus: Table) -> bool:
+    def made(self, corpus: Table, source: TextSource) -> bool:
         """Whether a corpus has tokens such as these steps make."""
-        other = Preprocessing(corpus)
+        other = preprocessing_of(corpus, source)
+        if other is None or _is_overwritten(corpus):
+            return False
         kinds = [[type(step) for step in each.steps] for each in (self, other)]
         return kinds[0] == kinds[1] and other.vocabulary <= self.vocabulary
+
+    @property
+    def has_tagger(self) -> bool:
+        from orangecontrib.text.tag import POSTagger
+
+        return any(isinstance(step, POSTagger) for step in self.steps)
 
     def apply(self, texts: list[str]) -> Any:
         """A corpus of the texts, with only such tokens as the original has."""
         corpus = self.tagged(texts)
         corpus.store_tokens([[t for t in row if t in self.vocabulary] for row in corpus.tokens])
-        corpus.ngram_range = self.ngram_range
+        corpus.pos_tags, corpus.ngram_range = None, self.ngram_range
         return corpus
 
     def tagged(self, texts: list[str]) -> Any:
@@ -60,7 +118,7 @@ class Preprocessing:
             metas=np.array(texts, object)[:, None],
         )
         for step in self.steps:
-            corpus = step(corpus)
+            corpus = copy(step)(corpus)  # a tokenizer has a state, which threads must not share
         return corpus
 
 

@@ -10,11 +10,11 @@ from Orange.data import Domain, Table, Variable
 
 from ..arrays import dense
 from ..clustering import Clustering, are_numbered, one_hot, shared_counts
+from ..clustering import strongest as strongest_of
 from ..errors import InputError
 from ..limits import check_clusters
-from .building import column, columns, require_rows
+from .building import column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
-from .texts import strings
 
 _CLUSTER_COLUMN = re.compile(r"Cluster( \(\d+\))?").fullmatch
 _TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch
@@ -135,9 +135,10 @@ def _text(attribute: object) -> str:
 def _colors(variable: Variable, names: list[str]) -> list[str] | None:
     """The colours that the Color widget, or Cluster Explorer, has given to a column's values."""
     colors = variable.attributes.get("colors")
-    if isinstance(colors, dict) and colors.keys() >= set(names):
-        return [colors[name] for name in names]
-    return None
+    colors = (
+        {key.strip(): color for key, color in colors.items()} if isinstance(colors, dict) else {}
+    )
+    return [colors[name] for name in names] if colors and colors.keys() >= set(names) else None
 
 
 def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
@@ -160,13 +161,14 @@ def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
 
 def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> Clustering:
     """Follow what a user has done since: renamed, merged or sorted values, or dropped columns."""
-    values, labels = list(strongest.values), column(data, strongest)
+    values, labels = [value.strip() for value in strongest.values], column(data, strongest)
     by_value, own_names = one_hot(labels, len(values)), list(clustering.names)
-    if len(own_names) >= len(values) and values:
+    if values and (len(own_names) >= len(values) or set(own_names) - set(values)):
         alone = clustering.memberships.sum(axis=1) == 1
         votes = shared_counts(clustering.memberships[alone], by_value[alone])
         own_names = [
-            values[v.argmax()] if v.any() else n for v, n in zip(votes, own_names, strict=True)
+            values[v.argmax()] if v.any() and not _is_in(n, values, v) else n
+            for v, n in zip(votes, own_names, strict=True)
         ]
     used = {value for value, rows in zip(values, by_value.T, strict=True) if rows.any()}
     names = [
@@ -183,9 +185,23 @@ def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> 
     # Saving rounds the strengths, which may then tie: the column knows which was the strongest.
     places = np.array([names.index(value) if value in names else -1 for value in values] + [-1])
     preferred = places[np.nan_to_num(labels, nan=-1).astype(int)]
+    # A cell that was changed by hand moves its row out of the cluster that it named before.
+    is_own = np.isin(names, own_names)
+    before, chosen = strongest_of(memberships & is_own, strengths), one_hot(preferred, len(names))
+    has_dropped = (chosen[before < 0] & ~is_own).any(axis=0)  # its columns are gone
+    moved = (before >= 0) & ~(chosen & ((memberships & is_own) | has_dropped)).any(axis=1)
+    moved &= (preferred >= 0) | (preferred >= 0).any()
+    memberships[moved, before[moved]] = False
+    memberships[moved & (preferred < 0)] = False
+    memberships |= chosen
     return Clustering(
         memberships, strengths, names, preferred=preferred, colors=_colors(strongest, names)
     )
+
+
+def _is_in(name: str, values: list[str], votes: np.ndarray) -> bool:
+    """Whether a cluster's name is still a value, which some of its rows have."""
+    return name in values and bool(votes[values.index(name)])
 
 
 def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -> Clustering:

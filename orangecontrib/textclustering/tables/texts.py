@@ -4,22 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..errors import InputError
-from ..text import LANGUAGES
-from ..text.words import is_unspaced
-from .building import column, is_corpus, require_rows
+from ..text import LANGUAGES, language_code
+from .building import is_corpus, require_rows, strings
+from .profiles import Profile, measurements, text_or_numbers
 
 #: In `table.attributes`: what a user chose upstream, so that later widgets read the same text.
 _CHOICE = "text-clustering-source"
-_IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
-_NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
+_TITLES = "title headline heading subject name titre titel título titolo".split()
 _UNNAMED = re.compile(r"Feature \d+").fullmatch  # what Orange calls a column with no heading
 #: Goes before a column's name in a widget's choice of input.
 TEXT = "text:"
-_MISSING = ("", "?")
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,8 @@ class TextSource:
     notices: tuple[str, ...] = ()
 
     def sections(self, data: Table) -> list[list[str]]:
-        """The strings of each column. Another table may call its text something else."""
-        names = self.columns
-        if not all(name in data.domain for name in names):
-            names = choose_text(data).columns
-        return [strings(data, data.domain[name]) for name in names]
+        """The strings of each column."""
+        return [strings(data, _same_column(data, name)) for name in self.columns]
 
     def texts(self, data: Table) -> list[str]:
         """The documents. A blank line parts the columns, so that no phrase crosses them."""
@@ -55,17 +49,6 @@ class TextSource:
         }
 
 
-def strings(data: Table, variable: Variable) -> list[str]:
-    """A column as text. A missing value is empty."""
-    values = column(data, variable)
-    if variable.is_discrete:
-        names = np.array([*variable.values, ""], object)
-        return list(names[np.where(np.isnan(values), -1, values).astype(int)])
-    if not variable.is_string:
-        return ["" if np.isnan(value) else variable.str_val(value) for value in values]
-    return [value if isinstance(value, str) and value not in _MISSING else "" for value in values]
-
-
 def text_columns(domain: Domain) -> list[Variable]:
     """The columns that could be the text. Orange reads short, repeated answers as categories."""
     variables = [*domain.metas, *domain.class_vars, *domain.attributes]
@@ -73,26 +56,46 @@ def text_columns(domain: Domain) -> list[Variable]:
     return [variable for variable in variables if variable.is_string] + categories[:100]
 
 
-def has_prose(data: Table) -> bool:
-    """Whether a table is about its text, rather than numbers that come with a name."""
+def has_prose(data: Table, insist: bool = False) -> bool:
+    """Whether a table is about its text, rather than numbers. A toss-up is not, unless we `insist`
+    on knowing: it is then an error."""
+    _check_separator(data)
     if is_corpus(data) or _remembered(data) or not data.domain.attributes:
         return bool(text_columns(data.domain))
-    return any(_Profile.of(data, variable).is_prose for variable in text_columns(data.domain))
+    verdict, name = _verdict(data)
+    if verdict == "toss-up" and insist:
+        numbers = ", ".join(
+            f'"{variable.name}"' for variable in measurements(data)[:4] if variable.name != name
+        )
+        raise InputError(
+            f'Should the texts in "{name}" be clustered, or the features {numbers}? '
+            "Choose one or the other under Input."
+        )
+    return verdict == "text"
 
 
 def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") -> TextSource:
     """The given columns and language; else those chosen upstream; else the likeliest."""
     require_rows(data)
+    _check_separator(data)
     remembered = _remembered(data)
     names, notices = [name for name in columns if name in data.domain], []
     if len(names) < len(columns):
         missing = next(name for name in columns if name not in data.domain)
         raise InputError(f'There is no column "{missing}". {_suggestion(data)}')
+    if numeric := [name for name in names if data.domain[name].is_continuous]:
+        raise InputError(f'The column "{numeric[0]}" holds numbers. {_suggestion(data)}')
     names = names or remembered.get("columns") or _own_columns(data)
-    usable = [name for name in names if _Profile.of(data, data.domain[name]).characters]
+    usable = [name for name in names if Profile.of(data, data.domain[name]).characters]
     if not usable and (columns or remembered) and names:
         reason = "holds ids or nothing, not text"
         raise InputError(f'The column "{names[0]}" {reason}. {_suggestion(data)}')
+    if usable and not columns and not remembered and _is_just_the_title(data, usable):
+        usable = list(dict.fromkeys([*usable, _likeliest_columns(data)[-1]]))
+        notices.append(
+            f'The corpus\'s text column "{names[0]}" holds only titles, so "{" + ".join(usable)}" '
+            "was used. Choose the text in the Corpus widget, or here."
+        )
     if not usable:
         usable = _likeliest_columns(data)
         if names and usable:
@@ -113,9 +116,10 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
         )
     language = language or remembered.get("language", "")
     if language:
-        return TextSource(tuple(usable), language, "user", tuple(notices))
+        return TextSource(tuple(usable), language_code(language), "user", tuple(notices))
     # The Corpus widget guesses the language from its text column, be that ids.
     stated = None if notices or remembered.get("doubt") else data.attributes.get("language")
+    stated = stated and language_code(stated)
     if stated and stated not in LANGUAGES:
         notices.append(f'There is no stop list for the language "{stated}"; it is read as English.')
     if stated in LANGUAGES:
@@ -134,50 +138,69 @@ def title_column(data: Table) -> Variable | None:
     candidates = text_columns(data.domain)
     titles = [variable for variable in candidates if variable.name.lower() == "title"]
     marked = [variable for variable in candidates if variable.attributes.get("title")]
-    return next((v for v in marked + titles if _Profile.of(data, v).characters), None)
-
-
-@dataclass(frozen=True)
-class _Profile:
-    """How much prose a column has: none, if it holds ids."""
-
-    #: Of the distinct values, so that a long question does not outweigh its answers.
-    characters: int = 0
-    #: Per value that is not empty.
-    words: float = 0
-    #: Whether it reads like sentences, not like names ("Ford Escort") or a rare note.
-    is_prose: bool = False
-
-    @classmethod
-    def of(cls, data: Table, variable: Variable) -> "_Profile":
-        values = [value for value in strings(data, variable) if value]
-        distinct = set(values)
-        pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
-        if sum(len(v) < 500 and bool(pattern(v)) for v in values) >= 0.8 * len(values):
-            return cls()
-        words = sum(len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in values) / len(
-            values
-        )
-        is_prose = words >= 4 or (
-            variable.is_string
-            and 2 * sum(" " in v and not v.istitle() for v in values) > len(values)
-        )
-        return cls(sum(map(len, distinct)), words, is_prose and 5 * len(values) >= len(data))
+    return next((v for v in marked + titles if Profile.of(data, v).characters), None)
 
 
 def _likeliest_columns(data: Table) -> list[str]:
     """The column with the most prose, after the title if there is one."""
-    profiles = {variable: _Profile.of(data, variable) for variable in text_columns(data.domain)}
-    only_words = not any(variable.is_continuous for variable in data.domain.attributes)
+    profiles = {variable: Profile.of(data, variable) for variable in text_columns(data.domain)}
+    any_words = not measurements(data) or _verdict(data)[0] == "text"
     prose = {
-        variable: profile.characters
+        variable: (profile.kind in ("sentences", "phrases"), profile.characters)
         for variable, profile in profiles.items()
-        if profile.characters and (variable.is_string or profile.words >= 1.5 or only_words)
+        if profile.characters and (variable.is_string or profile.kind != "words" or any_words)
     }
     if not prose:
         return []
     body, title = max(prose, key=prose.__getitem__), title_column(data)
+    if prose[body][1] < max(size for _, size in prose.values()) / 3:  # headlines, beside a tag
+        body = max(prose, key=lambda variable: prose[variable][1])
     return [body.name] if title in (None, body) else [title.name, body.name]
+
+
+def _verdict(data: Table) -> tuple[str, str]:
+    return text_or_numbers(data, text_columns(data.domain))
+
+
+def _is_just_the_title(data: Table, names: list[str]) -> bool:
+    """The Corpus widget takes the first column of strings, be that the headlines."""
+    if len(names) != 1 or names[0].casefold() not in _TITLES:
+        return False
+    title, body = (
+        Profile.of(data, data.domain[n]) for n in (names[0], _likeliest_columns(data)[-1])
+    )
+    return body.characters > 2 * title.characters
+
+
+def _check_separator(data: Table) -> None:
+    """Orange may part a CSV file of long texts at its spaces, and its headings then stay joined."""
+    variables = [*data.domain.variables, *data.domain.metas]
+    unnamed = [variable for variable in variables[:500] if _UNNAMED(variable.name)]
+    headings = [variable.name for variable in variables] if len(variables) <= 2 else []
+    for heading in headings + [strings(data[:1], v)[0] for v in unnamed[:1] if len(data)]:
+        if joined := re.fullmatch(r'"?\w+"?(?:([,;])"?[^\W\d]\w*"?)+', heading):
+            raise InputError(
+                f'The file was parted at its spaces, though its separator is "{joined[1]}". Load '
+                "it with the CSV File Import widget and choose that separator, or save it as .xlsx."
+            )
+
+
+def _same_column(data: Table, name: str) -> Variable:
+    """Whatever its case and spaces, or the number that another widget has put after it."""
+
+    def plain(title: str) -> str:
+        return re.sub(r" \(\d+\)$|[\s_]", "", title).casefold()
+
+    variables = [*data.domain.metas, *data.domain.variables]
+    alike = [v for v in variables if not v.is_continuous and plain(v.name) == plain(name)]
+    exact = [v for v in alike if v.name == name]
+    if len(exact or alike) != 1:
+        how_many = "several" if alike else "none"
+        raise InputError(
+            f'The texts were in the column "{name}", and this data has {how_many}'
+            " like it. Give the column that name, with Edit Domain."
+        )
+    return (exact or alike)[0]
 
 
 def _suggestion(data: Table) -> str:

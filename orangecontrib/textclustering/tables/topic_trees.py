@@ -23,7 +23,8 @@ class TableTopics:
     def find(cls, documents: TableDocuments, cutoff: CutOff, progress: Progress) -> "TableTopics":
         tokens = documents.all_tokens(part(progress, 0, 0.1))
         what, notices = "Noun phrases", documents.notices
-        if documents.reader.preprocessing and documents.table.pos_tags is not None:
+        steps = documents.reader.preprocessing
+        if steps and (steps.has_tagger or documents.table.pos_tags is not None):
             reader = TopicReader(documents.language, cutoff)
             what = "Noun phrases, by the corpus's own tags,"
         else:

@@ -27,6 +27,7 @@ from ..text import TermCounts
 from ..weighting import TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
+from .profiles import measurements
 from .term_columns import TermRecipe, term_of, term_variables
 from .texts import chosen_columns, has_prose
 
@@ -86,10 +87,10 @@ def read_features(
     kinds = available_kinds(data.domain)
     if choice not in kinds and not chosen_columns(data, choice):
         choice = next((kind for kind in kinds if kind != "features"), "")
-        if not choice and kinds and not has_prose(data):
-            choice = "features"
+        if not choice and kinds and not has_prose(data, insist=True):
+            return _measurements(data, measurements(data), normalize)
     if choice == "features":
-        return _measurements(data, normalize)
+        return _measurements(data, data.domain.attributes, normalize)
     if choice not in kinds:
         return count_text(read_documents(data, choice, language), progress).weighted()
     variables = marked(data.domain, TERM_MARK if choice == "terms" else EMBEDDING_MARK)
@@ -142,10 +143,10 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
     return Features(documents, Vectors(space, rows, labels), what, columns=variables)
 
 
-def _measurements(data: Table, normalize: bool) -> Features:
+def _measurements(data: Table, features: Sequence[Variable], normalize: bool) -> Features:
     """As k-Means prepares them: categories as indicators, gaps as means, numbers standardised."""
-    variables = data.domain.attributes
-    if data.domain.has_discrete_attributes():
+    variables = features
+    if any(variable.is_discrete for variable in features):
         variables = Continuize()(data.transform(Domain(variables))).domain.attributes
     matrix = canonical(columns(data, variables) if variables else np.full((1, 1), np.nan))
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -159,5 +160,5 @@ def _measurements(data: Table, normalize: bool) -> Features:
     offset = mean * (scaled & (not sp.issparse(matrix)))  # zeros must stay zeros
     # In single precision, so that the order of the rows in the sums cannot matter.
     numbers = (np.float32(x).astype(float) for x in (mean, offset, np.where(scaled, deviation, 1)))
-    what = f"{len(data.domain.attributes):,} features{', normalized' if normalize else ''}"
+    what = f"{len(features):,} features{', normalized' if normalize else ''}"
     return _in_columns(data, variables, Columns([v.name for v in variables], False, *numbers), what)

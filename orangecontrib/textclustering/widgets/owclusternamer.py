@@ -15,11 +15,11 @@ from Orange.widgets.widget import Input, Msg
 from orangecontrib.text.topics import Topic
 
 from ..clustering import free_names
-from ..errors import InputError
 from ..naming import ClusterName, NamingOptions, suggest_names
 from ..progress import Progress, part
 from ..results import ClusteredDocuments
 from ..tables.building import TERM_MARK, marked, new_table, select_rows
+from ..tables.cluster_columns import safe_names
 from ..tables.clustered import ClusteredTable
 from ..tables.naming_inputs import read_phrases, weights_by_stem
 from ..topics.summaries import Quote, as_text, summarize
@@ -59,10 +59,8 @@ def run(
     progress: Progress,
 ) -> Result:
     data, phrases, centroids = tables
-    table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4))
+    table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4), needs_text=True)
     documents, former = table.documents, table.result
-    if not documents.are_prose:
-        raise InputError("The data has no column with text to take names from. Connect a corpus.")
     notices, weights = documents.notices, None
     if centroids is not None:
         weights = weights_by_stem(centroids, former.names, documents.tokens())
@@ -87,7 +85,8 @@ def run(
     summaries = summarize(documents, named.memberships, part(progress, 0.7, 0.9))
     texts = {
         "Name": named.names,
-        "Cluster": former.names,
+        "Cluster": safe_names(named.names),
+        "Was": former.names,
         "Runners-up": ["; ".join(name.runners_up) for name in found],
         "Top words": [", ".join(list(name.top_words)[:10]) for name in found],
         "Summary": list(map(as_text, summaries)),
@@ -207,6 +206,9 @@ class OWClusterNamer(ClustersWidget):
     @Inputs.centroids
     def set_centroids(self, centroids: Table | None) -> None:
         self.centroids = centroids
+
+    def changed_since_version_1(self) -> str:
+        return "names"
 
     def job(self) -> Job | None:
         if self.data is None:

@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..evaluation.grades import SCALE, Grade, GradeBook
 from ..progress import Progress
 from ..tables.building import new_table
-from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades
+from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades, read_sketches
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import form, plain_label
@@ -29,10 +29,11 @@ from .common.text_view import snippet, text_view
 _UNNAMED = "Unnamed "
 
 
-def graded(grades: list[Grade], inputs: NamedInputs, progress: Progress) -> dict:
-    scores = inputs.scores(GradeBook(grades)) if inputs.methods else {}
+def graded(book: GradeBook, inputs: NamedInputs, progress: Progress) -> dict:
+    book = book.knowing(inputs.sketches)
+    scores = inputs.scores(book) if inputs.methods else {}
     table = new_table("Scores", scores, {"Method": list(inputs.methods)}) if scores else None
-    return {"grades": grades_table(grades), "scores": table, "view": scores}
+    return {"grades": grades_table(book), "scores": table, "view": scores}
 
 
 class OWGradeNames(SeveralInputsWidget):
@@ -49,11 +50,17 @@ class OWGradeNames(SeveralInputsWidget):
         grades = table_output("Grades", default=True, dynamic=False)
         scores = table_output("Scores", dynamic=False)
 
+    class Warning(SeveralInputsWidget.Warning):
+        other_corpus = Msg(
+            "Grades that were given on other documents are kept, but not counted: {}."
+        )
+
     class Error(SeveralInputsWidget.Error):
         bad_grades = Msg("{}")
 
     #: Each is [corpus, name, grader, grade]. Nothing is ever removed.
     grades: list[list] = Setting([], schema_only=True)
+    sketches: dict[str, list[int]] = Setting({}, schema_only=True)
     grader = Setting("", schema_only=True)
     ask_again = Setting(False, schema_only=True)
 
@@ -61,7 +68,7 @@ class OWGradeNames(SeveralInputsWidget):
         super().__init__()
         # Two people who type no name must not pass for one when their grades are merged.
         self.grader = self._last_grader = self.grader or _UNNAMED + secrets.token_hex(3)
-        self.book = GradeBook(Grade(*row) for row in self.grades)
+        self.book = GradeBook((Grade(*row) for row in self.grades), self.sketches)
         self.position = 0
         self._import_problem = ""
 
@@ -106,7 +113,10 @@ class OWGradeNames(SeveralInputsWidget):
     def set_grades(self, table: Table | None) -> None:
         self._import_problem = ""
         try:
-            self.book.merge([] if table is None else read_grades(table))
+            if table is not None:
+                grades = read_grades(table)
+                self.book = self.book.knowing(read_sketches(table))
+                self.book.merge(grades)
         except InputError as error:
             self._import_problem = str(error)
         self._store()
@@ -122,9 +132,14 @@ class OWGradeNames(SeveralInputsWidget):
         return partial(NamedInputs.read, list(self.tables), self.source_titles())
 
     def output_job(self) -> OutputJob:
-        return partial(graded, self.book.grades())
+        return partial(graded, self.book.knowing({}))
 
     def show_result(self) -> None:
+        if self.result is not None and self.result.sketches:
+            self.book = self.book.knowing(self.result.sketches)
+            self._store()
+            elsewhere = self.book.n_elsewhere(self.result.sketches)
+            self.Warning.other_corpus(elsewhere, shown=bool(elsewhere))
         self.view.set_columns([])
         self._advance(0)
 
@@ -193,12 +208,13 @@ class OWGradeNames(SeveralInputsWidget):
         former = self._last_grader
         self.grader = self._last_grader = self.grader.strip() or former
         if former.startswith(_UNNAMED):
-            self.book = GradeBook(
+            grades = (
                 replace(each, grader=self.grader)
                 if each.grader == former and self.grader not in self.book.of(each.corpus, each.name)
                 else each
                 for each in self.book.grades()
             )
+            self.book = GradeBook(grades, self.book.sketches)
             self._store()
         self.tabs.widget(0).setFocus()
         self._advance(0)
@@ -206,6 +222,7 @@ class OWGradeNames(SeveralInputsWidget):
 
     def _store(self) -> None:
         self.grades = [list(astuple(each)) for each in self.book.grades()]
+        self.sketches = self.book.sketches
 
     def send_report(self) -> None:
         if self.view.columns:

@@ -183,6 +183,10 @@ class OWOverlappingKMeans(TextWidget):
     def other_sources(self, data: Table) -> dict[str, str]:
         return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
 
+    def changed_since_version_1(self) -> str:
+        is_words = "Words of" in self.result.description or self.result.model.metric == "cosine"
+        return "clusters" * (is_words or 0 < self.overlap < 100)
+
     def job(self) -> Job | None:
         if self.data is None:
             return None

@@ -18,6 +18,7 @@ from ..model.spaces import Vectors
 from ..progress import Progress, part
 from ..tables.building import (
     TERM_MARK,
+    is_corpus,
     mark_as_words,
     marked,
     new_table,
@@ -26,8 +27,9 @@ from ..tables.building import (
     taken_names,
 )
 from ..tables.documents import read_documents
+from ..tables.preprocessed import preprocessing_of, with_terms_as_tokens
 from ..tables.term_columns import term_variables
-from ..tables.texts import chosen_columns, has_prose
+from ..tables.texts import TextSource, chosen_columns, has_prose
 from ..tables.topic_trees import TableTopics
 from ..tables.vectors import Counted, count_columns, count_text, holds_counts
 from ..topics import CutOff
@@ -99,6 +101,9 @@ def run(
     output = rebuild(data, features=(variables, vectors.rows), dropped=replaced)
     if documents.are_prose:
         documents.source.remember(output)
+    if is_corpus(output):
+        before = preprocessing_of(data, TextSource(tuple(v.name for v in data.text_features)))
+        with_terms_as_tokens(output, counted.counts.matrix[:, weighting.kept_], before)
     progress(0.95)
     numbers = {
         "Documents": weighting.document_frequency_[weighting.kept_],

@@ -11,7 +11,7 @@ from Orange.widgets.settings import Setting
 from ..limits import MAX_CLUSTERS
 from ..progress import Progress, part
 from ..tables.building import new_table
-from ..tables.cluster_columns import write_clustering
+from ..tables.cluster_columns import safe_names, write_clustering
 from ..tables.documents import read_documents
 from ..tables.topic_trees import TableTopics
 from ..topics import CutOff
@@ -59,6 +59,7 @@ def run(
         {"Size": clusters.sizes, "Centre row": clusters.centres + 1},
         {
             "Name": clusters.names,
+            "Cluster": safe_names(clusters.names),
             "Centre document": centres,
             "Summary": list(map(as_text, summaries)),
         },
@@ -117,6 +118,9 @@ class OWTopicClustering(TopicsWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
+
+    def changed_since_version_1(self) -> str:
+        return "clusters"
 
     def job(self) -> Job | None:
         if self.data is None:

@@ -50,13 +50,16 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     #: The settings that the result does not depend on.
     VIEW_SETTINGS: tuple[str, ...] = (
         "auto_commit",
+        "is_from_version_1",
         "controlAreaVisible",
         "savedWidgetGeometry",
         "selection",
     )
 
-    settings_version = 1
+    settings_version = 2
     auto_commit = Setting(True)
+    #: Set for a workflow of version 1, until its user has seen a result.
+    is_from_version_1 = Setting(False, schema_only=True)
 
     class Error(OWWidget.Error):
         unusable = Msg("{}")
@@ -64,6 +67,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
 
     class Warning(OWWidget.Warning):
         notices = Msg("{}")
+        changed_method = Msg(
+            "This workflow was saved by an earlier version, whose {} were somewhat different."
+        )
         cancelled = Msg("Cancelled. Press Run Again, or change a setting.")
 
     def __init__(self) -> None:
@@ -102,6 +108,15 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
 
     def show_selection(self, view: Any) -> None:
         """Show what the `output_job` has prepared."""
+
+    def changed_since_version_1(self) -> str:
+        """What comes out differently under these settings than it did: "clusters", "names"."""
+        return ""
+
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        if version == 1:
+            settings["is_from_version_1"] = True
 
     def handleNewSignals(self) -> None:
         counts = " ".join(f"{len(table):,}" for table in self.input_tables())
@@ -144,6 +159,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             self.result, self._former = result, None
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
+            changed = self.is_from_version_1 and self.changed_since_version_1()
+            self.Warning.changed_method(changed, shown=bool(changed))
+            self.is_from_version_1 = False
             self.show_result()
         if self._selection_moved:  # while the result was being computed
             self._selection_moved = False

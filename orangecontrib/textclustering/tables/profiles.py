@@ -1,0 +1,98 @@
+"""What the columns of a plain table hold, and so whether it is about texts or about numbers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ..text.words import is_unspaced
+from .building import column, strings
+
+_IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
+_NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
+_ID_HEADING = re.compile(r"(?:\b|_)(?i:id|nr|no|number|index|key|respondent)\b|[a-z]I[Dd]$").search
+_SAMPLE = 2000  # distinct values
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much prose a column has: none, if it holds ids."""
+
+    #: "sentences", "phrases", single "words", "names" such as addresses, or "".
+    kind: str = ""
+    #: Of the distinct values, so that a long question does not outweigh its answers.
+    characters: int = 0
+    n_distinct: int = 0
+    #: The share of the rows that have a value.
+    filled: float = 0
+
+    @classmethod
+    def of(cls, data: Table, variable: Variable) -> "Profile":
+        values = [value for value in strings(data, variable) if value]
+        distinct = list(dict.fromkeys(values))
+        pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
+        sample = distinct[:: len(distinct) // _SAMPLE + 1]
+        if sum(len(v) < 500 and bool(pattern(v)) for v in sample) >= 0.8 * len(sample):
+            return cls()
+        words = [len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in sample]
+        kind = (
+            "sentences" if np.mean(words) >= 4 else "phrases" if np.mean(words) > 1.4 else "words"
+        )
+        if kind != "words" and 2 * sum(map(_is_name, sample)) > len(sample):
+            kind = "names"
+        return cls(kind, sum(map(len, distinct)), len(distinct), len(values) / len(data))
+
+
+def _is_name(value: str) -> bool:
+    """Like "Ford Escort" or "12 rue de la Paix, Paris", and unlike a headline."""
+    words = value[:200].split()
+    if len(words) < 4 and value.istitle():
+        return True
+    marked = sum(word[0].isupper() or word[0].isdigit() for word in words)
+    has_number = any(word[0].isdigit() for word in words)
+    return has_number and len(words) <= 12 and 2 * marked >= len(words) and marked > 1
+
+
+def is_id(data: Table, variable: Variable) -> bool:
+    """Whether a numeric column only numbers the rows."""
+    if not variable.is_continuous or variable.is_time or variable.sparse:
+        return False
+    values = column(data, variable)
+    steps = np.diff(np.sort(values))
+    if len(values) < 3 or not (steps > 0).all() or not (values == values.round()).all():
+        return False
+    return bool(_ID_HEADING(variable.name) or (len(values) >= 10 and (steps == 1).all()))
+
+
+def measurements(data: Table) -> list[Variable]:
+    """The features but for ids. A wide table has none."""
+    features = data.domain.attributes
+    return [v for v in features if len(features) > 200 or not is_id(data, v)]
+
+
+def text_or_numbers(data: Table, candidates: Sequence[Variable]) -> tuple[str, str]:
+    """ "text", "numbers" or "toss-up", and the column that would be the text.
+
+    The less a column reads like answers, the fewer other features it may stand beside.
+    """
+    features = [variable for variable in measurements(data) if not variable.is_time]
+    has_id = len(measurements(data)) < len(data.domain.attributes)
+    verdicts = []
+    for variable in candidates:
+        profile, others = Profile.of(data, variable), len(features) - (variable in features)
+        is_free = variable.is_string or profile.n_distinct >= 8 or profile.kind == "sentences"
+        if not profile.kind or (variable in data.domain.class_vars and others):
+            continue
+        if profile.kind in ("sentences", "phrases") and is_free and profile.n_distinct > 1:
+            is_text, is_close = profile.filled >= 0.2 or others <= 3, profile.filled >= 0.05
+        elif profile.kind == "phrases" and profile.n_distinct > 1:
+            is_text, is_close = others <= 2, others <= 5 and has_id
+        else:
+            is_answer = profile.kind == "words" and profile.n_distinct > 2
+            is_text = others <= (is_answer and (has_id or variable.is_string))
+            is_close = is_answer and has_id and others <= 3
+        verdicts.append((2 if is_text else int(is_close), profile.characters, variable.name))
+    best, _, name = max(verdicts, default=(0, 0, ""))
+    return ("numbers", "toss-up", "text")[best], name
