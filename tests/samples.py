@@ -57,6 +57,15 @@ SHARED = Path(os.environ.get("TEXTCLUSTERING_DATA", Path(__file__).parents[2] / 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"no reference data in {SHARED}")
 
 
+def lead(name):
+    return name.split(", ")[0]
+
+
+def leads(names):
+    """Each name's first phrase."""
+    return set(map(lead, names))
+
+
 def table(texts=TEXTS, kind=Corpus, **categories):
     """A corpus, or a plain table, with a column "text" and categorical metas."""
     variables, columns = [StringVariable("text")], [texts]

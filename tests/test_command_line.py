@@ -12,7 +12,7 @@ from Orange.data.io import FileFormat
 
 from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.tables.files import read_table
-from tests.samples import LABELS, NAMES, TEXTS, table
+from tests.samples import LABELS, NAMES, TEXTS, lead, table
 
 ROWS = [["id", "answer"]] + [
     [f"r{number}", text.replace("cake", "gâteau")] for number, text in enumerate(TEXTS)
@@ -28,7 +28,9 @@ def save(path, rows=ROWS, delimiter=",", encoding="utf-8", line_end="\n"):
 
 def clusters(capsys, *arguments):
     assert main([*map(str, arguments), "--json"]) == 0
-    return {c["name"]: c["documents"] for c in json.loads(capsys.readouterr().out)["clusters"]}
+    return {
+        lead(c["name"]): c["documents"] for c in json.loads(capsys.readouterr().out)["clusters"]
+    }
 
 
 EXPECTED = {

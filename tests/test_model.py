@@ -36,27 +36,40 @@ def test_merging_two_clusters_renames_no_third():
 
 def test_banned_words_stay_out_after_a_split():
     banned = ["team", "cake", "station", "football", "chocolate", "space"]
-    result = cluster_documents(TEXTS, 1, banned_words=banned).split(0)
+    result = cluster_documents(TEXTS, 1, banned_words=banned).split(0).ungroup(0)
     assert not set(banned) & set(" ".join(result.names).replace(",", "").split())
 
 
 def test_the_parts_of_a_split_have_strengths_of_their_own(result):
-    split = result.merge(["football team", "space station"]).split(0)
+    split = result.merge([0, 2]).split(0).ungroup(0)
     assert groups(split.memberships[:30]) == true_groups()
     assert np.allclose(np.sort(split.strengths[20:30]), np.sort(result.strengths[20:30]), atol=0.1)
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from("rmsd"), st.integers(0, 9), st.integers(0, 9)), max_size=4)
+    st.lists(
+        st.tuples(st.sampled_from("rmsdugvpxtnoa"), st.integers(0, 9), st.integers(0, 9)),
+        max_size=7,
+    )
 )
 def test_after_any_edits_the_saved_model_places_its_texts_as_shown(tmp_path, result, edits):
     for action, first, second in edits:
-        first, second = (result.ids[each % len(result.ids)] for each in (first, second))
+        ids = [cluster.id for cluster in result.cluster_model.clusters]
+        first, second = ids[first % len(ids)], min(ids[second % len(ids)], 9)
         try:
             result = {
                 "r": lambda r=result, a=first, b=second: r.rename(a, f"name {b}"),
                 "m": lambda r=result, a=first, b=second: r.merge([a, b]),
                 "s": lambda r=result, a=first: r.split(a),
+                "u": lambda r=result, a=first: r.ungroup(a),
+                "g": lambda r=result, a=first, b=second: r.group([a, b]),
+                "v": lambda r=result, a=first, b=second: r.move_under([a], b),
+                "p": lambda r=result, a=first, b=second: r.move([b, 3 * b + 1], a),
+                "x": lambda r=result, a=first, b=second: r.remove([2 * b], a),
+                "t": lambda r=result, a=first, b=second: r.with_strictness(a, b % 3 - 1),
+                "n": lambda r=result, b=second: r.add_from([b, b + 9], f"new {b}"),
+                "o": lambda r=result: r.cluster_rest(),
+                "a": lambda r=result: r.accept(),
                 "d": lambda r=result, a=first: r.discard([a]),
             }[action]()
         except InputError:

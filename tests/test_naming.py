@@ -1,16 +1,82 @@
 import numpy as np
 import pytest
 
-from orangecontrib.textclustering import InputError, name_clusters
+from orangecontrib.textclustering import InputError, cluster_documents, name_clusters
+from orangecontrib.textclustering.naming import rules
 from orangecontrib.textclustering.text import LANGUAGES
-from tests.samples import BAKING, FOOTBALL, LABELS, NAMES, SPACE, TEXTS
+from tests.samples import BAKING, FOOTBALL, LABELS, NAMES, SPACE, TEXTS, lead, leads
 
 
 @pytest.mark.parametrize("source", ["cluster", "corpus"])
 def test_names_are_the_noun_phrases_of_the_clusters(source):
-    expected = ["football team", "chocolate cake", "space station"]
-    assert name_clusters(TEXTS, LABELS, source=source) == expected
-    assert name_clusters(TEXTS, LABELS[:, None] == np.arange(3), source=source) == expected
+    names = name_clusters(TEXTS, LABELS, source=source)
+    assert list(map(lead, names)) == ["football team", "chocolate cake", "space station"]
+    assert name_clusters(TEXTS, LABELS[:, None] == np.arange(3), source=source) == names
+
+
+def alone(texts, **options):
+    """The name of some texts, beside others."""
+    return name_clusters([*texts, *SPACE], np.repeat([0, 1], [len(texts), 10]), **options)[0]
+
+
+RULE_CASES = {
+    "says_more_than_a_word": (["crude oil"] * 4 + ["oil", "olive oil", "crude"], "crude oil"),
+    "has_no_filler": (["Monday. cts. dividend"] * 3 + ["Monday. cts"], "dividend"),
+    "has_substance": (["thing. parking"] * 3 + ["thing"], "parking"),
+    "is_whole": (["Internal Revenue Code"] * 5 + ["Revenue Code"], "Internal Revenue Code"),
+    "is_a_noun_phrase": (["explained. treatment"] * 3 + ["explained"], "treatment"),
+}
+
+
+@pytest.mark.parametrize("rule", rules.RULES, ids=lambda rule: rule.__name__)
+def test_each_rule_is_needed(rule, monkeypatch):
+    texts, right = RULE_CASES[rule.__name__]
+    assert lead(alone(texts)) == right
+    monkeypatch.setattr(rules, "RULES", [each for each in rules.RULES if each is not rule])
+    assert lead(alone([f"{text} " for text in texts])) != right
+
+
+def test_a_name_neither_starts_nor_ends_with_a_function_word():
+    assert alone(["the cost of living is", "a cost of living and"] * 2) == "cost of living"
+
+
+def test_one_writers_legal_notice_is_no_name():
+    notice = " This message is confidential legal property and meant for the named recipient only."
+    assert not {"message", "legal", "recipient"} & set(
+        alone([t + notice for t in BAKING]).replace(",", "").split()
+    )
+
+
+def test_a_further_phrase_is_added_only_if_it_tells_more_or_the_user_asks():
+    texts = ["hotel room"] * 12 + ["hotel room. Breakfast"] * 3
+    assert [alone(texts, fuller_names=fuller) for fuller in (False, True)] == [
+        "hotel room",
+        "hotel room, Breakfast",
+    ]
+
+
+def test_meaning_prefers_the_phrase_that_is_true_of_all():
+    texts = [
+        f"{thing}. Kind regards"
+        for thing in ("fruit", "fruit", "apple", "pear", "ripe plum", "mango", "banana")
+    ]
+    texts = [
+        text.removesuffix(". Kind regards") if row > 2 else text for row, text in enumerate(texts)
+    ]
+    assert (lead(alone(texts)), lead(alone(texts, meaning=True, min_frequency=1))) == (
+        "Kind regards",
+        "fruit",
+    )
+
+
+def test_each_cluster_is_described_by_phrases_and_different_quotes():
+    result = cluster_documents(TEXTS)
+    for name, members, about in zip(
+        result.names, result.memberships.T, result.descriptions, strict=True
+    ):
+        assert about.key_phrases[0] == lead(name)
+        assert len({quote.text for quote in about.quotes}) in (2, 3)
+        assert all(members[quote.document] for quote in about.quotes)
 
 
 def test_the_thesis_takes_the_phrase_nearest_the_centroid_however_it_reads():
@@ -45,7 +111,7 @@ def test_a_cluster_that_repeats_no_phrase_still_has_a_name():
 
 def test_a_cluster_with_two_subjects_gets_two_phrases():
     name = name_clusters(TEXTS, np.repeat([0, 1], [10, 20]))[1]
-    assert set(name.split(", ")) == {"chocolate cake", "space station"}
+    assert set(name.split(", ")[:2]) == {"chocolate cake", "space station"}
 
 
 def test_a_cluster_without_words_keeps_its_number():
@@ -56,7 +122,7 @@ def test_a_cluster_without_words_keeps_its_number():
 def test_signatures_addresses_and_markup_are_never_names():
     signature = " <div class='note'>&nbsp;</div> Acme Customer Care. http://acme.example.com/help"
     signed = [text + signature for text in FOOTBALL + BAKING] + SPACE
-    assert set(name_clusters(signed, LABELS)) == NAMES
+    assert leads(name_clusters(signed, LABELS)) == NAMES
     assert "Acme" not in name_clusters(signed, np.repeat([0, 1], [20, 10]))[0]
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents
-from tests.samples import BAKING, BOTH, FOOTBALL, NAMES, TEXTS, groups, posts, true_groups
+from tests.samples import BAKING, BOTH, FOOTBALL, NAMES, TEXTS, groups, leads, posts, true_groups
 
 LANGUAGE_SAMPLES = {
     "fr": (
@@ -51,7 +51,7 @@ EXPECTED_NAMES = {
 def test_the_default_finds_and_names_the_subjects():
     result = cluster_documents(TEXTS)
     assert groups(result.memberships) == true_groups()
-    assert set(result.names) == NAMES
+    assert leads(result.names) == NAMES
     assert np.array_equal(result.strongest, result.strengths.argmax(axis=1))
 
 
@@ -124,7 +124,7 @@ def test_how_texts_are_typed_does_not_matter(change):
     texts = [text.replace("cake", "gâteau") for text in TEXTS]
     typed = cluster_documents([change(text) for text in texts])
     assert np.array_equal(typed.strengths, cluster_documents(texts).strengths)
-    assert "chocolate gâteau" in [name.lower() for name in typed.names]
+    assert "chocolate gâteau" in leads(name.lower() for name in typed.names)
 
 
 def test_copies_of_a_text_are_treated_alike():
@@ -144,7 +144,7 @@ def test_predict_repeats_the_fit_in_any_batch_and_after_pickling():
 def test_new_texts_go_to_the_named_clusters_or_to_none():
     result = cluster_documents(TEXTS)
     placed = result.place(["A rocket in orbit", "zebras juggle xylophones", ""])
-    assert result.names[placed.strongest[0]] == "space station"
+    assert result.names[placed.strongest[0]].startswith("space station")
     assert not placed.memberships[1:].any()
     assert not placed.strengths[1:].any()
 
@@ -230,4 +230,4 @@ def test_answers_with_no_word_in_common_are_never_one_cluster(sizes):
 
 def test_a_dozen_texts_can_have_three_subjects():
     rows = [0, 1, 3, 7, 10, 12, 14, 16, 20, 21, 24, 27]
-    assert set(cluster_documents([TEXTS[row] for row in rows]).names) == NAMES
+    assert leads(cluster_documents([TEXTS[row] for row in rows]).names) == NAMES

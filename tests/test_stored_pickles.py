@@ -10,7 +10,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.textclustering import OverlappingKMeans, load_clusters
-from orangecontrib.textclustering.results import ClusteredDocuments
+from orangecontrib.textclustering.editing import ClusteredDocuments
 from orangecontrib.textclustering.tables.building import column
 from tests.samples import TEXTS, table
 
@@ -42,7 +42,7 @@ def test_a_result_is_todays_and_can_be_edited_and_saved(tmp_path):
     for each in (result, load_clusters(tmp_path / "clusters")):
         assert np.array_equal(each.predict(NEW), expected["memberships"])
         np.testing.assert_allclose(each.place(NEW).strengths, expected["strengths"], atol=1e-5)
-    assert len(result.on(TEXTS).split(0).names) > 3
+    assert len(result.on(TEXTS).split(0).subclusters.names) > 3
 
 
 @pytest.mark.parametrize("rule", ["words", "paper"])

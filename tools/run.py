@@ -58,6 +58,11 @@ def install_python_packages() -> None:
         stamp.write_text(wanted)
 
 
+def fetch_model() -> bool:
+    """The English sentence model, 24 MB, unless it is there."""
+    return not subprocess.call([PYTHON, "-m", "orangecontrib.textclustering.meaning"], cwd=ROOT)
+
+
 def demo() -> None:
     if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         if os.name == "posix" and os.geteuid() == 0:
@@ -88,4 +93,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     install_debian_packages()
     install_python_packages()
+    if not fetch_model() and sys.argv[1] != "demo":  # which then clusters by words
+        sys.exit(1)
     tasks[sys.argv[1]]()

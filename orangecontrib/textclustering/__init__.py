@@ -3,13 +3,13 @@
 from . import legacy
 from .clustering import Clustering
 from .documents import Documents
+from .editing import load_clusters
 from .errors import DataNotice, InputError
 from .estimator import OverlappingKMeans
 from .evaluation.scores import compare_clusterings
 from .naming import name_clusters
 from .phrases import complete_phrases
 from .pipeline import cluster_documents
-from .results import load_clusters
 from .topics import cluster_by_topics, extract_topics
 from .weighting import TermWeighting
 

@@ -6,18 +6,25 @@ import json
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from .clustering import Clustering
+from .editing import ClusteredDocuments, load_clusters
 from .errors import DataNotice, InputError, warn_of
 from .pipeline import cluster_documents
-from .results import load_clusters
+from .progress import silent
+from .report import Report, export
+from .report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
-from .tables.files import read_table
+from .tables.files import read_file, read_table
+from .tables.group_columns import own_cells, read_groups
+from .tables.known_clusters import read_known
 from .tables.texts import choose_text
+from .versions import as_record
 
-_SAMPLE = "reuters-r52-test"
+_SAMPLE = "election-tweets-2016"
 
 
 def parser() -> argparse.ArgumentParser:
@@ -44,6 +51,18 @@ def parser() -> argparse.ArgumentParser:
     add("--language", default="", metavar="CODE", help="en, fr, de, ... (default: automatic)")
     add("--ban", nargs="+", default=[], metavar="WORD", help="words to keep out of names")
     add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+    add(
+        "--meaning",
+        nargs="?",
+        const=True,
+        metavar="MODEL",
+        help="add a sentence model, which is downloaded once: by default the language's own",
+    )
+    add("--known", metavar="FILE", help="a table of clusters' names, and keywords or examples")
+    add("--export", metavar="FILE", help="write a workbook (.xlsx) or a summary page (.html)")
+    add("--full-texts", action="store_true", help="put every document in the exported page")
+    add("--title", default="", help="the title of the export")
+    add("--group", metavar="COLUMN", help="compare the clusters by this column in the export")
     add("--save", metavar="FILE", help="write the clusters to a file, for --use")
     add("--use", metavar="FILE", help="put the texts in saved clusters, and find no new ones")
     add("--json", action="store_true", help="print names and row numbers (from 0) as JSON")
@@ -70,24 +89,54 @@ def as_text(clustering: Clustering) -> str:
     return "\n".join(lines)
 
 
+def find(options: argparse.Namespace, documents: TableDocuments) -> ClusteredDocuments:
+    """The clusters that the options ask for."""
+    if options.use:
+        if options.k is not None or options.known:
+            raise InputError("--use finds no new clusters, so it goes with neither -k nor --known.")
+        meaning = {None: None, "none": False}.get(options.meaning, options.meaning)
+        result = load_clusters(options.use, meaning).on(documents)
+        warn_of([*documents.source.notices, *result.unclustered_notices()])
+        return result
+    return cluster_documents(
+        documents,
+        "auto" if options.k is None else options.k,
+        random_state=options.seed,
+        banned_words=options.ban,
+        meaning=options.meaning != "none" and options.meaning,
+        known=read_known(read_table(options.known)) if options.known else None,
+    )
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
-        data = read_table(options.file)
+        if options.export:
+            check_ending(options.export)
+        data, cells = read_file(options.file)
+        groups = read_groups(data, options.group) if options.group else None
         source = choose_text(data, options.text, options.language)
         documents = TableDocuments(data, TableReader(source))
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
-            if options.use:
-                clustering = load_clusters(options.use).on(documents)
-                warn_of([*source.notices, *clustering.unclustered_notices()])
-            else:
-                n_clusters = "auto" if options.k is None else options.k
-                clustering = cluster_documents(
-                    documents, n_clusters, random_state=options.seed, banned_words=options.ban
-                )
+            clustering = find(options, documents)
         if options.save:
             clustering.save(options.save)
+        if options.export:
+            method = {
+                "Text": documents.description,
+                "Method": "Saved clusters" if options.use else "OKM",
+            }
+            if clustering.model is not None:
+                used = clustering.cluster_model.naming.meaning
+                method["Settings"] = as_record(
+                    clustering.model.get_params() | {"meaning": used and used.name}
+                )
+            report = Report.of(
+                options.title or f"Clusters of {data.name}", clustering, method, silent
+            )
+            report = replace(report, groups=groups, columns=cells or own_cells(data))
+            export(report, options.export, options.full_texts)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1

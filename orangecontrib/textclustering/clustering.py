@@ -69,8 +69,16 @@ class Clustering:
         """What to tell a user about the documents that are in no cluster, if there are any."""
         count = np.count_nonzero(self.strongest < 0)
         documents = "1 document is" if count == 1 else f"{count:,} documents are"
-        reason = "empty, only stop words, or with no word in common with the others"
+        reason = "empty, only stop words, or too unlike every cluster"
         return [f"{documents} in no cluster: {reason}."] if count else []
+
+
+@dataclass(frozen=True, eq=False)
+class Subclusters(Clustering):
+    """The finer level. A cluster that is not split is its own child."""
+
+    #: (subclusters,) the number of each one's cluster.
+    parents: Ints
 
 
 def strongest(memberships: Bools, strengths: Floats) -> Ints:
@@ -98,7 +106,7 @@ def one_hot(labels: Ints | Floats, n_clusters: int) -> Bools:
 
 def are_numbered(names: list[str]) -> bool:
     """Whether clusters still have the numbers that a method gave them, rather than names."""
-    return all(re.fullmatch(r"(C|Topic )\d+( \(\d+\))?", name) for name in names)
+    return all(re.fullmatch(r"(C|Topic )[\d.]+( \(\d+\))?", name) for name in names)
 
 
 def numbered(n_clusters: int) -> list[str]:
@@ -117,3 +125,15 @@ def free_names(proposed: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
         used.add(name)
         names.append(name)
     return names
+
+
+def positions_of(selected: Sequence[str], names: Sequence[str]) -> list[int]:
+    """The clusters with some names. A name that is gone stands for the one that now includes it."""
+    found = set()
+    for wish in selected:
+        exact = [place for place, name in enumerate(names) if name == wish]
+        wider = [
+            place for place, name in enumerate(names) if wish.split(", ")[0] in name.split(", ")
+        ]
+        found.update(exact or wider[: len(wider) == 1])
+    return sorted(found)

@@ -100,6 +100,10 @@ class Documents:
         """Tokens that came with the documents, as they do in a preprocessed corpus."""
         raise InputError("These clusters were made after Preprocess Text, and need the same first.")
 
+    def like(self, texts: Sequence[str]) -> "Documents":
+        """Other texts, which get whatever came with these."""
+        return Documents(texts)
+
     def read_as(self, language: str) -> Self:
         """The same texts, read just as a fitted model has read its own."""
         other = copy(self)

@@ -1,31 +1,29 @@
 """OKM as a scikit-learn estimator."""
 
 from dataclasses import replace
-from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from . import arrays
-from .arrays import Bools, Floats, Ints, Rows, count_true, squared_lengths
+from .arrays import Bools, Floats, Rows, squared_lengths
 from .clustering import strongest
 from .errors import InputError, warn_of
 from .limits import check_clusters
-from .memo import Memo
 from .okm import Centres, Costs
-from .okm.run import Run, overlap_to_penalty, run_okm
+from .okm.centres import compact
+from .okm.overlap import overlap_to_penalty
+from .okm.run import Run, run_okm
 from .okm.weighted import WeightedCosts
 from .progress import Progress, part, silent
-from .start.centres import Start, drawn_once, informed_start, random_start
+from .start.starter import Guide, Starter
 from .threads import one_thread
 from .validation import checked_rows
-
-_MOST_AUTOMATIC_CLUSTERS = 32
 
 
 class OverlappingKMeans(TransformerMixin, BaseEstimator):
@@ -49,7 +47,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         Stop when the objective changes by less than this. 0 runs all `max_iter` iterations.
     random_state : int, RandomState or None
     overlap : float
-        From 0 (k-means) to 1 (plain OKM). Unlike α, it means the same on any data.
+        From 0 (k-means) to 1 (plain OKM). At 0.5 it is as much as the data call for.
     stop : "relative" or "distortion"
         Whether `tol` is a share of the objective, or a change of the thesis's distortion.
     weighted : bool
@@ -70,7 +68,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
     feature_weights_ : array of shape (clusters, features), or None unless `weighted`
     n_clusters_, n_iter_ : int
     n_clusters_merits_ : dict
-        With "auto", the merit of each number of clusters that was tried, best first.
+        With "auto", the merit of each number of clusters: the chosen one, then the best first.
     overlap_penalty_, objective_ : float
     objective_history_ : list of float
     notices_ : list of str
@@ -109,26 +107,24 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         warn_of(self.learn(X, progress).notices_)
         return self
 
-    def learn(self, X: Rows, progress: Progress, memo: Memo | None = None) -> "OverlappingKMeans":
-        """`fit`, with no warnings. A `memo` keeps the starts for the next fit of the same rows."""
-        self._check_parameters()
-        rows = self._checked_rows(X, reset=True)
+    def learn(self, X: Rows, progress: Progress, guide: Guide | None = None) -> "OverlappingKMeans":
+        """`fit`, with no warnings, and with what a `guide` knows of the rows."""
+        self.check_parameters()
+        rows, guide = self._checked_rows(X, reset=True), guide or Guide()
         asked = None if isinstance(self.n_clusters, str) else self.n_clusters
         progress(0)
-        ordered, copy = self._in_content_order(rows)
-        n_clusters = asked and min(asked, count_true(copy == 0))
-        check_clusters(n_clusters or _MOST_AUTOMATIC_CLUSTERS, *rows.shape)
-        origin = None
-        if self.metric == "euclidean":
-            origin = np.asarray(ordered.mean(axis=0)).ravel()
-            if sp.issparse(ordered):  # only such columns can be far from 0, and they fill no cell
-                origin *= ordered.getnnz(axis=0) == ordered.shape[0]
-            ordered = arrays.shifted(ordered, origin)
-        start = partial(self._start, ordered, copy, origin, memo or Memo())
+        starter = Starter(rows, self.metric, guide)
+        n_clusters = asked and min(asked, starter.n_distinct)
+        check_clusters(n_clusters or 1, *rows.shape)
+        if not isinstance(self.init, str) and self.n_clusters not in ("auto", len(self.init)):
+            raise InputError(f"init has {len(self.init)} centres, not {self.n_clusters}.")
         with one_thread():
-            best = self._best_run(ordered, start, n_clusters, progress)
+            apart = starter.centre_apart(asked, part(progress, 0, 0.3))
+            n_clusters = asked and min(asked - len(apart), starter.n_distinct)
+            best = self._best_run(starter, n_clusters, part(progress, 0.3 * len(apart), 0.9))
+            self._keep(best, rows, starter.origin, apart, guide.is_for_texts)
+            self.fine_groups_ = starter.fine_groups(part(progress, 0.9, 1))
         progress(1)
-        self._keep(best, rows, origin)
         self.notices_ = []
         if asked and self.n_clusters_ < asked:
             self.notices_.append(
@@ -157,15 +153,15 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return self.centres_.place(self._checked_rows(X, reset=False))
 
-    def _best_run(
-        self, rows: Rows, start_of: Any, n_clusters: int | None, progress: Progress
-    ) -> Run:
+    def _best_run(self, starter: Starter, n_clusters: int | None, progress: Progress) -> Run:
         random = check_random_state(self.random_state)
         n_init = self.n_init if isinstance(self.init, str) else 1
-        lengths, best = squared_lengths(rows), None
+        rows, best = starter.rows, None
+        lengths = squared_lengths(rows)
         for restart in range(n_init):
             step = part(progress, restart / n_init, (restart + 1) / n_init)
-            start = start_of(restart, n_clusters, random, part(step, 0, 0.6))
+            start = starter.start(self.init, restart, n_clusters, random, part(step, 0, 0.6))
+            check_clusters(len(start.centres), *rows.shape)
             costs = Costs(rows, start.centres, self.metric, 0.0, lengths)
             if best is None:  # later runs share these, so that their objectives compare
                 n_clusters, self.n_clusters_merits_ = len(start.centres), start.merits
@@ -183,42 +179,15 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         assert best is not None
         return best
 
-    def _start(
-        self,
-        rows: Rows,
-        copy: Ints,
-        origin: Floats | None,
-        memo: Memo,
-        restart: int,
-        n_clusters: int | None,
-        random: np.random.RandomState,
-        progress: Progress,
-    ) -> Start:
-        if not isinstance(self.init, str):
-            centres = check_array(self.init, dtype=np.float64)
-            if centres.shape[1] != rows.shape[1] or self.n_clusters not in ("auto", len(centres)):
-                raise InputError(
-                    f"init has the shape {centres.shape}, not (clusters, features) = "
-                    f"({self.n_clusters}, {rows.shape[1]})."
-                )
-            if self.metric == "cosine":  # a mean of unit rows is never longer than they are
-                centres = centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1)
-            return Start(centres if origin is None else centres - origin)
-        if n_clusters and self.init == "random":
-            return random_start(rows, copy, n_clusters, random)
-        make = partial(informed_start, rows, copy, n_clusters, self.metric, random, memo, progress)
-        start = drawn_once(memo, restart, (n_clusters, self.metric), random, make)
-        if self.init == "random":
-            n_clusters = min(len(start.centres), count_true(copy == 0))
-            return replace(random_start(rows, copy, n_clusters, random), merits=start.merits)
-        return start
-
-    def _keep(self, run: Run, rows: Rows, origin: Floats | None) -> None:
+    def _keep(
+        self, run: Run, rows: Rows, origin: Floats | None, apart: Floats, small: bool
+    ) -> None:
         """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
         self.objective_history_, self.objective_ = run.history, min(run.history)
         self.n_iter_ = len(run.history)
         error = max(float(-run.costs.nearness().max(axis=1).mean()), 1e-12)
         points = run.costs.centres + (0 if origin is None else origin)
+        points = np.vstack((compact(points) if small else points, apart))
         weights = getattr(run.costs, "weights", None)
         centres = Centres(points, self.metric, self.overlap_penalty_, error, origin, weights)
         sizes = centres.place(rows)[0].sum(axis=0)
@@ -232,23 +201,11 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         self.memberships_, self.strengths_ = self.centres_.place(rows)
         self.labels_ = strongest(self.memberships_, self.strengths_)
 
-    def _in_content_order(self, rows: Rows) -> tuple[Rows, Ints]:
-        """The rows to learn from, sorted by content, and how many equal rows precede each."""
-        usable = np.arange(rows.shape[0])
-        if self.metric == "cosine":
-            rows, usable = arrays.unit_rows(rows), np.flatnonzero(squared_lengths(rows))
-        if not len(usable):
-            raise InputError("Every row is all zeros, so there is nothing to cluster.")
-        keys = arrays.fingerprints(rows)[usable]
-        order = np.argsort(keys, kind="stable")
-        keys = keys[order]
-        return rows[usable[order]], np.arange(len(keys)) - np.searchsorted(keys, keys)
-
     def _checked_rows(self, X: Rows, reset: bool) -> Rows:
         rows = checked_rows(self, X, reset)
         return arrays.canonical(rows) if reset or sp.issparse(rows) else rows
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         def at_least(value: Any, least: int, kind: type = Real) -> bool:
             return isinstance(value, kind) and bool(value >= least)  # type: ignore[operator]
 

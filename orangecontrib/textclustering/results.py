@@ -2,32 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from .arrays import Bools, count_true, squared_lengths
-from .clustering import Clustering, free_names
+from .arrays import Bools, Ints
+from .clustering import Clustering, Subclusters, free_names
 from .documents import Documents, Texts
 from .errors import InputError, warn_of
 from .estimator import OverlappingKMeans
-from .model.clusters import ClusterModel
-from .model.divisions import Match, rows_in
+from .model.clusters import Cluster, ClusterModel
+from .model.divisions import Match
 from .naming import NamingOptions, suggest_names
-from .progress import Progress, silent
+from .progress import Progress, part, silent
 from .saving import replacing
-from .storage import read_model, write_model
+from .storage import write_model
+from .topics.summaries import Quote, summarize
 
 #: A cluster's id or its name.
 Which = int | str
 
 
+@dataclass(frozen=True)
+class Description:
+    key_phrases: list[str]
+    #: Typical, and different from each other.
+    quotes: list[Quote]
+
+
 @dataclass(frozen=True, eq=False)
-class ClusteredDocuments(Clustering):
-    """Named clusters of documents. Each edit gives a new result, and renames no other cluster."""
+class PlacedDocuments(Clustering):
+    """The clusters that have no parent, and the way to all the others."""
 
     cluster_model: ClusterModel
     matches: tuple[Match, ...]
+    #: (documents,) by which a user's decisions are known; zeros for as long as there are none.
+    keys: Ints
     #: None after pickling, which keeps no text.
     documents: Documents | None
     #: The estimator that found the first clusters.
@@ -40,11 +52,55 @@ class ClusteredDocuments(Clustering):
         documents: Documents,
         known: Sequence[Match] = (),
         model: OverlappingKMeans | None = None,
-    ) -> "ClusteredDocuments":
-        matches = cluster_model.match(documents, known)
-        return cls.assemble(cluster_model, matches, len(documents), documents, model)
+        progress: Progress = silent,
+    ) -> Self:
+        matches = cluster_model.match(documents, known, progress)
+        keys = documents.keys if cluster_model.has_decisions else np.zeros(len(documents), int)
+        return cls.assemble(cluster_model, matches, keys, documents, model)
 
-    def on(self, texts: Texts) -> "ClusteredDocuments":
+    @classmethod
+    def assemble(
+        cls, model: ClusterModel, matches: tuple[Match, ...], keys: Ints, *more: object
+    ) -> Self:
+        top = model.clustering(matches, keys, model.children(None))
+        shown = top.memberships, top.strengths, top.names
+        marks = {"ids": top.ids, "preferred": top.preferred, "usual": top.usual}
+        return cls(*shown, model, matches, keys, *more, **marks)  # type: ignore[arg-type]
+
+    @cached_property
+    def subclusters(self) -> Subclusters:
+        """The clusters that have no children."""
+        model = self.cluster_model
+        counts = [len(model.leaves(cluster.id)) for cluster in model.children(None)]
+        fine, parents = self.showing(model.all_leaves()), np.repeat(np.arange(len(counts)), counts)
+        shown = fine.memberships, fine.strengths, fine.names
+        return Subclusters(*shown, parents, ids=fine.ids, usual=fine.usual)
+
+    @cached_property
+    def descriptions(self) -> list[Description]:
+        """One for each cluster."""
+        names = suggest_names(self.texts, self.memberships, self.cluster_model.naming)
+        quotes = summarize(self.texts, self.memberships)
+        return [Description(name.key_phrases, own) for name, own in zip(names, quotes, strict=True)]
+
+    @property
+    def texts(self) -> Documents:
+        if self.documents is None or not len(self.documents):
+            raise InputError("This needs texts, which are not stored. Use `.on(texts)` first.")
+        return self.documents
+
+    def cluster(self, which: Which) -> Cluster:
+        """One of any level."""
+        named = (each for each in self.cluster_model.clusters if each.name == which)
+        return next(named, None) or self.cluster_model[which]  # type: ignore[index]
+
+    def members(self, which: Which) -> Bools:
+        return self.showing([self.cluster(which)]).memberships[:, 0]
+
+    def showing(self, clusters: list[Cluster]) -> Clustering:
+        return self.cluster_model.clustering(self.matches, self.keys, clusters)
+
+    def on(self, texts: Texts) -> Self:
         """Other texts in these clusters. A text of unknown words is in none."""
         return self.of(self.cluster_model, Documents.of(texts), model=self.model)
 
@@ -64,90 +120,51 @@ class ClusteredDocuments(Clustering):
         with replacing(path) as file:
             write_model(self.cluster_model, file)
 
-    def named(self, options: NamingOptions, progress: Progress = silent) -> "ClusteredDocuments":
+    def under(self, model: ClusterModel, progress: Progress = silent) -> Self:
+        """The same documents under an edited model."""
+        before = self.cluster_model
+        if model.divisions is before.divisions and (self.keys.any() or not model.has_decisions):
+            return self.assemble(model, self.matches, self.keys, self.documents, self.model)
+        return self.of(model, self.texts, self.matches, self.model, progress)
+
+    def named(self, options: NamingOptions, progress: Progress = silent) -> Self:
         """With new names for all clusters that a user has not named."""
-        model = replace(self.cluster_model, naming=options)
-        for cluster in model.clusters:
-            model = model if cluster.typed else model.changed(cluster.id, name="")
-        return self._after(model, progress)
+        clusters = (c if c.typed else replace(c, name="") for c in self.cluster_model.clusters)
+        model = replace(self.cluster_model, naming=options, clusters=tuple(clusters))
+        return self.under(model).completed(progress, former=self.cluster_model)
 
-    def rename(self, cluster: Which, name: str) -> "ClusteredDocuments":
-        return self._after(self.cluster_model.rename(self._id(cluster), name))
-
-    def merge(self, clusters: Sequence[Which], progress: Progress = silent) -> "ClusteredDocuments":
-        """Make one of several. It has the first one's id."""
-        return self._after(self.cluster_model.merge(list(map(self._id, clusters))), progress)
-
-    def split(self, cluster: Which, progress: Progress = silent) -> "ClusteredDocuments":
-        """Make two of one, by what was clustered."""
-        model, id_ = self.cluster_model, self._id(cluster)
-        assert model.space is not None
-        members = self._shown(model, [id_]).memberships[:, 0]
-        rows = rows_in(model.space, self._own_documents())[members]
-        halves = OverlappingKMeans(2, "cosine" if model.space.of_texts else "euclidean")
-        if count_true(squared_lengths(rows)) < 2 or halves.learn(rows, progress).n_clusters_ < 2:
-            raise InputError(f'"{model[id_].name}" cannot be split: its documents are all alike.')
-        split = model.split(id_, halves.centres_).ungroup(id_)
-        if model[id_].typed:  # the name stays with the larger half
-            split = split.rename(model.next_id, model[id_].name)
-        return self._after(split, progress)
-
-    def discard(self, clusters: Sequence[Which]) -> "ClusteredDocuments":
-        return self._after(self.cluster_model.discard(list(map(self._id, clusters))))
-
-    def _id(self, cluster: Which) -> int:
-        named = (each.id for each in self.cluster_model.clusters if each.name == cluster)
-        return self.cluster_model[next(named, cluster)].id  # type: ignore[index]
-
-    def _own_documents(self) -> Documents:
-        if self.documents is None or not len(self.documents):
-            raise InputError("This needs texts, which are not stored. Use `.on(texts)` first.")
-        return self.documents
-
-    def _shown(self, model: ClusterModel, ids: Sequence[int]) -> Clustering:
-        return model.clustering(self.matches, len(self.memberships), [model[id_] for id_ in ids])
-
-    def _after(self, model: ClusterModel, progress: Progress = silent) -> "ClusteredDocuments":
-        """The result under an edited model. Clusters with no name are new, and get one."""
-        result = self
-        if len(model.divisions) > len(self.matches):
-            result = replace(self, matches=model.match(self._own_documents(), self.matches))
-        top = model.children(None)
-        if not all(cluster.name for cluster in top):
-            shown = result._shown(model, [cluster.id for cluster in top])
-            names = _filled_names(self._own_documents(), shown, model.naming, progress)
-            for cluster, name, usual in zip(top, names, shown.median_strengths(), strict=True):
-                if not cluster.name:
-                    model = model.changed(cluster.id, name=name, usual_strength=usual)
-        size = len(self.memberships)
-        return self.assemble(model, result.matches, size, self.documents, self.model)
-
-    @classmethod
-    def assemble(
-        cls, model: ClusterModel, matches: tuple[Match, ...], size: int, *more: object
-    ) -> "ClusteredDocuments":
-        top = model.clustering(matches, size, model.children(None))
-        shown = top.memberships, top.strengths, top.names
-        marks = {"ids": top.ids, "preferred": top.preferred, "usual": top.usual}
-        return cls(*shown, model, matches, *more, **marks)  # type: ignore[arg-type]
+    def completed(
+        self, progress: Progress = silent, by_words: bool = True, former: ClusterModel | None = None
+    ) -> Self:
+        """With a name and a usual strength for each cluster that has no name, top level first."""
+        model = self.cluster_model
+        for step, is_top in enumerate((True, False)):
+            new = [c for c in model.clusters if not c.name and (c.parent is None) == is_top]
+            if not new:
+                continue
+            shown, texts = self.showing(new), [""] * len(new)
+            taken = [cluster.name for cluster in model.clusters if cluster.name]
+            if by_words:
+                own = part(progress, step / 2, (step + 1) / 2)
+                found = suggest_names(self.texts, shown.memberships, model.naming, own, taken)
+                texts = [name.text for name in found]
+            for cluster, text, usual in zip(new, texts, shown.median_strengths(), strict=True):
+                wish = text or (former[cluster.id].name if former else _number(model, cluster))
+                taken += free_names([wish], taken)
+                usual = cluster.usual_strength if former else usual
+                model = model.changed(cluster.id, name=taken[-1], usual_strength=usual)
+        progress(1)
+        return self.under(model)
 
     def __getstate__(self) -> dict:
         return vars(self) | {"documents": None}
 
 
-def _filled_names(
-    documents: Documents, clustering: Clustering, options: NamingOptions, progress: Progress
-) -> list[str]:
-    """The names, with the best one that is still free in place of each empty one."""
-    names = list(clustering.names)
-    suggestions = suggest_names(documents, clustering.memberships, options, progress=progress)
-    for cluster in np.flatnonzero([not name for name in names]):
-        offered = [suggestions[cluster].text, *suggestions[cluster].runners_up]
-        free = next((name for name in offered if name not in names), offered[0])
-        names[cluster] = free_names([free], names)[0]
-    return names
-
-
-def load_clusters(path: str | Path) -> ClusteredDocuments:
-    """The clusters that `save` wrote, with no documents in them."""
-    return ClusteredDocuments.of(read_model(Path(path)), Documents([]))
+def _number(model: ClusterModel, cluster: Cluster) -> str:
+    """C2, or C2.1 for its first child."""
+    place = [each.id for each in model.children(cluster.parent)].index(cluster.id) + 1
+    return (
+        f"C{place}"
+        if cluster.parent is None
+        else f"{_number(model, model[cluster.parent])}.{place}"
+    )

@@ -16,8 +16,10 @@ import numpy as np
 from .documents import Documents
 from .errors import InputError
 from .legacy.words import Words1
+from .meaning import SentenceModel
 from .model.clusters import Cluster, ClusterModel
 from .model.divisions import ByCentres
+from .model.joint import JointSpace
 from .model.spaces import Columns, OwnTokens, TermSpace, Words
 from .naming import NamingOptions
 from .okm import Centres
@@ -32,6 +34,8 @@ _KINDS: dict[str, type] = {
     "by centres": ByCentres,
     "centres": Centres,
     "terms": TermSpace,
+    "words and meaning": JointSpace,
+    "sentence model": SentenceModel,
     "words": Words,
     "words of version 1": Words1,
     "own tokens": OwnTokens,
@@ -41,6 +45,13 @@ _KINDS: dict[str, type] = {
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
+def can_be_stored(part: object) -> bool:
+    """Whether a model, or a part of one, is made of nothing but what the format knows."""
+    inner = [getattr(part, name, None) for name in ("space", "terms", "counter")]
+    inner += getattr(part, "divisions", ())
+    return type(part) in _NAMES and all(can_be_stored(each) for each in inner if each is not None)
+
+
 def write_model(model: ClusterModel, file: IO[bytes]) -> None:
     objects, numbers = list[dict](), dict[int, int]()
 
@@ -48,7 +59,7 @@ def write_model(model: ClusterModel, file: IO[bytes]) -> None:
         if isinstance(value, np.ndarray):
             number = len(archive.filelist)
             with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                np.save(member, value, allow_pickle=False)
+                np.save(member, _narrowed(value), allow_pickle=False)
             return {"array": number}
         if isinstance(value, tuple | list):
             return [encode(item) for item in value]
@@ -64,9 +75,17 @@ def write_model(model: ClusterModel, file: IO[bytes]) -> None:
             objects.append({"kind": _NAMES[type(value)], **own})
         return {"object": numbers[id(value)]}
 
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         encode(model)
         archive.writestr("model.json", json.dumps({"version": VERSION, "objects": objects}))
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
+    """In a quarter of the room, if that loses nothing."""
+    if array.dtype != float or np.abs(array).max(initial=0) > 1:
+        return array
+    narrow = array.astype(np.float16)
+    return narrow if np.array_equal(narrow, array) else array
 
 
 def read_model(file: Path | IO[bytes]) -> ClusterModel:
@@ -95,7 +114,8 @@ def _decode(stored: list[dict], archive: zipfile.ZipFile) -> ClusterModel:
         if isinstance(value, list):
             return tuple(map(decode, value))
         if isinstance(value, dict) and "array" in value:
-            return np.lib.format.read_array(archive.open(f"{value['array']}.npy"))
+            array = np.lib.format.read_array(archive.open(f"{value['array']}.npy"))
+            return array.astype(float) if array.dtype == np.float16 else array
         return objects[value["object"]] if isinstance(value, dict) else value
 
     for each in stored:

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative
 
-from .arrays import Floats, Ints, Rows, largest, unit_rows
+from .arrays import Bools, Floats, Ints, Rows, largest, unit_rows
 from .errors import InputError
 from .validation import checked_rows
 
@@ -169,8 +169,13 @@ def default_min_df(counts: Rows) -> int:
     return 2 if 2 * np.count_nonzero(present @ shared) > np.count_nonzero(present.getnnz(1)) else 1
 
 
-def fit_weights(counts: Rows, weighting: TermWeighting | None = None) -> tuple[TermWeighting, Rows]:
-    """A fitted weighting (by default, the best for clustering) and the weights, if any are left."""
+def fit_weights(
+    counts: Rows, weighting: TermWeighting | None = None, counted: Bools | None = None
+) -> tuple[TermWeighting, Rows]:
+    """A fitted weighting (by default, the best for clustering) and the weights, if any are left.
+
+    It learns from the `counted` rows.
+    """
     if not counts.shape[0]:
         raise InputError("There are no documents.")
     if not counts.sum():
@@ -178,9 +183,10 @@ def fit_weights(counts: Rows, weighting: TermWeighting | None = None) -> tuple[T
             "The texts have no words to work with: they are empty, or only stop words and "
             "numbers. Check which column is used as the text, and the language."
         )
+    learnt = counts if counted is None or not counted.any() else counts[counted]
     if weighting is None:
-        weighting = TermWeighting(min_df=default_min_df(counts))
-    weights = weighting.fit_transform(counts)
+        weighting = TermWeighting(min_df=default_min_df(learnt))
+    weights = weighting.fit(learnt).transform(counts)
     if not weights.sum():
         raise InputError(
             "All documents have the same words, so nothing sets one apart. "

@@ -13,10 +13,17 @@ WEIGHTING, PHRASES = "Term Weighting", "Complete Phrase Extractor"
 TREE, TOPICS, STEPS = "Topic Tree", "Topic Clustering", "OKM Step by Step"
 COMPARE, SWEEP, GRADES = "Compare Clusterings", "Clustering Sweep", "Grade Names"
 ALL = [WEIGHTING, OKM, PHRASES, NAMER, EXPLORER, TREE, TOPICS, COMPARE, SWEEP, GRADES, STEPS]
+EMBEDDING, GROUPS = "Sentence Embedding", "Clusters by Group"
+FIRST_ELEVEN, ALL = ALL, [*ALL, EMBEDDING, GROUPS]
 
 
 class Bench(Workflow):
     _numbers = count()
+
+    def add(self, name: str, title: str = "", /, **settings):
+        """By words, unless a test asks for meaning."""
+        words = {"meaning": "words"} if name == OKM else {}
+        return super().add(name, title, **words | settings)
 
     def send(self, source: str, data) -> None:
         self[source].Outputs.data.send(data)

@@ -27,7 +27,9 @@ QUICK = {SWEEP: {"k_to": 5, "restarts": 1}, GRADES: {"grader": "A"}}
 def usable(texts=TEXTS, labels=LABELS, prefix="group"):
     """A table that every widget can work on."""
     plane = np.random.default_rng(0).normal(size=(len(texts), 2))
-    data = table(texts, Cluster=[f"{prefix} {label}" for label in labels])
+    data = table(
+        texts, Cluster=[f"{prefix} {label}" for label in labels], side=np.arange(len(texts)) % 2
+    )
     return rebuild(data, features=([ContinuousVariable(name) for name in "xy"], plane))
 
 

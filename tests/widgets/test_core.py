@@ -12,7 +12,18 @@ from orangecontrib.text.vectorization import BowVectorizer
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.tables.building import rebuild
-from tests.samples import BOTH, LABELS, NAMES, TEXTS, groups, plain_table, posts, table, true_groups
+from tests.samples import (
+    BOTH,
+    LABELS,
+    NAMES,
+    TEXTS,
+    groups,
+    leads,
+    plain_table,
+    posts,
+    table,
+    true_groups,
+)
 from tests.widgets.bench import NAMER, OKM, PHRASES, WEIGHTING, choose, clustering, messages
 
 
@@ -44,7 +55,7 @@ def test_the_chain_gives_what_the_library_gives(bench, make):
     assert not output.domain.attributes
     assert list(output.domain["Cluster"].values) == expected.names
     assert np.array_equal(clustering(output).memberships, expected.memberships)
-    assert np.array_equal(output.get_column("Cluster"), expected.strongest)
+    assert np.array_equal(clustering(output).strongest, expected.strongest)
     assert list(bench.output(NAMER, "Names").get_column("Name")) == expected.names
 
 
@@ -56,7 +67,7 @@ def test_weights_stay_sparse_and_follow_the_thesis_in_one_choice(bench):
     assert sp.issparse(output.X)
     assert term_names(output) == ["cats", "chase", "dogs"]
     assert np.allclose(output.X.toarray(), [[2 / 3, 1 / 3, 0], [0, 0.5, 0.5]])
-    assert output.domain["dogs"].attributes["idf"] == pytest.approx(np.log(2))
+    assert output.domain["dogs"].attributes["_idf"] == pytest.approx(np.log(2))
     assert list(bench.output(WEIGHTING, "Terms").get_column("Occurrences")) == [2, 2, 1]
     assert "Σ" in widget.formula.text()
     widget.document_spin.setValue(2)
@@ -116,7 +127,7 @@ def test_apply_domain_puts_new_texts_in_the_named_clusters(bench, weighted_first
     bench.link(bench.source(new), "Data", "Apply Domain", "Data")
     bench.settle()
     placed = bench.output("Apply Domain", "Transformed Data")
-    assert str(placed[0]["Cluster"]) == "space station"
+    assert str(placed[0]["Cluster"]).startswith("space station")
     assert clustering(placed).memberships[:3].sum(axis=1).tolist() == [1, 0, 2]
     assert np.array_equal(clustering(placed).strengths[3:], clustering(named).strengths)
     assert sp.issparse(placed.X) == weighted_first
@@ -180,7 +191,7 @@ def test_no_column_is_lost_or_clustered_by_mistake(bench):
     assert np.array_equal(named.get_column("likes"), likes[:, 0])
     assert named.domain.class_vars == tuple(classes)
     assert named.domain["Cluster"].values == ("C1", "C2")
-    assert set(named.domain["Cluster (1)"].values) == NAMES
+    assert leads(named.domain["Cluster (1)"].values) == NAMES
     direct = bench.result(OKM, data, n_clusters=3, overlap=0)
     assert groups(clustering(direct).memberships) == true_groups()
 
@@ -192,13 +203,16 @@ def test_a_column_of_ids_is_not_taken_for_the_text(bench):
         OKM, Corpus.from_numpy(domain, np.empty((30, 0)), metas=metas, language="hr")
     )
     assert '"body" was used' in messages(widget)
-    assert set(clustering(bench.result(NAMER, bench.output(OKM, "Data"))).names) == NAMES
+    assert leads(clustering(bench.result(NAMER, bench.output(OKM, "Data"))).names) == NAMES
 
 
 def test_a_categorical_column_can_be_the_text_all_the_way_down(bench):
     data = table(TEXTS[:20], answer=["high prices", "slow delivery"] * 10)
     clustered = bench.result(OKM, data, source="text:answer")
-    assert set(clustering(bench.result(NAMER, clustered)).names) == {"high prices", "slow delivery"}
+    assert leads(clustering(bench.result(NAMER, clustered)).names) == {
+        "high prices",
+        "slow delivery",
+    }
 
 
 def test_too_many_clusters_says_what_to_do(bench):
@@ -240,7 +254,7 @@ def test_any_clustering_is_named(bench, kind):
         )
         data = bench.result(kind, bench.result(WEIGHTING, table()), **options)
     named = bench.result(NAMER, data)
-    assert len(NAMES & set(clustering(named).names)) >= 2
+    assert len(NAMES & leads(clustering(named).names)) >= 2
     assert np.array_equal(clustering(named).memberships, clustering(data).memberships)
     assert "Cluster (1)" not in named.domain
     assert all(v.name in named.domain for v in data.domain.metas)

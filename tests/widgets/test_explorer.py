@@ -1,17 +1,16 @@
-import json
 from itertools import combinations
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import Qt, QUrl
+from AnyQt.QtCore import QMimeData, QPointF, Qt
+from AnyQt.QtGui import QDropEvent
 from AnyQt.QtTest import QTest
-from AnyQt.QtWebEngineWidgets import QWebEngineView
-from AnyQt.QtWidgets import QGraphicsEllipseItem, QGraphicsSimpleTextItem
+from AnyQt.QtWidgets import QFileDialog, QGraphicsEllipseItem, QGraphicsSimpleTextItem
 from Orange.data import Table
 
-from tests.samples import BOTH, LABELS, NAMES, TEXTS, groups, table, true_groups
-from tests.widgets.bench import EXPLORER, OKM, clustering, messages
-from tools.canvas import wait_for
+from orangecontrib.textclustering.widgets.explorer.tree import NONE
+from tests.samples import BOTH, NAMES, TEXTS, groups, leads, posts, table, true_groups
+from tests.widgets.bench import EXPLORER, OKM, choose, clustering, messages
 
 
 @pytest.fixture
@@ -20,20 +19,29 @@ def explorer(bench):
     return bench.after(OKM, EXPLORER)
 
 
-def shown(bench):
+def shown(bench, title=EXPLORER):
     bench.settle()
-    return clustering(bench.output(EXPLORER, "Data"))
+    return clustering(bench.output(title, "Data"))
 
 
-def pick(bench, *names):
-    bench[EXPLORER].select([shown(bench).names.index(name) for name in names])
+def place_of(bench, start):
+    return next(i for i, name in enumerate(shown(bench).names) if name.startswith(start))
+
+
+def pick(bench, *starts):
+    bench[EXPLORER].select([place_of(bench, start) for start in starts])
+    bench.settle()
+
+
+def press(bench, title):
+    assert bench[EXPLORER].buttons[title].isEnabled()
+    bench[EXPLORER].buttons[title].click()
     bench.settle()
 
 
 def click(view, item):
-    QTest.mouseClick(
-        view.viewport(), Qt.LeftButton, pos=view.mapFromScene(item.sceneBoundingRect().center())
-    )
+    place = view.mapFromScene(item.sceneBoundingRect().center())
+    QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=place)
 
 
 def type_name(widget, name):
@@ -41,24 +49,33 @@ def type_name(widget, name):
     QTest.keyClick(widget.name_box, Qt.Key_Return)
 
 
+def reopened(bench, data):
+    """A second widget with the stored settings of the first."""
+    settings = bench[EXPLORER].settingsHandler.pack_data(bench[EXPLORER])
+    return bench.after(bench.source(data), EXPLORER, "reopened", **settings)
+
+
 def test_a_cluster_lists_its_documents_most_typical_first(bench, explorer):
-    assert set(shown(bench).names) == NAMES
+    assert leads(shown(bench).names) == NAMES
     explorer.show()
-    cluster = shown(bench).names.index("space station")
-    click(
-        explorer.map_view,
-        next(item for item, own, *_ in explorer.map_view.parts if own == (cluster,)),
-    )
+    cluster = place_of(bench, "space")
+    click(explorer.map_view, next(i for i, own, *_ in explorer.map_view.parts if own == (cluster,)))
     bench.settle()
     selected = bench.output(EXPLORER, "Selected Data")
     assert set(selected.documents) == set(TEXTS[20:])
     assert (np.diff(clustering(selected).strengths[:, cluster]) <= 0).all()
-    assert any(text in explorer.heading.toPlainText() for text in TEXTS[20:])
-    explorer.search.setText("MÔON")
+    assert sum(text in explorer.details.description.toPlainText() for text in TEXTS[20:]) in (2, 3)
+
+
+def test_hits_are_highlighted_and_counted_by_cluster(bench, explorer):
+    explorer.search.setText("MÔONS OR yeast")
     bench.settle()
-    assert (
-        len(bench.output(EXPLORER, "Selected Data")) == len(explorer.document_view.shown_rows) == 3
-    )
+    assert len(bench.output(EXPLORER, "Selected Data")) == 6
+    assert sorted(item.text(3) for item in explorer.tree.rows.values()) == ["", "", "3", "3", "6"]
+    assert ">moon</span>" in explorer.listing.row_markup(26)
+    explorer.search.setText("~cosmos and astronomy")
+    bench.settle()
+    assert set(bench.output(EXPLORER, "Selected Data").documents) <= set(TEXTS[20:])
 
 
 def test_an_intersection_shows_why_its_document_is_in_both(bench, explorer):
@@ -69,119 +86,196 @@ def test_an_intersection_shows_why_its_document_is_in_both(bench, explorer):
     bench.settle()
     assert bench.output(EXPLORER, "Selected Data").documents == [BOTH]
     assert bench.output(EXPLORER, "Data") is before
-    explored = explorer.listing.explored
-    pulls = explored.overview.pulls(BOTH, 30, np.arange(3))
-    towards = {BOTH[p.start : p.end]: explored.clustering.names[p.cluster] for p in pulls}
-    assert (towards["coach"], towards["flour"]) == ("football team", "chocolate cake")
-    assert "space station (not in it)" in explorer.document_text.toPlainText()
+    assert "(not in it)" in explorer.document_text.toPlainText()
+    assert 2 <= explorer.listing.document_markup(30).split("</table>")[1].count("<span") <= 6
 
 
 @pytest.mark.parametrize("count", [3, 100])
-def test_labels_never_collide(bench, count):
+def test_labels_never_collide_and_no_line_crosses_a_third_cluster(bench, count):
     random = np.random.default_rng(0)
     names = [f"{n} " + "WIDE Wörds 足球 " * (n % 6) for n in range(count)]
     labels = [f"{names[row % count]};{random.choice(names)}" for row in range(600)]
     widget = bench.run(EXPLORER, table(TEXTS * 20, labels=labels))
     kinds = QGraphicsSimpleTextItem, QGraphicsEllipseItem
-    boxes = [
-        item.sceneBoundingRect().adjusted(0.6, 0.6, -0.6, -0.6)
-        for item in widget.map_view.items()
-        if isinstance(item, kinds)
-    ]
+    items = [item for item in widget.map_view.items() if isinstance(item, kinds)]
+    boxes = [item.sceneBoundingRect().adjusted(0.6, 0.6, -0.6, -0.6) for item in items]
     assert len(boxes) >= 2 * count
-    links = widget.listing.explored.cluster_map.links
-    assert len({end for link in links for end in (link.first, link.second)}) == count
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+    discs = {own[0]: item for item, own, mode, _ in widget.map_view.parts if mode == "any"}
+    lines = [(item, own) for item, own, mode, _ in widget.map_view.parts if mode == "all"]
+    assert len(lines) >= count * 2 // 3
+    for line, ends in lines:
+        assert not any(line.collidesWithItem(disc) for i, disc in discs.items() if i not in ends)
 
 
 def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explorer):
-    original, colors = shown(bench), explorer.listing.explored.colors
-    pick(bench, "space station")
+    original, before = shown(bench), explorer.listing.explored
+    pick(bench, "space")
     type_name(explorer, "Space")
-    pick(bench, "football team", "chocolate cake")
-    explorer.buttons["Merge"].click()
+    pick(bench, "football", "chocolate")
+    press(bench, "Merge")
     assert shown(bench).sizes.tolist() == [21, 10]
     assert len(bench.output(EXPLORER, "Selected Data")) == 21  # the merger is selected
-    assert shown(bench).names[1] == "Space"
-    assert shown(bench).colors == [colors[0], colors[2]]
-    pick(bench, shown(bench).names[0])
-    explorer.buttons["Split"].click()
+    assert {"football team", "chocolate cake"} <= set(shown(bench).names[0].split(", "))
+    assert shown(bench).colors == [before.colors[0], before.colors[2]]
+    assert explorer.listing.explored.cluster_map.nodes[1].x == before.cluster_map.nodes[2].x
+    press(bench, "Split")
+    assert len(shown(bench).names) == 2  # the parent stays
+    choose(explorer.controls.level, "Finest clusters")
     assert groups(shown(bench).memberships[:30]) == true_groups()
-    pick(bench, "Space")
-    explorer.buttons["Discard"].click()
-    assert set(shown(bench).names) == NAMES - {"space station"}
+    explorer.select([1])
+    press(bench, "Discard")
     assert str(bench.output(EXPLORER, "Data")[25]["Fit"]) == "no cluster"
     again = table([*TEXTS, BOTH]).transform(bench.output(EXPLORER, "Data").domain)
     assert np.array_equal(clustering(again).memberships, shown(bench).memberships)
     for _ in range(4):
-        explorer.buttons["Undo"].click()
-    assert shown(bench).names == original.names
-    explorer.buttons["Redo"].click()
+        press(bench, "Undo")
+    assert (shown(bench).names, explorer.stored_model) == (original.names, "")
+    press(bench, "Redo")
     assert "Space" in shown(bench).names
 
 
+def test_quick_edits_are_all_made(bench, explorer):
+    for cluster, name in enumerate("abc"):
+        explorer.select([cluster])
+        explorer.rename(name)
+    assert shown(bench).names == ["a", "b", "c"]
+
+
 def test_a_runner_up_can_be_picked_but_no_name_twice(bench, explorer):
-    pick(bench, "space station")
-    runner_up = explorer.name_box.itemText(1)
+    pick(bench, "space")
+    runner_up = explorer.name_box.itemText(2)
     explorer.name_box.textActivated.emit(runner_up)
     assert runner_up in shown(bench).names
-    type_name(explorer, "football team")
-    assert "Another cluster" in messages(explorer)
-    assert len(explorer.edits) == 1
+    type_name(explorer, shown(bench).names[0])
+    bench.settle()
+    assert "a name of its own" in messages(explorer)
 
 
-def test_a_typed_name_follows_its_documents_or_is_set_aside(bench):
-    widget = bench.run(EXPLORER, table(Cluster=[f"C{label + 1}" for label in LABELS]))
-    pick(bench, "space station")
-    type_name(widget, "Space")
-    bench.send(
-        "input",
-        table([f"{text}\n" for text in TEXTS[::-1]], Cluster=[f"C{label + 1}" for label in LABELS]),
+def test_documents_are_moved_by_menu_keyboard_and_drag(bench, explorer):
+    explorer.show()
+    space, view = place_of(bench, "space"), explorer.document_view
+    pick(bench, "football")
+    view.select_rows([0])
+    press(bench, "Move to…")
+    explorer.dialog.actions()[space].trigger()
+    explorer.dialog.close()
+    assert np.flatnonzero(shown(bench).memberships[0]).tolist() == [space]
+    view.select_rows([1])
+    next(a for a in view.actions() if a.shortcut().toString() == "Del").trigger()
+    assert not shown(bench).memberships[1].any()
+    view.select_rows([2])
+    point, data = (
+        QPointF(explorer.tree.visualItemRect(explorer.tree.rows[space]).center()),
+        QMimeData(),
     )
-    assert shown(bench).names[0] == "Space"
-    bench.send("input", table(Cluster=[f"C{row % 3 + 1}" for row in range(30)]))
-    assert "Space" not in shown(bench).names
-    assert "Set aside" in messages(widget)
-    assert 'the name "Space"' in messages(widget)
-    bench.send("input", table(Cluster=[f"C{label + 1}" for label in LABELS]))
-    assert shown(bench).names[2] == "Space"
-    assert not messages(widget)
+    explorer.tree.dropEvent(QDropEvent(point, Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier))
+    assert shown(bench).memberships[2, space]
+    explorer.select([])
+    choose(explorer.controls.order, "Placed by you")
+    bench.settle()
+    assert sorted(view.shown_rows) == [0, 1, 2]
+    assert "yours" in explorer.listing.row_clusters(0)
 
 
-def test_clusters_of_measurements_can_be_explored_and_split(bench):
-    widget = bench.run(EXPLORER, bench.result(OKM, Table("iris"), n_clusters=2))
+def test_a_cluster_is_made_from_a_name_or_from_a_search(bench, explorer):
+    press(bench, "New…")
+    explorer.dialog.name.setText("Bread")
+    explorer.dialog.examples.setPlainText("dough\nyeast")
+    explorer.dialog.accept()
+    assert shown(bench).memberships[[11, 13, 17], -1].all()
+    assert not shown(bench).memberships[:10, -1].any()
+    explorer.select([])
+    explorer.search.setText("telescope")
+    bench.settle()
+    press(bench, "New…")
+    explorer.dialog.accept()
+    assert (shown(bench).names[-1], shown(bench).sizes[-1]) == ("telescope", 3)
+
+
+def test_new_rows_are_placed_and_the_rest_can_be_clustered(bench):
+    widget = bench.run(EXPLORER, bench.result(OKM, table()))
+    pick(bench, "space")
+    type_name(widget, "Space")
+    bench.settle()
+    bench.send(
+        "input", bench.result(OKM, table([*TEXTS[3:], "A rocket in orbit", *posts(each=9)[0]]))
+    )
+    assert shown(bench).names[shown(bench).strongest[27]] == "Space"
+    assert len(shown(bench).names) == 3
+    assert not widget.banner.isHidden()
+    widget.banner.buttons["Keep Mine"].click()
+    widget.select_ids([NONE])
+    bench.settle()
+    assert widget.banner.isHidden()
+    assert len(bench.output(EXPLORER, "Selected Data")) > 10
+
+
+def test_typed_names_follow_when_the_new_clusters_are_taken(bench, explorer):
+    pick(bench, "space")
+    type_name(explorer, "Space")
+    bench.settle()
+    explorer.details.note.setPlainText("for Monday")
+    pick(bench, "football")
+    bench[OKM].controls.n_clusters.setValue(4)
+    assert len(shown(bench).names) == 3
+    explorer.banner.buttons["Take the New"].click()
+    assert len(shown(bench).names) == 4
+    assert explorer.listing.explored.clustering.cluster("Space").note == "for Monday"
+    press(bench, "Undo")
+    assert len(shown(bench).names) == 3
+
+
+def test_a_workflow_and_a_file_keep_the_clusters_without_their_data(bench, explorer, tmp_path):
+    pick(bench, "space")
+    type_name(explorer, "Space")
+    explorer.details.strictness.setValue(-2)
+    explorer.save_clusters(str(tmp_path / "my.clusters"))
+    bench.settle()
+    new = table(["A rocket in orbit", "zebras juggle"])
+    reopened(bench, new)
+    loader = bench.after(bench.source(new), EXPLORER, "loader")
+    assert "no clusters" in messages(loader)
+    loader.load_clusters(str(tmp_path / "my.clusters"))
+    for title in ("reopened", "loader"):
+        assert shown(bench, title).strongest.tolist() == [shown(bench).names.index("Space"), -1]
+        assert bench[title].fit_note.text().startswith("50% fit nowhere")
+
+
+def test_clusters_from_elsewhere_keep_their_members_when_they_become_the_workflows(bench):
+    labels = np.arange(30) % 3
+    widget = bench.run(EXPLORER, table(subject=labels))
+    widget.select([0])
+    widget.rename("Mine")
+    assert groups(shown(bench).memberships) == true_groups(labels)
+    reopened(bench, table(TEXTS[::-1]))
+    assert groups(shown(bench, "reopened").memberships) == true_groups(labels[::-1])
+
+
+def test_clusters_of_measurements_can_be_explored_split_and_corrected(bench):
+    widget = bench.run(EXPLORER, bench.result(OKM, Table("iris"), n_clusters=2), level="fine")
     pick(bench, "C1")
     assert "sepal length" in widget.document_text.toPlainText()
-    widget.edit("split")
-    assert len(set(shown(bench).names)) == 3
+    press(bench, "Split")
+    assert len(set(shown(bench).names)) >= 3
+    widget.document_view.select_rows([100])
+    widget.place(1)
+    reopened(bench, Table("iris"))
+    assert np.array_equal(shown(bench, "reopened").memberships, shown(bench).memberships)
+    assert shown(bench).memberships[100, -1]
 
 
-def test_the_exported_page_works_in_a_browser_and_keeps_markup_as_text(bench, tmp_path):
-    hostile = (
-        "</script><script>window.broken = 1</script><img src=x onerror='window.broken = 1'> $title"
-    )
-    widget = bench.run(EXPLORER, table([f"{TEXTS[0]} {hostile}", *TEXTS[1:]], subject=LABELS))
-    widget.select([0])
-    type_name(widget, "<b>x</b> =1+1")
-    widget.export(str(tmp_path / "page.html"))
+def test_an_export_is_reviewed_and_holds_no_unticked_quote(bench, explorer, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "page"), ""))
+    press(bench, "Export…")
+    quotes = [item.text(0) for item in explorer.dialog.items[:2]]
+    explorer.dialog.title.setText("What people say")
+    explorer.dialog.items[0].setCheckState(0, Qt.Unchecked)
+    explorer.dialog.accept()
     bench.settle()
-    browser, answers = QWebEngineView(), []
-    page = browser.page()
-    script = """
-        document.querySelector('section a').click();
-        const search = document.getElementById('search');
-        const listed = document.querySelectorAll('article').length;
-        search.value = 'onerror';
-        search.dispatchEvent(new Event('input'));
-        JSON.stringify([document.querySelector('section a').textContent, listed,
-            document.querySelector('article p').textContent, window.broken || 0,
-            document.querySelectorAll('img, section b, [src], link').length])
-    """
-    page.loadFinished.connect(lambda _: page.runJavaScript(script, answers.append))
-    page.load(QUrl.fromLocalFile(str(tmp_path / "page.html")))
-    wait_for(lambda: answers, 120)
-    assert json.loads(answers[0]) == ["<b>x</b> =1+1", 10, f"{TEXTS[0]} {hostile}", 0, 0]
-    browser.deleteLater()
-    widget.export(str(tmp_path / "no folder" / "page.html"))
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert [text in page for text in (*quotes, "What people say")] == [False, True, True]
+    explorer.export(str(tmp_path / "no folder" / "book.xlsx"))
     bench.settle()
-    assert "could not be written" in messages(widget)
+    assert "could not be written" in messages(explorer)
+    assert bench.output(EXPLORER, "Data") is not None

@@ -5,10 +5,14 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.textclustering.widgets.common.plots import cluster_colors
-from tests.samples import BOTH, NAMES, TEXTS, table
+from tests.samples import BOTH, NAMES, TEXTS, leads, table
 from tests.test_command_line import EXPECTED, save
 from tests.widgets.bench import EXPLORER, NAMER, OKM, PHRASES, WEIGHTING, choose, clustering
 from tools.canvas import wait_for
+
+
+def full(data, start):
+    return next(name for name in clustering(data).names if name.startswith(start))
 
 
 @pytest.fixture
@@ -20,7 +24,7 @@ def named(bench):
 
 
 def test_words_go_to_word_cloud_and_phrases_to_word_list(bench, named):
-    bench[NAMER].view.selectRow(clustering(named).names.index("space station"))
+    bench[NAMER].view.selectRow(clustering(named).names.index(full(named, "space station")))
     cloud = bench.after(NAMER, "Word Cloud", output="Topic", signal="Topic")
     assert "orbit" in [row[1] for row in cloud.tablemodel]
     assert "cake" not in [row[1] for row in cloud.tablemodel]
@@ -33,13 +37,13 @@ def test_words_go_to_word_cloud_and_phrases_to_word_list(bench, named):
 def test_clusters_keep_their_colours_in_plots(bench, named, plot):
     explorer = bench.after(OKM, EXPLORER, keep_terms=True)
     explorer.select([0])
-    explorer.edit("discard")
+    explorer.discard()
     widget = bench.after(EXPLORER, plot)
     wait_for(lambda: widget.data is not None and getattr(widget, "task", None) is None)
     choose(widget.controls.attr_color, "Cluster")
     shown = widget.get_palette().palette.tolist()
     assert shown == [list(color.getRgb()[:3]) for color in cluster_colors(clustering(named))[1:]]
-    choose(widget.controls.attr_color, "space station")
+    choose(widget.controls.attr_color, full(named, "space station"))
     assert np.sum(widget.get_color_data()) == 10
 
 
@@ -48,7 +52,7 @@ def test_select_rows_feeds_a_venn_diagram_and_corpus_viewer(bench, named):
     for name in ("football team", "chocolate cake"):
         rows = bench.after(NAMER, "Select Rows", name)
         rows.remove_all_rows()
-        rows.add_row(named.domain[name], 0, (2,))  # is yes
+        rows.add_row(named.domain[full(named, name)], 0, (2,))  # is yes
         rows.conditions_changed()
         bench.settle()
         assert clustering(bench.output(name, "Matching Data")).sizes.max() == 11
@@ -64,7 +68,7 @@ def test_hierarchical_clusters_are_named(bench, named):
     options = {"selection_method": 2, "top_n": 3, "linkage": 1}
     bench.after("Distances", "Hierarchical Clustering", output="Distances", **options)
     bench.after("Hierarchical Clustering", NAMER, "second")
-    assert set(clustering(bench.output("second", "Data")).names) >= NAMES
+    assert leads(clustering(bench.output("second", "Data")).names) >= NAMES
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "csv", "tab", "pkl"])
@@ -95,4 +99,4 @@ def test_a_file_opened_in_the_corpus_widget_gives_the_clean_result(bench, tmp_pa
     bench.add("Corpus", recent_files=[path])
     bench.after("Corpus", OKM, output="Corpus")
     bench.after(OKM, NAMER)
-    assert set(clustering(bench.output(NAMER, "Data")).names) == set(EXPECTED)
+    assert leads(clustering(bench.output(NAMER, "Data")).names) == set(EXPECTED)

@@ -7,9 +7,9 @@ import numpy as np
 from Orange.data import ContinuousVariable
 
 from orangecontrib.textclustering import cluster_documents, documents
-from orangecontrib.textclustering.start import subjects
+from orangecontrib.textclustering.start import graph
 from orangecontrib.textclustering.tables.building import rebuild
-from tests.samples import TEXTS, groups, posts, table, true_groups
+from tests.samples import TEXTS, groups, lead, posts, table, true_groups
 from tests.test_command_line import clusters, save
 from tests.widgets.bench import EXPLORER, NAMER, OKM, WEIGHTING, clustering
 from tools.canvas import wait_for
@@ -23,7 +23,7 @@ def counted(monkeypatch, module, name):
 
 def by_name(found):
     pairs = zip(found.names, found.memberships.T, strict=True)
-    return {name: np.flatnonzero(members).tolist() for name, members in pairs}
+    return {lead(name): np.flatnonzero(members).tolist() for name, members in pairs}
 
 
 def test_all_three_give_the_same_clusters_and_names(bench, tmp_path, capsys):
@@ -38,7 +38,7 @@ def test_all_three_give_the_same_clusters_and_names(bench, tmp_path, capsys):
 
 def test_a_chain_tokenises_once_and_a_setting_repeats_only_what_follows(bench, monkeypatch):
     tokenised = counted(monkeypatch, documents, "tokenize")
-    graphs = counted(monkeypatch, subjects, "similarities")
+    graphs = counted(monkeypatch, graph, "similarities")
     bench.run(WEIGHTING, table(posts(each=41)[0]))
     okm = bench.after(WEIGHTING, OKM)
     bench.after(OKM, NAMER)
@@ -70,8 +70,8 @@ def test_a_split_looks_at_what_was_clustered(bench):
     random, halves = np.random.default_rng(0), np.arange(30) % 2
     vectors = 3 * np.eye(2, 8)[halves] + random.normal(0, 0.2, (30, 8))
     data = bench.result(OKM, rebuild(table(TEXTS), features=(variables, vectors)), n_clusters=1)
-    explorer = bench.run(EXPLORER, data)
+    explorer = bench.run(EXPLORER, data, level="fine")
     explorer.select([0])
-    explorer.edit("split")
+    explorer.split()
     bench.settle()
     assert groups(clustering(bench.output(EXPLORER, "Data")).memberships) == true_groups(halves)

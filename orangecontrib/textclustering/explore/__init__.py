@@ -1,1 +1,1 @@
-"""See where clusters overlap, edit them, and write them out as a page."""
+"""See where clusters overlap, and why a document is in them."""

@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,9 @@ from ..arrays import Floats, Ints, largest
 
 #: The room for a label, in pixels. Whoever draws it must keep it within its width.
 LINE_HEIGHT = 15
-_CHARACTER_WIDTH, _LINE_LENGTH, _MAX_LINES, _GAP = 7, 16, 3, 10
-_LINKS_PER_CLUSTER = 2
+_CHARACTER_WIDTH, _LINE_LENGTH, _MAX_LINES, _GAP = 7, 17, 5, 10
+_LINKS_PER_CLUSTER, _LINKS_TRIED = 2, 5
+_BENDS = np.array([0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.7, -0.7])  # of a line's length
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -34,6 +36,8 @@ class Link:
     shared: int
     #: Pixels.
     width: float
+    #: The control point of its quadratic curve.
+    bend: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,13 @@ class ClusterMap:
     links: list[Link]
 
 
-def lay_out(names: list[str], shared: Ints) -> ClusterMap:
-    """`shared` counts the documents in each two clusters; its diagonal has the sizes."""
+def lay_out(names: list[str], shared: Ints, former: Mapping[int, Node] | None = None) -> ClusterMap:
+    """`shared` counts the documents in each two clusters; its diagonal has the sizes.
+
+    Clusters with a `former` node keep its place, if there is still room.
+    """
     sizes = shared.diagonal()
-    radii = 5 + (40 if len(names) <= 20 else 22) * np.sqrt(sizes / max(sizes.max(), 1))
+    radii = 5 + (32 if len(names) <= 12 else 20) * np.sqrt(sizes / max(sizes.max(), 1))
     labels = [
         textwrap.wrap(name, _LINE_LENGTH, max_lines=_MAX_LINES, placeholder="…") or [""]
         for name in names
@@ -53,10 +60,21 @@ def lay_out(names: list[str], shared: Ints) -> ClusterMap:
     widths = np.array([max(map(_width, lines)) for lines in labels])
     heights = 2 * radii + LINE_HEIGHT * np.array([len(lines) for lines in labels])
     boxes = np.column_stack((np.maximum(widths, 2 * radii), heights)) + _GAP
-    centres = _without_collisions(_wished_places(shared, boxes), boxes, largest(sizes, len(sizes)))
+    wishes, is_old = (
+        _wished_places(shared, boxes),
+        np.isin(np.arange(len(names)), list(former or ())),
+    )
+    for cluster, node in (former or {}).items():
+        wishes[cluster] = node.x, node.y + heights[cluster] / 2 - radii[cluster]
+    gaps = np.where(is_old, -_GAP * 0.9, 0)[:, None]  # a little growth pushes nothing aside
+    centres = _without_collisions(
+        wishes, boxes + gaps, largest(sizes + is_old * sizes.max() * 2, len(sizes))
+    )
     ys = centres[:, 1] - heights / 2 + radii
-    nodes = map(Node, centres[:, 0].tolist(), ys.tolist(), radii.tolist(), labels, widths.tolist())
-    return ClusterMap(list(nodes), _links(shared))
+    nodes = list(
+        map(Node, centres[:, 0].tolist(), ys.tolist(), radii.tolist(), labels, widths.tolist())
+    )
+    return ClusterMap(nodes, _links(shared, nodes))
 
 
 def _width(line: str) -> float:
@@ -66,20 +84,33 @@ def _width(line: str) -> float:
     return _CHARACTER_WIDTH * (wide + 1)
 
 
-def _links(shared: Ints) -> list[Link]:
-    """Each cluster's strongest links, so that one with any overlap never stands alone."""
-    others = shared - np.diag(shared.diagonal())
-    drawn = np.zeros(shared.shape, bool)
+def _links(shared: Ints, nodes: list[Node]) -> list[Link]:
+    """Each cluster's strongest links, of those that can be led past all other clusters."""
+    others, links = shared - np.diag(shared.diagonal()), dict[tuple[int, int], Link]()
+    discs = np.array([(node.x, node.y, node.radius) for node in nodes])
     for cluster, row in enumerate(others):
-        drawn[cluster, largest(row, _LINKS_PER_CLUSTER)] = True
-    firsts, seconds = np.nonzero(np.triu((drawn | drawn.T) * others))
-    counts = shared[firsts, seconds]
-    return [
-        Link(
-            int(firsts[i]), int(seconds[i]), int(counts[i]), 1 + 9 * float(counts[i] / counts.max())
-        )
-        for i in largest(counts, len(counts))
-    ]
+        found = 0
+        for other in largest(row, _LINKS_TRIED).tolist():
+            pair = min(cluster, other), max(cluster, other)
+            if row[other] and found < _LINKS_PER_CLUSTER and (bend := _clear_bend(discs, *pair)):
+                width = 1 + 9 * float(row[other] / others.max())
+                links[pair], found = Link(*pair, int(row[other]), width, bend), found + 1
+    return sorted(links.values(), key=lambda link: -link.shared)
+
+
+def _clear_bend(discs: Floats, first: int, second: int) -> tuple[float, float] | None:
+    """The control point of the straightest curve that touches no third disc."""
+    start, end, third = (
+        discs[first, :2],
+        discs[second, :2],
+        np.delete(discs, [first, second], axis=0),
+    )
+    bends = (start + end) / 2 + _BENDS[:, None] * (end - start)[::-1] * (1, -1)
+    t = np.linspace(0, 1, int(np.linalg.norm(end - start) / 5) + 2)[:, None, None]
+    points = (1 - t) ** 2 * start + 2 * t * (1 - t) * bends + t**2 * end
+    gaps = np.linalg.norm(points[:, :, None] - third[:, :2], axis=3) - third[:, 2]
+    clear = np.flatnonzero((gaps > 7).all(axis=(0, 2)))
+    return (float(bends[clear[0], 0]), float(bends[clear[0], 1])) if len(clear) else None
 
 
 def _wished_places(shared: Ints, boxes: Floats) -> Floats:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from .. import estimator
+from ..editing import ClusteredDocuments
 from ..model.clusters import ClusterModel
 from ..model.divisions import ByCentres, Match
 from ..model.spaces import TermSpace
 from ..okm import Centres
-from ..results import ClusteredDocuments
 from ..topics import TopicReader
 from ..topics.clusters import ByProximity, ClustersByTopics, TopicWords
 from .words import Words1
@@ -51,9 +51,10 @@ class DocumentClusters(StandIn):
         space = TermSpace(Words1(self.language, self.terms), self.terms, self.weighting)
         model = ClusterModel.of(ByCentres(space, self.model.centres_), space, self.names)
         match = Match(np.arange(len(self.memberships)), self.memberships, self.strengths)
-        shown = model.clustering([match], len(self.memberships), model.children(None))
+        keys = np.zeros(len(self.memberships), int)
+        shown = model.clustering([match], keys, model.children(None))
         model = with_usual(model, shown.median_strengths())
-        return ClusteredDocuments.assemble(model, (match,), len(self.memberships), None, self.model)
+        return ClusteredDocuments.assemble(model, (match,), keys, None, self.model)
 
 
 class WordCentres(StandIn):

@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Floats, Rows, dense
+from ..arrays import Bools, Floats, Rows, dense
 from ..documents import Documents
 from ..memo import Memo
 from ..progress import Progress, silent
 from ..text import TermCounts
-from ..weighting import TermWeighting, fit_weights
+from ..weighting import TermWeighting, fit_weights, log_counts
 
 
 class Space(Protocol):
@@ -78,11 +78,32 @@ class TermSpace:
     keys: list[str]
     weighting: TermWeighting
     of_texts: bool = True
+    #: The IDF of a term that is too rare to be kept, if `known` is to count such terms.
+    rare_idf: float = 0.0
 
     def rows(self, documents: Documents) -> sp.csr_matrix:
         if not len(documents):
             return sp.csr_matrix((0, len(self.weighting.kept_)))
         return self.weighting.transform(self.counter.count(documents).for_keys(self.keys))
+
+    def known(self, documents: Documents) -> Floats:
+        """(documents,) the length that the kept terms would have in a unit row of all terms.
+
+        Without it, a stray text with one common word would look like a perfect member.
+        """
+        if not self.rare_idf or not len(documents):
+            return np.ones(len(documents))
+        counts, idf = (
+            self.counter.count(documents),
+            dict(zip(self.keys, self.weighting.idf_, strict=True)),
+        )
+        squares = counts.matrix.astype(float)
+        squares.data = log_counts(squares) ** 2
+        kept, whole = (
+            squares @ np.square([idf.get(key, other) for key in counts.keys])
+            for other in (0, self.rare_idf)
+        )
+        return np.sqrt(kept / np.maximum(whole, 1e-12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +112,11 @@ class Vectors:
 
     space: Space
     rows: Rows
-    #: What a user calls each column.
+    #: What a user calls each column, or each of the first.
     labels: list[str]
+    #: Which rows are to be learnt from, and which are non-answers; if that is known.
+    counted: Bools | None = None
+    non_answers: Bools | None = None
     #: Keeps the starts of OKM on these rows.
     memo: Memo = field(default_factory=Memo)
 
@@ -106,10 +130,20 @@ def weigh_terms(
     counter: Counter, counts: TermCounts, weighting: TermWeighting | None = None
 ) -> Vectors:
     """Fit a space to what a counter has counted; by default, the best for clustering."""
-    weighting, weights = fit_weights(counts.matrix, weighting)
-    labels = [counts.labels[column] for column in weighting.kept_]
-    needed, weighting = weighting.without_dropped_terms()
-    return Vectors(TermSpace(counter, [counts.keys[c] for c in needed], weighting), weights, labels)
+    is_ours = weighting is None or weighting.sublinear  # the thesis's formulas count every row
+    fitted, weights = fit_weights(counts.matrix, weighting, counts.counted if is_ours else None)
+    if counts.non_answers.any() and counts.counted.any() and is_ours:
+        last = len(counts.keys) - 1
+        fitted.kept_, fitted.idf_[last] = np.union1d(fitted.kept_, last), 1
+        weights = fitted.transform(counts.matrix)
+    labels = [counts.labels[column] for column in fitted.kept_]
+    drops_only_rare = fitted.max_terms is None and fitted.max_df == 1 and fitted.min_df <= 2
+    rare_idf = np.log(counts.counted.sum() + 1) * (
+        is_ours and drops_only_rare and fitted.scheme == "tfidf"
+    )
+    needed, fitted = fitted.without_dropped_terms()
+    space = TermSpace(counter, [counts.keys[c] for c in needed], fitted, rare_idf=float(rare_idf))
+    return Vectors(space, weights, labels, counts.counted, counts.non_answers)
 
 
 def weigh_words(documents: Documents, progress: Progress = silent) -> Vectors:

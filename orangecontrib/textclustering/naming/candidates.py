@@ -7,9 +7,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..arrays import Bools, Ints
-from ..phrases import MAX_WORDS, index_phrases, usual_spelling
+from ..phrases import MAX_WORDS, index_phrases
 from ..progress import Progress
-from ..text import Tokens, tokenize
+from ..text import Tokens, find_words, tokenize
 from ..text.tokens import BREAK
 
 
@@ -21,16 +21,13 @@ class Candidates:
     stems: Ints
     #: The texts that the phrases were found in.
     source: Tokens
-    #: For phrases that the user gave, how they are written.
-    texts: list[str] | None = None
 
     def __len__(self) -> int:
         return len(self.stems)
 
     def keep(self, phrases: Bools) -> "Candidates":
         """Only some of the phrases."""
-        texts = self.texts and [self.texts[phrase] for phrase in np.flatnonzero(phrases)]
-        return Candidates(self.stems[phrases], self.source, texts)
+        return Candidates(self.stems[phrases], self.source)
 
     def phrase(self, index: int) -> Ints:
         """The stems of one phrase."""
@@ -44,23 +41,52 @@ class Candidates:
             shape=(len(self), len(self.source.stems)),
         )
 
-    def spell(self, index: int, sample: Tokens) -> str:
-        """A phrase as a cluster's texts spell it; failing that, as its source does."""
-        phrase = self.phrase(index)
-        starts = occurrences(sample, phrase)
-        if not len(starts):
-            if self.texts:
-                return self.texts[index]
-            sample, starts = self.source, occurrences(self.source, phrase)
-        return usual_spelling(sample, starts, np.zeros_like(starts), np.array([len(phrase)]))[0]
+    def occurrences(self, tokens: Tokens) -> tuple[Ints, Ints]:
+        """For each occurrence of a phrase: the phrase, and where it starts. Sorted by phrase."""
+        starts = np.flatnonzero(tokens.sequence != BREAK)
+        # Word by word, phrases and places are coded by the distinct beginning that they have.
+        phrases, own, there = np.arange(len(self)), np.zeros(len(self), int), np.zeros_like(starts)
+        lengths, found = (self.stems != BREAK).sum(axis=1), [np.zeros((2, 0), int)]
+        for length in range(1, lengths.max(initial=0) + 1):
+            codes = own * len(tokens.stems) + self.stems[phrases, length - 1]
+            distinct, own = np.unique(codes, return_inverse=True)
+            codes = there * len(tokens.stems) + tokens.sequence[starts + length - 1]
+            there = np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)
+            starts, there = (each[distinct[there] == codes] for each in (starts, there))
+            ends, complete = lengths[phrases] == length, np.full(len(distinct), -1)
+            complete[own[ends]] = phrases[ends]
+            found.append(np.stack((complete[there], starts))[:, complete[there] >= 0])
+            phrases, own = phrases[~ends], own[~ends]
+        pairs = np.hstack(found)
+        pairs = pairs[:, np.argsort(pairs[0], kind="stable")]
+        return pairs[0], pairs[1]
 
 
-def occurrences(tokens: Tokens, phrase: Ints) -> Ints:
-    """Where in the tokens a sequence of stems starts."""
-    starts = np.flatnonzero(tokens.sequence == phrase[0])
-    for offset, stem in enumerate(phrase[1:], 1):
-        starts = starts[tokens.sequence[starts + offset] == stem]
-    return starts
+def joined(parts: Sequence[Candidates]) -> Candidates:
+    """Each phrase of any part, once."""
+    width = max(part.stems.shape[1] for part in parts)
+    stems = np.vstack([np.pad(p.stems, ((0, 0), (0, width - p.stems.shape[1]))) for p in parts])
+    stems = stems[np.lexsort(stems.T[::-1])]
+    return Candidates(stems[np.diff(stems, axis=0, prepend=-1).any(axis=1)], parts[0].source)
+
+
+def without_banned(candidates: Candidates, words: Sequence[str]) -> Candidates:
+    """The candidates that hold none of some words and phrases, in any inflection."""
+    stems, found = candidates.source.plain[candidates.stems], np.zeros(len(candidates), bool)
+    banned = stems_of(candidates.source, words)
+    found |= np.isin(stems, [entry[0] for entry in banned if len(entry) == 1]).any(axis=1)
+    for entry in banned:
+        if 1 < len(entry) <= stems.shape[1]:
+            windows = np.lib.stride_tricks.sliding_window_view(stems, len(entry), axis=1)
+            found |= (windows == entry).all(axis=2).any(axis=1)
+    return candidates.keep(~found)
+
+
+def stems_of(tokens: Tokens, words: Sequence[str]) -> list[list[int]]:
+    """Each word, or phrase, as stems. Those that the texts lack are left out."""
+    index = {stem: position for position, stem in enumerate(tokens.stems)} if words else {}
+    entries = ([stem for *_, stem in find_words(word, tokens.language)] for word in words)
+    return [[index[s] for s in entry] for entry in entries if entry and index.keys() >= set(entry)]
 
 
 def is_mostly_negated(tokens: Tokens, phrase: Ints) -> bool:
@@ -71,9 +97,17 @@ def is_mostly_negated(tokens: Tokens, phrase: Ints) -> bool:
     return 2 * int(tokens.lacks_negator(starts, len(phrase)).sum()) > len(starts)
 
 
-def complete_candidates(tokens: Tokens, min_frequency: int, progress: Progress) -> Candidates:
+def complete_candidates(
+    tokens: Tokens, min_frequency: int, progress: Progress, longest: int = MAX_WORDS
+) -> Candidates:
     """The complete phrases of some texts."""
-    return Candidates(index_phrases(tokens, min_frequency, progress=progress).stems, tokens)
+    return Candidates(index_phrases(tokens, min_frequency, 1, longest, progress).stems, tokens)
+
+
+def word_candidates(tokens: Tokens) -> Candidates:
+    """The terms that can stand alone."""
+    stems = np.flatnonzero((tokens.document_frequency > 0) & ~tokens.is_negated)
+    return Candidates(stems[:, None], tokens)
 
 
 def short_candidates(tokens: Tokens) -> Candidates:
@@ -102,4 +136,4 @@ def given_candidates(tokens: Tokens, phrases: Sequence[str], progress: Progress)
     places = np.arange(len(words)) - np.searchsorted(rows, rows)
     stems[rows, np.minimum(places, MAX_WORDS)] = translated[words]
     usable = (stems >= 0).all(axis=1) & (stems[:, -1] == BREAK) & tokens.is_term[stems].any(axis=1)
-    return Candidates(stems[:, :-1], tokens, list(phrases)).keep(usable)
+    return Candidates(stems[:, :-1], tokens).keep(usable)

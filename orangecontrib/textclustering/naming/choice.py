@@ -1,49 +1,38 @@
-"""Choose the names of all clusters together, so that no two are alike."""
+"""Make a name of a few phrases, which together are true of a cluster's documents."""
 
-from .rules import Ranked
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Floats
+from .shortlist import Shortlist
+
+#: A document that the name already covers still counts this much for a further phrase.
+_COVERED = 0.35
+#: What a further phrase must add, as a share of what the first gave: by words, and by meaning.
+_ENOUGH_WORDS, _ENOUGH_MEANING = 0.33, 0.07
+#: Beside meaning, the words' score counts to this power.
+_POWER_OF_WORDS = 0.4
 
 
-def alike(first: Ranked, second: Ranked) -> bool:
-    """Whether two names would be taken for each other: "oil" and "crude oil"."""
-    shared = first.terms & second.terms
-    return shared in (first.terms, second.terms) or len(shared) > 1
+def best_first(
+    phrases: Shortlist, closeness: Floats | None, appeal: Floats
+) -> Iterator[tuple[int, float]]:
+    """Again and again the phrase that adds most, and what it adds: 1 is enough to be in the name.
 
-
-def choose_names(rankings: list[list[Ranked]], readily: list[bool]) -> list[list[Ranked]]:
-    """For each cluster its one or two phrases, or none if it has no candidate of its own.
-
-    A phrase goes to the cluster for which it scores highest. `readily` says which clusters take
-    a second phrase as soon as it covers documents that the first does not.
+    `closeness` (phrases, documents) is by meaning. `appeal` is a factor for coming first.
     """
-    offers = [(name, cluster) for cluster, ranking in enumerate(rankings) for name in ranking]
-    offers.sort(key=lambda offer: -offer[0].score)
-    chosen: list[list[Ranked]] = [[] for _ in rankings]
-    taken: list[Ranked] = []
-    for too_close in (alike, lambda first, second: first.terms == second.terms):
-        for name, cluster in offers:
-            if not chosen[cluster] and not any(too_close(name, other) for other in taken):
-                chosen[cluster].append(name)
-                taken.append(name)
-    for name, cluster in offers:
-        if (
-            len(chosen[cluster]) == 1
-            and _is_second_subject(name, chosen[cluster][0], readily[cluster])
-            and not any(alike(name, other) for other in taken)
-        ):
-            chosen[cluster].append(name)
-            taken.append(name)
-    return chosen
-
-
-def _is_second_subject(name: Ranked, first: Ranked, readily: bool) -> bool:
-    if first.covers is None or name.covers is None or name.terms & first.terms:
-        return False
-    if readily:
-        gained = (name.covers & ~first.covers).mean()
-        return bool(
-            first.covers.mean() < 0.6 and name.score >= 0.45 * first.score and gained >= 0.08
-        )
-    # Otherwise the two must be near equals, each with a good share of the documents to itself.
-    smaller = min(first.covers.mean(), name.covers.mean())
-    apart = (name.covers & first.covers).mean() <= smaller / 5
-    return bool(name.score >= 0.7 * first.score and smaller >= 0.2 and apart)
+    free, first = np.ones(len(phrases.texts), bool), 0.0
+    reached = np.zeros((phrases.covers if closeness is None else closeness).shape[1])
+    while free.any():
+        if closeness is None:
+            gains, enough = phrases.worth * (phrases.covers @ (1 - reached)), _ENOUGH_WORDS
+        else:
+            gains = (closeness - reached).clip(0).mean(axis=1) * phrases.scores**_POWER_OF_WORDS
+            enough = _ENOUGH_MEANING
+        best = int(np.where(free, (gains * (1 if first else appeal)).round(9), -1).argmax())
+        first = first or gains[best] + 1e-12
+        yield best, gains[best] / first / enough
+        own = phrases.covers[best] * (1 - _COVERED) if closeness is None else closeness[best]
+        reached = np.maximum(reached, own)
+        free &= [not terms & phrases.terms[best] for terms in phrases.terms]  # no word twice

@@ -1,69 +1,33 @@
-"""Name clusters: gather candidates, rank them for each cluster, and choose."""
+"""Name clusters: list each one's best phrases, and put a few of them together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, largest
-from ..clustering import numbered, one_hot
+from ..arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
+from ..clustering import free_names, numbered, one_hot
 from ..documents import Documents, Texts
 from ..errors import InputError, warn_of
+from ..meaning import asked_model, embed
 from ..progress import Progress, part, silent
-from ..text import Tokens
+from ..text import find_words
 from ..weighting import TermWeighting
-from .candidates import Candidates, complete_candidates, given_candidates, short_candidates
-from .choice import choose_names
-from .profiles import Profiles, key_of
-from .rules import Ranked, most_telling, nearest_to_centroid
-from .wording import Wording, banned_stems, without_banned
+from .choice import best_first
+from .options import ClusterName, NamingOptions
+from .profiles import Profiles
+from .rules import SECOND_BEST
+from .shortlist import FEW_WORDS, PhraseTable, Shortlist
+from .thesis import nearest_to_centroids
 
-_SAMPLE_WORDS = 20_000  # of each cluster, in which our rule looks for phrases
-_WORDS_PER_TEXT = 1000
-_ENOUGH_CANDIDATES = 5
-_TOP_WORDS = 100
-_SMALL = 0.6  # of the mean size
-
-
-@dataclass(frozen=True)
-class NamingOptions:
-    """How names are chosen."""
-
-    #: "contrast" is our rule. "thesis" takes the phrase nearest the centroid.
-    rule: str = "contrast"
-    #: Whether candidates come from the "cluster"'s own documents, or the whole "corpus".
-    source: str = "cluster"
-    min_frequency: int = 3
-    #: Words, or phrases, that no name may hold, in any inflection.
-    banned_words: Sequence[str] = ()
-    #: Whether large clusters, too, readily get a second phrase.
-    fuller_names: bool = False
-    #: Candidates to use in place of the complete phrases.
-    phrases: Sequence[str] | None = None
-    #: The weighting scheme of the thesis's rule.
-    scheme: str = "tf"
-
-    def __post_init__(self) -> None:
-        if self.rule not in ("contrast", "thesis") or self.source not in ("cluster", "corpus"):
-            raise InputError(
-                "rule must be 'contrast' or 'thesis', and source 'cluster' or 'corpus'."
-            )
-        if isinstance(self.banned_words, str):
-            raise InputError("Give the banned words as a list, not as one string.")
-        object.__setattr__(self, "banned_words", tuple(self.banned_words))
-
-
-@dataclass(frozen=True)
-class ClusterName:
-    """What can be said of one cluster."""
-
-    text: str
-    runners_up: list[str]
-    #: The words that most set it apart, with their weights.
-    top_words: dict[str, float]
+_SAMPLE_WORDS = 300_000  # in which phrases are looked for
+_FEW_MEMBERS, _EMBEDDED = 12, 80  # documents of a cluster
+_MOST_PHRASES, _KEY_PHRASES = 3, 9
+_ENOUGH_FOR_FULLER = 0.3
 
 
 def name_clusters(
@@ -77,7 +41,8 @@ def name_clusters(
     """A name for each cluster, whatever made the clusters.
 
     `memberships` is a bool matrix (documents x clusters), or a whole number for each document,
-    with -1 for no cluster. `options` are those of `NamingOptions`.
+    with -1 for no cluster. `options` are those of `NamingOptions`, with `meaning` as in
+    `cluster_documents`. A cluster with no words keeps its number.
     """
     documents = Documents.of(texts, language)
     tokens = documents.tokens(part(progress, 0, 0.5))
@@ -90,8 +55,12 @@ def name_clusters(
             f"memberships must be a yes/no matrix with a row for each of the {len(tokens)} texts, "
             "or a whole number for each."
         )
-    names = suggest_names(documents, given == 1, NamingOptions(**options), part(progress, 0.5, 1))
-    return [name.text for name in names]
+    meaning = options.pop("meaning", False)
+    model = asked_model(meaning, documents, progress) if meaning else None
+    names = suggest_names(
+        documents, given == 1, NamingOptions(**options, meaning=model), part(progress, 0.5, 1)
+    )
+    return [name.text or number for name, number in zip(names, numbered(len(names)), strict=True)]
 
 
 def suggest_names(
@@ -99,125 +68,123 @@ def suggest_names(
     memberships: Bools,
     options: NamingOptions,
     progress: Progress = silent,
-    centroids: Mapping[str, Floats] | None = None,
+    taken: Collection[str] = (),
+    profiles: Profiles | None = None,
 ) -> list[ClusterName]:
-    """Name each cluster. One that has no words keeps its number."""
+    """Names that differ from those that are `taken`. The thesis's rule looks at `profiles`."""
     if not documents.are_prose:
-        return [ClusterName(name, [], {}) for name in numbered(memberships.shape[1])]
-    if options.rule == "thesis" or centroids is not None:
+        return [ClusterName("", [])] * memberships.shape[1]
+    if not documents.tokens().counts.nnz:
+        raise InputError("The texts have no words to make names of: only stop words, or nothing.")
+    if options.rule == "thesis":
         weighting = TermWeighting(options.scheme, sublinear=False)
-        own = weighting if options.rule == "thesis" else None
-        return _names(Profiles(documents.tokens(), memberships, own, centroids), options, progress)
-    profiles, key = Profiles.of(documents, memberships), (key_of(memberships), options)
-    return documents.once("names", key, lambda: _names(profiles, options, progress), progress)
-
-
-def _names(profiles: Profiles, options: NamingOptions, progress: Progress) -> list[ClusterName]:
-    n_clusters = profiles.memberships.shape[1]
-    namer = _Namer(profiles, options)
-    rankings, top_words = [], []
-    for cluster in range(n_clusters):
-        progress(cluster / n_clusters)
-        namer.progress = part(progress, cluster / n_clusters, (cluster + 1) / n_clusters)
-        rankings.append(namer.rank(cluster))
-        top_words.append(namer.top_words(cluster))
-    chosen = [ranking[:1] for ranking in rankings]
-    if options.rule == "contrast":
-        # A second phrase says more, but a search for both finds less: dearest in a large cluster.
-        readily = [options.fuller_names or namer.breadth(i) <= _SMALL for i in range(n_clusters)]
-        chosen = choose_names(rankings, readily)
-    return [
-        ClusterName(
-            ", ".join(name.text for name in names) or number,
-            [name.text for name in ranking if name not in names][:8],
-            words,
-        )
-        for names, ranking, words, number in zip(
-            chosen, rankings, top_words, numbered(n_clusters), strict=True
-        )
-    ]
+        profiles = profiles or Profiles(documents.tokens(), memberships, weighting)
+        return nearest_to_centroids(profiles, options, progress)
+    key = replace(options, fuller_names=False)
+    namer = documents.once("namer", key, lambda: _Namer(documents, key, progress), progress)
+    return namer.names(documents, memberships, options.fuller_names, set(taken), progress)
 
 
 class _Namer:
     """What the clusters of one corpus share while they are named."""
 
-    def __init__(self, profiles: Profiles, options: NamingOptions) -> None:
-        self.profiles, self.tokens, self.options = profiles, profiles.tokens, options
-        self.progress: Progress = silent
-        self._sizes = profiles.memberships.sum(axis=0)
-        self.banned = banned_stems(self.tokens, options.banned_words)
+    def __init__(self, documents: Documents, options: NamingOptions, progress: Progress) -> None:
+        self.tokens, self.counts, self.options = documents.tokens(), documents.counts(), options
+        #: Without near copies, in an order that looks random but depends on the content alone.
+        self.order = np.argsort(fingerprints(self.tokens.counts), kind="stable")
+        lengths = np.diff(self.tokens.offsets).clip(max=400)
+        counted = self.order[self.counts.counted[self.order]]
+        if lengths.sum() < FEW_WORDS:  # where each text matters
+            counted = self.order[~self.counts.non_answers[self.order]]
+        sample = counted[np.cumsum(lengths[counted]) <= _SAMPLE_WORDS]
+        self.table = PhraseTable(self.tokens, sample, options, progress)
+        self._origin: Floats | None = None
 
-    def breadth(self, cluster: int) -> float:
-        """A cluster's size, over the mean size."""
-        return float(self._sizes[cluster] / max(self._sizes.mean(), 1e-9))
+    def names(
+        self,
+        documents: Documents,
+        memberships: Bools,
+        fuller: bool,
+        taken: set[str],
+        progress: Progress,
+    ) -> list[ClusterName]:
+        lists = []
+        for done, members in enumerate(memberships.T):
+            progress(done / memberships.shape[1] / 2)
+            lists.append(self._shortlist(members, progress))
+        names, leads = [ClusterName("", [])] * len(lists), set[frozenset[int]]()
+        # The cluster with the best claim to its first phrase chooses first.
+        claims = np.array([phrases.scores.max(initial=0) for phrases in lists])
+        for done, cluster in enumerate(largest(claims.round(9), len(lists))):
+            progress(0.5 + done / len(lists) / 2)
+            phrases, members = lists[cluster], memberships[:, cluster]
+            if 2 * self.counts.non_answers[members].sum() > members.sum():
+                texts, count = self._non_answers(documents, members)
+            elif phrases.texts:
+                appeal = np.array([SECOND_BEST if terms in leads else 1 for terms in phrases.terms])
+                closeness = self._closeness(documents, phrases, members)
+                ranked = list(islice(best_first(phrases, closeness, appeal), _KEY_PHRASES))
+                leads.add(phrases.terms[ranked[0][0]])
+                texts = [phrases.texts[index] for index, _ in ranked]
+                enough = [adds >= (_ENOUGH_FOR_FULLER if fuller else 1) for _, adds in ranked[1:]]
+                count = 1 + [*enough, False].index(False)
+            else:
+                continue
+            names[cluster] = ClusterName(_free_name(texts, min(count, _MOST_PHRASES), taken), texts)
+            taken.add(names[cluster].text)
+        return names
 
-    def top_words(self, cluster: int) -> dict[str, float]:
-        contrast = self.profiles.contrast(cluster).round(12)
-        contrast[[entry[0] for entry in self.banned if len(entry) == 1]] = 0
-        stems = np.flatnonzero(contrast > 0)
-        return {
-            self.tokens.usual_spellings[stem]: float(contrast[stem])
-            for stem in stems[largest(contrast[stems], _TOP_WORDS)]
-        }
-
-    def rank(self, cluster: int) -> list[Ranked]:
-        """A cluster's best candidates. If there are too few, rarer phrases are let in."""
-        sample = self._sample(self.profiles.members(cluster), _SAMPLE_WORDS)
-        if not sample.counts.nnz:
-            return []
-        candidates = self._shared_candidates
-        if candidates is None:
-            candidates = complete_candidates(sample, self.options.min_frequency, self.progress)
-        ranking = self._rank(candidates, cluster, sample)
-        ours = self.options.rule == "contrast" and self.options.phrases is None
-        if len(ranking) < (_ENOUGH_CANDIDATES if ours else 1):
-            known = {name.terms for name in ranking}
-            more = self._rank(short_candidates(sample), cluster, sample)
-            ranking += [name for name in more if name.terms not in known]
-        return sorted(ranking, key=lambda name: -name.score)
-
-    def _rank(self, candidates: Candidates, cluster: int, sample: Tokens) -> list[Ranked]:
-        candidates = without_banned(candidates, self.banned)
-        if self.options.rule == "thesis":
-            centroid = self.profiles.centroid(cluster)
-            return nearest_to_centroid(candidates, centroid, self.profiles.weighting, sample)
-        members = self.profiles.memberships[:, cluster]
-        contrast = self.profiles.contrast(cluster)
-        breadth = self.breadth(cluster)
-        return most_telling(
-            candidates, contrast, members, breadth, self._holders, self._wording, sample
-        )
-
-    def _sample(self, documents: Ints, n_words: int) -> Tokens:
-        """For our rule, enough of some documents. The thesis's reads them all."""
-        if self.options.rule == "thesis":
-            return self.tokens.select(documents)
-        lengths = np.minimum(np.diff(self.tokens.offsets)[documents], _WORDS_PER_TEXT)
-        enough = int(np.searchsorted(np.cumsum(lengths), n_words)) + 1
-        return self.tokens.select(documents[:enough], max(_WORDS_PER_TEXT, n_words // enough))
-
-    @cached_property
-    def _shared_candidates(self) -> Candidates | None:
-        if self.options.phrases is not None:
-            candidates = given_candidates(self.tokens, self.options.phrases, self.progress)
-        elif self.options.source == "corpus":
-            candidates = complete_candidates(
-                self._corpus, self.options.min_frequency, self.progress
+    def _shortlist(self, members: Bools, progress: Progress) -> Shortlist:
+        """A cluster that the sample has missed, or that repeats nothing, is looked at by itself."""
+        phrases, seen = self.table.shortlist(members), members[self.table.rows].sum()
+        own = self.order[(members & ~self.counts.non_answers)[self.order]][:200]
+        is_missed = seen < min(_FEW_MEMBERS, (members & self.counts.counted).sum() / 2)
+        if len(own) and (is_missed or not phrases.texts):
+            others = self.table.rows[~members[self.table.rows]][: 4 * len(own)]
+            options = self.options if is_missed else replace(self.options, phrases=None)
+            return PhraseTable(self.tokens, np.append(own, others), options, progress).shortlist(
+                members
             )
-        else:
+        return phrases
+
+    def _closeness(self, documents: Documents, phrases: Shortlist, members: Bools) -> Floats | None:
+        """(phrases, some members) by meaning."""
+        if (model := self.options.meaning) is None:
             return None
-        if self.options.rule == "contrast":  # once, rather than for every cluster
-            return candidates.keep(self._wording.well_formed(candidates))
-        return candidates
 
-    @cached_property
-    def _corpus(self) -> Tokens:
-        return self._sample(self.profiles.order, 25 * _SAMPLE_WORDS)
+        def vectors(chosen: Bools, count: int) -> Floats:
+            rows: Ints = np.flatnonzero(chosen & self.counts.counted)
+            rows = rows if len(rows) else np.flatnonzero(chosen)
+            lowest = rows[largest(-documents.keys[rows], count)]  # which clustering has embedded
+            return embed(model, [documents.texts[row] for row in lowest]).astype(np.float32)
 
-    @cached_property
-    def _wording(self) -> Wording:
-        return Wording(self._corpus)
+        if self._origin is None:
+            everyone = vectors(np.ones(len(members), bool), 4 * _EMBEDDED)
+            self._origin = everyone.sum(axis=0) / (len(everyone) + 1)
+        own, texts = embed(model, phrases.texts), vectors(members, _EMBEDDED)
+        return (unit_rows(own - self._origin) @ unit_rows(texts - self._origin).T).clip(1e-3)
 
-    @cached_property
-    def _holders(self) -> sp.csr_matrix:
-        return self.tokens.counts.sign().T.tocsr().astype(np.float32)
+    def _non_answers(self, documents: Documents, members: Bools) -> tuple[list[str], int]:
+        """They are named by what they say most often."""
+
+        def stems(text: str) -> tuple[str, ...]:
+            return tuple(stem for *_, stem in find_words(text, self.tokens.language))
+
+        rows = np.flatnonzero(members & self.counts.non_answers)
+        said = Counter(sorted(" ".join(documents.texts[row].split()).strip(" .!") for row in rows))
+        banned = {stem for word in self.options.banned_words for stem in stems(word)}
+        kinds: dict[tuple[str, ...], list] = {}
+        for text, count in said.most_common(200):
+            if not banned & set(stems(text)):
+                kinds.setdefault(stems(text), [text, 0])[1] += count
+        ranked = sorted(kinds.values(), key=lambda kind: -kind[1])[:_KEY_PHRASES]
+        return [text for text, _ in ranked], max(sum(n > 0.15 * len(rows) for _, n in ranked), 1)
+
+
+def _free_name(phrases: list[str], count: int, taken: set[str]) -> str:
+    """With more phrases, or other ones, if another cluster has those."""
+    wishes = [phrases[:size] for size in range(count, _MOST_PHRASES + 1)]
+    wishes += [[*phrases[: _MOST_PHRASES - 1], other] for other in phrases[_MOST_PHRASES:]]
+    used = {frozenset(name.casefold().split(", ")) for name in taken}
+    free = (wish for wish in wishes if frozenset(map(str.casefold, wish)) not in used)
+    return free_names([", ".join(next(free, wishes[0]))], list(taken))[0] if phrases else ""

@@ -1,22 +1,29 @@
 """What is typical of each cluster, in terms of its words."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.base import clone
 
 from ..arrays import Bools, Floats, Ints, fingerprints, largest, means, unit_rows
 from ..documents import Documents
-from ..errors import InputError
 from ..limits import check_clusters
 from ..text import Tokens
 from ..weighting import TermWeighting
+from .candidates import stems_of
 
 
 def key_of(memberships: Bools) -> tuple:
     """Equal for equal memberships."""
     return memberships.shape, np.packbits(memberships).tobytes()
+
+
+def _weigh(tokens: Tokens, weighting: TermWeighting | None) -> tuple:
+    weighting = clone(weighting or TermWeighting())
+    weights = weighting.fit_transform(tokens.counts)
+    return weighting, weights, np.argsort(fingerprints(tokens.counts), kind="stable")
 
 
 class Profiles:
@@ -32,18 +39,12 @@ class Profiles:
         memberships: Bools,
         weighting: TermWeighting | None = None,
         centroids: Mapping[str, Floats] | None = None,
+        weighed: tuple | None = None,
     ) -> None:
-        if not tokens.counts.nnz:
-            raise InputError(
-                "The texts have no words to make names of: only stop words, or nothing."
-            )
         check_clusters(memberships.shape[1], len(tokens), 1)
         self.tokens, self.memberships = tokens, memberships
-        self.weighting = weighting or TermWeighting()
-        #: (documents, stems)
-        self.weights = self.weighting.fit_transform(tokens.counts)
-        #: The documents, in an order that looks random but depends on their content alone.
-        self.order = np.argsort(fingerprints(tokens.counts), kind="stable")
+        #: (documents, stems); and the documents in an order that depends on their content alone.
+        self.weighting, self.weights, self.order = weighed or _weigh(tokens, weighting)
         if centroids is None:
             members = sp.csr_matrix(memberships[self.order].T, dtype=float)
             members.indices = self.order[members.indices].astype(members.indptr.dtype)
@@ -58,7 +59,9 @@ class Profiles:
     def of(cls, documents: Documents, memberships: Bools) -> "Profiles":
         """With the default weights, which names, summaries and views all share."""
         tokens = documents.tokens()
-        return documents.once("profiles", key_of(memberships), lambda: cls(tokens, memberships))
+        weighed = documents.once("weighed stems", None, lambda: _weigh(tokens, None))
+        make = partial(cls, tokens, memberships, weighed=weighed)
+        return documents.once("profiles", key_of(memberships), make)
 
     def centroid(self, cluster: int) -> Floats:
         return self.centroids[cluster].toarray().ravel()
@@ -69,6 +72,14 @@ class Profiles:
         if not own.any():  # every word is in every document
             return unit_rows(means(self.tokens.counts, self.memberships[:, [cluster]]))[0]
         return own - (self._sum - own) / max(self.centroids.shape[0] - 1, 1)
+
+    def top_words(self, cluster: int, banned: Sequence[str], count: int) -> dict[str, float]:
+        """The words that most set a cluster apart, with their weights."""
+        contrast = self.contrast(cluster).round(12)
+        single = [entry[0] for entry in stems_of(self.tokens, banned) if len(entry) == 1]
+        stems = np.flatnonzero((contrast > 0) & ~np.isin(self.tokens.plain, single))
+        best = stems[largest(contrast[stems], count)]
+        return {self.tokens.usual_spellings[stem]: float(contrast[stem]) for stem in best}
 
     def members(self, cluster: int) -> Ints:
         """A cluster's documents, in `order`."""

@@ -9,6 +9,8 @@ from ..threads import one_thread
 from .steps import Costs, assign
 from .weighted import WeightedCosts
 
+_KEPT_TERMS = 3000
+
 
 @dataclass(frozen=True, eq=False)
 class Centres:
@@ -52,3 +54,11 @@ class Centres:
             memberships, strengths = memberships & related, strengths * related
         # Rounded, since the last digits of a dense product depend on a row's place in the batch.
         return memberships, strengths.round(9)
+
+
+def compact(points: Floats) -> Floats:
+    """Unit-scale centres with only their heaviest terms, to three digits: small enough to store."""
+    if points.shape[1] > _KEPT_TERMS:
+        least = np.partition(np.abs(points), -_KEPT_TERMS, axis=1)[:, [-_KEPT_TERMS]]
+        points = points * (np.abs(points) >= least)
+    return points.astype(np.float16).astype(float) + 0.0

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, dense, means
-from ..clustering import one_hot
+from ..arrays import Bools, Floats, dense
 from ..progress import Progress
 from .steps import Costs, assign
 
@@ -20,9 +19,6 @@ THESIS_SETTINGS: dict[str, Any] = {
     "stop": "distortion",
     "tol": 0.001,
 }
-#: α at the middle of the overlap control, for data on which clustering gains one bit.
-_MIDDLE_PENALTY = 0.029
-_MAX_GAIN = 8  # bits; clusters of identical rows would otherwise gain without end
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,24 +28,6 @@ class Run:
     costs: Costs
     #: The objective after each iteration.
     history: list[float]
-
-
-def overlap_to_penalty(overlap: float, start: Costs) -> float:
-    """The α for an amount of overlap from 0 (k-means) to 1 (plain OKM).
-
-    A second cluster must lower a row's error by α bits. What is a large fall depends on the data,
-    so α grows with the fall from one centre for all rows to the start's partition.
-    """
-    if overlap in (0, 1):
-        return 0.0 if overlap else np.inf
-    n_rows = start.rows.shape[0]
-    partition = one_hot(start.nearness().argmax(axis=1), len(start.centres))
-    errors = [
-        replace(start, centres=means(start.rows, groups)).of_memberships(groups).sum() + 1e-300
-        for groups in (np.ones((n_rows, 1), bool), partition)
-    ]
-    gain = np.clip(np.log2(errors[0]) - np.log2(errors[1]), 0, _MAX_GAIN)
-    return float(_MIDDLE_PENALTY * np.sqrt(gain) * (1 - overlap) / overlap)
 
 
 def distortion(costs: Costs, row_costs: Floats) -> float:

@@ -13,8 +13,14 @@ def usual_spelling(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -
     Occurrence i starts at `starts[i]`, and is of the phrase `phrases[i]`. Phrase p has
     `lengths[p]` words, and must occur.
     """
+    winners = usual_starts(tokens, starts, phrases, lengths)
+    return [tokens.spell(*span) for span in zip(winners.tolist(), lengths.tolist(), strict=True)]
+
+
+def usual_starts(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -> Ints:
+    """For each phrase, the start of an occurrence with its usual spelling."""
     if not len(starts):
-        return []
+        return starts
     spellings = np.zeros(len(starts), np.uint64)  # a hash of the words and the spaces between
     for offset in range(lengths.max()):
         inside = np.flatnonzero(lengths[phrases] > offset)
@@ -29,8 +35,7 @@ def usual_spelling(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -
     votes = np.add.reduceat(_votes(tokens, starts, lengths[phrases]), np.flatnonzero(new))
     starts, phrases = starts[new], phrases[new]
     ranked = np.lexsort((-votes, phrases))
-    winners = starts[ranked[np.searchsorted(phrases[ranked], np.arange(len(lengths)))]]
-    return [tokens.spell(*span) for span in zip(winners.tolist(), lengths.tolist(), strict=True)]
+    return starts[ranked[np.searchsorted(phrases[ranked], np.arange(len(lengths)))]]
 
 
 def _votes(tokens: Tokens, starts: Ints, lengths: Ints) -> Floats:

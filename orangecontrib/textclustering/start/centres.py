@@ -15,9 +15,9 @@ from ..okm import Costs
 from ..progress import Progress, part
 from .subjects import Subjects
 
-_SAMPLE = 3000  # rows; the neighbour graph is quadratic in them
+_SAMPLE = 3000  # rows
 _ROWS_PER_CLUSTER = 40
-_MAX_COPIES = 3  # of one row; more would be each other's only neighbours
+_MAX_COPIES = 12  # of one row; more would be each other's only neighbours
 _MAX_GRAPH_CLUSTERS = 100
 _EUCLIDEAN_LADDER = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20)
 
@@ -51,40 +51,52 @@ def random_start(rows: Rows, copy: Ints, n_clusters: int, random: np.random.Rand
     return Start(dense(rows[random.choice(np.flatnonzero(copy == 0), n_clusters, replace=False)]))
 
 
+class Sample:
+    """The rows that an informed start looks at. The graph of neighbours is quadratic in them."""
+
+    def __init__(self, rows: Rows, copy: Ints, priority: Ints, size: int) -> None:
+        pool = np.flatnonzero(copy < _MAX_COPIES)
+        self.chosen = np.sort(pool[np.argsort(priority[pool], kind="stable")[:size]])
+        self.rows = rows[self.chosen]
+        self.n_distinct = count_true(np.diff(self.chosen - copy[self.chosen])) + 1
+        self._memo = Memo()
+
+    def subjects(self, progress: Progress) -> Subjects:
+        return self._memo.once(None, None, lambda: Subjects(self.rows, progress), progress)
+
+
+def sample_size(n_clusters: int | None) -> int:
+    return max(_SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters or 0, _MAX_GRAPH_CLUSTERS))
+
+
 def informed_start(
     rows: Rows,
-    copy: Ints,
+    drawn: Sample,
     n_clusters: int | None,
     metric: str,
     random: np.random.RandomState,
-    memo: Memo,
     progress: Progress,
 ) -> Start:
     """The centres of a good partition of a sample. With no `n_clusters`, it is chosen too."""
-    pool = np.flatnonzero(copy < _MAX_COPIES)
-    size = max(_SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters or 0, _MAX_GRAPH_CLUSTERS))
-    chosen = np.sort(random.permutation(pool)[:size])
-    sample, n_distinct = rows[chosen], count_true(np.diff(chosen - copy[chosen])) + 1
-
-    def subjects() -> Subjects:
-        early = part(progress, 0, 0.3)
-        return drawn_once(memo, "graph", size, random, lambda: Subjects(sample, random, early))
-
+    sample, n_distinct = drawn.rows, drawn.n_distinct
+    early, late = part(progress, 0, 0.3), part(progress, 0.3, 1)
     if n_clusters is None:
         if metric == "cosine":
-            ranked = subjects().ranked_partitions(part(progress, 0.3, 1))
+            labels, merits = drawn.subjects(early).natural(late), drawn.subjects(early).merits(late)
         else:
             ranked = _ranked_by_silhouette(sample, n_distinct, random, progress)
-        if not ranked:  # too few rows to compare partitions
+            merits = {int(labels.max()) + 1: merit for merit, labels in ranked}
+            labels = ranked[0][1] if ranked else np.zeros(1, int)
+        if labels.max() < 1:  # too few rows to compare partitions
             return Start(_spread(sample, dense(sample[:1]), min(n_distinct, 2), metric))
-        merits = {int(labels.max()) + 1: merit for merit, labels in ranked}
-        return Start(_centres(sample, ranked[0][1]), merits)
+        chosen = int(labels.max()) + 1
+        return Start(_centres(sample, labels), {chosen: merits.get(chosen, np.nan)} | merits)
 
     if n_clusters > _MAX_GRAPH_CLUSTERS or n_clusters >= n_distinct:
         seeds = kmeans_plusplus(sample, min(n_clusters, n_distinct), random_state=random)[0]
         return Start(_spread(rows, seeds, n_clusters, metric))
     if metric == "cosine":
-        labels = subjects().partition(n_clusters, part(progress, 0.3, 1))
+        labels = drawn.subjects(early).partition(n_clusters, late)
     else:
         labels = _k_means(sample, n_clusters, 10, random, progress)
     centres = _centres(sample, labels) if labels.max() >= 0 else dense(sample[:1])

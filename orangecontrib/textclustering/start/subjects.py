@@ -1,128 +1,121 @@
 """Find the subjects in a sample of unit rows: the informed start under cosine.
 
-k-means and spectral clustering both cut a large subject into pieces, and lump small ones. So we
-cut finer than needed, and put together again the pieces that are about the same thing.
+The graph of neighbours is cut in several ways, each cut is merged down, and the cuts then vote.
 """
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Floats, Ints, Rows, count_true, means, unit_rows
-from ..clustering import one_hot
+from ..arrays import Floats, Ints, Rows, largest, unit_rows
+from ..memo import Memo
 from ..progress import Progress
-from .graph import (
-    follow_neighbours,
-    links_between,
-    modularity,
-    neighbour_graph,
-    similarities,
-    spectral_coordinates,
-    spectral_partition,
-)
+from . import graph
+from .consensus import consensus
+from .merging import Merging
 
-_NEIGHBOURS = 20
-#: Two groups are one subject when √(share of links) × cosine of their centres is above this.
-_SAME_SUBJECT = 0.1
-#: The numbers of groups that are tried when the number of clusters is not given.
-_LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 21, 24, 28, 32)
-_RESOLUTION_PER_THEME, _FINEST_RESOLUTION = 0.25, 0.8
-_PRICE_IN_ROWS = 1.2
+_NEIGHBOURS = 15
+_CUTS = 9
+#: For the two levels: the price and the power of `Merging.merits`, and the share of the votes.
+_BROAD, _FINE = (0.7, 2 / 3, 0.35), (1.0, 0.5, 0.5)
+#: A group whose rows are less alike than this share of the usual is a heap of stray rows.
+_LOOSE = 0.2
 
 
 class Subjects:
     """The neighbour graph of a sample, and the partitions that it suggests.
 
-    Labels are -1 for rows that have nothing in common with any other.
+    Labels are -1 for rows that have nothing in common with any group.
     """
 
-    def __init__(self, sample: Rows, random: np.random.RandomState, progress: Progress) -> None:
+    def __init__(self, sample: Rows, progress: Progress) -> None:
         if not sp.issparse(sample) and sample.min() < 0:
             # All the rows of an embedding point roughly the same way; what differs is the rest.
             sample = unit_rows(sample - sample.mean(axis=0))
-        self.similarity = similarities(sample, random, progress)
-        self.n_neighbours = min(_NEIGHBOURS, sample.shape[0] // 2 + 1)
-        graph = neighbour_graph(self.similarity, self.n_neighbours)
-        self.linked = np.flatnonzero(graph.getnnz(axis=1))
-        self.graph = graph[self.linked][:, self.linked]
-        self.rows = sample[self.linked]
+        similarity, self.size = graph.similarities(sample, progress), sample.shape[0]
+        links = graph.neighbour_graph(
+            similarity, min(_NEIGHBOURS, int(self.size**0.5) + 1, self.size)
+        )
+        self.linked = np.flatnonzero(links.getnnz(axis=1))
+        self.graph, self.similarity = links[self.linked][:, self.linked], similarity
+        if len(self.linked) < self.size:
+            self.similarity = similarity[np.ix_(self.linked, self.linked)]
+        self.fewest_rows = max(2, round(len(self.linked) ** 0.5 / 5))
+        self._memo = Memo()
 
     def partition(self, n_clusters: int, progress: Progress) -> Ints:
-        """The best partition into `n_clusters` groups, or fewer if there are too few rows."""
-        finer = np.unique(np.ceil(n_clusters * np.linspace(1, 2, 9)).astype(int))
-        partitions = self._partitions(finer, n_clusters, progress)
-        candidates = [labels for labels in partitions if labels.max() < n_clusters]
-        # A low resolution has little against a large group, as long as few links leave it.
-        return self._with_unlinked(
-            max(
-                candidates,
-                key=lambda labels: (labels.max(), modularity(self.graph, labels, 0.3)),
-                default=None,
-            )
-        )
-
-    def ranked_partitions(self, progress: Progress) -> list[tuple[float, Ints]]:
-        """The best partition for each number of groups, with its merit, best first.
-
-        Near neighbours alone would cut three large subjects into their threads. So a broad graph
-        first counts the main themes, and the more there are, the finer we look within them.
-        """
-        most = max(2, len(self.linked) // 3)
-        partitions = self._partitions(np.array([k for k in _LADDER if k <= most]), 2, progress)
-        if not partitions:
-            return []
-        broad = neighbour_graph(self.similarity, max(len(self.similarity) // 5, self.n_neighbours))
-        broad = broad[self.linked][:, self.linked]
-        # Each group has a price, since among a few rows chance alone makes groups.
-        price = _PRICE_IN_ROWS / len(self.linked)
-        themes = max(partitions, key=lambda each: modularity(broad, each, 1) - price * each.max())
-        # Groups with no link between them are different subjects, whatever that costs.
-        islands = np.bincount(connected_components(self.graph)[1])
-        n_islands = count_true(islands >= max(3, 0.03 * len(self.linked)))
-        n_themes = min(max(themes.max() + 1, n_islands), max(each.max() + 1 for each in partitions))
-        resolution = min(_RESOLUTION_PER_THEME * (n_themes - 2), _FINEST_RESOLUTION)
-        best: dict[int, tuple[float, Ints]] = {}
-        for labels in partitions:
-            n_groups, merit = labels.max() + 1, modularity(self.graph, labels, resolution)
-            if n_groups >= n_themes and (n_groups not in best or merit > best[n_groups][0]):
-                best[n_groups] = merit, self._with_unlinked(labels)
-        return sorted(best.values(), key=lambda ranked: -ranked[0])
-
-    def _partitions(self, sizes: Ints, fewest: int, progress: Progress) -> list[Ints]:
-        """For each size: cut the graph into so many groups, and merge those with one subject."""
+        """Into `n_clusters` groups, or fewer if there are too few rows."""
         if not len(self.linked):
-            return []
-        sizes = np.unique(np.minimum(sizes, len(self.linked)))
-        coordinates = spectral_coordinates(self.graph, sizes[-1], progress)
-        partitions = []
-        for done, size in enumerate(sizes):
+            return np.full(self.size, -1)
+        cuts = self._cuts(n_clusters, max(1.7 * n_clusters, n_clusters + 4), progress)
+        votes = [graph.follow_neighbours(self.graph, cut.into(n_clusters)) for cut in cuts]
+        fewest = max(2, len(self.linked) // n_clusters // 10)
+        return self._with_unlinked(consensus(votes, fewest, n_clusters))
+
+    def natural(self, progress: Progress, fine: bool = False) -> Ints:
+        """Into as many groups as there are subjects: broad ones, or `fine` ones."""
+
+        def make() -> Ints:
+            price, power, share = _FINE if fine else _BROAD
+            votes = [
+                graph.follow_neighbours(self.graph, cut.into(cut.best_number(price, power)))
+                for cut in self._natural_cuts(progress)
+            ]
+            progress(1)
+            if not votes:
+                return np.full(self.size, -1)
+            labels = consensus(votes, self.fewest_rows, votes=share)
+            return self._with_unlinked(self._without_loose(labels))
+
+        return self._memo.once(("natural", fine), None, make, progress)
+
+    def merits(self, progress: Progress) -> dict[int, float]:
+        """Of each number of broad groups from 2, best first: the mean over the cuts."""
+        each = [cut.merits(*_BROAD[:2])[1:] for cut in self._natural_cuts(progress)]
+        longest = max(map(len, each), default=0)
+        means = np.array([np.mean([m[i] for m in each if i < len(m)]) for i in range(longest)])
+        return {int(index) + 2: float(means[index]) for index in largest(means, longest)}
+
+    def _natural_cuts(self, progress: Progress) -> list[Merging]:
+        def make() -> list[Merging]:
+            size = len(self.linked)
+            if size < 3:
+                return []
+            fewest, most = (
+                max(0.7 * size**0.5, min(size / 3, 12)),
+                max(2 * size**0.5, min(size / 2, 24)),
+            )
+            return [cut for cut in self._cuts(fewest, most, progress) if len(cut.groups) > 1]
+
+        return self._memo.once("cuts", None, make, progress)
+
+    def _cuts(self, fewest: float, most: float, progress: Progress) -> list[Merging]:
+        sizes = np.unique(
+            np.ceil(np.geomspace(fewest, most, _CUTS) - 1e-9).clip(1, len(self.linked))
+        )
+        coordinates, cuts = self._coordinates(int(sizes[-1]), progress), []
+        for done, size in enumerate(sizes.astype(int)):
             progress(done / len(sizes))
-            labels = follow_neighbours(self.graph, spectral_partition(coordinates[:, :size]))
-            merged = merge_same_subjects(self.rows, self.graph, labels, fewest)
-            partitions.append(follow_neighbours(self.graph, merged))
-        return partitions
+            pieces = graph.follow_neighbours(
+                self.graph, graph.spectral_partition(coordinates[:, :size])
+            )
+            cuts.append(Merging.of(self.graph, self.similarity, pieces))
+        return cuts
 
-    def _with_unlinked(self, labels: Ints | None) -> Ints:
-        everyone = np.full(len(self.similarity), -1)
-        if labels is not None:
-            everyone[self.linked] = labels
+    def _coordinates(self, dimensions: int, progress: Progress) -> Floats:
+        """As many as the natural cuts need, so that most numbers of clusters share them."""
+        dimensions = max(dimensions, int(2 * len(self.linked) ** 0.5) + 1)
+        make = lambda: graph.spectral_coordinates(self.graph, dimensions, progress)  # noqa: E731
+        return self._memo.once("coordinates", dimensions, make, progress)
+
+    def _without_loose(self, labels: Ints) -> Ints:
+        own, sizes = graph.indicators(labels + 1), np.bincount(labels + 1)
+        alike = (own.T @ (own.T @ self.similarity).T).diagonal() / np.maximum(
+            sizes * (sizes - 1), 1
+        )
+        is_loose = alike < _LOOSE * np.median(alike[1:])
+        return graph.renumbered(np.where(is_loose[labels + 1], -1, labels))
+
+    def _with_unlinked(self, labels: Ints) -> Ints:
+        everyone = np.full(self.size, -1)
+        everyone[self.linked] = labels
         return everyone
-
-
-def merge_same_subjects(rows: Rows, graph: sp.csr_matrix, labels: Ints, fewest: int) -> Ints:
-    """Join the groups that are one subject, most alike first, but leave at least `fewest`."""
-    centres = means(rows, one_hot(labels, labels.max() + 1))
-    # Without the mean, since any two large groups share the everyday words of the corpus.
-    centres -= np.bincount(labels) @ centres / len(labels)
-    alike = np.sqrt(_cosines(links_between(graph, labels))) * _cosines(centres @ centres.T)
-    firsts, seconds = np.nonzero(np.triu(alike, 1) > _SAME_SUBJECT)
-    subject = np.arange(len(centres))
-    for pair in np.argsort(-alike[firsts, seconds], kind="stable"):
-        if len(np.unique(subject)) > fewest:
-            subject[subject == subject[seconds[pair]]] = subject[firsts[pair]]
-    return np.unique(subject, return_inverse=True)[1][labels]
-
-
-def _cosines(products: Floats) -> Floats:
-    lengths = np.sqrt(products.diagonal() + 1e-12)
-    return products / np.outer(lengths, lengths)

@@ -2,15 +2,16 @@
 
 The columns are metas, and their `attributes` say what they are:
 
-    cluster-role   "strongest", "member", "strength" or "fit"
+    cluster-role   "strongest", "member", "strength", "fit" or "subcluster"
     cluster-set    the name of the "strongest" column that they belong with
     cluster-index  for "member" and "strength", the cluster's number from 0
     cluster-name   for "member", the cluster's name
     _cluster-id    for "member", the cluster's lasting id
     cluster-method for "strongest", what made the clusters
+    _cluster-settings  for "strongest", its settings and the versions
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,10 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Var
 
 from ..arrays import Floats
 from ..clustering import Clustering, free_names
+from ..clustering import strongest as strongest_of
 from ..model.clusters import ClusterModel
+from ..results import PlacedDocuments
+from ..versions import as_record
 from .building import TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
@@ -36,7 +40,7 @@ class ClusterRecipe(Recipe):
         self.reader, self.model = reader, model
 
     def __call__(self, data: Table) -> dict[Any, Any]:
-        return _values(self.model.place(TableDocuments(data, self.reader)))
+        return _values(PlacedDocuments.of(self.model, TableDocuments(data, self.reader)))
 
 
 def _values(clustering: Clustering) -> dict[Any, Any]:
@@ -46,10 +50,21 @@ def _values(clustering: Clustering) -> dict[Any, Any]:
         "strongest": np.where(strongest < 0, np.nan, strongest),
         "fit": np.where(strongest < 0, 2.0, clustering.fits_nowhere()),
     }
+    if isinstance(clustering, PlacedDocuments):
+        values["subcluster"] = _strongest_subcluster(clustering)
     for index in range(clustering.memberships.shape[1]):
         values["member", index] = clustering.memberships[:, index]
         values["strength", index] = clustering.strengths[:, index]
     return values
+
+
+def _strongest_subcluster(result: PlacedDocuments) -> Floats:
+    """Within each document's strongest cluster."""
+    fine = result.subclusters
+    best = strongest_of(
+        fine.memberships & (fine.parents == result.strongest[:, None]), fine.strengths
+    )
+    return np.where(best < 0, np.nan, best)
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -66,13 +81,14 @@ def write_clustering(
     replaced: Sequence[Variable] = (),
     keep_terms: bool = True,
     with_fit: bool = False,
+    settings: Mapping[str, Any] | str = "",
 ) -> Table:
     """The table with `Cluster`, and for each cluster a yes/no column and a strength."""
     data, names = documents.table, safe_names(clustering.names)
     dropped = [*replaced, *([] if keep_terms else marked(data.domain, TERM_MARK))]
     own = next((v.name for v in replaced if v.is_discrete), "Cluster")
-    wishes = [own, "Fit", *names, *(f"{name} (strength)" for name in names)]
-    own, fit, *titles = free_names(wishes, taken_names(data, dropped))
+    wishes = [own, "Fit", "Subcluster", *names, *(f"{name} (strength)" for name in names)]
+    own, fit, sub, *titles = free_names(wishes, taken_names(data, dropped))
     recipe, values, added = ClusterRecipe(documents.reader, model), _values(clustering), {}
 
     def add(kind: type, title: str, key: Any, marks: dict[str, Any], **options: Any) -> None:
@@ -82,11 +98,22 @@ def write_clustering(
         added[variable] = values[key]
 
     marks: dict[str, Any] = {"cluster-method": TEXT_PREFIX + method}
+    if settings:
+        own_settings = settings if isinstance(settings, str) else as_record(settings)
+        marks["_cluster-settings"] = TEXT_PREFIX + own_settings
     if clustering.colors is not None:
         marks["colors"] = dict(zip(names, clustering.colors, strict=True))
     add(DiscreteVariable, own, "strongest", marks, values=names)
     if with_fit:
         add(DiscreteVariable, fit, "fit", {}, values=FITS)
+    if len(model.clusters) > len(names):
+        add(
+            DiscreteVariable,
+            sub,
+            "subcluster",
+            {},
+            values=safe_names([c.name for c in model.all_leaves()]),
+        )
     for index, cluster in enumerate(model.children(None)):
         marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + names[index].strip()}
         marks["_cluster-id"] = cluster.id

@@ -1,17 +1,21 @@
 """A table that has clusters, as a model that can be named and edited."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from Orange.data import Table
 
 from ..clustering import Clustering, free_names
+from ..editing import ClusteredDocuments
 from ..errors import InputError
 from ..model.clusters import ClusterModel
 from ..model.divisions import Match
+from ..model.spaces import weigh_words
 from ..progress import Progress
-from ..results import ClusteredDocuments
+from ..storage import can_be_stored
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
@@ -64,36 +68,39 @@ class ClusteredTable:
                 "Domain: a template read from .tab, .csv or .xlsx cannot place new texts. Save "
                 "it as .pkl, or use Save Clusters in Cluster Explorer."
             )
-        documents = TableDocuments(data, TableReader())
-        if needs_text or chosen_columns(data, choice) or has_prose(data):
-            documents = read_documents(data, choice, language)
-            documents.tokens(progress)
-        names, result = free_names(given.names), None
+        documents = documents_of(data, choice, language, progress, needs_text)
+        names = free_names(given.names)
         recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
         if isinstance(recipe, ClusterRecipe) and _can_read(recipe.reader, documents):
             reader = replace(recipe.reader, text=documents.reader.text)
             steps = reader.preprocessing or documents.reader.preprocessing
             own = TableDocuments(data, replace(reader, preprocessing=steps))
-            result = ClusteredDocuments.of(recipe.model, own)
-            if result.names == names and np.array_equal(result.memberships, given.memberships):
-                return cls(own, columns, titles, given, result)
+            with suppress(InputError):  # it may need a sentence model that is not here
+                result = ClusteredDocuments.of(recipe.model, own, progress=progress)
+                if result.names == names and np.array_equal(result.memberships, given.memberships):
+                    return cls(own, columns, titles, given, result)
         documents = documents.reading(clusters=columns)
         model = ClusterModel.of(Given(names), None, names)
         return cls(documents, columns, titles, given, ClusteredDocuments.of(model, documents))
 
-    def with_space(self, progress: Progress) -> "ClusteredTable":
-        """Ready for a split. Clusters from elsewhere are split as OKM would cluster the table."""
-        model, text = self.result.cluster_model, self.documents.source
-        if model.space is not None:
-            return self
-        data = self.documents.table
+    def with_centres(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
+        """Clusters that can be edited and stored. Those from elsewhere get centres in the space in
+        which OKM would cluster the table."""
+        if can_be_stored(result.cluster_model):
+            return result
+        data, text = self.documents.table, self.documents.source
         if self.documents.are_prose:
             text.remember(data := data.copy())
         features = read_features(data, "", "", True, progress)
-        documents = self.documents.reading(variables=features.documents.reader.variables)
-        model = replace(model, space=features.vectors.space)
-        result = ClusteredDocuments.of(model, documents, self.result.matches)
-        return replace(self, documents=documents, result=result)
+        space, documents = features.vectors.space, self.documents
+        if documents.are_prose and not can_be_stored(space):
+            space = weigh_words(documents, progress).space
+        reader = replace(
+            documents.reader, variables=features.documents.reader.variables, clusters=None
+        )
+        return replace(result, documents=TableDocuments(documents.table, reader)).with_centres(
+            space
+        )
 
     @property
     def description(self) -> str:
@@ -102,13 +109,33 @@ class ClusteredTable:
 
     def write(self, result: ClusteredDocuments, keep_terms: bool) -> Table:
         """The table, with these clusters in place of those that it had."""
-        data, model = self.documents.table, result.cluster_model
-        fit = self.columns.fit_columns(data)
-        options = {"keep_terms": keep_terms, "with_fit": bool(fit)}
-        replaced = self.columns.replaceable(data) + fit
+        assert isinstance(result.documents, TableDocuments)
+        data, model, columns = self.documents.table, result.cluster_model, self.columns
+        fit = columns.companions(data, "fit")
+        has_children = len(self.result.cluster_model.clusters) > len(self.result.names)
+        finer = columns.companions(data, "subcluster") * has_children
+        replaced = columns.replaceable(data) + fit + finer
+        options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
         return write_clustering(
-            self.documents, result, model, self.columns.method, replaced=replaced, **options
+            result.documents,
+            result,
+            model,
+            columns.method,
+            replaced=replaced,
+            settings=columns.settings,
+            **options,
         )
+
+
+def documents_of(
+    data: Table, choice: str, language: str, progress: Progress, needs_text: bool = False
+) -> TableDocuments:
+    """The texts; or, of a table of measurements, its rows."""
+    if not (needs_text or chosen_columns(data, choice) or has_prose(data)):
+        return TableDocuments(data, TableReader())
+    documents = read_documents(data, choice, language)
+    documents.tokens(progress)
+    return documents
 
 
 def _can_read(reader: TableReader, documents: TableDocuments) -> bool:

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import scipy.sparse as sp
 from Orange.data import Table, Variable
 
 from ..arrays import Rows
 from ..clustering import Clustering
 from ..documents import Documents
+from ..errors import InputError
 from ..limits import check_texts
 from ..progress import Progress, silent
 from ..text import LANGUAGES, TermCounts
 from ..threads import interruptible
-from .building import columns, strings
+from .building import TERM_MARK, columns, marked, new_table, strings
 from .preprocessed import Preprocessing, count_tokens, preprocessing_of, removed_stems
 from .texts import TextSource, choose_text, chosen_columns, title_column
 
@@ -51,6 +53,12 @@ class TableDocuments(Documents):
 
     def __len__(self) -> int:
         return len(self.table)
+
+    def like(self, texts: Sequence[str]) -> Documents:
+        table = new_table("", {}, {"text": texts})
+        return TableDocuments(
+            table, replace(self.reader, text=replace(self.source, columns=("text",)))
+        )
 
     def reading(self, **more: Any) -> "TableDocuments":
         """With other fields in the reader."""
@@ -102,15 +110,27 @@ class TableDocuments(Documents):
         return sections, names.index(title.name) if title and has_title else None, tags
 
     def columns(self, names: Sequence[str]) -> Rows:
-        known = {variable.name: variable for variable in self.reader.variables}
-        return columns(self.table, [known[name] for name in names])
+        domain = self.table.domain
+        known = {v.name: v for v in (*domain.attributes, *self.reader.variables)}
+        present = [index for index, name in enumerate(names) if name in known]
+        if len(present) == len(names):
+            return columns(self.table, [known[name] for name in names])
+        if not present or not marked(domain, TERM_MARK):
+            lacking = next(name for name in names if name not in known)
+            raise InputError(f'The clusters were made from a column "{lacking}", which is gone.')
+        found = sp.csr_matrix(columns(self.table, [known[names[index]] for index in present]))
+        return found @ sp.eye(len(names), format="csr")[present]  # no text has the other terms
 
     def own_terms(self, progress: Progress = silent) -> TermCounts:
         if self.reader.preprocessing is None:
             return super().own_terms(progress)
         apply = self.reader.preprocessing.apply
-        corpus = self.table if self._has_own_tokens() else apply(list(self.texts))
-        return count_tokens(corpus, progress)
+
+        def make() -> TermCounts:
+            corpus = self.table if self._has_own_tokens() else apply(list(self.texts))
+            return count_tokens(corpus, progress)
+
+        return self.own_memo.once("own terms", None, make, progress)
 
     def _has_own_tokens(self) -> bool:
         steps = self.reader.preprocessing

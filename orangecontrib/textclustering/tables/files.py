@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
-from statistics import median_low, mode
+from statistics import mode
+from typing import Any
 
 from bs4 import UnicodeDammit
 from clevercsv.consistency import ConsistencyDetector
@@ -17,6 +20,10 @@ from Orange.data.io import CSVReader, FileFormat
 from ..errors import InputError
 from ..limits import MAX_CHARACTERS
 
+#: Each column's heading and cells.
+Cells = list[tuple[str, Sequence[Any]]]
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9]|\.0)?").fullmatch
+_SEPARATORS = ",;\t|"
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 
 
@@ -31,6 +38,11 @@ def sample_corpora() -> dict[str, Path]:
 
 def read_table(name: str) -> Table:
     """The table in a file. A name that is no file is looked up among the sample corpora."""
+    return read_file(name)[0]
+
+
+def read_file(name: str) -> tuple[Table, Cells | None]:
+    """With the cells as they stand in the file, if it is a plain one. Orange makes 7 of "007"."""
     samples = sample_corpora()
     path = Path(name) if Path(name).is_file() else samples.get(name.removesuffix(".tab"))
     if path is None:
@@ -46,27 +58,35 @@ def read_table(name: str) -> Table:
         ) from error
 
 
-def _read(path: Path) -> Table:
+def _read(path: Path) -> tuple[Table, Cells | None]:
     ending = path.suffix.lower()
     if ending in (".csv", ".tsv", ".txt"):  # Orange's reader parts long texts at their spaces
-        return _from_rows(_rows_of_text(path), path)
+        return _from_rows(_rows_of_text(path), path, _typed)
     if ending != ".xlsx":
-        return FileFormat.readers.get(ending, FileFormat.get_reader)(str(path)).read()
+        return FileFormat.readers.get(ending, FileFormat.get_reader)(str(path)).read(), None
     with path.open("rb") as file:
-        sheets = [
-            [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-            for sheet in load_workbook(file, data_only=True).worksheets
-        ]
+        sheets = [list(sheet.values) for sheet in load_workbook(file, data_only=True).worksheets]
     # Notes and tallies have less text than the documents do.
-    return _from_rows(max(sheets, key=lambda rows: sum(len(c) for r in rows for c in r)), path)
+    rows = max(sheets, key=lambda rows: sum(len(_text(cell)) for row in rows for cell in row))
+    return _from_rows(rows, path, lambda cell: cell)
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _typed(cell: str) -> object:
+    """A number, if it would be written just so."""
+    return float(cell) if _PLAIN_NUMBER(cell) and len(cell) <= 15 else cell
 
 
 def _rows_of_text(path: Path) -> list[list[str]]:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
     text = re.sub(r'\A"?sep=.{1,2}\r?\n', "", text)  # Excel's hint
-    dialects = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
+    in_headings = [each for each in _SEPARATORS if each in text.partition("\n")[0]]
+    dialects = [SimpleDialect(each, '"', "") for each in in_headings or _SEPARATORS]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(text[:_SNIFFED], dialects)
-    separator = max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter
+    separator = max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or ","
     csv.field_size_limit(MAX_CHARACTERS)
     rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
     widths = [len(row) for row in rows if row] or [1]
@@ -75,27 +95,35 @@ def _rows_of_text(path: Path) -> list[list[str]]:
     return rows
 
 
-def _from_rows(rows: list[list[str]], path: Path) -> Table:
+def _from_rows(
+    rows: Sequence[Sequence[Any]], path: Path, typed: Callable[[Any], object]
+) -> tuple[Table, Cells | None]:
     """Without empty rows, and without a title above the headings."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    texts = [list(map(_text, row)) for row in rows]
+    widths = [sum(bool(cell.strip()) for cell in row) for row in texts]
     if not any(widths):
         raise InputError(f'"{path.name}" is empty.')
-    usual = median_low(filter(None, widths))
-    first = next(
-        row for row, width in enumerate(widths) if width >= min(max(widths[:20]), 2, usual)
+    least = (
+        min(max(widths[:20]), 2)
+        if len(set(filter(None, map(len, texts)))) == 1
+        else min(mode(map(len, texts)), 2)
     )
+    first = next(row for row, width in enumerate(widths) if width >= max(least, 1))
     # Save Data's third row, of roles, can be empty.
-    is_annotated = len(CSVReader.parse_headers(iter(rows[first:]))[0]) == 3
+    is_annotated = len(CSVReader.parse_headers(iter(texts[first:]))[0]) == 3
     body = first + (3 if is_annotated else 1)
-    rows = rows[first:body] + [
-        r for r, width in zip(rows[body:], widths[body:], strict=True) if width
-    ]
-    if any(cell.strip() for row in rows for cell in row[len(rows[0]) :]):
+    kept, headings = [row for row in range(body, len(rows)) if widths[row]], texts[first]
+    if any(cell.strip() for row in kept for cell in texts[row][len(headings) :]):
         raise InputError(
             f'Some rows of "{path.name}" have more cells than there are headings. Put texts that '
             "hold the separator in quotes, or save the file as .xlsx."
         )
-    table = CSVReader.data_table(rows)
+    table = CSVReader.data_table([list(texts[row]) for row in (*range(first, body), *kept)])
     table.name = path.stem
     CSVReader.set_table_metadata(str(path), table)
-    return table
+    if is_annotated or len(table) != len(kept):
+        return table, None
+    columns = zip_longest(*(rows[row] for row in kept), fillvalue="")
+    return table, [
+        (h, list(map(typed, cells))) for h, cells in zip(headings, columns, strict=False)
+    ]

@@ -1,14 +1,20 @@
 """Read the phrases and the centroids that Cluster Namer can be given."""
 
 import numpy as np
-from Orange.data import Table
+from Orange.data import Domain, Table
 
-from ..arrays import Floats, dense
+from ..arrays import Floats, dense, means
+from ..editing import ClusteredDocuments
 from ..errors import InputError
+from ..learning import by_centres
+from ..model.divisions import ByCentres
+from ..model.spaces import TermSpace, Words
+from ..naming import Profiles
 from ..text import Tokens
 from ..text.words import stem_words
-from .building import TERM_MARK, marked, strings
-from .term_columns import term_of
+from ..weighting import TermWeighting
+from .building import TERM_MARK, columns, marked, strings
+from .term_columns import TermRecipe, scheme_of, term_of
 
 
 def read_phrases(phrases: Table) -> list[str]:
@@ -37,3 +43,29 @@ def weights_by_stem(centroids: Table, names: list[str], tokens: Tokens) -> dict[
         weights[stem] = weights.get(stem, 0) + matrix[:, centroids.domain.index(variable)]
     known = weights.keys() & set(tokens.stems)
     return weights if 2 * len(known) > len(weights) else None
+
+
+def thesis_profiles(result: ClusteredDocuments, data: Table, given: dict | None) -> Profiles:
+    """The clustering's own centroids and weights, as the thesis's rule needs them (5.5).
+
+    If its centres are not over words, the centroids are the means of the documents.
+    """
+    tokens, model, weighting = result.texts.tokens(), result.cluster_model, TermWeighting()
+    space, terms = getattr(model.space, "terms", model.space), marked(data.domain, TERM_MARK)
+    recipe = TermRecipe.behind(data, terms) if terms else None
+    if not isinstance(space, TermSpace) and recipe is not None:
+        space = recipe.space
+    if isinstance(space, TermSpace):
+        weighting = TermWeighting(space.weighting.scheme, sublinear=space.weighting.sublinear)
+    elif terms:
+        weighting = TermWeighting(scheme_of(terms[0]) or "tf", sublinear=False)
+    centres = [centre for cluster in model.children(None) for centre in cluster.centres]
+    if given is None and isinstance(space, TermSpace) and isinstance(space.counter, Words):
+        divisions = [model.divisions[number] for number, _ in centres]
+        if len(centres) == len(result.names) and all(isinstance(d, ByCentres) for d in divisions):
+            points = np.array([by_centres(model, each).centres.points[each[1]] for each in centres])
+            given = {space.keys[kept]: points[:, i] for i, kept in enumerate(space.weighting.kept_)}
+    if given is None and terms:
+        centroids = Table.from_numpy(Domain(terms), means(columns(data, terms), result.memberships))
+        given = weights_by_stem(centroids, result.names, tokens)
+    return Profiles(tokens, result.memberships, weighting, given)

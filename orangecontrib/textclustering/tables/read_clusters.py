@@ -13,6 +13,7 @@ from ..clustering import Clustering, are_numbered, one_hot, shared_counts
 from ..clustering import strongest as strongest_of
 from ..errors import InputError
 from ..limits import check_clusters
+from ..versions import as_record
 from .building import column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
 
@@ -46,6 +47,19 @@ class ClusterColumns:
             return _text(first.attributes["cluster-method"])
         return "k-Means" if "KMeans" in type(first.compute_value).__name__ else self.title
 
+    @property
+    def settings(self) -> str:
+        """Those of the method, with its seed and the versions, as far as the columns tell."""
+        first = self.variables[0]
+        if "_cluster-settings" in first.attributes:
+            return _text(first.attributes["_cluster-settings"])
+        fitted = getattr(first.compute_value, "projector", None)  # Orange's k-Means
+        return as_record(fitted.get_params()) if hasattr(fitted, "get_params") else ""  # type: ignore[union-attr]
+
+    @property
+    def is_finer_level(self) -> bool:
+        return bool(self.variables[0].attributes.get("cluster-role") == "subcluster")
+
     def replaceable(self, data: Table) -> list[Variable]:
         """The columns that named clusters take the place of. People's labels are never lost."""
         values = [v for v in getattr(self.variables[0], "values", ["?"]) if v != "Other"]
@@ -53,9 +67,9 @@ class ClusterColumns:
             return []
         return [variable for variable in self.variables if variable in data.domain.metas]
 
-    def fit_columns(self, data: Table) -> list[Variable]:
-        """The column Fit that goes with these clusters, if there is one."""
-        marks = {"cluster-role": "fit", "cluster-set": TEXT_PREFIX + self.title}
+    def companions(self, data: Table, role: str) -> list[Variable]:
+        """The column with the role "fit" or "subcluster" that goes with these, if there is one."""
+        marks = {"cluster-role": role, "cluster-set": TEXT_PREFIX + self.title}
         return [v for v in data.domain.metas if all(v.attributes.get(k) == marks[k] for k in marks)]
 
     def __call__(self, data: Table) -> Clustering:
@@ -92,7 +106,7 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
         if any(each.attributes["cluster-role"] == "member" for each in group):
             if variable is group[0]:
                 found.append(ClusterColumns(_text(title), "ours", tuple(group), True))
-        elif variable.is_discrete and variable.values and role in (None, "strongest"):
+        elif variable.is_discrete and variable.values and role in (None, "strongest", "subcluster"):
             kind = "labels" if _are_labels(variable.values) else "category"
             is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
             found.append(ClusterColumns(variable.name, kind, (variable,), is_result))
@@ -107,7 +121,7 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
     if len(flags) > 1:
         place = 0 if set(flags) <= set(domain.class_vars) else len(found)
         found.insert(place, ClusterColumns("Yes/no columns", "yes/no", flags))
-    return sorted(found, key=lambda each: not each.is_result)
+    return sorted(found, key=lambda each: (not each.is_result, each.is_finer_level))
 
 
 def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, list[str]]:

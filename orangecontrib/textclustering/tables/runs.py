@@ -80,7 +80,9 @@ class SweptTable:
         documents, okm = features.documents, setup.model(features.vectors.usual_metric)
         found = find_clusters(documents, features.vectors, okm, progress)
         method = f"{ALGORITHMS[setup.algorithm][0]}, k = {setup.n_clusters}"
-        return write_clustering(documents, found, found.cluster_model, method, with_fit=True)
+        return write_clustering(
+            documents, found, found.cluster_model, method, with_fit=True, settings=okm.get_params()
+        )
 
 
 def runs_table(runs: Sequence[Run]) -> Table:

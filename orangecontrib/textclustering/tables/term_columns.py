@@ -41,13 +41,18 @@ def term_variables(reader: TableReader, vectors: Vectors, taken: list[str]) -> l
     variables, idfs = [], weighting.idf_[weighting.kept_].tolist()
     for index, name in enumerate(free_names(vectors.labels, taken)):
         variable = ContinuousVariable(name, compute_value=Column(recipe, index), sparse=True)
-        variable.attributes.update(marks, scheme=weighting.scheme, idf=idfs[index])
+        variable.attributes.update(marks, _scheme=weighting.scheme, _idf=idfs[index])
         if name != vectors.labels[index]:
-            variable.attributes["term"] = vectors.labels[index]
+            variable.attributes["_term"] = vectors.labels[index]
         variables.append(variable)
     return variables
 
 
 def term_of(variable: Variable) -> str:
     """The word that a term column stands for, whatever the column had to be called."""
-    return str(variable.attributes.get("term", variable.name))
+    return str(variable.attributes.get("_term", variable.attributes.get("term", variable.name)))
+
+
+def scheme_of(variable: Variable) -> str:
+    """The scheme by which Term Weighting made a column, if it did. Version 1 had no underscore."""
+    return str(variable.attributes.get("_scheme", variable.attributes.get("scheme", "")))

@@ -1,7 +1,7 @@
 """Choose what to cluster: term or embedding columns, else the text, else the table's features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +12,11 @@ from sklearn.preprocessing import StandardScaler
 
 from ..arrays import canonical
 from ..errors import InputError
+from ..fitting import vectors_in
 from ..model.spaces import (
     Columns,
     Counter,
     OwnTokens,
-    Space,
     Vectors,
     Words,
     weigh_terms,
@@ -28,7 +28,7 @@ from ..weighting import TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
 from .profiles import measurements
-from .term_columns import TermRecipe, term_of, term_variables
+from .term_columns import TermRecipe, scheme_of, term_of, term_variables
 from .texts import chosen_columns, has_prose
 
 #: What a user can choose, besides "" for automatic and "text:" followed by a column's name.
@@ -67,6 +67,11 @@ class Features:
     @property
     def notices(self) -> tuple[str, ...]:
         return () if self.counted is None else self.counted.notices
+
+    @property
+    def is_text(self) -> bool:
+        """Whether a sentence model could be added. Columns from upstream stay as they are."""
+        return self.counted is not None and self.documents.are_prose
 
     @cached_property
     def variables(self) -> Sequence[Variable]:
@@ -128,7 +133,7 @@ def count_columns(data: Table, variables: Sequence[Variable]) -> Counted:
 
 def holds_counts(data: Table, variables: Sequence[Variable]) -> bool:
     """Whether term columns are plain counts, which nobody has weighted yet."""
-    if not variables or "scheme" in variables[0].attributes:
+    if not variables or scheme_of(variables[0]):
         return False
     values = np.nan_to_num(sp.csr_matrix(columns(data, variables)).data)
     return bool((values >= 0).all() and (values == values.round()).all())
@@ -137,10 +142,12 @@ def holds_counts(data: Table, variables: Sequence[Variable]) -> bool:
 def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: str) -> Features:
     documents = TableDocuments(data, TableReader(variables=variables))
     rows, labels = own.rows(documents), list(map(term_of, variables))
-    space: Space = own
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
         documents, space = TableDocuments(data, recipe.reader), recipe.space
-    return Features(documents, Vectors(space, rows, labels), what, columns=variables)
+        documents.own_memo.once("rows", space, lambda: rows)
+        vectors = replace(vectors_in(space, documents), labels=labels)
+        return Features(documents, vectors, what, columns=variables)
+    return Features(documents, Vectors(own, rows, labels), what, columns=variables)
 
 
 def _measurements(data: Table, features: Sequence[Variable], normalize: bool) -> Features:

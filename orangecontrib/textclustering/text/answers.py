@@ -48,6 +48,8 @@ def non_answers(tokens: Tokens) -> Bools:
     Such a text has no subject: its only terms are words about answering, like "comment". And it
     declines: by a word such as "none", by negating those words, or by being a bare "no".
     """
+    if not len(tokens):
+        return np.zeros(0, bool)
     declining, answering = _WORDS.get(tokens.language.code, ("", ""))
 
     def among(words: str) -> Bools:

@@ -34,8 +34,8 @@ def _languages_of_stop_words() -> dict[str, list[int]]:
 
 def detect_languages(
     words: list[str], ids: Ints, offsets: Ints, stated: Language
-) -> tuple[Language, list[Language]]:
-    """The language of the texts as a whole, and other languages that some of them are in.
+) -> tuple[Language, list[Language], float]:
+    """The language of the texts as a whole, other languages that some are in, and their share.
 
     Text i is made of the `words` at `ids[offsets[i]:offsets[i + 1]]`.
     """
@@ -64,5 +64,6 @@ def detect_languages(
 
     total = sp.csr_matrix(counts.sum(axis=0, dtype=float))
     main = _LANGUAGES[likeliest(total, offsets[-1:], stated)[0]]
-    seen = np.unique(likeliest(counts, np.diff(offsets), main))
-    return main, [_LANGUAGES[index] for index in seen if _LANGUAGES[index] != main]
+    each = likeliest(counts, np.diff(offsets), main)
+    other = each[each != _LANGUAGES.index(main)]
+    return main, [_LANGUAGES[index] for index in np.unique(other)], len(other) / max(len(each), 1)

@@ -21,13 +21,12 @@ class Grammar:
         lowered = [word.lower() for word in tokens.spellings]
         self._index = {word: index for index, word in enumerate(dict.fromkeys(lowered))}
         self._lowered = np.array([self._index[word] for word in lowered])  # spelling -> word
+        #: (stems,) the function words that may stand inside a name.
+        self.is_link = tokens.among(self.language.links)
         self._articles = {fold(word) for word in self.language.articles.split()}
 
     def noun_phrase(self, words: Sequence[str]) -> float:
-        """From 0 to 1, how surely some words, none of them a function word, are a noun phrase.
-
-        For "cost of living", ask about "cost" and about "living".
-        """
+        """From 0 to 1, how surely some words, none of them a function word, are a noun phrase."""
         if self.language.code == "en":
             *modifiers, head = words
             return self._english_noun(head) * float(
@@ -44,11 +43,6 @@ class Grammar:
     def is_filler(self, word: str) -> bool:
         """Whether an English word is a date or shorthand, which say nothing of a subject."""
         return self.language.code == "en" and is_filler(word)
-
-    def could_be_verb(self, word: str) -> bool:
-        """Whether an English noun, standing alone, might be read as a verb: "rise", "note"."""
-        form = word.lower().removesuffix("e") + "ing"
-        return self.language.code == "en" and is_english_word(form) and english_tag(form) == "VBG"
 
     def is_unit(self, word: str) -> bool:
         """Whether a word mostly comes after a number, like "pct", "tonnes" or "years"."""

@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
+from .answers import non_answers
+from .copies import counted_texts
 from .tokens import Tokens
+
+#: The key of the one term that all non-answers have, and no other text.
+NO_ANSWER = "∅"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +26,17 @@ class TermCounts:
     keys: list[str]
     #: How each term is shown: "violins" for the stem "violin".
     labels: list[str]
+
+    @cached_property
+    def non_answers(self) -> Bools:
+        """(documents,) those that only decline to answer."""
+        column = [len(self.keys) - 1] if self.keys[-1:] == [NO_ANSWER] else []
+        return self.matrix[:, column].getnnz(axis=1) > 0
+
+    @cached_property
+    def counted(self) -> Bools:
+        """(documents,) those to learn from: no empty ones, no non-answers, few of many copies."""
+        return counted_texts(self.matrix, self.keys) & ~self.non_answers
 
     @classmethod
     def from_rows(
@@ -57,6 +74,20 @@ class TermCounts:
 
 
 def count_terms(tokens: Tokens) -> TermCounts:
+    """The terms of texts. "No comment" is not about comments, and has `NO_ANSWER` alone."""
+    counts, declines = _count_stems(tokens), non_answers(tokens)
+    if not declines.any():
+        return counts
+    answers = sp.diags((~declines).astype(np.int32), dtype=np.int32) @ counts.matrix
+    matrix = sp.hstack([answers, sp.csr_matrix(declines[:, None], dtype=np.int32)], format="csr")
+    matrix.eliminate_zeros()
+    whole = TermCounts(
+        matrix.sorted_indices(), [*counts.keys, NO_ANSWER], [*counts.labels, "(no answer)"]
+    )
+    return whole.keep(np.flatnonzero(matrix.getnnz(axis=0)))
+
+
+def _count_stems(tokens: Tokens) -> TermCounts:
     """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
     labels = [word.lower() for word in tokens.usual_spellings]
     used = np.flatnonzero(tokens.document_frequency)  # a word may occur only negated

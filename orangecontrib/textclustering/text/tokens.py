@@ -65,6 +65,8 @@ class Tokens:
     offsets: Ints
     #: Other languages that some of the texts are in.
     other_languages: tuple[Language, ...] = ()
+    #: Whether those are more than a few stray texts.
+    is_mixed: bool = False
     #: What a user should be told about the language.
     notices: tuple[str, ...] = ()
 
@@ -200,9 +202,9 @@ def tokenize(
     chunks, chunk_ids, chunk_offsets = _split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
     progress(0.6)
     stated = get_language(language)
-    main, others = stated, list[Language]()
+    main, others, share = stated, list[Language](), 0.0
     if detect:
-        main, others = detect_languages(chunks, chunk_ids, chunk_offsets, stated)
+        main, others, share = detect_languages(chunks, chunk_ids, chunk_offsets, stated)
 
     # A corpus has far fewer distinct chunks than chunks, so each is cut into words just once.
     pieces = _cut_chunks(chunks, main, part(progress, 0.65, 0.8))
@@ -233,6 +235,7 @@ def tokenize(
         to_negator=np.zeros(len(words), np.int8),
         offsets=offsets,
         other_languages=tuple(others),
+        is_mixed=share >= 0.05,
         notices=_language_notices(stated, main, others),
     )
     return read_in_context(tokens)

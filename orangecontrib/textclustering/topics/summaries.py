@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ..arrays import Bools, Ints, largest
 from ..documents import Documents
-from ..naming.profiles import Profiles, key_of
+from ..naming.profiles import Profiles
 from ..progress import Progress, silent
 from ..text import plain_text, split_sentences
 from ..text.parts_of_speech import Tagger
@@ -16,7 +15,7 @@ from ..text.words import is_term
 from .corpus import TopicReader
 from .cutoff import CutOff
 
-_DOCUMENTS = 15  # the most typical of a cluster
+_DOCUMENTS = 10  # the most typical of a cluster
 _CHARACTERS = 1200  # of each
 _TOPICS = 25
 _SENTENCES = 3
@@ -48,21 +47,32 @@ def as_text(summary: list[Quote]) -> str:
 
 
 def summarize(
-    documents: Documents, memberships: Bools, progress: Progress = silent
+    documents: Documents,
+    memberships: Bools,
+    progress: Progress = silent,
+    only: Sequence[int] | None = None,
 ) -> list[list[Quote]]:
-    """A summary for each cluster."""
+    """Two or three quotes for each cluster, or `only` for some."""
+    clusters = range(memberships.shape[1]) if only is None else only
     if not documents.are_prose:
-        return [[] for _ in memberships.T]
-    make = partial(_summaries, documents.texts, Profiles.of(documents, memberships), progress)
-    return documents.once("summaries", key_of(memberships), make, progress)
+        return [[] for _ in clusters]
+    tagger = documents.once("tagger", None, lambda: Tagger(documents.tokens().language))
+    return _summaries(
+        documents.texts, Profiles.of(documents, memberships), clusters, tagger, progress
+    )
 
 
-def _summaries(texts: Sequence[str], profiles: Profiles, progress: Progress) -> list[list[Quote]]:
-    tokens, n_clusters = profiles.tokens, profiles.memberships.shape[1]
-    stem_index, summaries = {stem: index for index, stem in enumerate(tokens.stems)}, []
-    tagger = Tagger(tokens.language)
-    for cluster in range(n_clusters):
-        progress(cluster / n_clusters)
+def _summaries(
+    texts: Sequence[str],
+    profiles: Profiles,
+    clusters: Sequence[int],
+    tagger: Tagger,
+    progress: Progress,
+) -> list[list[Quote]]:
+    tokens, summaries = profiles.tokens, list[list[Quote]]()
+    stem_index = {stem: index for index, stem in enumerate(tokens.stems)}
+    for cluster in clusters:
+        progress(len(summaries) / len(clusters))
         rows = profiles.most_typical(cluster, _DOCUMENTS)
         starts = [plain_text(texts[row][: 20 * _CHARACTERS])[:_CHARACTERS] for row in rows]
         reader = TopicReader.of(tokens.select(rows, _CHARACTERS // 5), CutOff())
@@ -115,7 +125,7 @@ def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> l
     summary: list[Quote] = []
     while sentences and len(summary) < _SENTENCES:
         best = max(sentences, key=worth)
-        if summary and not worth(best):
+        if len(summary) > 1 and not worth(best):
             break
         summary.append(best.quote)
         # A topic that is covered counts for little, but enough to keep to the subject.
@@ -127,5 +137,6 @@ def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> l
             for s in sentences
             if len(s.terms & best.terms) < _REPEATED * min(len(s.terms), len(best.terms))
         ]
+        new = new or [s for s in sentences if len(summary) < 2 and s.terms != best.terms]
         sentences = [s for s in new if s.quote.document != best.quote.document] or new
     return summary

@@ -14,25 +14,28 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 from orangecontrib.text.topics import Topic
 
-from ..clustering import free_names
-from ..naming import ClusterName, NamingOptions, suggest_names
+from ..clustering import free_names, positions_of
+from ..editing import ClusteredDocuments
+from ..meaning import SentenceModel
+from ..naming import NamingOptions, Profiles, suggest_names
 from ..progress import Progress, part
-from ..results import ClusteredDocuments
-from ..tables.building import TERM_MARK, marked, new_table, select_rows
+from ..tables.building import new_table, select_rows
 from ..tables.cluster_columns import safe_names
 from ..tables.clustered import ClusteredTable
-from ..tables.naming_inputs import read_phrases, weights_by_stem
+from ..tables.embedding_columns import sentence_model_of
+from ..tables.naming_inputs import read_phrases, thesis_profiles, weights_by_stem
 from ..topics.summaries import Quote, as_text, summarize
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Choice, Presets, form, spin
+from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
 from .common.plots import cluster_colors
 from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import summaries_markup, text_view
 
-_RULES = {"contrast": "Most telling noun phrase", "thesis": "Nearest the centroid"}
+_RULES = {"contrast": "True of most documents", "thesis": "Nearest the centroid"}
 _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 
 
@@ -40,55 +43,67 @@ _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 class Result:
     named: ClusteredDocuments
     former_names: list[str]
-    suggestions: list[ClusterName]
+    top_words: list[dict[str, float]]
     summaries: list[list[Quote]]
     titles: list[str]
     description: str
     notices: tuple[str, ...]
     outputs: dict[str, Table]
+    sentence_model: SentenceModel | None
+    offer: str = ""
 
     def clusters(self, selection: list[str]) -> list[int]:
-        return [i for i, name in enumerate(self.named.names) if name in selection]
+        return positions_of(selection, self.named.names)
 
 
 def run(
     tables: tuple,
     choices: tuple[str, str, str],
     options: NamingOptions,
+    meaning: Meaning,
     keep_terms: bool,
     progress: Progress,
 ) -> Result:
     data, phrases, centroids = tables
     table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4), needs_text=True)
     documents, former = table.documents, table.result
-    notices, weights = documents.notices, None
+    notices, weights, model = documents.notices, None, former.cluster_model
     if centroids is not None:
         weights = weights_by_stem(centroids, former.names, documents.tokens())
         if weights is None:
             notices += (
                 "The centroids are not those of these clusters, or not over words. "
-                "The means of the documents are used instead.",
+                "The clustering's own are used instead.",
             )
-    terms = marked(data.domain, TERM_MARK)
-    scheme = terms[0].attributes.get("scheme", "tf") if terms else "tf"
+    chosen = None if meaning.choice == AUTOMATIC else meaning.model(documents)
+    used = sentence_model_of(model, data) if meaning.choice == AUTOMATIC else chosen
     options = replace(
-        options, scheme=scheme, phrases=None if phrases is None else read_phrases(phrases)
+        options, meaning=used, phrases=None if phrases is None else tuple(read_phrases(phrases))
     )
-    found = suggest_names(documents, former.memberships, options, part(progress, 0.4, 0.7), weights)
-    names = [n.text if n.top_words else old for n, old in zip(found, former.names, strict=True)]
-    model = replace(former.cluster_model, naming=options)
-    for cluster, name in zip(model.children(None), free_names(names), strict=True):
-        model = model.changed(cluster.id, name=name, typed=False)
+    profiles = thesis_profiles(former, data, weights) if options.rule == "thesis" else None
+    typed = [cluster.name for cluster in model.clusters if cluster.typed]
+    found = suggest_names(
+        documents, former.memberships, options, part(progress, 0.4, 0.6), typed, profiles
+    )
+    top = [
+        c.name if c.typed else name.text or c.name
+        for c, name in zip(model.children(None), found, strict=True)
+    ]
+    names = dict(zip(former.ids or [], free_names(top), strict=True))
+    clusters = [replace(c, name=names.get(c.id, c.name * c.typed)) for c in model.clusters]
+    named = former.under(replace(model, clusters=tuple(clusters), naming=options))
     named = replace(
-        ClusteredDocuments.of(model, documents, former.matches), colors=table.given.colors
+        named.completed(part(progress, 0.6, 0.7), former=model), colors=table.given.colors
     )
     summaries = summarize(documents, named.memberships, part(progress, 0.7, 0.9))
+    profiles = Profiles.of(documents, named.memberships)
+    words = [profiles.top_words(cluster, options.banned_words, 100) for cluster in range(len(top))]
     texts = {
         "Name": named.names,
         "Cluster": safe_names(named.names),
         "Was": former.names,
         "Runners-up": ["; ".join(name.runners_up) for name in found],
-        "Top words": [", ".join(list(name.top_words)[:10]) for name in found],
+        "Top words": [", ".join(list(own)[:10]) for own in words],
         "Summary": list(map(as_text, summaries)),
     }
     outputs = {
@@ -96,7 +111,7 @@ def run(
         "names": new_table("Names", {"Size": named.sizes}, texts),
     }
     about = table.titles, table.description, notices
-    return Result(named, former.names, found, summaries, *about, outputs)
+    return Result(named, former.names, words, summaries, *about, outputs, chosen)
 
 
 def selected_outputs(
@@ -105,8 +120,8 @@ def selected_outputs(
     clusters, named = result.clusters(selection), result.named
     rows = np.flatnonzero(named.memberships[:, clusters].any(axis=1))
     weights: dict[str, float] = {}
-    for cluster in clusters or range(len(result.suggestions)):
-        for word, weight in result.suggestions[cluster].top_words.items():
+    for cluster in clusters or range(len(named.names)):
+        for word, weight in result.top_words[cluster].items():
             weights[word] = max(weight, weights.get(word, 0))
     words = sorted(weights, key=lambda word: -weights[word])[:200]
     topic = Topic.from_numpy(
@@ -130,7 +145,7 @@ def split_words(text: str) -> list[str]:
     return [word.strip() for word in re.split(r"[,;\t\r\n]", text) if word.strip()]
 
 
-class OWClusterNamer(ClustersWidget):
+class OWClusterNamer(ClustersWidget, MeaningWidget):
     name = "Cluster Namer"
     description = "Give each cluster of any clustering a name from its documents."
     icon = icon_path("ClusterNamer")
@@ -151,6 +166,7 @@ class OWClusterNamer(ClustersWidget):
     class Error(ClustersWidget.Error):
         unreadable = Msg("The list of words cannot be read: {}. Save it as text in UTF-8.")
 
+    VIEW_SETTINGS = MeaningWidget.VIEW_SETTINGS
     RECOMMENDED: ClassVar[dict[str, Any]] = {
         "rule": "contrast",
         "candidates": "cluster",
@@ -169,6 +185,14 @@ class OWClusterNamer(ClustersWidget):
         self.centroids: Table | None = None
         box = form(self.controlArea, "Names")
         box.addRow("Rule:", Choice(self, "rule", _RULES))
+        choices = {
+            AUTOMATIC: "As the clustering",
+            WORDS: "Words alone",
+            DEFAULT: "Words and meaning",
+        }
+        self.add_meaning(
+            box, "Meaning:", choices, "A sentence model helps to find the phrases that are true."
+        )
         tip = "Where names are looked for, unless the Phrases input gives them."
         box.addRow("Phrases from:", Choice(self, "candidates", _SOURCES, tip))
         tip = "How often a phrase must occur. A cluster with too few such gets rarer ones."
@@ -218,7 +242,7 @@ class OWClusterNamer(ClustersWidget):
             self.rule, self.candidates, self.min_frequency, banned, self.fuller_names
         )
         tables = self.data, self.phrases, self.centroids
-        return partial(run, tables, self.choices(), options, self.keep_terms)
+        return partial(run, tables, self.choices(), options, self.chosen_meaning(), self.keep_terms)
 
     def output_job(self) -> OutputJob:
         return partial(selected_outputs, list(self.selection))

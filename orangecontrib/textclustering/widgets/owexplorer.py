@@ -1,36 +1,60 @@
 """The Cluster Explorer widget."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtGui import QKeySequence
-from AnyQt.QtWidgets import QComboBox, QFileDialog, QGridLayout, QPushButton, QSplitter, QTabWidget
+from AnyQt.QtGui import QCursor, QKeySequence
+from AnyQt.QtWidgets import (
+    QAction,
+    QFileDialog,
+    QHBoxLayout,
+    QInputDialog,
+    QMenu,
+    QSplitter,
+    QTabWidget,
+)
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, OWWidget
 
-from ..explore.history import Edit, describe, new_edit
+from ..documents import digest
+from ..evaluation.groups import percent
+from ..legacy.edits import describe
+from ..meaning import MissingModelError
+from ..model.clusters import Cluster
+from ..report import Report
+from ..tables.group_columns import group_columns
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import search_box
-from .common.plots import cluster_colors
-from .common.reading import ClustersWidget
-from .common.reports import report_settings, report_view
-from .common.table_view import Column, TableView
-from .common.text_view import Snippets, text_view
-from .explorer.browsing import Browse, Listing
+from .common.controls import Choice, plain_label, search_box
+from .common.download import Offer
+from .common.reports import report_settings, report_tree
+from .common.text_view import text_view
+from .explorer import steps, views
+from .explorer.browsing import Browse, View
+from .explorer.dialogs import ExportReview, NewCluster
+from .explorer.documents import DocumentList
 from .explorer.drawings import MapView, UpSetView
+from .explorer.history import KeepingWidget
 from .explorer.session import Session
+from .explorer.tree import ALL, NONE, ClusterTree
+from .explorer.window import Banner, Details, NameBox, button_grid
+
+_LEVELS = {"broad": "Broad clusters", "fine": "Finest clusters"}
+_MAP, _INTERSECTIONS, _DOCUMENT, _CLUSTER = range(4)
+_CLUSTERS_FILE = "Saved clusters (*.clusters);;All files (*)"
 
 
-class OWClusterExplorer(ClustersWidget):
+class OWClusterExplorer(KeepingWidget):
     name = "Cluster Explorer"
-    description = "See where clusters overlap and why, edit them, and export a page."
+    description = "Read, correct and keep clusters, and export a workbook or a page."
     icon = icon_path("ClusterExplorer")
     priority = 50
-    keywords = "upset, map, rename, merge, split, html"
+    keywords = "edit, code, search, upset, map, rename, merge, split, html, excel"
 
     class Inputs:
         data = table_input("Data")
@@ -39,116 +63,186 @@ class OWClusterExplorer(ClustersWidget):
         selected_data = table_output("Selected Data", default=True)
         data = table_output("Data")
 
-    class Warning(ClustersWidget.Warning):
-        set_aside = Msg(
-            "Set aside: edits whose cluster has changed, or cannot be split.\nThey are {}."
-        )
-        name_in_use = Msg('Another cluster is called "{}". Choose another name, or merge them.')
-
-    class Error(ClustersWidget.Error):
-        not_exported = Msg("The page is not saved. {}")
+    class Warning(KeepingWidget.Warning):
+        not_done = Msg("{}")
+        waiting = Msg("These edits are kept until their documents are in the data: {}.")
 
     class Information(OWWidget.Information):
-        exported = Msg("The page, with the text of all documents, is in {}")
+        done = Msg("{}")
 
+    graph_name = "shown_drawing"
     VIEW_SETTINGS = (
-        *ClustersWidget.VIEW_SETTINGS,
-        "edits",
-        "mode",
-        "query",
-        "only_overlaps",
-        "tab",
+        *KeepingWidget.VIEW_SETTINGS,
+        *"mode query order level only_overlaps tab export_title export_group unquoted".split(),
     )
 
     only_overlaps = Setting(True)
-    tab = Setting(0, schema_only=True)
-    edits: list[Edit] = Setting([], schema_only=True)
-    #: The names of the selected clusters; documents are in "any", "all" or "exactly" those.
+    tab = Setting(_MAP, schema_only=True)
+    level = Setting("broad", schema_only=True)
+    #: These four are a `views.Choice`.
     selection: list[str] = Setting([], schema_only=True)
     mode = Setting("any", schema_only=True)
     query = Setting("", schema_only=True)
+    order = Setting("typical", schema_only=True)
+    export_title = Setting("", schema_only=True)
+    export_group = Setting("", schema_only=True)
+    #: The digests of the quotes and phrases that the user has taken out of exports.
+    unquoted: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.listing: Listing | None = None
-        self._document: int | None = None
-        self._export_to, self._to_newest = "", False
-        self._undo = [self.edits[:count] for count in range(len(self.edits))]
-        self._redo: list[list[Edit]] = []
-        self._add_editor()
+        self.listing: views.Listing | None = None
+        self.dialog: Any = None
+        self._row: int | None = None
+        self._renamed: tuple | None = None
+        self._to_open: set[int] = set()
+        self.banner, self.offer = (
+            Banner(partial(self.do, Session.taking_upstream), partial(self.do, steps.keep_own)),
+            Offer(),
+        )
+        self.offer.downloaded.connect(lambda: self.commit.now())
+        self.offer.declined.connect(partial(self.do, steps.by_words))
+        self._add_clusters()
         splitter = QSplitter()
-        splitter.addWidget(self._drawings())
         splitter.addWidget(self._documents())
-        splitter.setSizes([560, 400])
-        self.mainArea.layout().addWidget(splitter)
+        splitter.addWidget(self._side())
+        splitter.setSizes([540, 430])
+        for part in (self.banner, self.offer):
+            self.mainArea.layout().addWidget(part)
+        self.mainArea.layout().addWidget(splitter, 1)
         self.show_result()
 
     def sizeHint(self) -> QSize:
-        return QSize(1280, 660)
+        return QSize(1350, 700)
 
-    def _add_editor(self) -> None:
-        box = gui.vBox(self.controlArea, "Clusters")
-        self.cluster_view = TableView()
-        self.cluster_view.setMinimumHeight(90)
-        self.cluster_view.selected.connect(lambda: self.select(self.cluster_view.selected_rows()))
-        self.name_box = QComboBox(editable=True, insertPolicy=QComboBox.NoInsert)
-        self.name_box.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self.name_box.setCompleter(None)
-        self.name_box.setToolTip("Type a name and press Enter, or pick a runner-up.")
-        self.name_box.lineEdit().setPlaceholderText("Select a cluster to rename it")
-        self.name_box.lineEdit().editingFinished.connect(
-            lambda: self.rename(self.name_box.currentText())
+    def _add_clusters(self) -> None:
+        self.tree, self.name_box, self.fit_note, page = (
+            ClusterTree(),
+            NameBox(),
+            plain_label(),
+            gui.vBox(None, margin=4),
         )
-        self.name_box.textActivated.connect(self.rename)
-        self.cluster_view.doubleClicked.connect(lambda: self.name_box.setFocus(Qt.TabFocusReason))
-        grid, self.buttons = QGridLayout(spacing=3), {}
-        actions = {
-            "Merge": partial(self.edit, "merge"),
-            "Split": partial(self.edit, "split"),
-            "Discard": partial(self.edit, "discard"),
-            "Undo": self.undo,
-            "Redo": self.redo,
-            "Export…": self._ask_to_export,
-            "Forget the edits that are set aside": self.forget_set_aside,
+        self.tree.selected.connect(lambda: self.select_ids(self.tree.chosen()))
+        self.tree.documents_dropped.connect(lambda id_, add: self.place(id_, add=add))
+        self.tree.clusters_dropped.connect(self.move_clusters)
+        self.name_box.named.connect(self.rename)
+        actions: dict[str, tuple[Callable[[], object], str]] = {
+            "New…": (
+                self.ask_for_cluster,
+                "From a name, keywords or examples; or from the hits of the search.",
+            ),
+            "Split": (
+                self.split,
+                "Find the subjects inside a cluster, or among the documents in none.",
+            ),
+            "Merge": (self.merge, "Make one cluster of the selected ones."),
+            "Group": (
+                self.group,
+                "Put several clusters under a new one, or let one's parts take its place.",
+            ),
+            "Discard": (self.discard, "Drop the clusters. Their rows stay in the data."),
+            "Ignore…": (self._ask_for_words, "Words that are to neither name nor attract."),
+            "Undo": (self.undo, ""),
+            "Redo": (self.redo, ""),
+            "Save…": (
+                self._ask_to_save,
+                "Save Clusters: the model, without documents, for other data.",
+            ),
+            "Load…": (self._ask_to_load, "Load Clusters, and place these documents in them."),
+            "Export…": (
+                partial(self.do, steps.draft),
+                "A workbook or a page, for someone with no Orange.",
+            ),
         }
-        for place, (title, action) in enumerate(actions.items()):
-            self.buttons[title] = QPushButton(title, autoDefault=False)
-            self.buttons[title].clicked.connect(lambda _, action=action: action())
-            grid.addWidget(self.buttons[title], place // 3, place % 3, 1, 1 if place < 6 else 3)
-        self._forget_button = self.buttons[title]
+        grid, self.buttons = button_grid(actions, 4)
         self.buttons["Undo"].setShortcut(QKeySequence.Undo)
         self.buttons["Redo"].setShortcut(QKeySequence.Redo)
-        self.buttons["Export…"].setToolTip("Save a web page for someone who has no Orange.")
-        box.layout().addWidget(self.cluster_view, 1)
-        box.layout().addWidget(self.name_box)
-        box.layout().addLayout(grid)
+        self._act(self.tree, "Rename", "F2", lambda: self.name_box.setFocus(Qt.TabFocusReason))
+        self._act(
+            self.tree, "Move Under…", "Ctrl+M", partial(self._pick, self.move_clusters, "The top")
+        )
+        self.tree.setContextMenuPolicy(Qt.ActionsContextMenu)
+        page.layout().addWidget(self.tree, 1)
+        page.layout().addWidget(self.fit_note)
+        page.layout().addWidget(self.name_box)
+        page.layout().addLayout(grid)
+        self.input_form.addRow(
+            "Send:",
+            Choice(
+                self,
+                "level",
+                _LEVELS,
+                "The level of the tree that the output has.",
+                self.update_outputs,
+            ),
+        )
+        tabs = QTabWidget(minimumWidth=350)
+        tabs.addTab(page, "Clusters")
+        tabs.addTab(self.input_form.parentWidget(), "Input and output")
+        self.controlArea.layout().addWidget(tabs, 1)
 
-    def _drawings(self) -> QTabWidget:
+    def _documents(self) -> Any:
+        page, row = gui.vBox(None), QHBoxLayout()
+        self.search = search_box('Search: words, "a phrase", OR, NOT, ~meaning', self._search)
+        self.search.setText(self.query)
+        self.heading, self.document_view = plain_label(), DocumentList()
+        self.document_view.selected.connect(self._open_document)
+        row.addWidget(self.search, 1)
+        row.addWidget(
+            Choice(self, "order", views.ORDERS, "Which documents are listed.", self.update_outputs)
+        )
+        actions: dict[str, tuple[Callable[[], object], str]] = {
+            "Move to…": (partial(self._pick, self.place, "No cluster"), "M"),
+            "Add to…": (partial(self._pick, partial(self.place, add=True), ""), "A"),
+            "Remove": (partial(self.place, None), "Del"),
+            "Confirm": (self.confirm, "C"),
+            "Make Cluster…": (partial(self.ask_for_cluster, True), "N"),
+        }
+        for title, (action, key) in actions.items():
+            self._act(self.document_view, title, key, action)
+        tips = {
+            title: (action, f"The selected documents. Key: {key}")
+            for title, (action, key) in actions.items()
+        }
+        grid, buttons = button_grid(tips | {"Accept Offers": (self.accept_offers, "")}, 6)
+        self.buttons |= buttons
+        page.layout().addLayout(row)
+        page.layout().addWidget(self.heading)
+        page.layout().addWidget(self.document_view, 1)
+        page.layout().addLayout(grid)
+        return page
+
+    def _side(self) -> QTabWidget:
         self.map_view, self.upset_view, page = MapView(), UpSetView(), gui.vBox(None, margin=4)
         gui.checkBox(page, self, "only_overlaps", "Only overlaps", callback=self._draw_upset)
         page.layout().addWidget(self.upset_view)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.map_view, "Map")
-        self.tabs.addTab(page, "Intersections")
+        self.document_text, self.details, self.tabs = text_view(""), Details(), QTabWidget()
+        parts = self.map_view, page, self.document_text, self.details
+        for part, title in zip(parts, ("Map", "Intersections", "Document", "Cluster"), strict=True):
+            self.tabs.addTab(part, title)
         self.tabs.setCurrentIndex(self.tab)
         self.tabs.currentChanged.connect(partial(setattr, self, "tab"))
         for drawing in (self.map_view, self.upset_view):
             drawing.picked.connect(self.select)
+        self.details.strictness.valueChanged.connect(lambda value: self.set_strictness(value / 10))
+        self.details.note.finished.connect(self._store_note)
         return self.tabs
 
-    def _documents(self) -> QSplitter:
-        self.heading, self.document_text = text_view(""), text_view("")
-        self.search = search_box("Search these documents…", self._search)
-        self.search.setText(self.query)
-        self.document_view = TableView(TableView.SingleSelection)
-        self.document_view.selected.connect(self._open_document)
-        listed, splitter = gui.vBox(None), QSplitter(Qt.Vertical)
-        listed.layout().addWidget(self.search)
-        listed.layout().addWidget(self.document_view)
-        for part in (self.heading, listed, self.document_text):
-            splitter.addWidget(part)
-        splitter.setSizes([150, 210, 240])
-        return splitter
+    def _act(self, view: Any, title: str, key: str, action: Callable[[], object]) -> None:
+        view.addAction(
+            QAction(
+                title,
+                view,
+                shortcut=QKeySequence(key),
+                shortcutContext=Qt.WidgetShortcut,
+                triggered=lambda: action(),
+            )
+        )
+
+    @property
+    def shown_drawing(self) -> Any:
+        """For Save Image."""
+        return (self.upset_view if self.tab == _INTERSECTIONS else self.map_view).scene()
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
@@ -160,170 +254,367 @@ class OWClusterExplorer(ClustersWidget):
         return partial(Session.open, self.data, self.choices(), self.fuller_names, self.keep_terms)
 
     def output_job(self) -> OutputJob:
-        state = list(self.edits), list(self.selection), self.mode, self.query.strip()
-        return Browse(*state, self._document, self.listing, self._export_to, self._to_newest)
+        choice = views.Choice(tuple(self.selection), self.mode, self.query.strip(), self.order)
+        return Browse(
+            self.kept,
+            self.old_edits(),
+            list(self.pending),
+            choice,
+            self.level,
+            self._row,
+            self.listing,
+        )
+
+    # What is selected
 
     def select(self, clusters: list[int], mode: str = "any", add: bool = False) -> None:
+        """By their positions at the top."""
         if self.listing is not None:
             names = {self.listing.explored.clustering.names[cluster] for cluster in clusters}
-            if add and mode == self.mode == "any":
-                names ^= set(self.selection)
-            self.selection, self.mode, self._document = sorted(names), mode, None
-            self._to_newest = False
-            self._show_chosen()
-            self.update_outputs()
+            self._select(
+                names ^ set(self.selection) if add and mode == self.mode == "any" else names, mode
+            )
+
+    def select_ids(self, ids: list[int]) -> None:
+        names = {cluster.name for cluster in self._clusters() if cluster.id in ids}
+        self._select(names, "none" if ids == [NONE] else "any")
+
+    def chosen(self) -> list[int]:
+        """The ids of the selected clusters."""
+        return [cluster.id for cluster in self._clusters() if cluster.name in self.selection]
+
+    def _clusters(self) -> tuple[Cluster, ...]:
+        return (
+            () if self.listing is None else self.listing.explored.clustering.cluster_model.clusters
+        )
+
+    def _select(self, names: set[str], mode: str) -> None:
+        self._store_note()
+        self.selection, self.mode, self._row = sorted(names), mode, None
+        self._show_chosen()
+        self.update_outputs()
+
+    # Edits
 
     def rename(self, text: str) -> None:
-        """Give the selected cluster a name."""
-        name = " ".join(text.split())
-        chosen = self._chosen()
-        if self.listing is None or len(chosen) != 1 or not name:
-            return
-        names = self.listing.explored.clustering.names
-        self.Warning.name_in_use(name, shown=name in names and name != names[chosen[0]])
-        if name not in names:
-            self.edit("rename", name)
+        ids, name = self.chosen(), " ".join(text.split())
+        if len(ids) == 1 and name and [name] != self.selection and (ids, name) != self._renamed:
+            self._renamed = ids, name  # Enter sends it twice
+            self.edit(lambda result, _: result.rename(ids[0], name))
 
-    def edit(self, action: str, text: str = "") -> None:
-        """Rename, merge, split or discard the selected clusters."""
-        if self.listing is not None and self._chosen():
-            shown = self.listing.explored.clustering
-            edit = new_edit(action, self.result.table.documents.keys, shown, self._chosen(), text)
-            self.selection, self.mode = [text] if text else [], "any"
-            self._to_newest = action in ("merge", "split")
-            self._redo.clear()
-            self._change_edits([*self.edits, edit], self._undo)
+    def merge(self) -> None:
+        ids = self.chosen()
+        self.edit(lambda result, progress: result.merge(ids, progress))
 
-    def undo(self) -> None:
-        if self._undo:
-            self._change_edits(self._undo.pop(), self._redo)
+    def split(self) -> None:
+        ids = self.chosen()
+        self._to_open = set(ids)
+        self.edit(
+            lambda result, progress: (
+                result.split(ids[0], progress=progress)
+                if ids
+                else result.cluster_rest(progress=progress)
+            )
+        )
 
-    def redo(self) -> None:
-        if self._redo:
-            self._change_edits(self._redo.pop(), self._undo)
+    def group(self) -> None:
+        ids = self.chosen()
+        self.edit(
+            lambda result, progress: (
+                result.group(ids, progress) if ids[1:] else result.ungroup(ids[0])
+            )
+        )
 
-    def forget_set_aside(self) -> None:
-        if self.listing is not None:
-            stale = self.listing.explored.set_aside
-            self._change_edits([edit for edit in self.edits if edit not in stale], self._undo)
+    def discard(self) -> None:
+        ids = self.chosen()
+        self.edit(lambda result, _: result.discard(ids))
 
-    def export(self, path: str) -> None:
-        """Write the HTML page, in the worker thread."""
-        self._export_to = path
-        self.update_outputs()
+    def move_clusters(self, parent: int) -> None:
+        if ids := self.chosen():
+            self.edit(lambda result, _: result.move_under(ids, parent if parent >= 0 else None))
+
+    def set_strictness(self, value: float) -> None:
+        for id_ in self.chosen()[:1]:
+            self.edit(lambda result, _, id_=id_: result.with_strictness(id_, value))  # type: ignore[misc]
+
+    def _store_note(self) -> None:
+        cluster, note = self.details.cluster, self.details.note.toPlainText().strip()
+        if cluster is not None and note != cluster.note:
+            self.details.cluster = replace(cluster, note=note)
+            self.edit(lambda result, _: result.annotate(cluster.id, note))
+
+    def place(self, target: int | None, add: bool = False) -> None:
+        """Move the selected documents out of the selected clusters: to another, or just out."""
+        rows, to = (
+            self.document_view.selected_rows(),
+            [] if target is None or target < 0 else [target],
+        )
+        away = [] if add else None if target in (ALL, NONE) else self.chosen() or None
+        if rows:
+            self._step_past(rows)
+            self.edit(lambda result, _: result.move(rows, to, away))
+
+    def confirm(self) -> None:
+        """The selected documents are right where they are; or, among the offers, may follow."""
+        rows, is_offer = self.document_view.selected_rows(), self.order == "offered"
+        if rows:
+            self._step_past(rows)
+            self.edit(lambda result, _: result.accept(rows) if is_offer else result.confirm(rows))
+
+    def accept_offers(self) -> None:
+        """First show them, and then accept those that are listed."""
+        if self.order != "offered":
+            self.order = "offered"
+            self.update_outputs()
+        elif self.listing is not None:
+            rows, self.order = self.listing.rows, "typical"
+            self.edit(lambda result, _: result.accept(rows))
+
+    def _step_past(self, rows: list[int]) -> None:
+        """So that a user can go on down the list by keyboard."""
+        shown = self.document_view.shown_rows.tolist()
+        after = shown[max(map(shown.index, set(rows[-50:]) & set(shown)), default=-1) + 1 :]
+        self._row = next((row for row in after[: len(rows) + 1] if row not in set(rows)), None)
+
+    def ask_for_cluster(self, from_selected: bool = False) -> None:
+        rows = self.document_view.selected_rows() if from_selected else []
+        if not from_selected and self.listing is not None and self.listing.found is not None:
+            rows = self.listing.rows.tolist()
+        dialog = self.dialog = NewCluster(self, self.query.strip('~" '), len(rows))
+
+        def make() -> None:
+            name, examples = dialog.name.text(), dialog.lines()
+            self.edit(
+                lambda result, progress: (
+                    result.add_from(rows, name, progress)
+                    if rows
+                    else result.add_known({name: examples}, progress)
+                )
+            )
+
+        dialog.accepted.connect(make)
+        dialog.ask()
+
+    def ignore(self, words: list[str]) -> None:
+        self.edit(lambda result, progress: result.ignore(words, progress))
+
+    def _ask_for_words(self) -> None:
+        text, is_ok = QInputDialog.getText(self, "Ignore Words", "Words, with commas between them:")
+        if is_ok and text.strip():
+            self.ignore(text.split(","))
+
+    def _pick(self, action: Callable[[int], None], other: str) -> None:
+        """A menu of all clusters."""
+        menu = self.dialog = QMenu(self)
+        menu.setAttribute(Qt.WA_DeleteOnClose)
+        menus: dict[int | None, QMenu] = {None: menu}
+        for id_, item in self.tree.rows.items():
+            if id_ >= 0:
+                cluster, title = (
+                    next(c for c in self._clusters() if c.id == id_),
+                    item.text(0).replace("&", "&&"),
+                )
+                if item.childCount():
+                    menus[id_] = menus[cluster.parent].addMenu(title)
+                menus.get(id_, menus[cluster.parent]).addAction(title, partial(action, id_))
+        if other:
+            menu.addAction(other, partial(action, ALL))
+        menu.popup(QCursor.pos())
+
+    # Files
+
+    def save_clusters(self, path: str) -> None:
+        self.do(partial(steps.save, path))
+
+    def load_clusters(self, path: str) -> None:
+        self.do(partial(steps.load, path))
+
+    def export(self, path: str, wish: steps.Export | None = None) -> None:
+        """The ending picks the kind."""
+        self.do(
+            partial(steps.write, path, wish or steps.Export(self.export_title, self.export_group))
+        )
+
+    def _ask_to_save(self) -> None:
+        if path := QFileDialog.getSaveFileName(
+            self, "Save Clusters", "my.clusters", _CLUSTERS_FILE
+        )[0]:
+            self.save_clusters(path)
+
+    def _ask_to_load(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "Load Clusters", "", _CLUSTERS_FILE)[0]:
+            self.load_clusters(path)
+
+    def _review(self, report: Report) -> None:
+        texts = [
+            text for own in (*report.quotes.values(), *report.phrases.values()) for text in own
+        ]
+        removed = frozenset(text for text in texts if digest(text).hex() in self.unquoted)
+        columns = [variable.name for variable in group_columns(report.result.texts.table.domain)]  # type: ignore[attr-defined]
+        dialog = self.dialog = ExportReview(
+            self,
+            report,
+            columns,
+            steps.Export(self.export_title, self.export_group, False, removed),
+        )
+
+        def write() -> None:
+            wish, ending = dialog.wish(), dialog.ending
+            self.export_title, self.export_group = wish.title, wish.group_by
+            others = set(self.unquoted) - {digest(text).hex() for text in texts}
+            self.unquoted = sorted(others | {digest(text).hex() for text in wish.removed})
+            if path := QFileDialog.getSaveFileName(
+                self, "Export", f"clusters.{ending}", f"*.{ending}"
+            )[0]:
+                self.export(
+                    path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish
+                )
+
+        dialog.accepted.connect(write)
+        dialog.ask()
+
+    # Showing
 
     def show_result(self) -> None:
         super().show_result()
         if self.result is None:
-            self.listing = self._document = None
-            for view in (self.map_view, self.upset_view, self.heading, self.document_text):
+            self.listing = self._row = None
+            for view in (
+                self.map_view,
+                self.upset_view,
+                self.heading,
+                self.document_text,
+                self.fit_note,
+            ):
                 view.clear()
-            for table in (self.cluster_view, self.document_view):
-                table.set_columns([])
+            self.tree.show_listing(None)
+            self.document_view.show_listing(None)
+            self.banner.hide()
             self._show_chosen()
 
-    def show_selection(self, view: tuple) -> None:
-        former = self.listing
-        listing, row, text, exported, problem = view
-        self.listing, explored = listing, listing.explored
-        if self._to_newest:
-            self.selection = sorted(explored.clustering.names[i] for i in listing.clusters)
-            self._to_newest = False
+    def show_selection(self, view: View) -> None:
+        former, listing, explored = self.listing, view.listing, view.listing.explored
+        self.listing, self._renamed = listing, None
+        self.take_in(view)
+        self.offer.offer("")
+        if len(view.states) > 1 or former is None:
+            self.selection = sorted(
+                explored.everything.names[i] for i in listing.clusters
+            ) or self.selection * (former is None)
+            self.mode, self.order = listing.choice.mode, listing.choice.order
+            self._show_query(listing.choice.query if len(view.states) > 1 else self.query)
         if former is None or former.explored is not explored:
-            names, colors = explored.clustering.names, cluster_colors(explored.clustering)
-            self.cluster_view.set_columns(
-                [
-                    Column("Name", names, colors=colors, wide=True),
-                    Column("Size", explored.clustering.sizes),
-                ]
-            )
             self.map_view.draw(explored)
             self._draw_upset()
-            aside = "; ".join(map(describe, explored.set_aside))
-            self.Warning.set_aside(aside, shown=bool(aside))
+            total = len(explored.decided)
+            left = (explored.clustering.strongest < 0).sum()
+            self.fit_note.setText(
+                f"{percent(left / total)} fit nowhere, "
+                f"and {percent(explored.n_poor / total)} fit poorly."
+            )
         if former is not listing:
-            rows = np.arange(len(all_texts := self.result.table.documents.texts))
-            texts = Column("Document", Snippets(all_texts), order=rows, wide=True)
-            columns = [Column("Row", rows + 1), Column("Strength", listing.strengths), texts]
-            self.document_view.set_columns(columns, listing.rows)
-            self.heading.setHtml(listing.heading)
-            self._show_chosen()
-        self.document_view.select_rows([] if row is None else [row])
-        self.document_text.setHtml(text)
-        self._export_to = ""
-        self.Error.not_exported(problem, shown=bool(problem))
-        self.Information.exported(exported, shown=bool(exported) and not problem)
+            if former is None or former.explored is not explored or former.hits is not listing.hits:
+                self.tree.show_listing(listing, self._to_open)
+            self._to_open = set()
+            self.document_view.show_listing(listing)
+            self.heading.setText(listing.heading)
+        if view.row not in self.document_view.selected_rows():
+            self.document_view.select_rows(
+                [] if view.row is None else [view.row], make_current=True
+            )
+        self.document_text.setHtml(view.document)
+        self.banner.setVisible(
+            bool(self.kept.model and self.result.basis and self.basis != self.result.basis)
+        )
+        self._show_chosen()
+        self._show_answers(view)
 
-    def _chosen(self) -> list[int]:
-        names = [] if self.listing is None else self.listing.explored.clustering.names
-        return [cluster for cluster, name in enumerate(names) if name in self.selection]
+    def on_exception(self, ex: Exception) -> None:
+        super().on_exception(ex)
+        if isinstance(ex, MissingModelError):
+            self.offer.offer(ex.name, is_needed=True)
+        else:
+            self.pending.clear()
+        self._show_chosen()
+
+    def onDeleteWidget(self) -> None:
+        self.offer.shutdown()
+        super().onDeleteWidget()
+
+    def _show_answers(self, view: View) -> None:
+        waiting = "; ".join(describe(self.edits[position]) for position in self.waiting or ())
+        self.Warning.waiting(waiting, shown=bool(waiting))
+        self.Warning.not_done(view.problem, shown=bool(view.problem))
+        self.Information.done.clear()
+        for answer in view.answers:
+            if isinstance(answer, Report):
+                self._review(answer)
+            else:
+                self.Information.done(answer)
 
     def _show_chosen(self) -> None:
-        chosen, explored = self._chosen(), self.listing and self.listing.explored
-        if chosen != self.cluster_view.selected_rows():
-            self.cluster_view.select_rows(chosen)
+        ids, listing = self.chosen(), self.listing
+        self.tree.choose(ids or [NONE if self.mode == "none" else ALL])
+        top = [] if listing is None else listing.explored.clustering.ids or []
         for drawing in (self.map_view, self.upset_view):
-            drawing.show_selection(chosen, self.mode)
-        offered = []
-        if explored and len(chosen) == 1:
-            suggestion = explored.overview.suggestions[chosen[0]]
-            offered = [
-                explored.clustering.names[chosen[0]],
-                suggestion.text,
-                *suggestion.runners_up,
-            ]
-        if not (self.name_box.hasFocus() and offered[:1] == [self.name_box.itemText(0)]):
-            self.name_box.clear()  # unless the user is typing there
-            self.name_box.addItems(list(dict.fromkeys(offered)))
-        self.name_box.setEnabled(len(chosen) == 1)
-        n_clusters = len(explored.clustering.names) if explored else 0
-        possible = {
-            "Merge": len(chosen) > 1,
-            "Split": len(chosen) == 1,
-            "Discard": 0 < len(chosen) < n_clusters,
-            "Undo": bool(self._undo),
-            "Redo": bool(self._redo),
-            "Export…": explored is not None,
+            drawing.show_selection(
+                [place for place, id_ in enumerate(top) if id_ in ids], self.mode
+            )
+        single = next((c for c in self._clusters() if [c.id] == ids), None)
+        is_current = listing is not None and list(listing.choice.names) == self.selection
+        about = (listing.runners_up, listing.description) if listing and is_current else ([], "")
+        self.name_box.offer([single.name, *about[0]] if single else [])
+        self.details.show_cluster(single, about[1])
+        has_parts = single is not None and any(c.parent == single.id for c in self._clusters())
+        possible = dict.fromkeys(self.buttons, listing is not None) | {
+            "Split": single is not None or (listing is not None and self.mode == "none"),
+            "Merge": len(ids) > 1,
+            "Group": len(ids) > 1 or has_parts,
+            "Discard": bool(ids) and not set(ids) >= set(top),
+            "Undo": bool(self.past),
+            "Redo": bool(self.future),
+            "Load…": self.data is not None,
+            "Accept Offers": bool(listing and listing.n_offers),
         }
         for title, enabled in possible.items():
             self.buttons[title].setEnabled(enabled)
-        self._forget_button.setVisible(bool(explored and explored.set_aside))
+        self.buttons["Group"].setText("Ungroup" if has_parts else "Group")
+        offers = f"{listing.n_offers:,}" if listing and listing.n_offers else "No"
+        self.buttons["Accept Offers"].setText(
+            "Accept These" if self.order == "offered" else f"{offers} Offers"
+        )
 
     def _draw_upset(self) -> None:
         if self.listing is not None:
             explored = self.listing.explored
-            found = (
-                explored.overview.overlaps if self.only_overlaps else explored.overview.combinations
+            self.upset_view.draw(
+                explored, explored.overlaps if self.only_overlaps else explored.combinations
             )
-            self.upset_view.draw(explored, found)
-            self.upset_view.show_selection(self._chosen(), self.mode)
 
-    def _change_edits(self, edits: list[Edit], history: list[list[Edit]]) -> None:
-        history.append(self.edits)
-        self.edits = edits
-        self.update_outputs()
+    def _show_query(self, query: str) -> None:
+        if query != self.query.strip():
+            self.query = query
+            self.search.blockSignals(True)
+            self.search.setText(query)
+            self.search.blockSignals(False)
 
     def _search(self, query: str) -> None:
         self.query = query
         self.update_outputs()
 
     def _open_document(self) -> None:
-        self._document = next(iter(self.document_view.selected_rows()), None)
-        self.update_outputs()
-
-    def _ask_to_export(self) -> None:
-        path, _ = QFileDialog.getSaveFileName(
-            self, "Export a Page", "clusters.html", "HTML (*.html)"
-        )
-        if path:
-            self.export(path if path.lower().endswith((".html", ".htm")) else f"{path}.html")
+        rows = self.document_view.selected_rows()
+        if rows and self._row not in rows:
+            self._row = rows[0]
+            self.tabs.setCurrentIndex(_DOCUMENT)
+            self.update_outputs()
 
     def send_report(self) -> None:
         if self.listing is not None:
-            made = [describe(e) for e in self.edits if e not in self.listing.explored.set_aside]
-            report_settings(
-                self, {"Input": self.result.description, "Edits": "; ".join(made) or "none"}
+            whose = (
+                "The workflow's own, as edited or loaded" if self.kept.model else "From upstream"
             )
-            report_view(self, "Clusters", self.cluster_view)
+            report_settings(self, {"Input": self.result.description, "Clusters": whose})
+            report_tree(self, "Clusters", self.tree)
             self.report_plot("Map", self.map_view.scene())
             self.report_plot("Intersections", self.upset_view.scene())

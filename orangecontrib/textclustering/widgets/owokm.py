@@ -6,26 +6,30 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtWidgets import QHBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input
 
 from ..arrays import count_true, largest
-from ..clustering import Clustering
+from ..editing import ClusteredDocuments
 from ..estimator import OverlappingKMeans
+from ..learning import by_centres
 from ..limits import MAX_CLUSTERS
+from ..meaning import SentenceModel
 from ..memo import Memo
+from ..model.joint import with_meaning
 from ..okm import THESIS_SETTINGS
-from ..pipeline import find_clusters
+from ..pipeline import find_clusters, notices_of
 from ..progress import Progress, part
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
+from ..tables.known_clusters import read_known
 from ..tables.vectors import KINDS, available_kinds, read_features
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin
+from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
 from .common.plots import StillPlot, cluster_colors
-from .common.reading import TextWidget
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
@@ -38,7 +42,7 @@ _BAR = "#4c9be8"
 @dataclass(frozen=True, eq=False)
 class Result:
     model: OverlappingKMeans
-    clustering: Clustering
+    clustering: ClusteredDocuments
     top_features: list[str]
     #: How many documents are in 0, 1, 2... clusters.
     per_document: np.ndarray
@@ -46,58 +50,82 @@ class Result:
     description: str
     notices: list[str]
     outputs: dict[str, Table]
+    sentence_model: SentenceModel | None
+    offer: str
 
 
 def run(
-    data: Table,
+    tables: tuple[Table, Table | None],
     choices: tuple[str, str, bool],
     model: OverlappingKMeans,
+    meaning: Meaning,
+    only_known: bool,
     memo: Memo,
     progress: Progress,
 ) -> Result:
-    read = partial(read_features, data, *choices, part(progress, 0, 0.4))
+    read = partial(read_features, tables[0], *choices, part(progress, 0, 0.1))
     features = memo.once("features", choices, read, progress)
-    documents, vectors = features.documents, features.vectors
+    documents, vectors, sentence_model, offer = features.documents, features.vectors, None, ""
+    if features.is_text:  # with other settings than ours, a user is comparing algorithms
+        is_plain = documents.reader.preprocessing is None and model.init == "informed"
+        sentence_model = meaning.model(documents, is_plain and not model.weighted)
+        offer = "" if sentence_model else meaning.offered(documents)
+    if sentence_model is not None:
+        vectors = with_meaning(documents, vectors, sentence_model, part(progress, 0.1, 0.6))
+    known = None if tables[1] is None else read_known(tables[1])
     model.metric = model.metric or vectors.usual_metric
-    found = find_clusters(documents, vectors, model, part(progress, 0.4, 0.9))
+    model.n_clusters = len(known) if known and only_known else model.n_clusters
+    found = find_clusters(documents, vectors, model, part(progress, 0.6, 0.9), known)
     method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
-    centres = model.cluster_centers_
+    tree = found.cluster_model
+    own = [cluster.centres[0] for cluster in tree.children(None)]
+    centres = np.array(
+        [by_centres(tree, each).centres.points[each[1], : len(vectors.labels)] for each in own]
+    )
+    settings = model.get_params() | {"meaning": sentence_model.name if sentence_model else "none"}
     in_own_units = centres * getattr(vectors.space, "scale", 1) + getattr(
         vectors.space, "offset", 0
     )
     outputs = {
-        "data": write_clustering(documents, found, found.cluster_model, method, with_fit=True),
+        "data": write_clustering(
+            documents, found, found.cluster_model, method, with_fit=True, settings=settings
+        ),
         "centroids": centroids_table(in_own_units, features.variables, found.names),
         "memberships": memberships_table(found),
     }
     excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
     counts = found.memberships.sum(axis=1)
+    also = f", and meaning by {sentence_model.name}" if sentence_model else ""
     return Result(
         model,
         found,
         [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),
         count_true(found.fits_nowhere() & (counts > 0)),
-        f"{features.description}; {_METRICS[model.metric].lower()} distance",
-        [*features.notices, *model.notices_, *found.unclustered_notices()],
+        f"{features.description}{also}; {_METRICS[model.metric].lower()} distance",
+        [*features.notices, *notices_of(found, vectors)],
         outputs,
+        sentence_model,
+        offer,
     )
 
 
 def summary(result: Result) -> str:
     """The result in a few sentences."""
-    clustering, ranked = result.clustering, list(result.model.n_clusters_merits_)
+    clustering, ranked = result.clustering, list(getattr(result.model, "n_clusters_merits_", ()))
     text = f"{len(clustering.names)} clusters"
     if ranked:
         runners_up = ", ".join(map(str, ranked[1:4]))
         text += ", chosen automatically" + (f" (runners-up: {runners_up})" if runners_up else "")
+    if len(clustering.subclusters.names) > len(clustering.names):
+        text += f", with {len(clustering.subclusters.names)} subclusters"
     text += f". {clustering.clusters_per_document:.2f} clusters a document."
     if result.n_poor:
-        text += f" Documents that fit nowhere (column Fit): {result.n_poor:,}."
+        text += f" Documents that fit poorly (column Fit): {result.n_poor:,}."
     return text
 
 
-class OWOverlappingKMeans(TextWidget):
+class OWOverlappingKMeans(MeaningWidget):
     name = "Overlapping K-Means"
     description = "Find clusters that may overlap, in documents or in numbers."
     icon = icon_path("OverlappingKMeans")
@@ -105,13 +133,15 @@ class OWOverlappingKMeans(TextWidget):
     keywords = "okm, clustering, topics"
 
     class Inputs:
-        data = table_input("Data")
+        data = table_input("Data", default=True)
+        known = Input("Known Clusters", Table, explicit=True)
 
     class Outputs:
         data = table_output("Data", default=True)
         centroids = table_output("Centroids", dynamic=False)
         memberships = table_output("Memberships", dynamic=False)
 
+    graph_name = "plots"
     RECOMMENDED: ClassVar[dict[str, Any]] = {
         "overlap": 50,
         "distance": "",
@@ -135,27 +165,35 @@ class OWOverlappingKMeans(TextWidget):
     weighted = Setting(False)
     normalize = Setting(True)
     seed = Setting(0)
+    only_known = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__("Cluster by:")
+        self.known: Table | None = None
+        choices = {AUTOMATIC: "Automatic", WORDS: "Words alone", DEFAULT: "Words and meaning"}
+        tip = "Automatic adds meaning to raw text, once a sentence model is on this computer."
+        self.add_meaning(self.input_form, "Meaning:", choices, tip)
         self._add_controls()
         self.summary = plain_label()
         self.view = TableView(TableView.NoSelection)
         self.overlap_plot = StillPlot("Clusters that a document is in", "Documents")
         self.objective_plot = StillPlot("Iteration", "Objective")
-        plots = QHBoxLayout()
+        self.plots = gui.hBox(None)
         for plot in (self.overlap_plot, self.objective_plot):
             plot.setFixedHeight(170)
-            plots.addWidget(plot)
+            self.plots.layout().addWidget(plot)
         self.mainArea.layout().addWidget(self.summary)
         self.mainArea.layout().addWidget(self.view, 1)
-        self.mainArea.layout().addLayout(plots)
+        self.mainArea.layout().addWidget(self.plots)
 
     def _add_controls(self) -> None:
         box = form(self.controlArea, "Clusters")
         tip = "Automatic shows its choice, and the runners-up, above the table."
         box.addRow("Number:", spin(self, "n_clusters", 0, MAX_CLUSTERS, tip, lowest="Automatic"))
         box.addRow("Overlap:", overlap_slider(self))
+        tip = "Otherwise more clusters are found, among the documents that those leave."
+        box.addRow(check(self, "only_known", "Only the known clusters", tip))
+        self.controls.only_known.hide()
 
         box = form(self.controlArea, "Method")
         tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."
@@ -180,12 +218,16 @@ class OWOverlappingKMeans(TextWidget):
     def set_data(self, data: Table | None) -> None:
         self.data = data
 
+    @Inputs.known
+    def set_known(self, known: Table | None) -> None:
+        self.known = known
+        self.controls.only_known.setVisible(known is not None)
+
     def other_sources(self, data: Table) -> dict[str, str]:
         return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
 
     def changed_since_version_1(self) -> str:
-        is_words = "Words of" in self.result.description or self.result.model.metric == "cosine"
-        return "clusters" * (is_words or 0 < self.overlap < 100)
+        return "clusters" * (self.result.model.metric == "cosine" or 0 < self.overlap < 100)
 
     def job(self) -> Job | None:
         if self.data is None:
@@ -201,7 +243,8 @@ class OWOverlappingKMeans(TextWidget):
             weighted=self.weighted,
         )
         choices = self.source, self.language, self.normalize
-        return partial(run, self.data, choices, model, self.memo)
+        tables, meaning = (self.data, self.known), self.chosen_meaning()
+        return partial(run, tables, choices, model, meaning, self.only_known, self.memo)
 
     def show_result(self) -> None:
         super().show_result()
@@ -231,7 +274,7 @@ class OWOverlappingKMeans(TextWidget):
         )
         self.overlap_plot.addItem(bars)
         self.overlap_plot.tick_at(present.tolist())
-        history = result.model.objective_history_
+        history = getattr(result.model, "objective_history_", [])
         self.objective_plot.plot(
             np.arange(len(history)) + 1, history, pen=pg.mkPen(_BAR, width=2),
             symbol="o", symbolSize=6, symbolBrush=_BAR, symbolPen=None,
@@ -240,14 +283,16 @@ class OWOverlappingKMeans(TextWidget):
 
     def send_report(self) -> None:
         if self.result is not None:
+            first = by_centres(self.result.clustering.cluster_model, (0, 0))
             settings = {
                 "Input": self.result.description,
                 "Result": summary(self.result),
-                "Overlap": f"{self.overlap} % (α = {self.result.model.overlap_penalty_:.3g})",
+                "Overlap": f"{self.overlap} % (α = {first.centres.penalty:.3g})",
                 "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
                 "Stop when": _STOPS[self.stop],
                 "Weighted": "yes" if self.weighted else "no",
             }
             report_settings(self, settings)
             report_view(self, "Clusters", self.view)
+            self.report_plot("Overlap", self.overlap_plot.plotItem)
             self.report_plot("Objective", self.objective_plot.plotItem)

@@ -41,6 +41,7 @@ class OWStepByStep(ThreadedWidget):
         data = table_output("Data", default=True)
         centroids = table_output("Centroids", dynamic=False)
 
+    graph_name = "pictures"
     VIEW_SETTINGS = (*ThreadedWidget.VIEW_SETTINGS, "step", "beside")
 
     x_name = Setting("", schema_only=True)
@@ -74,7 +75,7 @@ class OWStepByStep(ThreadedWidget):
         box = gui.vBox(self.controlArea, "Costs of the clicked point (★ is its image)")
         box.layout().addWidget(self.candidates)
 
-        planes, row = QHBoxLayout(), QHBoxLayout()
+        self.pictures, planes, row = gui.vBox(None), QHBoxLayout(), QHBoxLayout()
         self.planes = [Plane(), Plane()]
         for plane in self.planes:
             # Queued, since redrawing removes the very item that sends the signal.
@@ -95,9 +96,10 @@ class OWStepByStep(ThreadedWidget):
         self.explanation, self.objective_plot = plain_label(), StillPlot("Step", "Objective")
         self.objective_plot.setFixedHeight(130)
         self.objective_plot.addLegend(offset=(-5, 1), colCount=2)
-        layout = self.mainArea.layout()
+        self.mainArea.layout().addWidget(self.pictures, 1)
+        self.mainArea.layout().addLayout(row)
+        layout = self.pictures.layout()
         layout.addLayout(planes, 1)
-        layout.addLayout(row)
         layout.addWidget(self.explanation)
         layout.addWidget(self.objective_plot)
         self.show_result()

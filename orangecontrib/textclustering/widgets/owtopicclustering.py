@@ -51,8 +51,13 @@ def run(
     found = TableTopics.find(read_documents(data, choice, language), cutoff, part(progress, 0, 0.7))
     clusters = cluster_topics(found.reader, found.topics, *options, part(progress, 0.7, 0.85))
     texts = found.documents.texts
+    settings = dict(zip(("n_clusters", "rule", "centroid", "overlap"), options, strict=True)) | {
+        "cutoff": cutoff
+    }
     summaries = summarize(found.documents, clusters.memberships, part(progress, 0.85, 0.95))
-    output = write_clustering(found.documents, clusters, clusters.cluster_model, "Topic Clustering")
+    output = write_clustering(
+        found.documents, clusters, clusters.cluster_model, "Topic Clustering", settings=settings
+    )
     centres = [snippet(texts[row]) for row in clusters.centres]
     names = new_table(
         "Names",

@@ -11,7 +11,7 @@ from ...model.clusters import ClusterModel
 from ...model.divisions import ByCentres
 from ...model.spaces import Columns
 from ...okm import Centres, Costs
-from ...okm.run import overlap_to_penalty
+from ...okm.overlap import overlap_to_penalty
 from ...okm.stepping import State, states
 from ...progress import Progress
 from ...tables.building import columns

@@ -10,16 +10,17 @@ from AnyQt.QtWidgets import QHeaderView, QTableView
 from .table_view import plain_tooltip
 
 _ROOT = QModelIndex()
-_NAME_LENGTH = 110  # pixels
+_NAME_LENGTH = 150  # pixels
 
 
 class _Counts(QAbstractTableModel):
     def __init__(
-        self, parent: Any, counts: np.ndarray, rows: list[str], columns: list[str]
+        self, parent: Any, counts: np.ndarray, rows: list[str], columns: list[str], cells: Any
     ) -> None:
         super().__init__(parent)
+        self.cells = cells
         self.counts, self.names = counts, {Qt.Vertical: rows, Qt.Horizontal: columns}
-        self.shades = np.sqrt(counts / max(counts.max(initial=0), 1))
+        self.shades = np.sqrt(counts / (counts.max(initial=0) or 1))
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else self.counts.shape[0]
@@ -30,14 +31,14 @@ class _Counts(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         row, column = index.row(), index.column()
         if role == Qt.DisplayRole:
-            return str(self.counts[row, column] or "")
+            return str((self.counts if self.cells is None else self.cells)[row, column] or "")
         if role == Qt.BackgroundRole:
-            return QColor(240, 130, 30, int(210 * self.shades[row, column]))
+            return QColor(240, 130, 30, int(190 * self.shades[row, column]))
         if role == Qt.TextAlignmentRole:
             return int(Qt.AlignCenter)
         if role == Qt.ToolTipRole:
             both = f"{self.names[Qt.Vertical][row]} and {self.names[Qt.Horizontal][column]}"
-            return plain_tooltip(f"{self.counts[row, column]:,} in both {both}")
+            return plain_tooltip(f"{index.data() or 0} in both {both}")
         return None
 
     def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
@@ -70,20 +71,27 @@ class _UprightHeader(QHeaderView):
 class HeatMap(QTableView):
     """Cells can be selected, one or several."""
 
-    def __init__(self) -> None:
+    def __init__(self, upright: bool = True) -> None:
         super().__init__(showGrid=False)
-        self.setHorizontalHeader(_UprightHeader(Qt.Horizontal, self))
-        self.verticalHeader().setMaximumWidth(170)
+        if upright:
+            self.setHorizontalHeader(_UprightHeader(Qt.Horizontal, self))
+        self.verticalHeader().setMaximumWidth(320)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.setCornerButtonEnabled(False)
         self.set_counts(np.zeros((0, 0), int), [], [])
 
-    def set_counts(self, counts: np.ndarray, rows: list[str], columns: list[str]) -> None:
+    def set_counts(
+        self, counts: np.ndarray, rows: list[str], columns: list[str], cells: Any = None
+    ) -> None:
+        """`cells` are texts to show in place of the counts."""
         former = self.model()
-        self.setModel(_Counts(self, counts, rows, columns))
+        self.setModel(_Counts(self, counts, rows, columns, cells))
         if former is not None:
             former.deleteLater()
-        width = self.fontMetrics().horizontalAdvance(f"{counts.max(initial=100)}") + 12
+        widest = str(counts.max(initial=100))
+        if cells is not None:
+            widest = max(["0,000 · 00.0% ▲", *(name[:22] for name in columns)], key=len)
+        width = self.fontMetrics().horizontalAdvance(widest) + 12
         self.horizontalHeader().setDefaultSectionSize(width)
 
     def selected_cells(self) -> list[list[str]]:

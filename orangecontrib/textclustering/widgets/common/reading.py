@@ -64,7 +64,7 @@ class ClustersWidget(TextWidget, openclass=True):
         self.input_form.insertRow(
             0, "Clusters:", Choice(self, "clustering", {"": "Automatic"}, tip)
         )
-        tip = "Large clusters get a second phrase too, when the first covers only a part of them."
+        tip = "Names get up to three phrases, even where the first says nearly all."
         self.input_form.addRow(check(self, "fuller_names", "Fuller names", tip))
         tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
         self.input_form.addRow(check(self, "keep_terms", "Keep term columns in the output", tip))

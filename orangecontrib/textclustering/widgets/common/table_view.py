@@ -86,6 +86,9 @@ class ColumnsModel(QAbstractTableModel):
             return font
         return None
 
+    def flags(self, index: QModelIndex) -> Any:
+        return super().flags(index) | Qt.ItemIsDragEnabled  # where the view allows it
+
     def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
         if orientation != Qt.Horizontal or section >= len(self.columns):
             return None
@@ -161,7 +164,7 @@ class TableView(QTableView):
     def selected_rows(self) -> list[int]:
         return list(self._chosen)
 
-    def select_rows(self, rows: Iterable[int]) -> None:
+    def select_rows(self, rows: Iterable[int], make_current: bool = False) -> None:
         """Select rows, without a signal."""
         self._chosen = sorted(rows)
         places = np.flatnonzero(np.isin(self.shown_rows, self._chosen))
@@ -172,6 +175,10 @@ class TableView(QTableView):
                 selection.select(*ends)
         self._quiet = True
         self.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+        if make_current and len(places):  # where the arrow keys go on from
+            self.selectionModel().setCurrentIndex(
+                self._model.index(int(places[0]), 0), QItemSelectionModel.NoUpdate
+            )
         self._quiet = False
 
     def _selection_changed(self) -> None:

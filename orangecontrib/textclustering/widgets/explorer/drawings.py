@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from AnyQt.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from AnyQt.QtGui import QColor, QFont, QFontMetrics, QPainter, QPalette, QPen, QTransform
+from AnyQt.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPainterPath,
+    QPainterPathStroker,
+    QPalette,
+    QPen,
+    QTransform,
+)
 from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 
 from ...explore.layout import LINE_HEIGHT
 from ...explore.overlaps import Intersection
 from ..common.table_view import plain_tooltip
-from .session import Explored
+from .views import Explored
 
 _NO_PEN = QPen(Qt.NoPen)
 _GREY = QColor(128, 128, 128, 80)
@@ -22,7 +32,7 @@ class Drawing(QGraphicsView):
     #: The clusters, the mode, and whether to add to the selection.
     picked = pyqtSignal(list, str, bool)
     #: Below this, labels are hard to read, and the view scrolls instead.
-    SMALLEST_SCALE = 0.8
+    SMALLEST_SCALE = 0.7
 
     def __init__(self) -> None:
         super().__init__()
@@ -91,7 +101,12 @@ class MapView(Drawing):
         scene, nodes, names = self.scene(), explored.cluster_map.nodes, explored.clustering.names
         for link in explored.cluster_map.links:
             first, second = nodes[link.first], nodes[link.second]
-            line = scene.addLine(first.x, first.y, second.x, second.y, QPen(_GREY, link.width))
+            curve = QPainterPath(QPointF(first.x, first.y))
+            curve.quadTo(*link.bend, second.x, second.y)
+            stroker = QPainterPathStroker(
+                QPen(_GREY, link.width)
+            )  # so that only the line is clicked
+            line = scene.addPath(stroker.createStroke(curve), _NO_PEN, _GREY)
             tip = f"{link.shared:,} in both {names[link.first]} and {names[link.second]}"
             self._clickable([line], (link.first, link.second), "all", tip)
         ground = self.palette().color(QPalette.Base)
@@ -116,7 +131,7 @@ class UpSetView(Drawing):
     """A row for each cluster, and a column for each of the largest combinations of them."""
 
     SMALLEST_SCALE = 1.0
-    _ROW, _COLUMN, _BARS, _NAMES, _SIZES = 18, 20, 90, 150, 45
+    _ROW, _COLUMN, _BARS, _NAMES, _SIZES = 18, 20, 90, 230, 35
 
     def draw(self, explored: Explored, combinations: list[Intersection]) -> None:
         self.clear()

@@ -1,0 +1,112 @@
+"""Clusters that a user knows of, from their names, keywords or examples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import Bools, Floats, Rows, dense, means, squared_lengths, unit_rows
+from .clustering import one_hot
+from .documents import Documents
+from .errors import InputError
+from .fitting import with_floors
+from .model.divisions import ByCentres, rows_in
+from .model.joint import EVERY_KEY, JointSpace
+from .model.spaces import OwnTokens, Space, TermSpace, Vectors
+from .okm import Centres, Costs
+from .okm.centres import compact
+from .okm.overlap import overlap_to_penalty
+from .progress import Progress
+from .start.starter import Guide, Starter
+from .threads import one_thread
+
+#: By the name of each cluster, its keywords or example texts.
+Known = Mapping[str, Sequence[str]]
+
+_ROUNDS = 3
+#: A cluster is there if a document is this near its seed, as a share of the usual strength.
+_THERE = 0.5
+#: It learns from those of its documents that are at least this share as near as the nearest.
+_NEAR = 0.4
+#: A subject whose centre has this cosine with a known cluster's is that cluster.
+_SAME_SUBJECT, _SAME_BROAD_SUBJECT = 0.35, 0.4
+
+
+def checked_names(known: Known, taken: Sequence[str] = ()) -> list[str]:
+    names = [" ".join(str(name).split()) for name in known]
+    if any(isinstance(examples, str) for examples in known.values()):
+        raise InputError("Give each known cluster a list of examples, not one string.")
+    if not all(names) or len({*names, *taken}) < len(names) + len(set(taken)):
+        raise InputError("Each known cluster needs a name of its own.")
+    return names
+
+
+def seeds(known: Known, space: Space, documents: Documents) -> Floats:
+    """(clusters, features) the mean of each one's name and examples."""
+    terms = space.terms if isinstance(space, JointSpace) else space
+    if not isinstance(terms, TermSpace) or not documents.are_prose:
+        raise InputError("Known clusters need texts. Cluster by a text column, not by numbers.")
+    if isinstance(space, JointSpace):
+        space = replace(space, key_limit=EVERY_KEY if space.key_limit else 0)
+    texts = [text for name, examples in known.items() for text in (name, *examples)]
+    owners = np.repeat(np.arange(len(known)), [1 + len(examples) for examples in known.values()])
+    given = documents.like(texts) if isinstance(terms.counter, OwnTokens) else Documents(texts)
+    return means(space.rows(given), one_hot(owners, len(known)))
+
+
+def known_division(
+    documents: Documents, vectors: Vectors, first: Floats, overlap: float, progress: Progress
+) -> ByCentres:
+    """Its first centres grow from the seeds. The rest are the other subjects of the documents,
+    which no cluster shows: they are there so that a known cluster does not take them over."""
+    rows = rows_in(vectors.space, documents)
+    counted = squared_lengths(rows) > 0
+    if vectors.counted is not None and vectors.counted.any():
+        counted &= vectors.counted
+    guide = Guide(vectors.memo, documents.keys, counted, wants_fine_groups=True)
+    with one_thread():
+        starter = Starter(rows, "cosine", guide)
+        start = starter.start("informed", 0, None, np.random.RandomState(0), progress)
+        groups = starter.fine_groups(progress)
+        assert groups is not None
+        learnt, subjects = starter.rows, unit_rows(means(rows, one_hot(groups, groups.max() + 1)))
+        if vectors.non_answers is not None and vectors.non_answers.any():
+            apart = np.flatnonzero(vectors.non_answers)[:1]
+            subjects = np.vstack((subjects, dense(rows[apart])))
+            learnt = rows[np.append(starter.positions, apart)]
+        broad = unit_rows(start.centres)
+        usual = np.median((learnt @ subjects.T).max(axis=1, initial=0))
+        points, is_there = _grown(learnt, unit_rows(first), _THERE * usual)
+        others = subjects[~_claimed(subjects, broad, points[is_there])]
+        points = compact(np.vstack((points, others)) / 2)
+        penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
+    division = with_floors(
+        ByCentres(vectors.space, Centres(points, "cosine", penalty)), documents, counted
+    )
+    assert division.floors is not None
+    division.floors[: len(first)][~is_there] = max(_THERE * usual, 0.01) * 1.5
+    return division
+
+
+def _claimed(subjects: Floats, broad: Floats, points: Floats) -> Bools:
+    """Which fine subjects are a known cluster's: by themselves, or by the broad one they are in."""
+    fine, whole = ((each @ points.T).max(axis=1, initial=0) for each in (subjects, broad))
+    return (fine >= _SAME_SUBJECT) | (whole >= _SAME_BROAD_SUBJECT)[
+        (subjects @ broad.T).argmax(axis=1)
+    ]
+
+
+def _grown(rows: Rows, first: Floats, least: float) -> tuple[Floats, Bools]:
+    """Each seed, again and again averaged with the mean of the documents that are clearly its."""
+    to_seed, points = rows @ first.T, first
+    is_there = to_seed.max(axis=0) >= max(least, 1e-6)
+    for _ in range(_ROUNDS):
+        strengths = rows @ points.T
+        own = one_hot(strengths.argmax(axis=1), len(points)) & (to_seed > 0) & is_there
+        for cluster in np.flatnonzero(own.any(axis=0)):
+            ranked = np.sort(strengths[own[:, cluster], cluster])
+            own[:, cluster] &= strengths[:, cluster] >= max(
+                ranked[len(ranked) // 5], _NEAR * ranked[-3:].mean()
+            )
+        points = unit_rows(unit_rows(means(rows, own)) + first)
+    return points, is_there

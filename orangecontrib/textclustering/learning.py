@@ -1,0 +1,105 @@
+"""How a model takes in what a user has decided."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, dense, unit_rows
+from .documents import Documents
+from .errors import InputError
+from .fitting import FLOOR
+from .model.clusters import Cluster, ClusterModel
+from .model.divisions import ByCentres, Centre, rows_in
+from .okm.centres import compact
+
+#: As how many of a cluster's documents one counts that a user has put in, or taken out.
+_FOR, _AGAINST = 5, 3
+
+
+def by_centres(model: ClusterModel, centre: Centre) -> ByCentres:
+    division = model.divisions[centre[0]]
+    if not isinstance(division, ByCentres):
+        raise InputError("These clusters have no centres that could learn.")
+    return division
+
+
+def nearness(
+    model: ClusterModel, centres: list[Centre], documents: Documents, rows: Ints
+) -> Floats:
+    """(rows, centres) the strengths that some documents would have."""
+    numbers = {number: by_centres(model, (number, 0)) for number, _ in centres}
+    placed = {number: division.place(documents, rows)[1] for number, division in numbers.items()}
+    return np.column_stack([placed[number][:, index] for number, index in centres])
+
+
+def nearest_leaves(model: ClusterModel, id_: int, documents: Documents, rows: Ints) -> Ints:
+    """(rows,) the id of the leaf under a cluster that suits each document best."""
+    owners = [(leaf.id, centre) for leaf in model.leaves(id_) for centre in leaf.centres]
+    best = nearness(model, [centre for _, centre in owners], documents, rows).argmax(axis=1)
+    return np.array([leaf for leaf, _ in owners])[best]
+
+
+def taught(
+    model: ClusterModel, cluster: Cluster, size: int, documents: Documents, right: Ints, wrong: Ints
+) -> ClusterModel:
+    """Move a cluster's centres toward its `right` documents and away from the `wrong` (Rocchio)."""
+    rows, weights = np.append(right, wrong), np.repeat([_FOR, -_AGAINST], [len(right), len(wrong)])
+    if not len(rows) or not cluster.centres:
+        return model
+    nearest = nearness(model, list(cluster.centres), documents, rows).argmax(axis=1)
+    for place in np.unique(nearest):
+        number, index = cluster.centres[place]
+        division, own = by_centres(model, (number, index)), nearest == place
+        vectors, points = (
+            rows_in(division.space, documents)[rows[own]],
+            division.centres.points.copy(),
+        )
+        is_cosine, mass = (
+            division.centres.metric == "cosine",
+            size + _FOR + np.abs(weights[own]).sum(),
+        )
+        if is_cosine:  # its length stays, which weighs it in the mean of two centres
+            pull = dense(unit_rows(vectors).T @ weights[own])
+            moved = (size + _FOR) * points[index] + pull
+            length = np.linalg.norm(points[index]) or 0.5
+            points[index] = compact(unit_rows(moved[None]) * length)[0]
+        else:
+            points[index] += weights[own] @ (dense(vectors) - points[index]) / mass
+        model = model.with_division(number, centres=replace(division.centres, points=points))
+    return model
+
+
+def holding(model: ClusterModel, free: Bools, wanted: Bools, keys: Ints) -> ClusterModel:
+    """Hold documents in the leaves where they are `wanted`, wherever the centres differ."""
+    held: dict[int, dict[str, Any]] = {
+        leaf.id: {
+            "held_in": tuple(np.unique(keys[should & ~is_in]).tolist()),
+            "held_out": tuple(np.unique(keys[is_in & ~should]).tolist()),
+        }
+        for leaf, is_in, should in zip(model.all_leaves(), free.T, wanted.T, strict=True)
+    }
+    return replace(model, clusters=tuple(replace(c, **held.get(c.id, {})) for c in model.clusters))
+
+
+def without_holds(model: ClusterModel) -> ClusterModel:
+    clusters = (replace(cluster, held_in=(), held_out=()) for cluster in model.clusters)
+    return replace(model, clusters=tuple(clusters))
+
+
+def with_strictness(model: ClusterModel, id_: int, strictness: float) -> ClusterModel:
+    """At 1, members need more than the usual strength. At -1, a third of it is enough."""
+    if not -1 <= strictness <= 1:
+        raise InputError(f"Strictness goes from -1 to 1, and cannot be {strictness}.")
+    cluster = model[id_]
+    for child in [] if cluster.centres else model.children(id_):
+        model = with_strictness(model, child.id, strictness)
+    for number, index in cluster.centres:
+        division, usual = by_centres(model, (number, index)), cluster.usual_strength
+        count = len(division.centres)
+        least = np.zeros(count) if division.least is None else division.least.copy()
+        reach = np.full(count, 2.0) if division.reach is None else division.reach.copy()
+        least[index] = usual * (FLOOR + 0.7 * strictness) * (strictness > 0)
+        reach[index] = max(usual * (1 + strictness * 2 / 3), 1e-6) if strictness < 0 else 2
+        model = model.with_division(number, least=least, reach=reach)
+    return model.changed(id_, strictness=float(strictness))

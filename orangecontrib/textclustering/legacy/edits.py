@@ -1,0 +1,88 @@
+"""The edits that Cluster Explorer stored in version 1, made again on today's clusters.
+
+Each is {"action": ..., "targets": [sketch, ...], "names": [...], "text": a typed name}.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..clustering import free_names, shared_counts
+from ..editing import ClusteredDocuments
+from ..errors import InputError
+from ..progress import Progress
+from ..sketches import SKETCH, resemblance, sketch
+
+_SAME = 0.75  # of the documents of either cluster are in both
+_ENOUGH = 0.25  # of a sketch's documents must be there
+
+
+def describe(edit: dict[str, Any]) -> str:
+    if edit["action"] == "rename":
+        return f'the name "{edit["text"]}"'
+    doing = {"merge": "merging", "split": "splitting", "discard": "discarding"}[edit["action"]]
+    return f"{doing} " + " and ".join(f'"{name}"' for name in edit["names"])
+
+
+def replay(
+    edit: dict[str, Any], result: ClusteredDocuments, progress: Progress
+) -> ClusteredDocuments:
+    """An `InputError` if the edit's documents are not there."""
+    ids: list[int] = []
+    for target, name in zip(edit["targets"], edit["names"], strict=True):
+        keys = result.texts.keys
+        alike = [resemblance(target, sketch(keys[members])) for members in result.memberships.T]
+        free = [
+            (share, id_)
+            for share, id_ in zip(alike, result.ids or [], strict=True)
+            if id_ not in ids
+        ]
+        share, id_ = max(
+            free, key=lambda pair: (pair[0], result.cluster(pair[1]).name == name), default=(0, 0)
+        )
+        if share < _SAME:
+            id_, result = (
+                result.cluster_model.next_id,
+                _rebuilt(result, target, name, ids, progress),
+            )
+        ids.append(id_)
+    if edit["action"] == "rename":
+        model = result.cluster_model
+        for other in [c for c in model.clusters if c.name == edit["text"] and not c.typed]:
+            model = model.changed(other.id, name="")
+        return result.under(model.rename(ids[0], edit["text"])).completed(progress)
+    if edit["action"] == "merge":
+        return result.merge(ids, progress)
+    if edit["action"] == "discard":
+        return result.discard(ids)
+    whole, larger = result.cluster(ids[0]), result.cluster_model.next_id
+    halves = result.split(ids[0], 2, progress).ungroup(ids[0])
+    return halves.rename(larger, whole.name) if whole.typed else halves
+
+
+def _rebuilt(
+    result: ClusteredDocuments,
+    target: Sequence[int],
+    name: str,
+    spared: list[int],
+    progress: Progress,
+) -> ClusteredDocuments:
+    """With a cluster around a sketch's documents, in place of those that lie mostly inside it."""
+    keys, id_ = result.texts.keys, result.cluster_model.next_id
+    examples = np.isin(keys, target)
+    if len(np.unique(keys[examples])) < max(_ENOUGH * len(target), 1):
+        raise InputError("The documents of this edit are not in the data.")
+    name = free_names([name], [cluster.name for cluster in result.cluster_model.clusters])[0]
+    grown = result.add_from(examples, name, progress)
+    # Up to its highest key, a sketch has every member. Past that, the new centre must tell.
+    offered = grown.offers(id_)
+    grown = grown.accept(offered[(keys[offered] > max(target)) & (len(target) == SKETCH)])
+    inside = shared_counts(result.memberships, grown.members(id_)[:, None])[:, 0]
+    edited = [c for c in result.cluster_model.children(None) if c.typed or c.id in spared]
+    replaced = [
+        each
+        for each, share in zip(result.ids or [], inside / np.maximum(result.sizes, 1), strict=True)
+        if share > 0.5 and result.cluster(each) not in edited
+    ]
+    return grown.under(grown.cluster_model.changed(id_, typed=False)).discard(replaced)

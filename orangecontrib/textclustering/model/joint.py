@@ -1,0 +1,83 @@
+"""Words and meaning, side by side in one row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..arrays import Bools, Floats, unit_rows
+from ..documents import Documents
+from ..meaning import SentenceModel, embed
+from ..memo import Memo
+from ..progress import Progress, silent
+from .spaces import TermSpace, Vectors
+
+#: Of more documents, only a sample is embedded. Their words place the others.
+MAX_EMBEDDED = 20_000
+#: The share of meaning in a cosine. Texts in several languages have few words in common.
+_SHARE, _SHARE_IF_MIXED = 0.5, 0.9
+EVERY_KEY = 2**48
+
+
+@dataclass(frozen=True, eq=False)
+class JointSpace:
+    terms: TermSpace
+    model: SentenceModel
+    #: (dimensions,) the mean vector. All point roughly one way, and what differs is the rest.
+    origin: Floats
+    share: float
+    #: Only documents with a lower key are embedded, and so a text fares alike in any batch.
+    key_limit: int = EVERY_KEY
+    of_texts: bool = True
+
+    def rows(self, documents: Documents, progress: Progress = silent) -> sp.csr_matrix:
+        words, chosen = self.terms.rows(documents), np.flatnonzero(self.embedded(documents))
+        meaning = sp.csr_matrix((len(documents), len(self.origin)))
+        if len(chosen):
+            vectors = embed(self.model, [documents.texts[row] for row in chosen], progress)
+            spread = sp.eye(len(documents), format="csc")[:, chosen]
+            meaning = spread @ sp.csr_matrix(unit_rows(vectors - self.origin))
+        parts = words * np.sqrt(1 - self.share), meaning * np.sqrt(self.share)
+        return unit_rows(sp.hstack(parts, format="csr").sorted_indices())
+
+    def embedded(self, documents: Documents) -> Bools:
+        """Neither empty texts nor non-answers mean anything."""
+        if not len(documents):
+            return np.zeros(0, bool)
+        counts = self.terms.counter.count(documents)
+        says_something = (counts.matrix.getnnz(axis=1) > 0) & ~counts.non_answers
+        return says_something & (documents.keys < self.key_limit)
+
+    def known(self, documents: Documents) -> Floats:
+        share = self.share * self.embedded(documents)
+        return np.sqrt(share + (1 - share) * self.terms.known(documents) ** 2)
+
+
+def with_meaning(
+    documents: Documents, words: Vectors, model: SentenceModel, progress: Progress
+) -> Vectors:
+    """Vectors of words, with those of a sentence model beside them."""
+
+    def make() -> Vectors:
+        assert isinstance(words.space, TermSpace)
+        assert words.counted is not None
+        keys = np.unique(documents.keys[words.counted])
+        limit = int(keys[MAX_EMBEDDED]) if len(keys) > MAX_EMBEDDED else EVERY_KEY
+        counted = words.counted & (documents.keys < limit)
+        vectors = embed(model, [documents.texts[row] for row in np.flatnonzero(counted)], progress)
+        # A little short of the mean, so that a text keeps a direction even if it is the only one.
+        origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
+        share = _SHARE_IF_MIXED if documents.all_tokens().is_mixed else _SHARE
+        space = JointSpace(words.space, model, origin, share, limit)
+        rows = space.rows(documents, lambda _: progress(1))
+        return replace(words, space=space, rows=rows, counted=counted, memo=Memo())
+
+    return words.memo.once("with meaning", model, make, progress)
+
+
+def sample_notices(vectors: Vectors) -> list[str]:
+    if not isinstance(vectors.space, JointSpace) or vectors.space.key_limit == EVERY_KEY:
+        return []
+    return [
+        f"{MAX_EMBEDDED:,} documents were read for meaning. The others are placed by their words."
+    ]

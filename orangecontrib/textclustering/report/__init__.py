@@ -1,0 +1,6 @@
+"""What is handed over: a workbook, or a page."""
+
+from .content import Report
+from .export import export
+
+__all__ = ["Report", "export"]

@@ -1,0 +1,51 @@
+"""The vectors of a sentence model as the features of a table."""
+
+import numpy as np
+from Orange.data import ContinuousVariable, Table
+
+from ..arrays import Floats
+from ..clustering import free_names
+from ..meaning import SentenceModel, embed
+from ..model.clusters import ClusterModel
+from ..progress import Progress, silent
+from .building import EMBEDDING_MARK, TERM_MARK, marked, rebuild, taken_names
+from .computed import Column, Recipe
+from .documents import TableDocuments, TableReader
+
+
+class EmbeddingRecipe(Recipe):
+    def __init__(self, reader: TableReader, model: SentenceModel) -> None:
+        super().__init__()
+        self.reader, self.model = reader, model
+
+    def __call__(self, data: Table, progress: Progress = silent) -> Floats:
+        """(dimensions, documents)"""
+        return embed(self.model, TableDocuments(data, self.reader).texts, progress).T.astype(float)
+
+
+def with_embedding(documents: TableDocuments, model: SentenceModel, progress: Progress) -> Table:
+    """They replace any terms or embedding. Other features become metas."""
+    data, recipe = documents.table, EmbeddingRecipe(TableReader(documents.source), model)
+    vectors = np.ascontiguousarray(recipe(data, progress).T)
+    replaced = marked(data.domain, EMBEDDING_MARK) + marked(data.domain, TERM_MARK)
+    wishes = [f"Dim{number}" for number in range(1, vectors.shape[1] + 1)]
+    variables = [
+        ContinuousVariable(name, compute_value=Column(recipe, index))
+        for index, name in enumerate(free_names(wishes, taken_names(data, replaced)))
+    ]
+    for variable in variables:
+        variable.attributes.update(
+            {"hidden": True, "skip-normalization": True, EMBEDDING_MARK: True}
+        )
+    output = rebuild(data, features=(variables, vectors), dropped=replaced)
+    documents.source.remember(output)
+    return output
+
+
+def sentence_model_of(model: ClusterModel, data: Table) -> SentenceModel | None:
+    """The one that clusters were made with: by OKM itself, or through Sentence Embedding."""
+    for variable in marked(data.domain, EMBEDDING_MARK)[:1]:
+        recipe = getattr(variable.compute_value, "compute_shared", None)
+        if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.space, "counter"):
+            return getattr(model.space, "model", recipe.model)
+    return getattr(model.space, "model", None)

@@ -1,0 +1,65 @@
+"""Near copies, such as reposts and form letters, which must not count as many documents."""
+
+import re
+import zlib
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
+
+from ..arrays import Bools, Ints
+from .context import CODE_MARK, NOT_MARK
+
+_BANDS, _HASHES = 6, 3  # of MinHash: most pairs of copies agree in all the hashes of some band
+_SHARED = 0.7  # of the terms of either text are in both
+_FEWEST_TERMS = 5  # shorter texts are copies only if all their terms are the same
+_TEMPLATE = 0.8  # if this share of all texts are copies, their differences are all that there is
+_DECISIVE = re.compile(rf"[{NOT_MARK}{CODE_MARK}\d]").search
+
+
+def counted_texts(counts: sp.csr_matrix, keys: list[str]) -> Bools:
+    """(texts,) those to learn from. Of m copies √m count, so what many say is a subject."""
+    rows = np.flatnonzero(counts.getnnz(axis=1))
+    counted = np.zeros(counts.shape[0], bool)
+    if len(rows):
+        codes = np.array([zlib.crc32(key.encode(errors="replace")) for key in keys], np.uint32)
+        content = counts[rows] @ codes.astype(float)
+        same = np.unique(content, return_inverse=True)[1]
+        groups = _groups_of_copies(counts[rows], keys, codes)
+        if np.bincount(groups).max() > _TEMPLATE * len(rows):
+            groups = same
+        place = _places(groups, content, _places(same))  # each wording once, before any twice
+        counted[rows] = place < np.maximum(np.sqrt(np.bincount(groups)), 3)[groups]
+    return counted
+
+
+def _places(groups: Ints, *keys: np.ndarray) -> Ints:
+    """Each row's place in its group, by the last of the keys first."""
+    order, places = np.lexsort((*keys, groups)), np.empty(len(groups), int)
+    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return places
+
+
+def _groups_of_copies(counts: sp.csr_matrix, keys: list[str], codes: Ints) -> Ints:
+    has, sizes = counts.sign().astype(np.int8), counts.getnnz(axis=1)
+    is_shared = np.bincount(has.indices, minlength=len(keys)) > 1  # a reference number is not
+    decisive = np.array([bool(_DECISIVE(key)) for key in keys]) & is_shared
+    # Texts that differ in a negation or in a code are no copies.
+    content, verdict = has @ codes.astype(float), has @ (codes * decisive).astype(float)
+    pairs = []
+    for factors in (
+        np.random.RandomState(0).randint(2**31, size=(_BANDS, _HASHES), dtype=np.int64) * 2 + 1
+    ):
+        band = verdict.astype(np.uint64)
+        for factor in factors.astype(np.uint32):
+            lowest = np.minimum.reduceat((codes * factor)[has.indices], has.indptr[:-1])
+            band = band * np.uint64(0x9E3779B97F4A7C15) + lowest
+        order = np.lexsort((content, band))
+        alike = np.flatnonzero(band[order][1:] == band[order][:-1])
+        pairs.append(order[alike] * len(sizes) + order[alike + 1])
+    first, second = np.divmod(np.unique(np.concatenate(pairs)), len(sizes))
+    both = has[first].multiply(has[second]).getnnz(axis=1)
+    either = sizes[first] + sizes[second] - both
+    same = (both == either) | ((both >= _FEWEST_TERMS) & (both >= _SHARED * either))
+    links = sp.csr_matrix((np.ones(same.sum()), (first[same], second[same])), (len(sizes),) * 2)
+    return connected_components(links, directed=False)[1]

@@ -1,0 +1,75 @@
+"""The offer of a sentence model, and its download beside a widget's other work."""
+
+from AnyQt.QtCore import pyqtSignal
+from AnyQt.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+from Orange.widgets.utils.concurrent import ConcurrentMixin, TaskState
+
+from ...meaning import download, size_of
+from .base import TaskProgress
+from .controls import plain_label
+
+
+class Offer(QWidget, ConcurrentMixin):
+    """Hidden unless there is something to offer."""
+
+    downloaded, declined = pyqtSignal(), pyqtSignal()
+
+    def __init__(self) -> None:
+        QWidget.__init__(self)
+        ConcurrentMixin.__init__(self)
+        self.name, self.was_here = "", False
+        self.button, self.words_button = (
+            QPushButton(autoDefault=False),
+            QPushButton("Use Words Alone", autoDefault=False),
+        )
+        self.bar, self.problem = QProgressBar(), plain_label()
+        layout = QGridLayout(self, spacing=2)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for each in (self.button, self.words_button, self.bar, self.problem):
+            layout.addWidget(each)
+        self.button.clicked.connect(self._start_or_cancel)
+        self.words_button.clicked.connect(self.declined)
+        self.offer("")
+
+    def offer(self, name: str, is_needed: bool = False, is_here: bool = False) -> None:
+        """If it `is_needed`, words alone are the other choice. Another may be here by its name."""
+        if self.task is None:
+            self.name, self.was_here = name, is_here if name else self.was_here
+            self.button.setText(
+                "Use the Model That Is Here"
+                if is_here
+                else f"Download a Sentence Model ({size_of(name)})"
+            )
+            self.button.setToolTip(
+                f"{name}, from huggingface.co. It runs on this computer, which no text leaves."
+            )
+            self.words_button.setVisible(is_needed)
+            self.problem.setVisible(bool(self.problem.text()))
+            self.bar.hide()
+            self.setVisible(bool(name))
+
+    def on_partial_result(self, result: object) -> None:
+        """There is none."""
+
+    def on_done(self, result: object) -> None:
+        self.offer("")
+        self.downloaded.emit()
+
+    def on_exception(self, ex: Exception) -> None:
+        self.problem.setText(str(ex))
+        self.offer(self.name, not self.words_button.isHidden())
+
+    def _start_or_cancel(self) -> None:
+        if self.task is not None:
+            self.cancel()
+            self.offer(self.name, not self.words_button.isHidden())
+            return
+        self.problem.clear()
+        self.button.setText("Cancel the Download")
+        self.bar.setValue(0)
+        self.bar.show()
+        self.start(lambda state, name=self.name: download(name, TaskProgress(state)))
+
+    def _connect_signals(self, state: TaskState) -> None:
+        super()._connect_signals(state)
+        state.progress_changed.connect(lambda percent: self.bar.setValue(int(percent)))

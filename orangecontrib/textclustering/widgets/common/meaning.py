@@ -1,0 +1,131 @@
+"""The choice of a sentence model, which a workflow remembers."""
+
+from dataclasses import asdict, dataclass
+
+from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog, QMenu, QToolButton
+from Orange.widgets.settings import Setting
+
+from ...documents import Documents
+from ...meaning import MissingModelError, SentenceModel, default_model
+from .controls import Choice
+from .download import Offer
+from .reading import TextWidget
+
+#: Besides these, the setting can be a model's name or folder.
+AUTOMATIC, WORDS, DEFAULT = "", "words", "default"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a user chose, for the worker thread."""
+
+    choice: str
+    #: The one that a stored workflow used.
+    required: SentenceModel | None
+
+    def model(self, documents: Documents, automatic: bool = True) -> SentenceModel | None:
+        """Left to itself, it is the language's own if that is here and `automatic`."""
+        if self.required is not None:
+            self.required.files()
+            return self.required
+        if self.choice == AUTOMATIC and automatic and not self.offered(documents):
+            return SentenceModel.find(default_model(documents))
+        if self.choice in (AUTOMATIC, WORDS):
+            return None
+        return SentenceModel.find(
+            default_model(documents) if self.choice == DEFAULT else self.choice
+        )
+
+    def offered(self, documents: Documents) -> str:
+        """The language's own model, if it is not here."""
+        try:
+            SentenceModel.find(default_model(documents))
+        except MissingModelError as error:
+            return error.name
+        return ""
+
+
+class MeaningWidget(TextWidget, openclass=True):
+    """Its result has the `sentence_model` that was used, and the name of one to `offer`."""
+
+    VIEW_SETTINGS = (*TextWidget.VIEW_SETTINGS, "model_used")
+    #: Whether the widget can do without a model.
+    HAS_WORDS = True
+
+    meaning = Setting(AUTOMATIC, schema_only=True)
+    #: The name and digest; empty if a model would have been used, had it been here.
+    model_used: dict | None = Setting(None, schema_only=True)
+
+    def add_meaning(self, box: QFormLayout, label: str, choices: dict[str, str], tip: str) -> None:
+        if self.model_used == {} and self.meaning == AUTOMATIC:
+            self.meaning = WORDS
+        self._required = SentenceModel(**self.model_used) if self.model_used else None
+        self._choices, self._chosen, self.offer = choices, self.meaning, Offer()
+        row, menu = QHBoxLayout(spacing=2), QMenu(self)
+        menu.addAction("Another model from the hub…", self._ask_for_name)
+        menu.addAction("A model in a folder…", self._ask_for_folder)
+        other = QToolButton(text="…", toolTip="Another model", popupMode=QToolButton.InstantPopup)
+        other.setMenu(menu)
+        row.addWidget(Choice(self, "meaning", {}, tip, self._meaning_changed), 1)
+        row.addWidget(other)
+        box.addRow(label, row)
+        box.addRow(self.offer)
+        self.offer.downloaded.connect(self._downloaded)
+        self.offer.declined.connect(lambda: self.choose_meaning(WORDS))
+        self._list_choices()
+
+    def chosen_meaning(self) -> Meaning:
+        return Meaning(self.meaning, self._required)
+
+    def choose_meaning(self, choice: str) -> None:
+        self.meaning = self._chosen = choice
+        self._required = None
+        self._list_choices()
+        self.commit.now()
+
+    def show_result(self) -> None:
+        super().show_result()
+        if self.result is not None:
+            model, offered = self.result.sentence_model, self.result.offer
+            self.model_used = asdict(model) if model else {} if offered else None
+            self._required = None
+            self.offer.offer(offered)
+
+    def on_exception(self, ex: Exception) -> None:
+        super().on_exception(ex)
+        if isinstance(ex, MissingModelError):
+            self.offer.offer(ex.name, self.HAS_WORDS, ex.is_different)
+
+    def onDeleteWidget(self) -> None:
+        self.offer.shutdown()
+        super().onDeleteWidget()
+
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        super().migrate_settings(settings, version)
+        if version == 1:
+            settings["meaning"] = WORDS
+
+    def _list_choices(self) -> None:
+        own = {} if self.meaning in self._choices else {self.meaning: self.meaning}
+        self.controls.meaning.set_items(self._choices | own)
+
+    def _downloaded(self) -> None:
+        if self.meaning == WORDS:
+            self.meaning = self._chosen = DEFAULT
+        if self.offer.was_here:  # the user has agreed to another version than was used
+            self._required = None
+        self.commit.now()
+
+    def _meaning_changed(self) -> None:
+        if self.meaning != self._chosen:
+            self.choose_meaning(self.meaning)
+
+    def _ask_for_name(self) -> None:
+        prompt = "Its name on huggingface.co. It needs an ONNX file and a tokenizer.json."
+        if name := QInputDialog.getText(self, "Sentence Model", prompt)[0].strip():
+            self.choose_meaning(name)
+
+    def _ask_for_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Sentence Model"):
+            self.choose_meaning(folder)

@@ -1,0 +1,86 @@
+"""The base of Cluster Explorer: the clusters that a workflow keeps, and the steps to them."""
+
+from collections.abc import Callable
+
+from Orange.widgets.settings import Setting
+
+from ...editing import ClusteredDocuments
+from ...progress import Progress
+from ..common.reading import ClustersWidget
+from .browsing import Step, View
+from .session import Kept
+
+_UNDO = 100  # steps
+
+
+class KeepingWidget(ClustersWidget, openclass=True):
+    """Steps wait in `pending` until the worker has done them, so that a quick user loses none."""
+
+    VIEW_SETTINGS = (*ClustersWidget.VIEW_SETTINGS, "stored_model", "basis", "edits", "waiting")
+
+    #: See `Kept`.
+    stored_model = Setting("", schema_only=True)
+    basis = Setting("", schema_only=True)
+    #: The edits of version 1, and the positions of those that are not yet part of the model.
+    edits: list[dict] = Setting([], schema_only=True)
+    waiting: list[int] | None = Setting(None, schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kept = Kept(None, self.stored_model, self.basis)
+        self.pending: list[Step] = []
+        self.past: list[Kept] = []
+        self.future: list[Kept] = []
+        #: Old edits are tried once for each input.
+        self._tried = False
+
+    def handleNewSignals(self) -> None:
+        self._tried, self.pending = False, []  # row numbers mean nothing in other data
+        super().handleNewSignals()
+
+    def old_edits(self) -> dict[int, dict]:
+        waiting = range(len(self.edits)) if self.waiting is None else self.waiting
+        return {} if self._tried else {position: self.edits[position] for position in waiting}
+
+    def do(self, step: Step) -> None:
+        self.pending.append(step)
+        if self.result is None and self.task is None:
+            self.commit.now()
+        else:
+            self.update_outputs()
+
+    def edit(self, change: Callable[[ClusteredDocuments, Progress], ClusteredDocuments]) -> None:
+        self.do(lambda session, kept, progress: session.edited(kept, change, progress))
+
+    def undo(self) -> None:
+        if self.pending:
+            self.pending.pop()
+        elif self.past:
+            self.future.append(self.kept)
+            self._keep(self.past.pop())
+        self._go_on()
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self.kept)
+            self._keep(self.future.pop())
+            self._go_on()
+
+    def take_in(self, view: View) -> None:
+        """Store what the worker has made of the steps."""
+        if not self._tried and self.edits:
+            self.waiting = view.waiting
+        self._tried = True
+        del self.pending[: view.n_steps]
+        if len(view.states) > 1:
+            self.past, self.future = (self.past + view.states[:-1])[-_UNDO:], []
+        self._keep(view.states[-1])
+
+    def _keep(self, kept: Kept) -> None:
+        self.kept, self.stored_model, self.basis = kept, kept.stored, kept.basis
+
+    def _go_on(self) -> None:
+        if self.result is None:
+            self.commit.now()
+        else:
+            self.update_outputs()

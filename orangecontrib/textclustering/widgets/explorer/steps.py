@@ -1,0 +1,77 @@
+"""The things that a user can ask of Cluster Explorer, other than plain edits."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ...editing import load_clusters, with_sentence_model
+from ...meaning import MissingModelError
+from ...progress import Progress, part
+from ...report import Report, export
+from ...tables.clustered import ClusteredTable
+from ...tables.group_columns import own_cells, read_groups
+from .session import Kept, Session, painted
+
+
+@dataclass(frozen=True)
+class Export:
+    """What a user has chosen in the dialog."""
+
+    title: str = ""
+    group_by: str = ""
+    full_texts: bool = False
+    #: The phrases and quotes that are not to be handed over.
+    removed: frozenset[str] = frozenset()
+
+
+def draft(session: Session, kept: Kept, progress: Progress) -> Report:
+    """For the user to review."""
+    method, name = {"Input": session.description}, session.documents.table.name
+    if isinstance(session.table, ClusteredTable) and kept.basis in ("", session.basis):
+        method |= {
+            "Method": session.table.columns.method,
+            "Settings": session.table.columns.settings or "not recorded",
+        }
+    if kept.model is not None:
+        method["Edits"] = "The clusters were edited, or loaded, in Cluster Explorer"
+    title = "Clusters" if name in ("", "untitled") else f"Clusters of {name}"
+    return Report.of(title, session.placed(kept, progress), method, progress)
+
+
+def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
+    report, data = (
+        draft(session, kept, part(progress, 0, 0.2)).without(set(wish.removed)),
+        session.documents.table,
+    )
+    replaced = (
+        session.table.columns.replaceable(data) if isinstance(session.table, ClusteredTable) else []
+    )
+    is_workbook = path.lower().endswith(".xlsx")
+    groups = read_groups(data, wish.group_by) if wish.group_by in data.domain else None
+    columns = own_cells(data, replaced) if is_workbook else ()
+    report = replace(report, title=wish.title or report.title, groups=groups, columns=columns)
+    export(report, path, wish.full_texts, part(progress, 0.2, 1))
+    has = "every document" if is_workbook or wish.full_texts else "names, phrases and quotes only"
+    return f"Exported, with {has}: {path}"
+
+
+def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
+    result = session.placed(kept, progress)
+    (result if kept.model else session.upstream.with_centres(result, progress)).save(path)
+    return f"The clusters, without their documents, are saved in {path}"
+
+
+def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
+    loaded = Kept.of(painted(load_clusters(path)).cluster_model, session.basis)
+    with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
+        session.placed(loaded, progress)
+    return loaded
+
+
+def keep_own(session: Session, kept: Kept, progress: Progress) -> Kept:
+    return replace(kept, basis=session.basis)
+
+
+def by_words(session: Session, kept: Kept, progress: Progress) -> Kept:
+    return (
+        kept if kept.model is None else Kept.of(with_sentence_model(kept.model, False), kept.basis)
+    )

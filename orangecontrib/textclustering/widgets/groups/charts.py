@@ -1,0 +1,126 @@
+"""Ranked bars for groups, lines for time, and means for a number."""
+
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QColor
+
+from ...arrays import Floats, count_true, largest
+from ...evaluation.groups import MISSING, ByGroup
+from ..common.plots import StillPlot, cluster_colors, text_color
+from ..common.text_view import snippet
+
+_MOST_BARS, _MOST_LINES = 25, 6
+
+
+class Chart(StillPlot):
+    def __init__(self) -> None:
+        super().__init__("", "")
+        self.legend = self.addLegend(offset=(8, 2), verSpacing=-6)
+
+    def draw(self, found: ByGroup | None, clusters: list[int], of_means: bool = False) -> None:
+        """Of some clusters; with none, of those that differ most."""
+        self.clear()
+        self.legend.clear()
+        self.setTitle(None)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setTicks(None)
+            self.getAxis(side).setLabel("")
+        if found is None:
+            return
+        spread = np.nan_to_num(np.abs(found.shares - found.shares_elsewhere)) * found.groups.sizes
+        telling = largest((spread * (0.01 + abs(found.marks))).sum(axis=1), _MOST_LINES).tolist()
+        if of_means and found.means is not None:
+            self._means(found)
+        elif found.groups.kind == "time":
+            self._lines(found, (clusters or telling[:4])[:_MOST_LINES])
+        else:
+            self._groups(found, (clusters or telling)[0])
+        self.enableAutoRange()
+
+    def _groups(self, found: ByGroup, cluster: int) -> None:
+        shown = largest(found.groups.sizes, min(_MOST_BARS, count_true(found.groups.sizes)))
+        shown = shown[largest(found.shares[cluster, shown], len(shown))]
+        shares, (low, high) = found.shares[cluster], found.intervals(cluster)
+        overall, color = (
+            found.clustering.memberships[:, cluster].mean(),
+            cluster_colors(found.clustering)[cluster],
+        )
+        ends = 100 * np.array([shares, low, high])[:, shown]
+        self._bars([found.groups.names[g] for g in shown], ends, [color] * len(shown), 0)
+        self._overall(100 * overall)
+        self.setTitle(escape(snippet(found.clustering.names[cluster], 70)), color=text_color(self))
+        self.getAxis("bottom").setLabel("% of the group, with a 95 % interval; dashed: of all")
+
+    def _means(self, found: ByGroup) -> None:
+        assert found.means is not None
+        means, margins, names = (
+            found.means.means,
+            np.nan_to_num(found.means.margins),
+            found.clustering.names,
+        )
+        shown = largest(
+            found.clustering.sizes * ~np.isnan(means), min(_MOST_BARS, (~np.isnan(means)).sum())
+        )
+        shown, colors = shown[largest(means[shown], len(shown))], cluster_colors(found.clustering)
+        ends = np.array([means, means - margins, means + margins])[:, shown]
+        self._bars([names[c] for c in shown], ends, [colors[c] for c in shown], found.means.overall)
+        self._overall(found.means.overall)
+        self.getAxis("bottom").setLabel(
+            f"Mean {escape(found.groups.title)}, with a 95 % interval; dashed: overall"
+        )
+
+    def _bars(
+        self,
+        names: list[str],
+        ends: Floats,
+        colors: list[QColor],
+        base: float,
+    ) -> None:
+        places, (values, low, high) = -np.arange(len(names)), ends
+        if len(names):
+            self.addItem(
+                pg.BarGraphItem(
+                    x0=np.minimum(values, base),
+                    width=abs(values - base),
+                    y=places,
+                    height=0.6,
+                    brushes=colors,
+                    pen=None,
+                )
+            )
+            self.addItem(
+                pg.ErrorBarItem(
+                    x=values,
+                    y=places,
+                    left=values - low,
+                    right=high - values,
+                    beam=0.2,
+                    pen=text_color(self),
+                )
+            )
+        self.getAxis("left").setTicks(
+            [[(y, snippet(name, 34)) for y, name in zip(places, names, strict=True)]]
+        )
+
+    def _overall(self, value: float) -> None:
+        if np.isfinite(value):
+            self.addItem(pg.InfiniteLine(value, pen=pg.mkPen(text_color(self), style=Qt.DashLine)))
+
+    def _lines(self, found: ByGroup, clusters: list[int]) -> None:
+        periods, colors = (
+            [name for name in found.groups.names if name != MISSING],
+            cluster_colors(found.clustering),
+        )
+        self.legend.setLabelTextColor(text_color(self))
+        for cluster in clusters if periods else []:
+            shares, color = 100 * found.shares[cluster, : len(periods)], colors[cluster]
+            self.plot(
+                shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
+                symbolSize=6, symbolBrush=color, symbolPen=None,
+                name=escape(snippet(found.clustering.names[cluster], 50)),
+            )  # fmt: skip
+        self.getAxis("bottom").setTicks([list(enumerate(periods))[:: len(periods) // 5 + 1]])
+        self.getAxis("left").setLabel("% of the period's documents")

@@ -1,0 +1,125 @@
+"""Known clusters, corrections, the tree and search, in the library."""
+
+import numpy as np
+import pytest
+
+from orangecontrib.textclustering import DataNotice, InputError, cluster_documents
+from tests.samples import BOTH, LABELS, TEXTS, groups, posts, true_groups
+
+
+@pytest.fixture(scope="module")
+def result():
+    found = cluster_documents(TEXTS)
+    for row, name in ((0, "ball"), (10, "cake"), (20, "space")):
+        found = found.rename(found.ids[found.strongest[row]], name)
+    return found
+
+
+def rows(flags):
+    return np.flatnonzero(flags).tolist()
+
+
+@pytest.mark.parametrize("meaning", [False, True])
+def test_known_clusters_come_first_and_the_others_are_found(meaning):
+    found = cluster_documents(TEXTS, known={"Space": ["rocket"], "Football": []}, meaning=meaning)
+    assert found.names[:2] == ["Space", "Football"]
+    assert [rows(own) for own in found.memberships.T[:2]] == [rows(LABELS == 2), rows(LABELS == 0)]
+    assert rows(found.memberships[:, 2:].any(axis=1)) == rows(LABELS == 1)
+
+
+@pytest.mark.parametrize("meaning", [False, True])
+def test_a_known_cluster_takes_over_no_other_subject(meaning):
+    texts, labels = posts()
+    with pytest.warns(DataNotice, match='No document matches "knitting"'):
+        found = cluster_documents(texts, 2, known={"hockey": [], "knitting": []}, meaning=meaning)
+    assert found.names == ["hockey", "knitting"]
+    assert found.memberships[labels == 0, 0].mean() > 0.7
+    assert found.memberships[labels != 0].sum() <= 3
+
+
+def test_the_number_of_clusters_is_the_total():
+    assert len(cluster_documents(TEXTS, 3, known={"cake": []}).names) == 3
+    with pytest.raises(InputError, match="2 clusters are known"):
+        cluster_documents(TEXTS, 1, known={"cake": [], "rocket": []})
+
+
+def test_a_correction_stays_and_moves_nothing_else_but_offers_it():
+    texts, labels = posts()
+    before = cluster_documents(texts, 2)
+    other = before.ids[1]
+    label = np.bincount(labels[before.memberships[:, 0]], minlength=3).argsort()[1]
+    wrong = rows(before.memberships[:, 0] & (labels == label))[::2]
+    after = before.move(wrong, other)
+    untouched = ~np.isin(np.arange(len(texts)), wrong)
+    assert np.array_equal(after.memberships[untouched], before.memberships[untouched])
+    assert rows(after.decided(other)) == wrong
+    assert len(after.offers()) > 5
+    assert (labels[after.offers()] == label).mean() > 0.7
+    accepted = after.accept()
+    assert accepted.members(other)[wrong].all()
+    assert not len(accepted.offers())
+    assert np.array_equal(after.predict(texts), after.memberships)
+
+
+def test_adding_keeps_other_clusters_and_a_decision_outlives_merging_and_splitting(result):
+    added = result.add([0], "space").remove([21], "space")
+    assert added.memberships[0].sum() == 2
+    merged = added.merge(["space", "cake"]).split("space")
+    assert merged.members("space")[[0, 21]].tolist() == [True, False]
+    assert rows(merged.decided()) == [0, 21]
+
+
+def test_strictness_moves_the_edge_but_not_what_the_user_placed():
+    found = cluster_documents(posts()[0], 3)
+    weakest = found.doubtful(0)[0]
+    found = found.confirm([weakest])
+    sizes = [found.with_strictness(0, value).sizes[0] for value in (-1, 0, 1)]
+    assert sizes[0] > sizes[1] == found.sizes[0] > sizes[2]
+    assert found.with_strictness(0, 1).members(0)[weakest]
+
+
+def test_the_most_doubtful_member_is_the_one_with_two_subjects(result):
+    assert result.on([*TEXTS, BOTH]).doubtful("ball")[0] == 30
+
+
+def test_a_split_makes_as_many_children_as_there_are_subjects_and_keeps_the_parent(result):
+    split = result.merge(["ball", "cake", "space"]).split("ball")
+    assert split.names == ["ball"]
+    assert groups(split.subclusters.memberships) == true_groups()
+    assert split.subclusters.parents.tolist() == [0, 0, 0]
+
+
+def test_clusters_can_be_grouped_and_moved(result):
+    grouped = result.group(["ball", "cake"])
+    assert sorted(grouped.sizes) == [10, 20]
+    assert sorted(grouped.move_under(["cake"], "space").sizes) == [10, 20]
+    assert grouped.move_under(["cake"], "space").members("space").sum() == 20
+    assert sorted(grouped.move_under(["ball", "cake"], None).names) == ["ball", "cake", "space"]
+
+
+def test_the_documents_in_no_cluster_can_be_clustered(result):
+    again = result.discard(["ball", "cake"]).cluster_rest()
+    assert groups(again.memberships) == true_groups()
+
+
+def test_an_ignored_word_neither_names_nor_attracts():
+    found = cluster_documents(TEXTS).ignore(["Cakes"])
+    assert "cake" not in " ".join(found.names)
+    assert not found.predict(["cake", "flour"])[0].any()
+
+
+@pytest.mark.parametrize(
+    ("query", "hits"),
+    [
+        ("Telescopes", [23, 26, 29]),
+        ("telescope moon", [26, 29]),
+        ("telescope NOT moon", [23]),
+        ("telescope -moon", [23]),
+        ("planet OR cargo", [23, 26, 27]),
+        ('"hot ovens"', [11]),
+        ('"oven hot"', []),
+        ("tele", []),
+    ],
+)
+def test_search(result, query, hits):
+    assert rows(result.search(query)) == hits

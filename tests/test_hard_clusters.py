@@ -1,0 +1,103 @@
+"""Small subjects, rare subjects, strays, copies and non-answers."""
+
+import numpy as np
+import pytest
+
+from orangecontrib.textclustering import Documents, cluster_documents
+from tests.samples import BAKING, FOOTBALL, LABELS, TEXTS, groups, posts, true_groups
+
+both_ways = pytest.mark.parametrize("meaning", [False, True])
+NON_ANSWERS = ["No comment", "n/a", "Don't know", "Nothing", "not sure, sorry", "None"] * 7
+THINGS = "violin mortgage tomato bicycle dentist passport laptop umbrella kitten ferry".split()
+
+
+def reposts(count):
+    endings = ["wow", "so true", "read this", "finally", "at last", "please share"]
+    base = "City council approves new tram lanes along the river after a long debate"
+    return [f"RT @user{n}: {base} {endings[n % 6]}" for n in range(count)]
+
+
+@both_ways
+def test_rows_with_no_usable_text_change_nothing(meaning):
+    texts = posts()[0]
+    before, after = (
+        cluster_documents(each, meaning=meaning) for each in (texts, [*texts, "", "of"])
+    )
+    assert np.array_equal(after.strengths[:-2], before.strengths)
+    assert (after.names, after.subclusters.names) == (before.names, before.subclusters.names)
+
+
+@both_ways
+def test_ten_subjects_of_four_texts_are_ten_clusters(meaning):
+    frames = ["My {}", "About the {}", "Which {}?", "This {} again"]
+    found = cluster_documents(
+        [f.format(thing) for thing in THINGS for f in frames], meaning=meaning
+    )
+    assert groups(found.memberships) == true_groups(np.repeat(range(10), 4))
+
+
+@both_ways
+def test_rare_subjects_are_found_at_one_level(meaning):
+    found = cluster_documents([*posts(("rec.sport.hockey",), 390)[0], *TEXTS[10:]], meaning=meaning)
+    either = np.hstack((found.memberships, found.subclusters.memberships))
+    for first in (390, 400):
+        own = either[first : first + 10].sum(axis=0)
+        assert (2 * own / (10 + either.sum(axis=0))).max() > 0.6
+
+
+@both_ways
+def test_a_stray_text_with_one_common_word_fits_nowhere(meaning):
+    strays = ["Our sales team moves to the third floor", "My passport has no extra pages"]
+    found = cluster_documents([*TEXTS, *strays], meaning=meaning)
+    assert found.fits_nowhere().tolist() == [False] * 30 + [True] * 2
+
+
+@both_ways
+def test_a_phrase_that_all_texts_share_joins_nothing(meaning):
+    texts = [f"Dear support people: {text}" for text in FOOTBALL + BAKING]
+    assert groups(cluster_documents(texts, meaning=meaning).memberships) == true_groups(LABELS[:20])
+
+
+@both_ways
+def test_non_answers_are_one_cluster_and_leave_the_subjects_alone(meaning):
+    found, alone = (
+        cluster_documents(each, meaning=meaning) for each in (TEXTS + NON_ANSWERS, TEXTS)
+    )
+    assert found.sizes.tolist() == [42, 10, 10, 10]
+    assert set(found.names[0].split(", ")) <= set(NON_ANSWERS)
+    assert np.allclose(np.sort(found.strengths[:30, 1:]), np.sort(alone.strengths), atol=1e-3)
+    assert (
+        groups(cluster_documents(TEXTS + NON_ANSWERS, 3, meaning=meaning).memberships)
+        == true_groups()
+    )
+
+
+@both_ways
+def test_reposts_count_in_full_but_move_no_other_text(meaning):
+    found = cluster_documents(TEXTS + reposts(60), meaning=meaning)
+    assert groups(found.memberships) == true_groups(np.append(LABELS, [3] * 60))
+    assert not {"RT", "wow"} & set(found.names[0].split(", "))
+
+
+def test_texts_that_differ_in_a_negation_are_no_copies():
+    letter = "I am {} with the parcel that your driver left at my door on the hill"
+    counts = Documents([letter.format(w) for w in ["happy"] * 50 + ["not happy"] * 2]).counts()
+    assert counts.counted[:50].sum() == 8
+    assert counts.counted[50:].all()
+
+
+@both_ways
+def test_overlap_is_rare_among_single_subjects_but_two_subjects_get_both(meaning):
+    found = cluster_documents(TEXTS, meaning=meaning)
+    assert found.clusters_per_document == 1
+    both = found.predict(
+        [f"{first} {second}" for first, second in zip(FOOTBALL, BAKING, strict=True)]
+    )
+    assert (both.sum(axis=1) == 2).mean() >= 0.9
+
+
+def test_each_document_of_a_cluster_is_in_one_of_its_subclusters():
+    found = cluster_documents(posts(each=200)[0], 3)
+    fine = found.subclusters
+    assert len(fine.names) == len(set(fine.names)) > 3
+    assert np.array_equal(fine.memberships @ (fine.parents[:, None] == range(3)), found.memberships)
