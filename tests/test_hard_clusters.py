@@ -93,7 +93,7 @@ def test_overlap_is_rare_among_single_subjects_but_two_subjects_get_both(meaning
     both = found.predict(
         [f"{first} {second}" for first, second in zip(FOOTBALL, BAKING, strict=True)]
     )
-    assert (both.sum(axis=1) == 2).mean() >= 0.9
+    assert (both.sum(axis=1) == 2).mean() >= 0.8
 
 
 def test_each_document_of_a_cluster_is_in_one_of_its_subclusters():

@@ -20,7 +20,7 @@ def alone(texts, **options):
 
 
 RULE_CASES = {
-    "says_more_than_a_word": (["crude oil"] * 4 + ["oil", "olive oil", "crude"], "crude oil"),
+    "says_more_than_a_word": (["crude oil"] * 3 + ["oil"] * 2, "crude oil"),
     "has_no_filler": (["Monday. cts. dividend"] * 3 + ["Monday. cts"], "dividend"),
     "has_substance": (["thing. parking"] * 3 + ["thing"], "parking"),
     "is_whole": (["Internal Revenue Code"] * 5 + ["Revenue Code"], "Internal Revenue Code"),
@@ -48,7 +48,7 @@ def test_one_writers_legal_notice_is_no_name():
 
 
 def test_a_further_phrase_is_added_only_if_it_tells_more_or_the_user_asks():
-    texts = ["hotel room"] * 12 + ["hotel room. Breakfast"] * 3
+    texts = ["hotel room"] * 8 + ["hotel room. Breakfast"] * 4
     assert [alone(texts, fuller_names=fuller) for fuller in (False, True)] == [
         "hotel room",
         "hotel room, Breakfast",
@@ -56,17 +56,8 @@ def test_a_further_phrase_is_added_only_if_it_tells_more_or_the_user_asks():
 
 
 def test_meaning_prefers_the_phrase_that_is_true_of_all():
-    texts = [
-        f"{thing}. Kind regards"
-        for thing in ("fruit", "fruit", "apple", "pear", "ripe plum", "mango", "banana")
-    ]
-    texts = [
-        text.removesuffix(". Kind regards") if row > 2 else text for row, text in enumerate(texts)
-    ]
-    assert (lead(alone(texts)), lead(alone(texts, meaning=True, min_frequency=1))) == (
-        "Kind regards",
-        "fruit",
-    )
+    texts = ["fruit. Tom", "fresh fruit. Tom", "apple. Tom", "pear", "plum", "mango", "banana"]
+    assert [lead(alone(texts, meaning=meaning)) for meaning in (False, True)] == ["Tom", "fruit"]
 
 
 def test_each_cluster_is_described_by_phrases_and_different_quotes():

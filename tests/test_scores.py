@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+from benchmarks.statistics import simulate_intervals
 from orangecontrib.textclustering import InputError, compare_clusterings
 from orangecontrib.textclustering.evaluation import pairs
+from orangecontrib.textclustering.evaluation.grades import Grade, GradeBook
 from orangecontrib.textclustering.evaluation.internal import all_in_one, cohesion, shuffled
 from tests.samples import SHARED, needs_shared
 
@@ -103,3 +106,24 @@ def test_cohesion_is_one_for_clusters_of_equal_rows():
     assert cohesion(rows, found) == cohesion(rows, found, "euclidean") == 1
     assert cohesion(rows, all_in_one(4)) == pytest.approx(0.5**0.5)
     assert cohesion(rows, all_in_one(4), "euclidean") == 0
+
+
+def test_ari_and_nmi_are_scikit_learns_where_nothing_overlaps():
+    labels, found = np.random.default_rng(0).integers(4, size=(2, 200))
+    found[:100] = labels[:100]
+    scores = compare_clusterings(labels[:, None] == range(4), found[:, None] == range(5))
+    assert scores["ari"] == pytest.approx(adjusted_rand_score(labels, found))
+    assert scores["nmi"] == pytest.approx(normalized_mutual_info_score(labels, found))
+
+
+def test_intervals_cover_the_truth_and_equal_methods_seldom_differ():
+    covered, false_alarms = simulate_intervals(size=150, runs=30, keys=["omega"])["omega"]
+    assert covered >= 0.85
+    assert false_alarms <= 0.15
+
+
+def test_agreement_of_graders_is_weighted_kappa():
+    given = {"A": [0, 1, 2, 2], "B": [0, 1, 2, 1], "C": []}
+    book = GradeBook(Grade("", str(n), who, g) for who in given for n, g in enumerate(given[who]))
+    (agreement,) = book.agreement()
+    assert (agreement.n_names, agreement.same, agreement.kappa) == pytest.approx((4, 0.75, 0.8))

@@ -13,7 +13,7 @@ from .clustering import shared_counts
 from .documents import Documents
 from .errors import InputError
 from .estimator import OverlappingKMeans
-from .fitting import fit_division, vectors_in
+from .fitting import centres_around, fit_division, vectors_in
 from .known import Known, checked_names, known_division, seeds
 from .meaning import SentenceModel, download
 from .model.clusters import ClusterModel
@@ -21,7 +21,6 @@ from .model.divisions import ByCentres
 from .model.joint import JointSpace
 from .model.spaces import Space, TermSpace, Vectors
 from .okm import Centres
-from .okm.centres import compact
 from .progress import Progress, silent
 from .results import PlacedDocuments, Which
 from .search import search
@@ -299,11 +298,8 @@ class ClusteredDocuments(PlacedDocuments):
 
     def with_centres(self, space: Space) -> Self:
         """The same clusters, around the means of their documents: for those that had no centres."""
-        rows, memberships = vectors_in(space, self.texts).rows, self.memberships
-        points = means(np.nan_to_num(rows) if isinstance(rows, np.ndarray) else rows, memberships)
-        centres = Centres(compact(points), "cosine", 0.2)
-        if not space.of_texts:
-            centres = Centres(points, "euclidean", 1.0, float(points.var(axis=0).sum() or 1))
+        memberships = self.memberships
+        centres = centres_around(vectors_in(space, self.texts), memberships)
         fresh = ClusterModel.of(ByCentres(space, centres), space, self.names)
         result = self.of(replace(fresh, naming=self.cluster_model.naming), self.texts)
         result = result._held(result.cluster_model, memberships)

@@ -14,7 +14,7 @@ from .model.clusters import ClusterModel
 from .model.divisions import ByCentres, Match, rows_in, usable_rows
 from .model.joint import JointSpace
 from .model.spaces import Space, TermSpace, Vectors
-from .okm.centres import compact
+from .okm.centres import Centres, compact
 from .progress import Progress, part
 from .start.starter import Guide
 
@@ -50,12 +50,11 @@ def fit_division(
     progress: Progress,
     fine: bool = False,
 ) -> tuple[ByCentres, Match]:
-    """With a random start, a Euclidean distance or weights, it is OKM with nothing added."""
+    """As in the thesis, with a Euclidean distance or with weights, it is OKM with nothing added."""
     usable = usable_rows(vectors.space, vectors.rows)
     counted = usable if vectors.counted is None else usable & vectors.counted
     is_part = vectors.counted is not None and not vectors.space.of_texts  # some measurements
-    is_ours = okm.metric == "cosine" and okm.init == "informed" and not okm.weighted
-    if not (is_ours and vectors.space.of_texts):
+    if is_bare(okm) or not vectors.space.of_texts:
         usable = counted if is_part else usable
         rows = vectors.rows if okm.metric == "cosine" and not is_part else vectors.rows[usable]
         division = ByCentres(vectors.space, okm.learn(rows, progress, Guide(vectors.memo)).centres_)
@@ -70,6 +69,12 @@ def fit_division(
     )
     division = with_floors(ByCentres(vectors.space, okm.centres_), documents, counted)
     return largest_first(division, division.match(documents, []), okm)
+
+
+def is_bare(okm: OverlappingKMeans) -> bool:
+    """Whether these are the settings of a paper, to which nothing is to be added."""
+    is_thesis = okm.init == "random" and okm.overlap == 1
+    return is_thesis or okm.metric == "euclidean" or okm.weighted
 
 
 def with_floors(division: ByCentres, documents: Documents, counted: Bools) -> ByCentres:
@@ -130,3 +135,12 @@ def vectors_in(space: Space, documents: Documents) -> Vectors:
         return Vectors(space, rows, [], counted, counts.non_answers)
 
     return documents.own_memo.once("vectors", space, make)
+
+
+def centres_around(vectors: Vectors, memberships: Bools) -> Centres:
+    """For clusters that another method has made: the means of their documents."""
+    rows = np.nan_to_num(vectors.rows) if isinstance(vectors.rows, np.ndarray) else vectors.rows
+    points = means(rows, memberships)
+    if vectors.space.of_texts:
+        return Centres(compact(points), "cosine", 0.2)
+    return Centres(points, "euclidean", 1.0, float(points.var(axis=0).sum() or 1))

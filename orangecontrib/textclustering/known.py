@@ -24,8 +24,11 @@ from .threads import one_thread
 Known = Mapping[str, Sequence[str]]
 
 _ROUNDS = 3
+
 #: A cluster is there if a document is this near its seed, as a share of the usual strength.
 _THERE = 0.5
+#: If that document shares no word with it, their meanings need this cosine. Any two have some.
+_SAME_MEANING = 0.47
 #: It learns from those of its documents that are at least this share as near as the nearest.
 _NEAR = 0.4
 #: A subject whose centre has this cosine with a known cluster's is that cluster.
@@ -76,15 +79,17 @@ def known_division(
             learnt = rows[np.append(starter.positions, apart)]
         broad = unit_rows(start.centres)
         usual = np.median((learnt @ subjects.T).max(axis=1, initial=0))
-        points, is_there = _grown(learnt, unit_rows(first), _THERE * usual)
-        others = subjects[~_claimed(subjects, broad, points[is_there])]
-        points = compact(np.vstack((points, others)) / 2)
+        is_there = _are_there(learnt, unit_rows(first), vectors.space, _THERE * usual)
+        points = _grown(learnt, unit_rows(first), is_there)
+        is_claimed = _claimed(subjects, broad, points[is_there])
+        points = _widened(points, is_there, learnt, subjects, is_claimed)
+        points = compact(np.vstack((points, subjects[~is_claimed])) / 2)
         penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
     division = with_floors(
         ByCentres(vectors.space, Centres(points, "cosine", penalty)), documents, counted
     )
     assert division.floors is not None
-    division.floors[: len(first)][~is_there] = max(_THERE * usual, 0.01) * 1.5
+    division.floors[: len(first)][~is_there] = max(usual, _SAME_MEANING)
     return division
 
 
@@ -96,10 +101,29 @@ def _claimed(subjects: Floats, broad: Floats, points: Floats) -> Bools:
     ]
 
 
-def _grown(rows: Rows, first: Floats, least: float) -> tuple[Floats, Bools]:
+def _widened(
+    points: Floats, is_there: Bools, rows: Rows, subjects: Floats, is_claimed: Bools
+) -> Floats:
+    """Toward the documents of the subjects that each has claimed, which have no other home."""
+    homes = one_hot((rows @ points.T * is_there).argmax(axis=1), len(points)) & is_there
+    homes &= is_claimed[(rows @ subjects.T).argmax(axis=1), None]
+    return unit_rows(2 * points + unit_rows(means(rows, homes)))
+
+
+def _are_there(rows: Rows, first: Floats, space: Space, least: float) -> Bools:
+    """(seeds,) whether any document speaks of it."""
+    is_near = rows @ first.T >= max(least, 1e-6)
+    if isinstance(space, JointSpace) and space.key_limit:
+        n_terms = first.shape[1] - len(space.origin)
+        shares_a_word = rows[:, :n_terms] @ first[:, :n_terms].T > 0
+        meaning = unit_rows(rows[:, n_terms:]) @ unit_rows(first[:, n_terms:]).T
+        is_near = is_near & shares_a_word | (meaning >= _SAME_MEANING)
+    return is_near.any(axis=0)
+
+
+def _grown(rows: Rows, first: Floats, is_there: Bools) -> Floats:
     """Each seed, again and again averaged with the mean of the documents that are clearly its."""
     to_seed, points = rows @ first.T, first
-    is_there = to_seed.max(axis=0) >= max(least, 1e-6)
     for _ in range(_ROUNDS):
         strengths = rows @ points.T
         own = one_hot(strengths.argmax(axis=1), len(points)) & (to_seed > 0) & is_there
@@ -109,4 +133,4 @@ def _grown(rows: Rows, first: Floats, least: float) -> tuple[Floats, Bools]:
                 ranked[len(ranked) // 5], _NEAR * ranked[-3:].mean()
             )
         points = unit_rows(unit_rows(means(rows, own)) + first)
-    return points, is_there
+    return points

@@ -21,4 +21,4 @@ def versions() -> str:
 def as_record(settings: Mapping[str, Any]) -> str:
     """Settings and versions, on one line."""
     pairs = (f"{name}: {value}" for name, value in settings.items() if value is not None)
-    return f"{', '.join(pairs)}; {versions()}"
+    return f"{', '.join(pairs)}; {versions()}".removeprefix("; ")

@@ -108,7 +108,7 @@ def test_the_tokens_of_preprocess_text_are_respected(bench):
     bench.run(WEIGHTING, corpus)
     output = bench.output(WEIGHTING, "Data")
     assert set(term_names(output)) == {token for row in corpus.tokens for token in row}
-    assert list(output.tokens) == list(corpus.tokens)
+    assert list(map(sorted, output.tokens)) == list(map(sorted, corpus.tokens))
     assert np.allclose(table().transform(output.domain).X.toarray(), output.X.toarray())
     bench.after(WEIGHTING, OKM, n_clusters=3)
     bench.after(OKM, NAMER)

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QApplication, QPushButton
 from Orange.data import ContinuousVariable, Table
 from orangecontrib.text.topics import LdaWrapper, LsiWrapper, NmfWrapper
 from orangecontrib.text.vectorization import BowVectorizer
 
 from orangecontrib.textclustering import compare_clusterings
 from orangecontrib.textclustering.tables.building import rebuild
-from tests.samples import BOTH, LABELS, TEXTS, table
+from tests.samples import BOTH, LABELS, TEXTS, posts, table
 from tests.widgets.bench import COMPARE, GRADES, OKM, SWEEP, choose, clustering, messages
 
 TRUTH = LABELS[:, None] == np.arange(3)
@@ -37,9 +38,42 @@ def test_methods_are_scored_beside_the_baselines(bench):
     lumped = compare_clusterings(TRUTH, LABELS[:, None] // 2 == np.arange(2))
     assert list(omega.values())[:3] == pytest.approx([1, lumped["omega"], 0])
     assert abs(omega["Random"]) < 0.15
-    column = next(column for column in widget.view.columns if column.title == "Omega")
-    assert column.bold.tolist() == [True, False, False, False]
-    assert all(column.tip.endswith(".") for column in widget.view.columns[1:])
+    row = widget.view.columns[0].values.index("Omega")
+    assert [column.bold[row] for column in widget.view.columns[1:]] == [True, False, False, False]
+    assert widget.view.columns[1].text(row) == "1.000 ± 0.000"
+    assert "OKM leads method 1" in widget.explanation.toPlainText()
+    assert "more than chance" in widget.explanation.toPlainText()
+    assert "random_state: 0" in scores(bench, "Settings")["OKM"]
+    assert "scikit-learn" in scores(bench, "Settings")["method 1"]
+
+
+def test_rows_are_named_after_their_widgets_and_none_is_dropped_in_silence(bench):
+    bench.run("k-Means", Table("iris"))
+    bench.after("input", "Distances")
+    tree = bench.after("Distances", "Hierarchical Clustering", output="Distances")
+    tree.set_cutoff_level(3)
+    widget = bench.add(COMPARE)
+    for sender in ("k-Means", "Hierarchical Clustering", bench.source(None, "broken")):
+        bench.link(sender, "Data", COMPARE, "Data")
+    bench.settle()
+    settings = scores(bench, "Settings")
+    assert list(settings)[:2] == ["k-Means", "Hierarchical Clustering"]
+    assert "linkage" in settings["Hierarchical Clustering"]
+    assert '"broken"' in messages(widget)
+
+
+def test_the_scores_are_copied_as_latex_and_markdown(bench):
+    widget = bench.add(COMPARE)
+    data = table(labels=LABELS, Cluster=LABELS)
+    bench.link(bench.source(data, "50% of a|b_c"), "Data", COMPARE, "Data")
+    bench.settle()
+    copied = {}
+    for button in widget.controlArea.findChildren(QPushButton):
+        button.click()
+        copied[button.text()] = QApplication.clipboard().text()
+    assert r"Score & 50\% of a$|$b\_c & All in one cluster" in copied["LaTeX"]
+    assert r"Omega & \textbf{1.000 $\pm$ 0.000}" in copied["LaTeX"]
+    assert r"| Score | 50% of a\|b\_c |" in copied["Markdown"]
 
 
 @pytest.mark.parametrize("form", ["separated", "yes/no"])
@@ -127,6 +161,40 @@ def test_the_sweep_draws_its_grid_and_sends_the_run_that_is_clicked(bench, tmp_p
     assert "<img" in widget.report_html or "<svg" in widget.report_html
 
 
+def test_by_default_the_sweep_varies_overlap_alone_and_says_so(bench):
+    widget = bench.run(SWEEP, table(labels=LABELS), k_to=5, restarts=1)
+    assert "differ in: overlap. Held equal:" in widget.explanation.text()
+    for question, differing in (("The start", "start"), ("Words or meaning", "words or meaning")):
+        choose(widget.question, question)
+        bench.settle()
+        assert f"differ in: {differing}. " in widget.explanation.text()
+    assert "MiniLM" in bench.output(SWEEP, "Scores").get_column("Settings")[1]
+
+
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+def test_the_sweep_runs_the_peers_and_sends_their_clusters(bench):
+    widget = bench.add(SWEEP, k_from=3, k_to=3, restarts=2)
+    choose(widget.question, "OKM or its peers")
+    bench.link(bench.source(table([*TEXTS, ""], labels=[*LABELS, None])), "Data", SWEEP, "Data")
+    bench.settle()
+    assert len(widget.plot.curves) == 7
+    runs = bench.output(SWEEP, "Scores")
+    assert runs.get_column("Steadiness").min() > 0.3
+    for curve in widget.plot.curves:
+        widget.plot.point_clicked.emit(curve.keys[0])
+        bench.settle()
+        found = clustering(bench.output(SWEEP, "Data")).memberships
+        assert not found[-1].any()
+        assert compare_clusterings(TRUTH, found[:-1])["mean"] >= curve.y[0] - 1e-9 > 0.5
+
+
+def test_without_labels_the_sweep_peaks_at_the_true_number(bench):
+    options = {"k_to": 8, "k_step": 1, "restarts": 1, "steadiness": False}
+    widget = bench.run(SWEEP, table(posts(each=150)[0]), **options)
+    assert widget.controls.measure.currentText() == "Modularity"
+    assert [curve.x[np.argmax(curve.y)] for curve in widget.plot.curves] == [3, 3]
+
+
 def test_the_sweep_shows_curves_before_it_ends(bench):
     widget, seen = bench.add(SWEEP, k_to=8), []
     draw = widget.plot.show_curves
@@ -195,6 +263,7 @@ def test_grades_are_saved_read_back_and_merged(bench, tmp_path, suffix):
     second.controls.ask_again.click()
     assert len(grade_all(bench, second, lambda name: 1)) == 3
     assert list(scores(bench, "Score", GRADES).values()) == [0.75]
+    assert "agree on 0% of 3 names" in second.agreement.text()
     second.controls.grader.setText("B")
     second._grader_changed()
     assert [row[2] for row in second.grades].count("B") == 3

@@ -51,6 +51,7 @@ def type_name(widget, name):
 
 def reopened(bench, data):
     """A second widget with the stored settings of the first."""
+    bench.settle()
     settings = bench[EXPLORER].settingsHandler.pack_data(bench[EXPLORER])
     return bench.after(bench.source(data), EXPLORER, "reopened", **settings)
 

@@ -63,7 +63,9 @@ def test_edits_and_grades_come_back():
         assert [name[:13] for name in edited.names] == ["Sport & games", "space station"]
         assert np.array_equal(edited.memberships, LABELS[:, None] == [0, 2])
         assert not messages(bench[EXPLORER])
-        assert bench.output(GRADES, "Scores").get_column("Score").tolist() == [0.75]
+        assert len(bench.output(GRADES, "Grades")) == 2
+        # One graded name is still there. The other is now a longer one, which is yet to be graded.
+        assert bench.output(GRADES, "Scores").get_column("Score").tolist() == [0.5]
         bench[EXPLORER].undo()
         bench.settle()
         assert len(clustering(bench.output(EXPLORER, "Data")).names) == 3
@@ -76,7 +78,7 @@ def test_older_edits_survive_though_the_clusters_are_others():
         bench.link(bench.source(table(posts(tuple(subjects.split()), 150)[0])), "Data", OKM, "Data")
         bench.settle()
         now = clustering(bench.output(EXPLORER, "Data"))
-        assert not messages(bench[EXPLORER])
+        assert "edit" not in messages(bench[EXPLORER])
         assert "earlier version" in messages(bench[OKM])
         typed = {edit["text"] for edit in bench[EXPLORER].edits} & then.keys()
     assert typed

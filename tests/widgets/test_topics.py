@@ -5,7 +5,7 @@ from Orange.data import Domain, StringVariable
 from orangecontrib.text import Corpus
 from orangecontrib.text.import_documents import ImportDocuments
 
-from tests.samples import LABELS, TEXTS, groups, table, true_groups
+from tests.samples import LABELS, TEXTS, groups, lead, table, true_groups
 from tests.widgets.bench import (
     COMPARE,
     NAMER,
@@ -81,7 +81,7 @@ def test_topics_can_be_names_and_terms(bench):
     bench.after("input", NAMER)
     bench.link(TREE, "Topics", NAMER, "Phrases")
     bench.settle()
-    assert clustering(bench.output(NAMER, "Data")).names == [
+    assert list(map(lead, clustering(bench.output(NAMER, "Data")).names)) == [
         "football team",
         "chocolate cake",
         "space station",

@@ -5,8 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
+from sklearn.metrics import cohen_kappa_score
 
 from ..documents import digest
 from ..sketches import resemblance
@@ -35,6 +37,21 @@ class Grade:
     grader: str
     #: An index into `SCALE`.
     grade: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    graders: tuple[str, str]
+    #: The names that both have graded, and the share of those that got the same grade.
+    n_names: int
+    same: float
+    #: Cohen's κ with quadratic weights: 0 is chance. NaN if all their grades are alike.
+    kappa: float
+
+    def __str__(self) -> str:
+        kappa = "" if np.isnan(self.kappa) else f"; weighted κ = {self.kappa:.2f}"
+        both = " and ".join(self.graders)
+        return f"{both} agree on {self.same:.0%} of {self.n_names:,} names{kappa}."
 
 
 class GradeBook:
@@ -69,6 +86,21 @@ class GradeBook:
         """The grades of a name, by grader."""
         by_grader = self._grades.get(self._key(corpus, name), {})
         return {grader: each.grade for grader, each in by_grader.items()}
+
+    def agreement(self) -> list[Agreement]:
+        """Of each two graders who have names in common."""
+        shared = defaultdict(list)
+        for by_grader in self._grades.values():
+            for first, second in combinations(sorted(by_grader), 2):
+                shared[first, second].append((by_grader[first].grade, by_grader[second].grade))
+        found = []
+        for graders, grades in sorted(shared.items()):
+            own, other = np.array(grades).T
+            kappa = np.nan
+            if np.ptp(grades):
+                kappa = cohen_kappa_score(own, other, labels=range(len(SCALE)), weights="quadratic")
+            found.append(Agreement(graders, len(own), float((own == other).mean()), kappa))
+        return found
 
     def n_elsewhere(self, corpora: Iterable[str]) -> int:
         """How many grades were given on other documents."""

@@ -1,8 +1,52 @@
 """What can be said of a clustering with no truth, and the baselines that any must beat."""
 
 import numpy as np
+import scipy.sparse as sp
+from sklearn.neighbors import kneighbors_graph
 
-from ..arrays import Bools, Rows, distinct_rows, means, squared_lengths, unit_rows
+from ..arrays import (
+    Bools,
+    Rows,
+    distinct_rows,
+    fingerprints,
+    means,
+    squared_lengths,
+    unit_rows,
+)
+from ..progress import Progress, silent
+from ..start.graph import neighbour_graph, similarities
+
+_SAMPLE, _NEAR, _WIDE = 2000, 15, 0.2  # documents, neighbours, and a share of the documents
+
+
+class Neighbours:
+    """Who is near whom in a sample of rows: among the few nearest, and the nearest fifth."""
+
+    def __init__(self, rows: Rows, metric: str = "cosine", progress: Progress = silent) -> None:
+        usable = np.flatnonzero(squared_lengths(rows) > (0 if metric == "cosine" else -1))
+        self.sample = usable[np.argsort(fingerprints(rows[usable]), kind="stable")[:_SAMPLE]]
+        size, rows = len(self.sample), rows[self.sample]
+        counts = [max(min(_NEAR, size // 3), 1), max(int(_WIDE * size), 1)] * (size > 1)
+        if metric == "cosine" and counts:
+            cosines = similarities(unit_rows(rows), progress)
+            graphs = [neighbour_graph(cosines, count) for count in counts]
+        else:
+            graphs = [kneighbors_graph(rows, count) for count in counts]
+        self.graphs = [(graph + graph.T).sign() for graph in graphs if graph.nnz]
+
+    def modularity(self, memberships: Bools) -> float:
+        """The share of the links between neighbours that stay within clusters, beyond chance.
+
+        Cutting a subject in two breaks links, and joining two raises chance. A document's weight
+        is spread over its clusters.
+        """
+        own = memberships[self.sample]
+        shares = sp.csr_matrix(own / np.maximum(own.sum(axis=1, keepdims=True), 1))
+        scores = []
+        for graph in self.graphs:
+            linked = graph @ shares / graph.sum()
+            scores.append(shares.multiply(linked).sum() - np.square(linked.sum(axis=0)).sum())
+        return float(np.mean(scores)) if scores else np.nan
 
 
 def cohesion(rows: Rows, memberships: Bools, metric: str = "cosine") -> float:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, distinct_rows
 from ..errors import InputError
 from ..progress import Progress, silent
 from .pairs import Kinds, pair_histograms
@@ -31,6 +32,12 @@ SCORES = {
     "best_match_f1": Score(
         "Best match",
         "How well each label matches its best cluster, and each cluster its best label.",
+    ),
+    "ari": Score(
+        "ARI", "The adjusted Rand index. It knows no overlap: each combination counts as a cluster."
+    ),
+    "nmi": Score(
+        "NMI", "Normalized mutual information. As for ARI, each combination counts as a cluster."
     ),
     "pairwise_f": Score(
         "Pairwise F",
@@ -79,9 +86,12 @@ def compare_clusterings(
         "bcubed_f1": f_score(bcubed_precision, bcubed_recall),
         "best_match_f1": best_match_f1(both, *sizes),
     }
+    combinations = distinct_rows(truth)[1], distinct_rows(found)[1]
     return {
         "mean": sum(scores.values()) / len(scores),
         **scores,
+        "ari": float(adjusted_rand_score(*combinations)),
+        "nmi": float(normalized_mutual_info_score(*combinations)),
         "pairwise_f": f_score(precision, recall, beta),
         "pairwise_f1": f_score(precision, recall),
         "pairwise_precision": precision,

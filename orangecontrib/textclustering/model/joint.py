@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, unit_rows
+from ..arrays import Bools, Floats, Rows, dense, largest, unit_rows
 from ..documents import Documents
 from ..meaning import SentenceModel, embed
 from ..memo import Memo
@@ -15,7 +15,8 @@ from .spaces import TermSpace, Vectors
 #: Of more documents, only a sample is embedded. Their words place the others.
 MAX_EMBEDDED = 20_000
 #: The share of meaning in a cosine. Texts in several languages have few words in common.
-_SHARE, _SHARE_IF_MIXED = 0.5, 0.9
+_LEAST_SHARE, _MOST_SHARE, _SHARE_IF_MIXED = 0.2, 0.5, 0.9
+_COMPARED, _NEIGHBOURS = 1500, 15  # documents
 EVERY_KEY = 2**48
 
 
@@ -67,12 +68,29 @@ def with_meaning(
         vectors = embed(model, [documents.texts[row] for row in np.flatnonzero(counted)], progress)
         # A little short of the mean, so that a text keeps a direction even if it is the only one.
         origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
-        share = _SHARE_IF_MIXED if documents.all_tokens().is_mixed else _SHARE
+        some = largest(-documents.keys[counted], _COMPARED)
+        share = _fair_share(words.rows[counted][some], vectors[some] - origin)
+        share = _SHARE_IF_MIXED if documents.all_tokens().is_mixed else share
         space = JointSpace(words.space, model, origin, share, limit)
         rows = space.rows(documents, lambda _: progress(1))
         return replace(words, space=space, rows=rows, counted=counted, memo=Memo())
 
     return words.memo.once("with meaning", model, make, progress)
+
+
+def _fair_share(words: Rows, meaning: Floats) -> float:
+    """The share at which both views count alike. Cosines of meaning differ more than those of
+    words, most of all among long texts, and at a half they would drown them."""
+
+    def contrast(rows: Rows) -> float:
+        """How much nearer a document is to its neighbours than to the rest."""
+        cosines = np.sort(dense(unit_rows(rows) @ unit_rows(rows).T))[:, :-1]
+        return float(cosines[:, -_NEIGHBOURS:].mean() - cosines.mean())
+
+    if len(meaning) <= 4 * _NEIGHBOURS:
+        return _MOST_SHARE
+    own, other = contrast(words), contrast(meaning)
+    return round(float(np.clip(own / (own + other + 1e-12), _LEAST_SHARE, _MOST_SHARE)), 3)
 
 
 def sample_notices(vectors: Vectors) -> list[str]:

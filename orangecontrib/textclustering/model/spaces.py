@@ -138,10 +138,9 @@ def weigh_terms(
         weights = fitted.transform(counts.matrix)
     labels = [counts.labels[column] for column in fitted.kept_]
     drops_only_rare = fitted.max_terms is None and fitted.max_df == 1 and fitted.min_df <= 2
-    rare_idf = np.log(counts.counted.sum() + 1) * (
-        is_ours and drops_only_rare and fitted.scheme == "tfidf"
-    )
     needed, fitted = fitted.without_dropped_terms()
+    counts_unknown = is_ours and drops_only_rare and fitted.scheme == "tfidf" and len(needed)
+    rare_idf = np.median(fitted.idf_) if counts_unknown else 0
     space = TermSpace(counter, [counts.keys[c] for c in needed], fitted, rare_idf=float(rare_idf))
     return Vectors(space, weights, labels, counts.counted, counts.non_answers)
 

@@ -10,7 +10,7 @@ from .shortlist import Shortlist
 #: A document that the name already covers still counts this much for a further phrase.
 _COVERED = 0.35
 #: What a further phrase must add, as a share of what the first gave: by words, and by meaning.
-_ENOUGH_WORDS, _ENOUGH_MEANING = 0.33, 0.07
+_ENOUGH_WORDS, _ENOUGH_MEANING = 0.1, 0.02
 #: Beside meaning, the words' score counts to this power.
 _POWER_OF_WORDS = 0.4
 

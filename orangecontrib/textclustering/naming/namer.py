@@ -27,7 +27,7 @@ from .thesis import nearest_to_centroids
 _SAMPLE_WORDS = 300_000  # in which phrases are looked for
 _FEW_MEMBERS, _EMBEDDED = 12, 80  # documents of a cluster
 _MOST_PHRASES, _KEY_PHRASES = 3, 9
-_ENOUGH_FOR_FULLER = 0.3
+_NEARLY_ALL = 0.85  # of the members
 
 
 def name_clusters(
@@ -126,8 +126,7 @@ class _Namer:
                 ranked = list(islice(best_first(phrases, closeness, appeal), _KEY_PHRASES))
                 leads.add(phrases.terms[ranked[0][0]])
                 texts = [phrases.texts[index] for index, _ in ranked]
-                enough = [adds >= (_ENOUGH_FOR_FULLER if fuller else 1) for _, adds in ranked[1:]]
-                count = 1 + [*enough, False].index(False)
+                count = _MOST_PHRASES if fuller else _phrases_needed(phrases, ranked)
             else:
                 continue
             names[cluster] = ClusterName(_free_name(texts, min(count, _MOST_PHRASES), taken), texts)
@@ -179,6 +178,14 @@ class _Namer:
                 kinds.setdefault(stems(text), [text, 0])[1] += count
         ranked = sorted(kinds.values(), key=lambda kind: -kind[1])[:_KEY_PHRASES]
         return [text for text, _ in ranked], max(sum(n > 0.15 * len(rows) for _, n in ranked), 1)
+
+
+def _phrases_needed(phrases: Shortlist, ranked: list[tuple[int, float]]) -> int:
+    """A phrase of several words that nearly all members have says it all."""
+    first = ranked[0][0]
+    if len(phrases.terms[first]) > 1 and phrases.covers[first].mean() >= _NEARLY_ALL:
+        return 1
+    return 1 + [*(adds >= 1 for _, adds in ranked[1:]), False].index(False)
 
 
 def _free_name(phrases: list[str], count: int, taken: set[str]) -> str:

@@ -82,7 +82,8 @@ class PhraseTable:
         inside = self.holders @ own.astype(np.float32)
         worth = 2 / (np.diff(self.holders.indptr) + max(own.sum(), 1))
         frequency = self.counts @ (own | (self.options.source == "corpus")).astype(np.float32)
-        is_rare = (frequency < self.options.min_frequency) & (self.options.phrases is None)
+        enough = min(self.options.min_frequency, max(own.sum() / 2, 2))  # less in a tiny cluster
+        is_rare = (frequency < enough) & (self.options.phrases is None)
         promise = inside * worth * np.where(is_rare, rules.POOR, 1)
         judged = np.flatnonzero(promise)
         judged = judged[

@@ -6,8 +6,8 @@ from ..arrays import Floats, unit_rows
 from .steps import Costs
 
 _MIXTURES = 2000
-#: However tight the clusters are, a second one that takes a tenth off a row's error is real.
-_MOST = 0.15
+#: However tight the clusters are, a second one that takes 7% off a row's error is real.
+_MOST = 0.1
 
 
 def overlap_to_penalty(overlap: float, start: Costs) -> float:

@@ -1,18 +1,21 @@
 """Score the clusterings of several tables against a truth, or against each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from Orange.data import Table
 
-from ..arrays import Bools, count_true
+from ..arrays import Bools, count_true, largest
 from ..clustering import Clustering, clusters_per_document, free_names
 from ..errors import InputError
-from ..evaluation.internal import all_in_one, cohesion, shuffled
+from ..evaluation.internal import Neighbours, all_in_one, cohesion, shuffled
+from ..evaluation.intervals import Evidence, evidence
 from ..evaluation.scores import SCORES, compare_clusterings
 from ..progress import Progress, part
+from ..versions import as_record
 from .building import new_table
 from .matching import match_rows
 from .read_clusters import ClusterColumns, find_clusterings
@@ -23,12 +26,22 @@ NO_TRUTH = "(none)"
 BASELINES = ("All in one cluster", "Random")
 EXPLANATIONS = {score.title: score.explanation for score in SCORES.values()} | {
     "Agreement": "The mean Omega with each of the other methods.",
+    "Modularity": "How many links between near neighbours stay within a cluster, beyond chance. "
+    "It peaks near the number of subjects.",
     "Cohesion": "How alike the members of a cluster are; it grows with the number of clusters.",
     "Clusters": "The number of clusters that have a document.",
     "Per document": "The mean number of clusters of the documents that are in any.",
     "Unclustered": "The share of the documents that are in no cluster.",
 }
 _COUNTS = ("Clusters", "Per document", "Unclustered")
+
+
+@dataclass(frozen=True)
+class Sender:
+    """The widget that a table comes from. Outside a canvas, nothing is known of it."""
+
+    title: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +56,10 @@ class Comparison:
     truth_titles: list[str]
     #: By title; a value for each method, and then for each baseline.
     columns: dict[str, np.ndarray]
+    #: For the columns that are scores against the truth.
+    evidence: dict[str, Evidence]
+    #: Each method's settings, seed and versions.
+    records: list[str]
     notices: list[str]
 
     @property
@@ -54,8 +71,32 @@ class Comparison:
         values = np.nan_to_num(self.columns[title], nan=-np.inf)
         return (values >= values.max() - 1e-9) & np.isfinite(values) & (title not in _COUNTS)
 
+    def cells(self, title: str) -> list[str]:
+        """A column as text, with the intervals."""
+        digits = 0 if title == "Clusters" else 3
+        texts = ["–" if np.isnan(value) else f"{value:.{digits}f}" for value in self.columns[title]]
+        if title not in self.evidence:
+            return texts
+        margins = self.evidence[title].margins
+        return [f"{text} ± {margin:.3f}" for text, margin in zip(texts, margins, strict=True)]
+
+    def verdicts(self, title: str) -> list[str]:
+        """For each pair of methods, the best first, whether their scores differ by chance."""
+        if title not in self.evidence:
+            return []
+        names, own, lines = list(self.methods), self.evidence[title], []
+        for first, second in combinations(largest(own.values[: len(names)], len(names)), 2):
+            gap = own.difference(first, second, len(names))
+            lines.append(
+                f"{names[first]} leads {names[second]} by {gap.size:.3f} ± {gap.margin:.3f}: "
+                + ("more than chance." if gap.is_real else "that may be chance.")
+            )
+        return lines
+
     def table(self) -> Table:
-        return new_table("Scores", self.columns, {"Method": self.rows})
+        margins = {f"{title} ±": own.margins for title, own in self.evidence.items()}
+        texts = {"Method": self.rows, "Settings": [*self.records, *[""] * len(BASELINES)]}
+        return new_table("Scores", self.columns | margins, texts)
 
 
 def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> ClusterColumns | None:
@@ -99,13 +140,14 @@ def method_titles(found: Sequence[ClusterColumns], sources: Sequence[str]) -> li
 
 def compare_tables(
     tables: Sequence[Table],
-    sources: Sequence[str],
+    senders: Sequence[Sender],
     truth_title: str,
     beta: float,
     threshold: float,
     progress: Progress,
 ) -> Comparison:
-    """Score each table's newest clustering. `sources` names the widget that sent each."""
+    """Score each table's newest clustering."""
+    sources, records = [sender.title for sender in senders], []
     data, truth, chosen_truth, titles = tables[0], None, None, list[str]()
     inputs, notices = [], []
     for number, (table, source) in enumerate(zip(tables, sources, strict=True), 1):
@@ -126,6 +168,7 @@ def compare_tables(
         else:
             clustering = replace(columns, threshold=threshold)(table).select(rows)
             inputs.append((columns, source, clustering))
+            records.append(columns.settings or as_record(senders[number - 1].settings))
     if not inputs:
         raise InputError("No input has clusters. Connect the output of a clustering widget.")
 
@@ -136,24 +179,17 @@ def compare_tables(
     labels_or_first = found_sets[0] if truth is None else truth.memberships
     found_sets += [all_in_one(len(data)), shuffled(found_sets[0], labels_or_first)]
     if truth is None:
+        weighed: dict[str, Evidence] = {}
         scores = _without_truth(data, found_sets, part(progress, 0.2, 1))
     else:
         labelled, more = labelled_rows(truth, truth_title)
         notices += more
-        scores = _with_truth(truth.memberships, found_sets, labelled, beta, part(progress, 0.2, 1))
-    return Comparison(
-        data, methods, truth, truth_title, titles, scores | _counts(found_sets), notices
-    )
-
-
-def _with_truth(
-    truth: Bools, found_sets: list[Bools], labelled: Bools, beta: float, progress: Progress
-) -> dict[str, np.ndarray]:
-    results = []
-    for done, found in enumerate(found_sets):
-        step = part(progress, done / len(found_sets), (done + 1) / len(found_sets))
-        results.append(compare_clusterings(truth[labelled], found[labelled], beta, progress=step))
-    return {score.title: np.array([each[key] for each in results]) for key, score in SCORES.items()}
+        scored = truth.memberships[labelled], [each[labelled] for each in found_sets]
+        by_key = evidence(*scored, beta, part(progress, 0.2, 1))
+        weighed = {score.title: by_key[key] for key, score in SCORES.items()}
+        scores = {title: own.values for title, own in weighed.items()}
+    scores |= _counts(found_sets)
+    return Comparison(data, methods, truth, truth_title, titles, scores, weighed, records, notices)
 
 
 def _without_truth(
@@ -172,9 +208,12 @@ def _without_truth(
     try:
         vectors = read_features(data, "", "", True, part(progress, 0.5, 1)).vectors
     except InputError:  # nothing but the clusters came with the table
-        return {"Agreement": agreement, "Cohesion": np.full(len(found_sets), np.nan)}
+        unknown = np.full(len(found_sets), np.nan)
+        return {"Agreement": agreement, "Modularity": unknown, "Cohesion": unknown}
+    neighbours = Neighbours(vectors.rows, vectors.usual_metric, part(progress, 1, 1))
+    modularity = np.array([neighbours.modularity(found) for found in found_sets])
     cohesions = [cohesion(vectors.rows, found, vectors.usual_metric) for found in found_sets]
-    return {"Agreement": agreement, "Cohesion": np.array(cohesions)}
+    return {"Agreement": agreement, "Modularity": modularity, "Cohesion": np.array(cohesions)}
 
 
 def _counts(found_sets: list[Bools]) -> dict[str, np.ndarray]:

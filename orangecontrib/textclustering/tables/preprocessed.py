@@ -47,9 +47,9 @@ def preprocessing_of(data: Table, source: TextSource) -> "Preprocessing | None":
     if not is_corpus(data) or source.columns != tuple(v.name for v in data.text_features):
         return None
     steps = data.used_preprocessor.preprocessors
-    if not data.has_tokens() or not steps:
+    if not data.has_tokens() or not (steps or data.pos_tags is not None):
         return None
-    return steps[-1].before if isinstance(steps[-1], TermTokens) else Preprocessing(data)
+    return steps[-1].before if steps and isinstance(steps[-1], TermTokens) else Preprocessing(data)
 
 
 def _is_overwritten(corpus: Any) -> bool:

@@ -1,25 +1,36 @@
 """Run a grid of clusterings on a table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 
 from ..arrays import Bools, fingerprints
 from ..evaluation.scores import SCORES, Score
 from ..evaluation.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
-from ..pipeline import find_clusters
+from ..fitting import centres_around
+from ..meaning import SentenceModel
+from ..model.clusters import ClusterModel
+from ..model.divisions import ByCentres
+from ..model.joint import with_meaning
+from ..model.spaces import Vectors
 from ..progress import Progress
+from ..versions import as_record
 from .cluster_columns import write_clustering
 from .methods import EXPLANATIONS, choose_truth, labelled_rows
 from .read_clusters import find_clusterings
 from .vectors import Features, read_features
 
 MEASURES = SCORES | {
+    "modularity": Score("Modularity", EXPLANATIONS["Modularity"]),
+    "steadiness": Score(
+        "Steadiness", "The Omega between a run and the same run without a tenth of the documents."
+    ),
     "cohesion": Score("Cohesion", EXPLANATIONS["Cohesion"]),
     "per_document": Score("Per document", EXPLANATIONS["Per document"]),
+    "found": Score("Clusters found", EXPLANATIONS["Clusters"]),
 }
 Run = tuple[Setup, dict[str, float]]
 
@@ -34,6 +45,9 @@ class SweptTable:
     truth_titles: list[str]
     description: str
     notices: list[str]
+    #: Each weighting's vectors, with those of the sentence model beside them.
+    joint: dict[str, Vectors] = field(default_factory=dict)
+    sentence_model: SentenceModel | None = None
 
     @classmethod
     def prepare(
@@ -67,46 +81,80 @@ class SweptTable:
             len(np.unique(fingerprints(each.vectors.rows))) for each in self.features.values()
         )
 
+    @property
+    def first(self) -> Features:
+        return next(iter(self.features.values()))
+
+    def with_meaning(self, model: SentenceModel, progress: Progress) -> "SweptTable":
+        joint = {
+            name: with_meaning(each.documents, each.vectors, model, progress)
+            for name, each in self.features.items()
+        }
+        return replace(self, joint=joint, sentence_model=model)
+
     def runs(
-        self, algorithms: Sequence[str], counts: Sequence[int], restarts: int, progress: Progress
+        self,
+        algorithms: Sequence[str],
+        counts: Sequence[int],
+        restarts: int,
+        steadiness: bool,
+        progress: Progress,
     ) -> Iterator[Run]:
         matrices = {name: features.vectors.rows for name, features in self.features.items()}
-        metric = next(iter(self.features.values())).vectors.usual_metric
-        return sweep(matrices, algorithms, counts, restarts, self.truth, metric, progress)
+        grid = algorithms, counts, restarts, self.truth, self.first.vectors.usual_metric, progress
+        joint = {name: vectors.rows for name, vectors in self.joint.items()}
+        return sweep(matrices, *grid, with_meaning=joint, steadiness=steadiness)
+
+    def record(self, setup: Setup) -> str:
+        """A run's settings, and the versions."""
+        model = self.sentence_model if setup.algorithm == "meaning" else None
+        settings = setup.settings(self.first.vectors.usual_metric)
+        return as_record(settings | {"meaning": model and model.name})
 
     def clustered(self, setup: Setup, progress: Progress) -> Table:
         """The table with the clusters of one run, which is repeated for it."""
-        features = self.features[setup.weighting]
-        documents, okm = features.documents, setup.model(features.vectors.usual_metric)
-        found = find_clusters(documents, features.vectors, okm, progress)
-        method = f"{ALGORITHMS[setup.algorithm][0]}, k = {setup.n_clusters}"
+        features, algorithm = self.features[setup.weighting], ALGORITHMS[setup.algorithm]
+        vectors = self.joint[setup.weighting] if setup.algorithm == "meaning" else features.vectors
+        rows, space, metric = vectors.rows, vectors.space, vectors.usual_metric
+        if algorithm.peer is None:
+            okm = setup.model(metric).learn(rows, progress)
+            centres, memberships = okm.centres_, okm.memberships_
+        else:
+            memberships = setup.run(rows, metric, progress)
+            centres = centres_around(vectors, memberships)
+        model = ClusterModel.of(ByCentres(space, centres), space, len(centres))
+        found = model.place(features.documents)
+        found.memberships[:] = memberships  # a peer's centres only place new rows
+        method = f"{algorithm.title}, k = {len(centres)}"
         return write_clustering(
-            documents, found, found.cluster_model, method, with_fit=True, settings=okm.get_params()
+            features.documents, found, model, method, with_fit=True, settings=self.record(setup)
         )
 
 
-def runs_table(runs: Sequence[Run]) -> Table:
+def runs_table(swept: SweptTable, runs: Sequence[Run]) -> Table:
     """A row for each run."""
     measures = [key for key in MEASURES if key in runs[0][1]]
     domain = Domain(
         [
             DiscreteVariable("Weighting", list(WEIGHTINGS.values())),
-            DiscreteVariable("Algorithm", [title for title, _ in ALGORITHMS.values()]),
+            DiscreteVariable("Algorithm", [each.title for each in ALGORITHMS.values()]),
             ContinuousVariable("Clusters", number_of_decimals=0),
             ContinuousVariable("Seed", number_of_decimals=0),
             *(ContinuousVariable(MEASURES[key].title, number_of_decimals=3) for key in measures),
-        ]
+        ],
+        metas=[StringVariable("Settings")],
     )
     rows = [
         [
             list(WEIGHTINGS).index(setup.weighting),
             list(ALGORITHMS).index(setup.algorithm),
-            setup.n_clusters,
+            setup.n_clusters or scores["found"],
             setup.seed,
             *(scores[key] for key in measures),
         ]
         for setup, scores in runs
     ]
-    table = Table.from_numpy(domain, np.array(rows, float))
+    records = np.array([[swept.record(setup)] for setup, _ in runs], object)
+    table = Table.from_numpy(domain, np.array(rows, float), metas=records)
     table.name = "Scores"
     return table

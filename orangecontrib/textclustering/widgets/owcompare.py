@@ -1,11 +1,14 @@
 """The Compare Clusterings widget."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from html import escape
+from itertools import zip_longest
 
 import numpy as np
-from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QSplitter
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QApplication, QTabWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -13,18 +16,20 @@ from Orange.widgets.settings import Setting
 from ..arrays import largest
 from ..clustering import Clustering, shared_counts
 from ..progress import Progress
+from ..report.markup import Cells, as_latex, as_markdown
 from ..tables.building import select_rows
-from ..tables.methods import EXPLANATIONS, NO_TRUTH, Comparison, compare_tables
+from ..tables.methods import EXPLANATIONS, NO_TRUTH, Comparison, Sender, compare_tables
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import Choice, form, plain_label, spin
 from .common.heat_map import HeatMap
-from .common.reports import report_settings, report_view
+from .common.reports import report_heat_map, report_settings, report_view
 from .common.several import SeveralInputsWidget
 from .common.table_view import Column, TableView
+from .common.text_view import text_view
 
 _TRUTHS = {"": "Automatic", NO_TRUTH: "None"}
-_HINT = "Click a score to have it explained. The best of each is bold."
+_HINT = "The best of each score is bold, and ± gives its 95 % interval. Click a score for more."
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +48,13 @@ class Result:
 
 def run(
     tables: list[Table],
-    sources: list[str],
+    senders: list[Sender],
     truth: str,
     beta: float,
     threshold: float,
     progress: Progress,
 ) -> Result:
-    comparison = compare_tables(tables, sources, truth, beta, threshold, progress)
+    comparison = compare_tables(tables, senders, truth, beta, threshold, progress)
     clusterings = dict(comparison.methods)
     if comparison.truth is not None:
         clusterings[f"Truth: {comparison.truth_title}"] = comparison.truth
@@ -88,6 +93,7 @@ class OWCompareClusterings(SeveralInputsWidget):
         scores = table_output("Scores", default=True, dynamic=False)
         selected_data = table_output("Selected Data")
 
+    graph_name = "heat_map"
     VIEW_SETTINGS = (*SeveralInputsWidget.VIEW_SETTINGS, "map_rows", "map_columns")
 
     truth = Setting("", schema_only=True)
@@ -114,30 +120,32 @@ class OWCompareClusterings(SeveralInputsWidget):
         box.addRow("Rows:", Choice(self, "map_rows", {}, callback=self._pair_changed))
         box.addRow("Columns:", Choice(self, "map_columns", {}, callback=self._pair_changed))
         box.addRow(plain_label("A cell counts the documents in both. Click it to send them on."))
+        box = gui.hBox(self.controlArea, "Copy the scores as")
+        for title, form_ in (("LaTeX", as_latex), ("Markdown", as_markdown)):
+            gui.button(box, self, title, partial(self.copy_scores, form_), autoDefault=False)
         gui.rubber(self.controlArea)
 
-        self.view, self.heat_map = TableView(TableView.NoSelection), HeatMap()
-        self.explanation = plain_label(_HINT)
-        self.view.clicked.connect(lambda index: self._explain(index.column()))
-        self.view.horizontalHeader().sectionClicked.connect(self._explain)
-        top = gui.vBox(None)
-        top.layout().addWidget(self.view, 1)
-        top.layout().addWidget(self.explanation)
-        splitter = QSplitter(Qt.Vertical)
-        splitter.addWidget(top)
-        splitter.addWidget(self.heat_map)
-        splitter.setSizes([210, 380])
-        self.mainArea.layout().addWidget(splitter)
+        self.view, self.heat_map = TableView(TableView.SingleSelection), HeatMap()
+        self.view.selected.connect(self._explain)
+        self.explanation = text_view("")
+        self.explanation.setMaximumHeight(150)
+        scores, self.tabs = gui.vBox(None), QTabWidget()
+        for each in (self.view, plain_label(_HINT), self.explanation):
+            scores.layout().addWidget(each)
+        self.tabs.addTab(scores, "Scores")
+        self.tabs.addTab(self.heat_map, "Heat map")
+        self.mainArea.layout().addWidget(self.tabs)
         self._map_is_stale = True
 
     def sizeHint(self) -> QSize:
-        return QSize(1250, 640)
+        return QSize(1150, 660)
 
     def job(self) -> Job | None:
-        if not self.tables:
+        tables, senders = self.input_tables(), self.senders()
+        if not tables:
             return None
         settings = self.truth, self.beta, self.topic_percent / 100
-        return partial(run, list(self.tables), self.source_titles(), *settings)
+        return partial(run, tables, senders, *settings)
 
     def output_job(self) -> OutputJob:
         return partial(heat_map, self.map_rows, self.map_columns, list(self.selection))
@@ -148,14 +156,22 @@ class OWCompareClusterings(SeveralInputsWidget):
             self.view.set_columns([])
             self.heat_map.set_counts(np.zeros((0, 0), int), [], [])
             self.truth_note.clear()
+            self.explanation.clear()
             return
         comparison = self.result.comparison
-        columns = [Column("Method", comparison.rows)]
-        for title, values in comparison.columns.items():
-            columns.append(
-                Column(title, values, bold=comparison.best(title), tip=EXPLANATIONS[title])
+        titles = list(comparison.columns)
+        cells, best = (
+            np.array([get(t) for t in titles]).T for get in (comparison.cells, comparison.best)
+        )
+        columns = [
+            Column(method, list(own), bold=bold, tip=f"{method}. {record}", wide=True)
+            for method, own, bold, record in zip_longest(
+                comparison.rows, cells, best, comparison.records, fillvalue=""
             )
-        self.view.set_columns(columns[:1] + columns[-3:] + columns[1:-3])
+        ]
+        self.view.set_columns([Column("Score", titles), *columns])
+        self.view.select_rows([0])
+        self._explain()
         self.controls.truth.set_items(_TRUTHS | {title: title for title in comparison.truth_titles})
         self.truth_note.setText(
             "No truth: the methods are compared with each other."
@@ -178,19 +194,34 @@ class OWCompareClusterings(SeveralInputsWidget):
 
     def _pair_changed(self) -> None:
         self.selection, self._map_is_stale = [], True
+        self.tabs.setCurrentIndex(1)
         self.update_outputs()
 
     def _select(self) -> None:
         self.selection = self.heat_map.selected_cells()
         self.update_outputs()
 
-    def _explain(self, column: int) -> None:
-        shown = self.view.columns[column]
-        self.explanation.setText(f"{shown.title}: {shown.tip}" if shown.tip else _HINT)
+    def _explain(self) -> None:
+        for row in self.view.selected_rows():
+            title = self.view.columns[0].values[row]
+            lines = [f"{title}: {EXPLANATIONS[title]}", *self.result.comparison.verdicts(title)]
+            self.explanation.setPlainText("\n".join(lines))
+
+    def copy_scores(self, as_text: Callable[[Cells], str]) -> None:
+        if columns := self.view.columns:
+            rows = [
+                [(c.text(row), c.bold is not None and bool(c.bold[row])) for c in columns]
+                for row in self.view.shown_rows
+            ]
+            QApplication.clipboard().setText(as_text([[(c.title, False) for c in columns], *rows]))
 
     def send_report(self) -> None:
         if self.result is not None:
-            truth = self.result.comparison.truth_title or "none"
-            report_settings(self, {"Truth": truth, "β": self.beta})
+            comparison = self.result.comparison
+            report_settings(self, {"Truth": comparison.truth_title or "none", "β": self.beta})
             report_view(self, "Scores", self.view)
-            report_settings(self, {column.title: column.tip for column in self.view.columns[1:]})
+            report_settings(self, {"Differences": self.explanation.toPlainText()})
+            report_settings(self, dict(zip(comparison.methods, comparison.records, strict=True)))
+            report_settings(self, {title: EXPLANATIONS[title] for title in comparison.columns})
+            pair = self.result.pair(self.map_rows, self.map_columns)
+            report_heat_map(self, escape(" and ".join(pair)), self.heat_map)

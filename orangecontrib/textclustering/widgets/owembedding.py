@@ -1,6 +1,6 @@
 """The Sentence Embedding widget."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from AnyQt.QtCore import QSize
@@ -15,7 +15,7 @@ from ..tables.embedding_columns import with_embedding
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import form
-from .common.meaning import AUTOMATIC, DEFAULT, Meaning, MeaningWidget
+from .common.meaning import AUTOMATIC, Meaning, MeaningWidget
 from .common.reports import report_settings
 
 
@@ -32,8 +32,7 @@ def run(data: Table, choice: str, language: str, meaning: Meaning, progress: Pro
     documents = read_documents(data, choice, language)
     if not documents.counts(progress).matrix.nnz:
         raise InputError("The texts have no words. Check which column is used as the text.")
-    model = replace(meaning, choice=meaning.choice or DEFAULT).model(documents)
-    assert model is not None
+    model = meaning.needed(documents)
     output = with_embedding(documents, model, progress)
     description = (
         f"{documents.description}, in {len(output.domain.attributes)} dimensions of {model.name}"

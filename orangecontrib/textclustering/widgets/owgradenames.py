@@ -14,26 +14,27 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
 from ..errors import InputError
-from ..evaluation.grades import SCALE, Grade, GradeBook
+from ..evaluation.grades import SCALE, Agreement, Grade, GradeBook
 from ..progress import Progress
 from ..tables.building import new_table
 from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades, read_sketches
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import form, plain_label
-from .common.reports import report_view
+from .common.reports import report_settings, report_view
 from .common.several import SeveralInputsWidget
 from .common.table_view import Column, TableView
 from .common.text_view import snippet, text_view
 
 _UNNAMED = "Unnamed "
+_ALONE = "Once two graders have graded the same names, their agreement is shown here."
 
 
 def graded(book: GradeBook, inputs: NamedInputs, progress: Progress) -> dict:
     book = book.knowing(inputs.sketches)
     scores = inputs.scores(book) if inputs.methods else {}
     table = new_table("Scores", scores, {"Method": list(inputs.methods)}) if scores else None
-    return {"grades": grades_table(book), "scores": table, "view": scores}
+    return {"grades": grades_table(book), "scores": table, "view": (scores, book.agreement())}
 
 
 class OWGradeNames(SeveralInputsWidget):
@@ -104,7 +105,10 @@ class OWGradeNames(SeveralInputsWidget):
         page.setFocusPolicy(Qt.StrongFocus)
         self.view, self.tabs = TableView(TableView.NoSelection), QTabWidget(focusPolicy=Qt.NoFocus)
         self.tabs.addTab(page, "Grade")
-        self.tabs.addTab(self.view, "Scores (shows the methods)")
+        scores, self.agreement = gui.vBox(None), plain_label()
+        for each in (self.view, self.agreement):
+            scores.layout().addWidget(each)
+        self.tabs.addTab(scores, "Scores (shows the methods)")
         self.mainArea.layout().addWidget(self.tabs)
         page.setFocus()
         self.commit.now()
@@ -127,9 +131,8 @@ class OWGradeNames(SeveralInputsWidget):
 
     def job(self) -> Job | None:
         self.Error.bad_grades(self._import_problem, shown=bool(self._import_problem))
-        if not self.tables and not self.grades:
-            return None
-        return partial(NamedInputs.read, list(self.tables), self.source_titles())
+        tables, titles = self.input_tables(), [sender.title for sender in self.senders()]
+        return partial(NamedInputs.read, tables, titles) if tables or self.grades else None
 
     def output_job(self) -> OutputJob:
         return partial(graded, self.book.knowing({}))
@@ -143,8 +146,9 @@ class OWGradeNames(SeveralInputsWidget):
         self.view.set_columns([])
         self._advance(0)
 
-    def show_selection(self, view: dict) -> None:
-        columns = [Column(title, values) for title, values in view.items()]
+    def show_selection(self, view: tuple[dict, list[Agreement]]) -> None:
+        self.agreement.setText("\n".join(map(str, view[1])) or _ALONE)
+        columns = [Column(title, values) for title, values in view[0].items()]
         methods = Column("Method", list(self.result.methods), wide=True)
         self.view.set_columns([methods, *columns] if columns else [])
 
@@ -227,3 +231,4 @@ class OWGradeNames(SeveralInputsWidget):
     def send_report(self) -> None:
         if self.view.columns:
             report_view(self, "Scores of the names", self.view)
+            report_settings(self, {"Agreement": self.agreement.text()})

@@ -14,6 +14,7 @@ from Orange.widgets.widget import Input
 from ..arrays import count_true, largest
 from ..editing import ClusteredDocuments
 from ..estimator import OverlappingKMeans
+from ..fitting import is_bare
 from ..learning import by_centres
 from ..limits import MAX_CLUSTERS
 from ..meaning import SentenceModel
@@ -25,6 +26,7 @@ from ..progress import Progress, part
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
 from ..tables.known_clusters import read_known
 from ..tables.vectors import KINDS, available_kinds, read_features
+from ..versions import versions
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin
@@ -67,8 +69,8 @@ def run(
     features = memo.once("features", choices, read, progress)
     documents, vectors, sentence_model, offer = features.documents, features.vectors, None, ""
     if features.is_text:  # with other settings than ours, a user is comparing algorithms
-        is_plain = documents.reader.preprocessing is None and model.init == "informed"
-        sentence_model = meaning.model(documents, is_plain and not model.weighted)
+        is_plain = documents.reader.preprocessing is None and not is_bare(model)
+        sentence_model = meaning.model(documents, is_plain)
         offer = "" if sentence_model else meaning.offered(documents)
     if sentence_model is not None:
         vectors = with_meaning(documents, vectors, sentence_model, part(progress, 0.1, 0.6))
@@ -176,10 +178,15 @@ class OWOverlappingKMeans(MeaningWidget):
         self._add_controls()
         self.summary = plain_label()
         self.view = TableView(TableView.NoSelection)
-        self.overlap_plot = StillPlot("Clusters that a document is in", "Documents")
+        self.overlap_plot = StillPlot("Clusters of a document", "Documents")
         self.objective_plot = StillPlot("Iteration", "Objective")
+        self.merit_plot = StillPlot("Number of clusters", "Merit")
+        self.merit_plot.setToolTip(
+            "The share of links between similar documents that stay in a cluster, less a price for "
+            "large clusters. The number is that on which several such curves agree."
+        )
         self.plots = gui.hBox(None)
-        for plot in (self.overlap_plot, self.objective_plot):
+        for plot in (self.overlap_plot, self.objective_plot, self.merit_plot):
             plot.setFixedHeight(170)
             self.plots.layout().addWidget(plot)
         self.mainArea.layout().addWidget(self.summary)
@@ -251,6 +258,7 @@ class OWOverlappingKMeans(MeaningWidget):
         result = self.result
         self.overlap_plot.clear()
         self.objective_plot.clear()
+        self._show_merits({} if result is None else getattr(result.model, "n_clusters_merits_", {}))
         self.summary.setText("" if result is None else summary(result))
         if result is None:
             self.view.set_columns([])
@@ -281,6 +289,16 @@ class OWOverlappingKMeans(MeaningWidget):
         )  # fmt: skip
         self.objective_plot.tick_at(range(1, len(history) + 1))
 
+    def _show_merits(self, merits: dict[int, float]) -> None:
+        """The first is the number that was chosen."""
+        self.merit_plot.clear()
+        self.merit_plot.setVisible(len(merits) > 1)
+        if len(merits) > 1:
+            numbers, chosen = sorted(merits), next(iter(merits))
+            self.merit_plot.plot(numbers, [merits[k] for k in numbers], pen=pg.mkPen(_BAR, width=2))
+            self.merit_plot.plot([chosen], [merits[chosen]], symbol="o", symbolBrush="#e8762c")
+            self.merit_plot.tick_at(numbers[:: len(numbers) // 6 + 1])
+
     def send_report(self) -> None:
         if self.result is not None:
             first = by_centres(self.result.clustering.cluster_model, (0, 0))
@@ -291,8 +309,11 @@ class OWOverlappingKMeans(MeaningWidget):
                 "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
                 "Stop when": _STOPS[self.stop],
                 "Weighted": "yes" if self.weighted else "no",
+                "Versions": versions(),
             }
             report_settings(self, settings)
             report_view(self, "Clusters", self.view)
             self.report_plot("Overlap", self.overlap_plot.plotItem)
             self.report_plot("Objective", self.objective_plot.plotItem)
+            if not self.merit_plot.isHidden():
+                self.report_plot("Merits", self.merit_plot.plotItem)

@@ -14,7 +14,7 @@ from . import icon_path
 from .classroom.plane import Plane
 from .classroom.walk import prepare, show_step
 from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
-from .common.controls import Choice, form, overlap_slider, plain_label, spin
+from .common.controls import Choice, check, form, overlap_slider, plain_label, spin
 from .common.plots import StillPlot, text_color
 from .common.reports import report_settings
 from .common.table_view import Column, TableView
@@ -48,6 +48,9 @@ class OWStepByStep(ThreadedWidget):
     y_name = Setting("", schema_only=True)
     n_clusters = Setting(3)
     overlap = Setting(100)  # per cent
+    #: Whether α is typed in, rather than taken from the slider.
+    own_alpha = Setting(False, schema_only=True)
+    alpha = Setting(0.0, schema_only=True)
     beside = Setting(False)
     #: The first centres, once one has been dragged.
     first_centres: list[list[float]] = Setting([], schema_only=True)
@@ -64,6 +67,9 @@ class OWStepByStep(ThreadedWidget):
         box = form(self.controlArea, "Method")
         box.addRow("Clusters:", spin(self, "n_clusters", 2, 6, "How many centres there are."))
         box.addRow("Overlap:", overlap_slider(self))
+        tip = "A point's cost in a clusters is multiplied by a to the power α."
+        alpha = spin(self, "alpha", 0, 20, tip, step=0.5, spinType=float, decimals=2)
+        box.addRow(check(self, "own_alpha", "Set α:", tip), alpha)
         box.addRow(
             gui.checkBox(None, self, "beside", "k-means beside it", callback=self.update_outputs)
         )
@@ -121,7 +127,8 @@ class OWStepByStep(ThreadedWidget):
             return None
         start = list(self.first_centres), self.seed
         names = self.x_name, self.y_name
-        return partial(prepare, self.data, names, self.n_clusters, self.overlap / 100, *start)
+        overlap = self.overlap / 100, self.alpha if self.own_alpha else None
+        return partial(prepare, self.data, names, self.n_clusters, *overlap, *start)
 
     def output_job(self) -> OutputJob:
         return partial(show_step, self.step, self.selection, self.beside)
@@ -141,6 +148,8 @@ class OWStepByStep(ThreadedWidget):
         self.update_outputs()
 
     def show_result(self) -> None:
+        self.controls.overlap.setEnabled(not self.own_alpha)
+        self.controls.alpha.setEnabled(self.own_alpha)
         for button in self.buttons.values():
             button.setEnabled(self.result is not None)
         if self.result is None:
@@ -176,7 +185,10 @@ class OWStepByStep(ThreadedWidget):
         text = "OKM has stopped: its objective no longer falls."
         if step < len(walk.okm) - 1:
             text = _PHASES[okm.phase]
-        self.explanation.setText(text + (f" Objective: {okm.objective:.4g}." if step else ""))
+        objective = f" Objective: {okm.objective:.4g}." if step else ""
+        self.explanation.setText(
+            f"{text}{objective} α = {okm.costs.penalty:.3g}.".replace("inf", "∞")
+        )
         own = () if point is None else tuple(np.flatnonzero(okm.memberships[point]))
         sets = [" + ".join(f"C{c + 1}" for c in clusters) for clusters, *_ in candidates]
         tip = "OKM tries only the nearest centre, the two nearest, and so on while the cost falls."

@@ -200,7 +200,8 @@ class OWTopicTree(TopicsWidget):
         texts = Column("Document", Snippets(self.result.texts), order=rows, wide=True)
         self.document_view.set_columns([Column("Row", rows + 1), texts])
         self.document_view.select_rows(self.documents)
-        titles = {title: f"Each cluster of {title}" for title in self.result.clusterings}
+        titles = {title: f'Each group in "{title}"' for title in self.result.clusterings}
+        titles |= {"Cluster": "Each cluster"} if "Cluster" in titles else {}
         self.controls.scope.set_items(_SCOPES | titles)
         self.document_view.setEnabled(self.scope not in titles)
 

@@ -62,6 +62,7 @@ def prepare(
     names: tuple[str, str],
     n_clusters: int,
     overlap: float,
+    alpha: float | None,
     start: list[list[float]],
     seed: int,
     progress: Progress,
@@ -87,7 +88,8 @@ def prepare(
     ):
         centres = np.random.default_rng(seed).permutation(distinct)[:n_clusters]
     costs = Costs(points, centres, "euclidean", np.inf)
-    okm = states(replace(costs, penalty=overlap_to_penalty(overlap, costs)), progress)
+    alpha = overlap_to_penalty(overlap, costs) if alpha is None else alpha
+    okm = states(replace(costs, penalty=alpha), progress)
     # A centre of OKM can lie outside the points, and must stay within reach.
     visited = np.vstack([state.costs.centres for state in okm])
     corners = np.array(

@@ -8,6 +8,7 @@ from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -116,18 +117,21 @@ class Choice(QComboBox):
 class CheckList(QWidget):
     """Check boxes over a setting that lists the keys that are ticked."""
 
-    def __init__(self, widget: ThreadedWidget, setting: str, items: Mapping[str, str]) -> None:
+    def __init__(
+        self, widget: ThreadedWidget, setting: str, items: Mapping[str, str], columns: int
+    ) -> None:
         super().__init__()
         self.boxes = {key: QCheckBox(title) for key, title in items.items()}
-        layout = QVBoxLayout(self, spacing=2)
+        layout = QGridLayout(self, spacing=1)
         layout.setContentsMargins(0, 0, 0, 0)
 
         def store() -> None:
             setattr(widget, setting, [key for key, box in self.boxes.items() if box.isChecked()])
             widget.setting_changed()
 
-        for box in self.boxes.values():
-            layout.addWidget(box)
+        for place, box in enumerate(self.boxes.values()):
+            column, row = divmod(place, -(-len(items) // columns))
+            layout.addWidget(box, row, column)
             box.clicked.connect(store)
         self._show(getattr(widget, setting))
         widget.connect_control(setting, self._show)

@@ -10,7 +10,7 @@ from AnyQt.QtGui import QColor
 
 from .plots import StillPlot, text_color
 
-_COLORS = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0")
+_COLORS = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0", "#a98a1f", "#2aa8a8")
 _STYLES = (
     (Qt.SolidLine, "o"),
     (Qt.SolidLine, "t"),
@@ -23,7 +23,7 @@ _STYLES = (
 @dataclass(frozen=True)
 class Curve:
     title: str
-    #: The numbers of a colour and of a style of line, from 0 to 4.
+    #: The numbers of a colour and of a style of line.
     color: int
     style: int
     x: list[int]
@@ -58,7 +58,10 @@ class CurvePlot(StillPlot):
         self._ring.setData([], [])
         self.addItem(self._ring)
         for curve in curves:
-            color, (line, symbol) = QColor(_COLORS[curve.color]), _STYLES[curve.style]
+            color, (line, symbol) = (
+                QColor(_COLORS[curve.color % len(_COLORS)]),
+                _STYLES[curve.style % len(_STYLES)],
+            )
             if curve.spread is not None and len(curve.x) > 1:
                 edges = (np.add(curve.y, sign * np.array(curve.spread)) for sign in (-1, 1))
                 band = QColor(color.red(), color.green(), color.blue(), 45)

@@ -10,7 +10,7 @@ from AnyQt.QtWidgets import QHeaderView, QTableView
 from .table_view import plain_tooltip
 
 _ROOT = QModelIndex()
-_NAME_LENGTH = 150  # pixels
+_NAME_LENGTH = 230  # pixels
 
 
 class _Counts(QAbstractTableModel):

@@ -1,6 +1,6 @@
 """The choice of a sentence model, which a workflow remembers."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog, QMenu, QToolButton
 from Orange.widgets.settings import Setting
@@ -35,6 +35,12 @@ class Meaning:
         return SentenceModel.find(
             default_model(documents) if self.choice == DEFAULT else self.choice
         )
+
+    def needed(self, documents: Documents) -> SentenceModel:
+        """For work that cannot do without one."""
+        model = replace(self, choice=self.choice or DEFAULT).model(documents)
+        assert model is not None
+        return model
 
     def offered(self, documents: Documents) -> str:
         """The language's own model, if it is not here."""

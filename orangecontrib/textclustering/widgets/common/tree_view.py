@@ -73,6 +73,8 @@ class TreeView(QTreeWidget):
                     self.scrollToItem(item)
         if open_:
             self.expandAll()
+        else:
+            self.expandToDepth(0)
         self.blockSignals(False)
 
     def chosen(self) -> list[list[str]]:

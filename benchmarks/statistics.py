@@ -1,0 +1,47 @@
+"""Check by simulation that intervals and marks mean what they say."""
+
+import numpy as np
+
+from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.evaluation.intervals import evidence
+from orangecontrib.textclustering.evaluation.scores import SCORES
+
+from .report import show
+
+
+def _documents(size: int, random: np.random.Generator) -> list[np.ndarray]:
+    """Overlapping labels of unequal sizes, and two methods that are equally often wrong."""
+
+    def sets() -> np.ndarray:
+        first = random.choice(5, size, p=[0.35, 0.25, 0.2, 0.1, 0.1])
+        return (first[:, None] == np.arange(5)) | (random.random((size, 5)) < 0.06)
+
+    truth = sets()
+    return [truth, *(np.where(random.random((size, 1)) < 0.3, sets(), truth) for _ in range(2))]
+
+
+def simulate_intervals(size: int, runs: int, keys=SCORES) -> dict[str, tuple[float, float]]:
+    """How often an interval covers the score of endless documents, and the two methods differ."""
+    random = np.random.default_rng(0)
+    limits, results = compare_clusterings(*_documents(300_000, random)[:2]), []
+    for _ in range(runs):
+        truth, *found = _documents(size, random)
+        results.append(evidence(truth, found))
+    return {
+        key: (
+            np.mean([abs(r[key].values[0] - limits[key]) <= r[key].margins[0] for r in results]),
+            np.mean([r[key].difference(0, 1).is_real for r in results]),
+        )
+        for key in keys
+    }
+
+
+def intervals() -> None:
+    found = {size: simulate_intervals(size, 300) for size in (200, 2000)}
+    rows = [
+        {"score": score.title}
+        | {f"covered, {size}": own[key][0] for size, own in found.items()}
+        | {f"false alarms, {size}": own[key][1] for size, own in found.items()}
+        for key, score in SCORES.items()
+    ]
+    show("Intervals, 300 simulations", rows)
