@@ -130,3 +130,7 @@ def test_function_words_of_another_language_are_no_names():
 def test_memberships_of_the_wrong_shape_are_refused(memberships):
     with pytest.raises(InputError, match="30 texts"):
         name_clusters(TEXTS, memberships)
+
+
+def test_a_poor_phrase_is_not_added_to_a_good_one():
+    assert alone(["parking. really"] * 4 + ["really", "parking"]) == "parking"

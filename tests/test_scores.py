@@ -79,7 +79,7 @@ def test_the_reference_scores_are_reproduced():
 
 def test_a_perfect_clustering_scores_one():
     truth = sets("123 1245 67")
-    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 11)
+    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 13)
 
 
 @pytest.mark.parametrize("found", [np.zeros((7, 0), bool), np.zeros((7, 2), bool), all_in_one(7)])

@@ -159,3 +159,8 @@ class Workflow:
         self.scheme.sync_node_properties()
         with path.open("wb") as file:
             self.scheme.save_to(file, pretty=True, pickle_fallback=True)
+
+
+def example(number: int) -> Workflow:
+    """The shipped workflow whose file starts with a number."""
+    return Workflow(next(path for path in EXAMPLES if path.name.startswith(str(number))))

@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/10-named-clusters.ows"
+EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/20-explore-clusters.ows"
 QT_LIBRARIES = """
     fonts-dejavu-core libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0
     libnss3 libx11-xcb1 libxcb-cursor0 libxcb-dri3-0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0

@@ -1,4 +1,7 @@
-"""Remake the screenshots in doc/images from the example workflows. It needs no screen."""
+"""Remake the screenshots in doc/images from the example workflows. It needs no screen.
+
+SCREENSHOTS names another folder, and DARK=1 uses the dark theme.
+"""
 
 import os
 import time
@@ -7,14 +10,16 @@ from pathlib import Path
 from AnyQt.QtCore import QRectF, Qt
 from AnyQt.QtGui import QImage, QPainter
 from orangecanvas.canvas.scene import CanvasScene
+from orangecanvas.styles import colorthemes
 
-from .canvas import EXAMPLES, Workflow, registry, start_application, wait_for
+from .canvas import Workflow, example, registry, start_application, wait_for
 
 IMAGES = Path(os.environ.get("SCREENSHOTS", Path(__file__).parents[1] / "doc" / "images"))
+OKM, EXPLORER = "Overlapping K-Means", "Cluster Explorer"
 
 
 def save(image: QImage, name: str) -> None:
-    image.convertToFormat(QImage.Format_RGB32).save(str(IMAGES / f"{name}.png"))
+    image.convertToFormat(QImage.Format_RGB888).save(str(IMAGES / f"{name}.png"))
 
 
 def pause(seconds: float) -> None:
@@ -48,35 +53,43 @@ def shoot_canvas(workflow: Workflow, name: str) -> None:
     save(image, name)
 
 
-def example(number: int) -> Workflow:
-    return Workflow(next(path for path in EXAMPLES if path.name.startswith(str(number))))
-
-
-def main() -> None:
-    start_application().setStyle("fusion")
-    with example(10) as workflow:
+def explorer_pictures() -> None:
+    with example(20) as workflow:
         shoot_canvas(workflow, "workflow")
-        shoot(workflow, "Term Weighting", "term-weighting")
-        shoot(workflow, "Overlapping K-Means", "overlapping-k-means")
+        shoot(workflow, OKM, "overlapping-k-means")
+    with example(22) as workflow:
+        workflow[EXPLORER].select([4])
+        shoot(workflow, EXPLORER, "cluster-explorer")
+        workflow["By author"].table.setCurrentIndex(workflow["By author"].table.model().index(4, 0))
+        shoot(workflow, "By author", "clusters-by-group")
+        shoot(workflow, "Over time", "clusters-over-time")
+    with example(24) as workflow:
+        build = workflow["Build"]
+        shoot_canvas(workflow, "guide-workflow")
+        known = {"Veterans": ["military", "troops"]}
+        build.edit(lambda result, progress: result.add_known(known, progress))
+        workflow.settle()
+        build.select([15])
+        build.order = "doubtful"
+        build.update_outputs()
+        shoot(workflow, "Build", "guide-build")
+        shoot(workflow, "Next batch", "guide-next")
+
+
+def other_pictures() -> None:
+    with example(10) as workflow:
         workflow["Overlapping names"].view.selectRow(2)
         shoot(workflow, "Overlapping names", "cluster-namer")
-    with example(20) as workflow:
-        explorer = workflow["Cluster Explorer"]
-        explorer.select([3, 5], "all")
-        shoot(workflow, "Cluster Explorer", "cluster-explorer")
-        explorer.tabs.setCurrentIndex(1)
-        explorer.select(list(explorer.listing.explored.analysis.overlaps[1].clusters), "exactly")
-        shoot(workflow, "Cluster Explorer", "cluster-explorer-intersections")
     with example(30) as workflow:
         workflow["Topic Clustering"].view.selectRow(2)
         shoot(workflow, "Topic Clustering", "topic-clustering")
-        cluster = workflow["Topic Tree"].tree.topLevelItem(2)
-        for item in (cluster, cluster.child(0), cluster.child(1)):
-            item.setExpanded(True)
-        cluster.child(0).setSelected(True)
-        shoot(workflow, "Topic Tree", "topic-tree")
     with example(40) as workflow:
         shoot(workflow, "Clustering Sweep", "clustering-sweep")
+
+
+def lesson_pictures() -> None:
+    with example(51) as workflow:
+        shoot(workflow, "TF×IDF", "term-weighting")
     with example(52) as workflow:
         workflow["OKM Step by Step"].go_to(5)
         workflow["OKM Step by Step"].select_point(100)
@@ -87,6 +100,25 @@ def main() -> None:
         shoot(workflow, "Grade Names", "grade-names")
     with example(55) as workflow:
         shoot(workflow, "Compare Clusterings", "compare-clusterings")
+    with example(56) as workflow:
+        workflow["Topic Tree"].tree.topLevelItem(0).setSelected(True)
+        shoot(workflow, "Topic Tree", "topic-tree")
+    with example(57) as workflow:
+        shoot(workflow, "Sentence Embedding", "sentence-embedding")
+        workflow["Compare Clusterings"].tabs.setCurrentIndex(1)
+        shoot(workflow, "Compare Clusterings", "heat-map")
+        workflow[EXPLORER].search.setText("~doctors")
+        shoot(workflow, EXPLORER, "search-by-meaning")
+
+
+def main() -> None:
+    application = start_application()
+    application.setStyle("fusion")
+    if os.environ.get("DARK"):
+        application.setPalette(colorthemes["dark"]())
+    explorer_pictures()
+    other_pictures()
+    lesson_pictures()
 
 
 if __name__ == "__main__":

@@ -167,7 +167,7 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                 n_clusters, self.n_clusters_merits_ = len(start.centres), start.merits
                 penalty = self.overlap_penalty
                 if penalty is None:
-                    penalty = overlap_to_penalty(self.overlap, costs)
+                    penalty = self._own_penalty(starter, costs, part(step, 0.6, 0.6))
                 self.overlap_penalty_ = penalty
             costs = replace(costs, penalty=self.overlap_penalty_)
             step(0.6)
@@ -178,6 +178,14 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
                 best = run
         assert best is not None
         return best
+
+    def _own_penalty(self, starter: Starter, start: Costs, progress: Progress) -> float:
+        """Random rows say nothing of the overlap, and so the start does not change its amount."""
+        if isinstance(self.init, str) and self.init == "random" and 0 < self.overlap < 1:
+            random = check_random_state(self.random_state)
+            informed = starter.start("informed", 0, len(start.centres), random, progress)
+            start = Costs(starter.rows, informed.centres, self.metric, 0.0)
+        return overlap_to_penalty(self.overlap, start)
 
     def _keep(
         self, run: Run, rows: Rows, origin: Floats | None, apart: Floats, small: bool

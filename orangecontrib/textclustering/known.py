@@ -54,7 +54,10 @@ def seeds(known: Known, space: Space, documents: Documents) -> Floats:
     texts = [text for name, examples in known.items() for text in (name, *examples)]
     owners = np.repeat(np.arange(len(known)), [1 + len(examples) for examples in known.values()])
     given = documents.like(texts) if isinstance(terms.counter, OwnTokens) else Documents(texts)
-    return means(space.rows(given), one_hot(owners, len(known)))
+    first = means(space.rows(given), one_hot(owners, len(known)))
+    if isinstance(space, JointSpace):  # a name has few words, so its meaning counts for half
+        first[:, -len(space.origin) :] *= max((1 - space.share) / space.share, 1)
+    return first
 
 
 def known_division(

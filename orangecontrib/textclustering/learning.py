@@ -5,16 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, dense, unit_rows
+from .arrays import Bools, Floats, Ints, Rows, dense, unit_rows
 from .documents import Documents
 from .errors import InputError
 from .fitting import FLOOR
 from .model.clusters import Cluster, ClusterModel
 from .model.divisions import ByCentres, Centre, rows_in
+from .model.joint import JointSpace
+from .model.spaces import Space
 from .okm.centres import compact
 
-#: As how many of a cluster's documents one counts that a user has put in, or taken out.
-_FOR, _AGAINST = 5, 3
+#: How far a document that a user has put in pulls a centre of length 1. One that is taken out
+#: pushes half as far, and more than `_FEW` at once share the pull of so many.
+_STEP, _AGAINST, _FEW = 0.15, 0.5, 15
+#: One text's words say little of the next. So its neighbours pull too, and its meaning pulls more.
+_NEIGHBOURS, _MEANING = 6, 1.6
 
 
 def by_centres(model: ClusterModel, centre: Centre) -> ByCentres:
@@ -44,30 +49,35 @@ def taught(
     model: ClusterModel, cluster: Cluster, size: int, documents: Documents, right: Ints, wrong: Ints
 ) -> ClusterModel:
     """Move a cluster's centres toward its `right` documents and away from the `wrong` (Rocchio)."""
-    rows, weights = np.append(right, wrong), np.repeat([_FOR, -_AGAINST], [len(right), len(wrong)])
+    rows, weights = np.append(right, wrong), np.repeat([1, -_AGAINST], [len(right), len(wrong)])
     if not len(rows) or not cluster.centres:
         return model
     nearest = nearness(model, list(cluster.centres), documents, rows).argmax(axis=1)
     for place in np.unique(nearest):
         number, index = cluster.centres[place]
         division, own = by_centres(model, (number, index)), nearest == place
-        vectors, points = (
-            rows_in(division.space, documents)[rows[own]],
-            division.centres.points.copy(),
-        )
-        is_cosine, mass = (
-            division.centres.metric == "cosine",
-            size + _FOR + np.abs(weights[own]).sum(),
-        )
-        if is_cosine:  # its length stays, which weighs it in the mean of two centres
-            pull = dense(unit_rows(vectors).T @ weights[own])
-            moved = (size + _FOR) * points[index] + pull
-            length = np.linalg.norm(points[index]) or 0.5
-            points[index] = compact(unit_rows(moved[None]) * length)[0]
+        vectors, points = rows_in(division.space, documents), division.centres.points.copy()
+        if division.centres.metric == "cosine":
+            pull = _pull(division.space, vectors, rows[own], weights[own])
+            length = np.linalg.norm(points[index]) or 0.5  # it weighs in the mean of two centres
+            points[index] = compact(unit_rows(points[[index]] / length + pull) * length)[0]
         else:
-            points[index] += weights[own] @ (dense(vectors) - points[index]) / mass
+            gaps = dense(vectors[rows[own]]) - points[index]
+            points[index] += weights[own] @ gaps / (size + own.sum())
         model = model.with_division(number, centres=replace(division.centres, points=points))
     return model
+
+
+def _pull(space: Space, vectors: Rows, rows: Ints, weights: Floats) -> Floats:
+    own = unit_rows(vectors[rows])
+    if len(rows) <= _FEW:
+        cosines = (vectors @ dense(own).T).T.clip(0)
+        least = np.sort(cosines)[:, -_NEIGHBOURS:][:, :1]
+        own = unit_rows(dense(own) + unit_rows((cosines * (cosines >= least)) @ vectors))
+    pull = own.T @ weights * _STEP * min(1, _FEW / len(rows))
+    if isinstance(space, JointSpace):
+        pull[-len(space.origin) :] *= _MEANING
+    return pull
 
 
 def holding(model: ClusterModel, free: Bools, wanted: Bools, keys: Ints) -> ClusterModel:

@@ -50,8 +50,7 @@ def test_methods_are_scored_beside_the_baselines(bench):
 def test_rows_are_named_after_their_widgets_and_none_is_dropped_in_silence(bench):
     bench.run("k-Means", Table("iris"))
     bench.after("input", "Distances")
-    tree = bench.after("Distances", "Hierarchical Clustering", output="Distances")
-    tree.set_cutoff_level(3)
+    bench.after("Distances", "Hierarchical Clustering", output="Distances", selection_method=2)
     widget = bench.add(COMPARE)
     for sender in ("k-Means", "Hierarchical Clustering", bench.source(None, "broken")):
         bench.link(sender, "Data", COMPARE, "Data")

@@ -28,7 +28,7 @@ def test_trees_for_all_documents_for_one_and_for_each_cluster(bench):
     widget.document_view.selectRow(20)
     bench.settle()
     assert set(topics(bench)) == {"rocket", "astronaut", "space station"}
-    choose(widget.controls.scope, "Each cluster of subject")
+    choose(widget.controls.scope, 'Each group in "subject"')
     bench.settle()
     assert widget.tree.topLevelItemCount() == 3
     assert set(bench.output(TREE, "Topics").get_column("Tree")) == {"0", "1", "2"}

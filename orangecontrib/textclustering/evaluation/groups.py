@@ -192,14 +192,13 @@ class ByGroup:
         return self._corrected[:, -1] <= LEVEL
 
     def findings(self, count: int = 50) -> list[str]:
-        """The marked differences in plain words, surest first."""
+        """The marked differences in plain words: each cluster's surest, and then the rest."""
         marks, names, found = self.marks, self.clustering.names, list[str]()
         is_pair = np.count_nonzero(self.groups.sizes) == 2  # one's more is the other's less
         worth_saying = np.column_stack((marks > 0 if is_pair else marks != 0, self.marked_means))
-        cells = np.argwhere(worth_saying)
-        for cluster, group in cells[np.argsort(self._corrected[worth_saying], kind="stable")][
-            :count
-        ]:
+        cells = np.argwhere(worth_saying)[np.argsort(self._corrected[worth_saying], kind="stable")]
+        is_first = np.isin(np.arange(len(cells)), np.unique(cells[:, 0], return_index=True)[1])
+        for cluster, group in np.vstack((cells[is_first], cells[~is_first]))[:count]:
             name, title = f"“{names[cluster]}”", self.groups.title
             if group < len(self.groups.names):
                 where = f"where {title} is" if self.groups.kind == "number" else "in"

@@ -31,6 +31,8 @@ def best_first(
             gains = (closeness - reached).clip(0).mean(axis=1) * phrases.scores**_POWER_OF_WORDS
             enough = _ENOUGH_MEANING
         best = int(np.where(free, (gains * (1 if first else appeal)).round(9), -1).argmax())
+        if not first and not phrases.is_poor[best]:  # then nothing poor is added to it
+            free &= ~phrases.is_poor
         first = first or gains[best] + 1e-12
         yield best, gains[best] / first / enough
         own = phrases.covers[best] * (1 - _COVERED) if closeness is None else closeness[best]

@@ -64,10 +64,13 @@ class Wording:
         return [self.tokens.spellings[word] for word in own[is_word]]
 
     @property
-    def is_special(self) -> bool:
-        """A negation or a code, which grammar and word lists would misjudge."""
-        marked = self.tokens.is_negated[self.stems] | self.tokens.is_version[self.stems]
-        return bool(marked.any()) or any(map(is_code, self.words))
+    def is_negation(self) -> bool:
+        return bool(self.tokens.is_negated[self.stems].any())
+
+    @property
+    def has_code(self) -> bool:
+        """Grammar and word lists would misjudge it."""
+        return bool(self.tokens.is_version[self.stems].any()) or any(map(is_code, self.words))
 
 
 def says_more_than_a_word(phrase: Wording) -> float:
@@ -94,7 +97,7 @@ def has_substance(phrase: Wording) -> float:
     """Not only words that could be said about anything: "thing", "really"."""
     words = ["".join(phrase.words)] if phrase.tokens.unspaced[phrase.stems[0]] else phrase.words
     is_vague = all(fold(word) in phrase.tokens.language.vague_words for word in words)
-    return POOR if is_vague and not phrase.is_special else 1.0
+    return POOR if is_vague and not phrase.has_code else 1.0
 
 
 def is_whole(phrase: Wording) -> float:
@@ -111,8 +114,10 @@ def is_whole(phrase: Wording) -> float:
 
 def is_a_noun_phrase(phrase: Wording) -> float:
     """A name says what the texts are about, where "explained" or "very" leave that open."""
-    if phrase.is_special or phrase.tokens.unspaced[phrase.stems[0]]:
+    if phrase.has_code or phrase.tokens.unspaced[phrase.stems[0]]:
         return 1.0
+    if phrase.is_negation:  # "not helpful" is a finding, though it has no noun
+        return SECOND_BEST
     grammar, words = phrase.grammar, phrase.words
     if grammar.takes_object(words[0]) or grammar.takes_object(words[-1]):
         return POOR

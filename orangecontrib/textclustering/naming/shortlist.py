@@ -33,6 +33,8 @@ class Shortlist:
     covers: Bools
     #: (phrases,) the worth of a document that a phrase covers: F1's, times the rules' factors.
     worth: Floats
+    #: (phrases,) whether the rules find it poor.
+    is_poor: Bools
 
     @property
     def scores(self) -> Floats:
@@ -112,6 +114,7 @@ class PhraseTable:
             ],
             self.holders[best].astype(bool).toarray()[:, own],
             promise[best] * factors[order] / inside[best],
+            factors[order] <= rules.POOR,
         )
 
     def distinctive(self, members: Bools, count: int) -> list[tuple[str, float, float]]:

@@ -22,7 +22,7 @@ from ..evaluation.grades import (
 from ..progress import Progress
 from ..sketches import sketch
 from .building import new_table, strings
-from .methods import method_titles
+from .methods import Sender, method_titles
 from .read_clusters import choose_clustering
 from .texts import choose_text
 
@@ -53,13 +53,13 @@ class NamedInputs:
 
     @classmethod
     def read(
-        cls, tables: Sequence[Table], sources: Sequence[str], progress: Progress
+        cls, tables: Sequence[Table], senders: Sequence[Sender], progress: Progress
     ) -> "NamedInputs":
         found = [choose_clustering(table)[0] for table in tables]
         items: dict[tuple[str, str], Item] = {}
         methods: dict[str, tuple[str, list[str]]] = {}
         sketches = {}
-        for table, columns, title in zip(tables, found, method_titles(found, sources), strict=True):
+        for table, columns, title in zip(tables, found, method_titles(found, senders), strict=True):
             progress(len(methods) / len(tables))
             clustering, texts = columns(table), choose_text(table).texts(table)
             if are_numbered(clustering.names):

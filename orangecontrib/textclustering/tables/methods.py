@@ -42,6 +42,8 @@ class Sender:
 
     title: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
+    #: Whether a user has given it its title.
+    is_renamed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,9 @@ class Comparison:
     def cells(self, title: str) -> list[str]:
         """A column as text, with the intervals."""
         digits = 0 if title == "Clusters" else 3
-        texts = ["–" if np.isnan(value) else f"{value:.{digits}f}" for value in self.columns[title]]
+        texts = [
+            "–" if np.isnan(value) else f"{value:z.{digits}f}" for value in self.columns[title]
+        ]
         if title not in self.evidence:
             return texts
         margins = self.evidence[title].margins
@@ -126,13 +130,16 @@ def labelled_rows(truth: Clustering, title: str) -> tuple[Bools, list[str]]:
     return labelled, [notice] if missing else []
 
 
-def method_titles(found: Sequence[ClusterColumns], sources: Sequence[str]) -> list[str]:
-    """Call each input after its method where that tells it apart; else after its source."""
+def method_titles(found: Sequence[ClusterColumns], senders: Sequence[Sender]) -> list[str]:
+    """Call each input after its widget. Where that has its usual title, such as Cluster Namer, the
+    method says more if it is known and tells the input apart."""
     methods = [each.method for each in found]
     return free_names(
         [
-            source if source and (methods.count(method) > 1 or method == each.title) else method
-            for each, method, source in zip(found, methods, sources, strict=True)
+            sender.title or method
+            if sender.is_renamed or methods.count(method) > 1 or method == each.title
+            else method
+            for each, method, sender in zip(found, methods, senders, strict=True)
         ],
         BASELINES,
     )
@@ -167,13 +174,13 @@ def compare_tables(
             notices.append(f'"{name}" has no clusters, so it is not in the table.')
         else:
             clustering = replace(columns, threshold=threshold)(table).select(rows)
-            inputs.append((columns, source, clustering))
+            inputs.append((columns, senders[number - 1], clustering))
             records.append(columns.settings or as_record(senders[number - 1].settings))
     if not inputs:
         raise InputError("No input has clusters. Connect the output of a clustering widget.")
 
-    all_columns, all_sources, clusterings = zip(*inputs, strict=True)
-    methods = dict(zip(method_titles(all_columns, all_sources), clusterings, strict=True))
+    all_columns, all_senders, clusterings = zip(*inputs, strict=True)
+    methods = dict(zip(method_titles(all_columns, all_senders), clusterings, strict=True))
     truth_title = chosen_truth.title if chosen_truth else ""
     found_sets = [clustering.memberships for clustering in clusterings]
     labels_or_first = found_sets[0] if truth is None else truth.memberships

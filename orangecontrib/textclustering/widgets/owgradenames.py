@@ -131,8 +131,8 @@ class OWGradeNames(SeveralInputsWidget):
 
     def job(self) -> Job | None:
         self.Error.bad_grades(self._import_problem, shown=bool(self._import_problem))
-        tables, titles = self.input_tables(), [sender.title for sender in self.senders()]
-        return partial(NamedInputs.read, tables, titles) if tables or self.grades else None
+        tables, senders = self.input_tables(), self.senders()
+        return partial(NamedInputs.read, tables, senders) if tables or self.grades else None
 
     def output_job(self) -> OutputJob:
         return partial(graded, self.book.knowing({}))

@@ -31,14 +31,13 @@ from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin
 from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
-from .common.plots import StillPlot, cluster_colors
+from .common.plots import BAR, StillPlot, cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
 _METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
 _STARTS = {"informed": "Informed", "random": "Random"}
 _STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
-_BAR = "#4c9be8"
 
 
 @dataclass(frozen=True, eq=False)
@@ -277,15 +276,13 @@ class OWOverlappingKMeans(MeaningWidget):
             ]
         )
         present = np.flatnonzero(result.per_document)
-        bars = pg.BarGraphItem(
-            x=present, height=result.per_document[present], width=0.7, brush=_BAR
-        )
+        bars = pg.BarGraphItem(x=present, height=result.per_document[present], width=0.7, brush=BAR)
         self.overlap_plot.addItem(bars)
         self.overlap_plot.tick_at(present.tolist())
         history = getattr(result.model, "objective_history_", [])
         self.objective_plot.plot(
-            np.arange(len(history)) + 1, history, pen=pg.mkPen(_BAR, width=2),
-            symbol="o", symbolSize=6, symbolBrush=_BAR, symbolPen=None,
+            np.arange(len(history)) + 1, history, pen=pg.mkPen(BAR, width=2),
+            symbol="o", symbolSize=6, symbolBrush=BAR, symbolPen=None,
         )  # fmt: skip
         self.objective_plot.tick_at(range(1, len(history) + 1))
 
@@ -295,7 +292,7 @@ class OWOverlappingKMeans(MeaningWidget):
         self.merit_plot.setVisible(len(merits) > 1)
         if len(merits) > 1:
             numbers, chosen = sorted(merits), next(iter(merits))
-            self.merit_plot.plot(numbers, [merits[k] for k in numbers], pen=pg.mkPen(_BAR, width=2))
+            self.merit_plot.plot(numbers, [merits[k] for k in numbers], pen=pg.mkPen(BAR, width=2))
             self.merit_plot.plot([chosen], [merits[chosen]], symbol="o", symbolBrush="#e8762c")
             self.merit_plot.tick_at(numbers[:: len(numbers) // 6 + 1])
 

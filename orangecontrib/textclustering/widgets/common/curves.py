@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt, pyqtSignal
 from AnyQt.QtGui import QColor
 
-from .plots import StillPlot, text_color
+from .plots import LegendPlot, text_color
 
 _COLORS = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0", "#a98a1f", "#2aa8a8")
 _STYLES = (
@@ -34,26 +34,19 @@ class Curve:
     keys: list[list]
 
 
-class CurvePlot(StillPlot):
-    """The legend stands beside the curves, where it hides none, and is saved with them."""
-
+class CurvePlot(LegendPlot):
     point_clicked = pyqtSignal(object)
 
     def __init__(self, bottom: str) -> None:
         super().__init__(bottom, "")
         self.curves: list[Curve] = []
-        self._legend = pg.LegendItem(verSpacing=-6)
-        self._margin = pg.GraphicsWidget()
-        self.plotItem.layout.addItem(self._margin, 2, 3)
-        self._legend.setParentItem(self._margin)
         self._ring = pg.ScatterPlotItem(size=20, brush=None)
         self._ring.setAcceptedMouseButtons(Qt.NoButton)
 
     def show_curves(self, curves: list[Curve], left: str) -> None:
         self.curves = curves
         self.clear()
-        self._legend.clear()
-        self._legend.setLabelTextColor(text_color(self))
+        entries = []
         self.getAxis("left").setLabel(left)
         self._ring.setData([], [])
         self.addItem(self._ring)
@@ -75,9 +68,8 @@ class CurvePlot(StillPlot):
             item.sigPointsClicked.connect(
                 lambda _, points, *__, of=curve: self._clicked(of, points)
             )
-            self._legend.addItem(item, curve.title)
-        widths = [self.fontMetrics().horizontalAdvance(curve.title) for curve in curves]
-        self._margin.setFixedWidth(max(widths, default=0) + 55)
+            entries.append((item, curve.title))
+        self.list_beside(entries)
         self.tick_at(sorted({x for curve in curves for x in curve.x}))
 
     def mark(self, key: list) -> None:

@@ -47,7 +47,7 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
             for number, (sender, table) in enumerate(zip(senders, self._inputs, strict=True), 1)
             if table is None
         ]
-        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent))
+        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent and self.input_tables()))
         pairs = zip(senders, self._inputs, strict=True)
         return [sender for sender, table in pairs if table is not None]
 
@@ -61,5 +61,7 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
                 names = widget.settingsHandler.provider.settings.keys() - _NOT_OF_THE_METHOD
                 values = {name: getattr(widget, name) for name in sorted(names)}
                 plain = {n: v for n, v in values.items() if isinstance(v, int | float | str)}
-                senders.append(Sender(link.source_node.title, plain))
+                title = link.source_node.title
+                is_renamed = isinstance(widget, ThreadedWidget) and title != widget.name
+                senders.append(Sender(title, plain, is_renamed))
         return senders

@@ -56,6 +56,8 @@ class Drawing(QGraphicsView):
                 chosen = own_mode == mode and own == tuple(clusters)
             accent.setWidthF(max(usual.widthF(), 2.5))
             item.setPen(accent if chosen else usual)
+            if chosen:
+                self.ensureVisible(item)
 
     def mousePressEvent(self, event: Any) -> None:
         hit = (item.data(0) for item in self.items(event.pos()))

@@ -5,25 +5,23 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt
-from AnyQt.QtGui import QColor
 
 from ...arrays import Floats, count_true, largest
 from ...evaluation.groups import MISSING, ByGroup
-from ..common.plots import StillPlot, cluster_colors, text_color
+from ..common.plots import BAR, LegendPlot, cluster_colors, text_color
 from ..common.text_view import snippet
 
 _MOST_BARS, _MOST_LINES = 25, 6
 
 
-class Chart(StillPlot):
+class Chart(LegendPlot):
     def __init__(self) -> None:
         super().__init__("", "")
-        self.legend = self.addLegend(offset=(8, 2), verSpacing=-6)
 
     def draw(self, found: ByGroup | None, clusters: list[int], of_means: bool = False) -> None:
         """Of some clusters; with none, of those that differ most."""
         self.clear()
-        self.legend.clear()
+        self.list_beside([])
         self.setTitle(None)
         for side in ("left", "bottom"):
             self.getAxis(side).setTicks(None)
@@ -44,12 +42,9 @@ class Chart(StillPlot):
         shown = largest(found.groups.sizes, min(_MOST_BARS, count_true(found.groups.sizes)))
         shown = shown[largest(found.shares[cluster, shown], len(shown))]
         shares, (low, high) = found.shares[cluster], found.intervals(cluster)
-        overall, color = (
-            found.clustering.memberships[:, cluster].mean(),
-            cluster_colors(found.clustering)[cluster],
-        )
+        overall = found.clustering.memberships[:, cluster].mean()
         ends = 100 * np.array([shares, low, high])[:, shown]
-        self._bars([found.groups.names[g] for g in shown], ends, [color] * len(shown), 0)
+        self._bars([found.groups.names[g] for g in shown], ends, 0)
         self._overall(100 * overall)
         self.setTitle(escape(snippet(found.clustering.names[cluster], 70)), color=text_color(self))
         self.getAxis("bottom").setLabel("% of the group, with a 95 % interval; dashed: of all")
@@ -64,21 +59,15 @@ class Chart(StillPlot):
         shown = largest(
             found.clustering.sizes * ~np.isnan(means), min(_MOST_BARS, (~np.isnan(means)).sum())
         )
-        shown, colors = shown[largest(means[shown], len(shown))], cluster_colors(found.clustering)
+        shown = shown[largest(means[shown], len(shown))]
         ends = np.array([means, means - margins, means + margins])[:, shown]
-        self._bars([names[c] for c in shown], ends, [colors[c] for c in shown], found.means.overall)
+        self._bars([names[c] for c in shown], ends, found.means.overall)
         self._overall(found.means.overall)
         self.getAxis("bottom").setLabel(
             f"Mean {escape(found.groups.title)}, with a 95 % interval; dashed: overall"
         )
 
-    def _bars(
-        self,
-        names: list[str],
-        ends: Floats,
-        colors: list[QColor],
-        base: float,
-    ) -> None:
+    def _bars(self, names: list[str], ends: Floats, base: float) -> None:
         places, (values, low, high) = -np.arange(len(names)), ends
         if len(names):
             self.addItem(
@@ -87,7 +76,7 @@ class Chart(StillPlot):
                     width=abs(values - base),
                     y=places,
                     height=0.6,
-                    brushes=colors,
+                    brush=BAR,
                     pen=None,
                 )
             )
@@ -114,13 +103,14 @@ class Chart(StillPlot):
             [name for name in found.groups.names if name != MISSING],
             cluster_colors(found.clustering),
         )
-        self.legend.setLabelTextColor(text_color(self))
+        entries = []
         for cluster in clusters if periods else []:
             shares, color = 100 * found.shares[cluster, : len(periods)], colors[cluster]
-            self.plot(
+            line = self.plot(
                 shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
                 symbolSize=6, symbolBrush=color, symbolPen=None,
-                name=escape(snippet(found.clustering.names[cluster], 50)),
             )  # fmt: skip
+            entries.append((line, snippet(found.clustering.names[cluster], 34)))
+        self.list_beside(entries)
         self.getAxis("bottom").setTicks([list(enumerate(periods))[:: len(periods) // 5 + 1]])
         self.getAxis("left").setLabel("% of the period's documents")
