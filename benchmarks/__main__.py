@@ -6,27 +6,30 @@ import warnings
 
 #: Each is a module and a function. Modules are imported late, since some start Qt.
 BENCHMARKS = {
+    "shipped": "quality.on_shipped_corpora",
     "clusters": "quality.clusters",
-    "names": "quality.names",
-    "speed": "speed.pipeline",
-    "others": "quality.other_corpora",
-    "auto": "quality.number_of_clusters",
+    "levels": "quality.levels",
+    "held-out": "quality.held_out",
+    "names": "grading.means",
+    "known": "guided.known_clusters",
     "topics": "quality.topics",
-    "topics-speed": "speed.topics",
-    "scores-speed": "speed.scores",
-    "sweep-speed": "thesis.sweep_speed",
     "thesis": "thesis.main",
+    "intervals": "statistics.intervals",
+    "groups": "statistics.groups",
+    "speed": "speed.pipeline",
+    "bertopic": "speed.against_bertopic",
     "scale": "speed.scale",
     "widgets": "widgets.against_k_means",
     "chain": "widgets.whole_chain",
     "memory": "widgets.memory",
     "widgets-scale": "widgets.scale",
+    "handing-over": "widgets.handing_over",
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("names", nargs="*", help=f"of: {', '.join(BENCHMARKS)} (default: the first 3)")
+parser.add_argument("names", nargs="*", help=f"of: {', '.join(BENCHMARKS)} (default: the first)")
 warnings.simplefilter("ignore")
-for name in parser.parse_args().names or list(BENCHMARKS)[:3]:
+for name in parser.parse_args().names or list(BENCHMARKS)[:1]:
     if name not in BENCHMARKS:
         parser.error(f"there is no benchmark {name!r}")
     module, function = BENCHMARKS[name].split(".")

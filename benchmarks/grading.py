@@ -57,7 +57,8 @@ def entries_of_peers() -> list[Entry]:
     """The largest clusters of ours, with all defaults and at both levels, and of BERTopic's."""
     entries = []
     for corpus in map(load, [*MAIN, *UNLABELLED]):
-        results = {"BERTopic": stored_peer(corpus, "BERTopic")} if corpus.name in MAIN else {}
+        peer = stored_peer(corpus, "BERTopic")
+        results = {"BERTopic": peer} if peer else {}
         for view, meaning in (("words", False), ("meaning", corpus.sentence_model)):
             ours = cluster_documents(corpus.texts, language=corpus.language, meaning=meaning)
             for level, own in (("broad", ours), ("fine", ours.subclusters)):

@@ -3,6 +3,8 @@
 import numpy as np
 
 from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.clustering import Clustering
+from orangecontrib.textclustering.evaluation.groups import ByGroup, Groups
 from orangecontrib.textclustering.evaluation.intervals import evidence
 from orangecontrib.textclustering.evaluation.scores import SCORES
 
@@ -45,3 +47,20 @@ def intervals() -> None:
         for key, score in SCORES.items()
     ]
     show("Intervals, 300 simulations", rows)
+
+
+def groups() -> None:
+    """20 clusters of a tenth of the documents each, and two groups of 500."""
+    random, sides = np.random.default_rng(0), np.repeat([0.0, 1], 500)
+    by_chance, planted = [], []
+    for _ in range(1000):
+        memberships = random.random((1000, 20)) < 0.1
+        memberships[500:, 0] = random.random(500) < 0.2
+        found = Clustering(memberships, memberships * 1.0, list(map(str, range(20))))
+        real, shuffled = (
+            ByGroup(found, Groups.of_categories("", ["a", "b"], each))
+            for each in (sides, random.permutation(sides))
+        )
+        by_chance.append(shuffled.marks.any())
+        planted.append(real.marks[0].any())
+    show("Marked, of 1,000", [{"shuffled": np.mean(by_chance), "planted": np.mean(planted)}])

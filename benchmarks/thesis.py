@@ -20,13 +20,12 @@ from orangecontrib.textclustering.documents import Documents, digest
 from orangecontrib.textclustering.evaluation.grades import phrase_key
 from orangecontrib.textclustering.evaluation.internal import all_in_one, shuffled
 from orangecontrib.textclustering.evaluation.sweep import Setup, sweep, weighting_for
-from orangecontrib.textclustering.naming import NamingOptions, suggest_names
-from orangecontrib.textclustering.text import count_terms, tokenize
+from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
 from orangecontrib.textclustering.weighting import SCHEMES
 
 from .corpora import load
 from .grading import read_grades, write_sheets
-from .report import seconds, show
+from .report import show
 
 COUNTS, RESTARTS, ALGORITHMS = range(5, 31), 10, ("thesis", "kmeans")
 #: Model-labelled grades, by the digest of a name, so that no text of the corpus is kept here.
@@ -35,7 +34,7 @@ IMAGES = Path(__file__).parents[1] / "doc" / "images"
 
 
 def weighted(texts: list[str], schemes) -> dict:
-    counts = count_terms(tokenize(texts)).matrix
+    counts = Documents(texts).counts().matrix
     return {scheme: weighting_for(scheme).fit_transform(counts) for scheme in schemes}
 
 
@@ -60,10 +59,11 @@ def thesis_names(corpus):
     documents, matrices = Documents(corpus.texts), weighted(corpus.texts, SCHEMES)
     for scheme, k, seed in product(SCHEMES, range(5, 26, 5), range(2)):
         model = Setup(scheme, "thesis", k, seed).model().fit(matrices[scheme])
+        centroids = dict(zip(documents.counts().keys, model.cluster_centers_.T, strict=True))
+        weighting = weighting_for(scheme)
+        profiles = Profiles(documents.tokens(), model.memberships_, weighting, centroids)
         options = NamingOptions("thesis", scheme=scheme)
-        terms = documents.counts().keys
-        centroids = dict(zip(terms, model.cluster_centers_.T, strict=True))
-        names = suggest_names(documents, model.memberships_, options, centroids=centroids)
+        names = suggest_names(documents, model.memberships_, options, profiles=profiles)
         for name, members in zip(names, model.memberships_.T, strict=True):
             yield scheme, k, name.text, members
 
@@ -114,19 +114,6 @@ def main() -> None:
     show(f"Name scores, model-labelled; {names.grade.notna().mean():.0%} have a grade", scores)
 
 
-def sweep_speed() -> None:
-    corpus = load("reuters-262")
-
-    def afresh() -> None:
-        for scheme, algorithm, k, seed in product(SCHEMES, ALGORITHMS, COUNTS, range(RESTARTS)):
-            model = Setup(scheme, algorithm, k, seed).model()
-            found = model.fit_predict(weighted(corpus.texts, [scheme])[scheme])
-            compare_clusterings(corpus.truth, found)
-
-    ours, peer = seconds(lambda: grid(corpus), 1), seconds(afresh, 1)
-    show("The thesis's grid", [{"sweep, s": ours, "afresh, s": peer, "ratio": ours / peer}])
-
-
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in ("sheet", "store"):
         sys.exit(__doc__)
@@ -138,7 +125,7 @@ if __name__ == "__main__":
                 new.setdefault(
                     key_of(text), ({}, text, [reuters.texts[i] for i in np.flatnonzero(own)])
                 )
-        write_sheets(folder, list(new.values()))
+        write_sheets(folder, list(new.values()), 0)
     else:
         known |= {key_of(row["name"]): row.grade for _, row in read_grades(folder).iterrows()}
         GRADES.write_text(json.dumps(known, sort_keys=True, indent=0) + "\n", encoding="utf-8")

@@ -4,10 +4,11 @@ import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from AnyQt.QtCore import QTimer
-from Orange.data import Domain, StringVariable
+from Orange.data import DiscreteVariable, Domain, StringVariable
 
 from tools.canvas import Workflow, start_application
 
@@ -46,7 +47,8 @@ def chain(
 ) -> Callable[[], None]:
     """Add and open widgets. Gives what connects them, each to the one before."""
     for name in names:
-        workflow.add(name, **settings.get(name, {})).show()
+        by_words = {"meaning": "words"} if name == "Overlapping K-Means" else {}
+        workflow.add(name, **by_words | settings.get(name, {})).show()
     workflow.settle()
 
     def connect() -> None:
@@ -80,9 +82,7 @@ def scale() -> None:
             source = workflow.source(corpus_of(newswire(size)))
             steps = [
                 (source, ["Term Weighting", "Overlapping K-Means", "Cluster Namer"]),
-                (source, ["Complete Phrase Extractor"]),
                 ("Overlapping K-Means", ["Compare Clusterings"]),
-                (source, ["Topic Tree"]),
                 ("Cluster Namer", ["Cluster Explorer"]),
             ]
             for sender, names in steps:
@@ -91,6 +91,8 @@ def scale() -> None:
                 )
                 table.append({"documents": size} | watch(workflow, " → ".join(names), connect))
             table += [{"documents": size} | each for each in clicks(workflow)]
+            stored = len(workflow["Cluster Explorer"].stored_model) / 2**20
+            table.append({"documents": size, "what": f"the workflow keeps {stored:.2f} MB"})
     show("Scale through the widgets", table)
 
 
@@ -99,14 +101,13 @@ def clicks(workflow: Workflow):
     actions = {
         "select the largest": lambda: explorer.select([0]),
         "open a document": lambda: explorer.document_view.selectRow(5),
-        "sort": lambda: explorer.document_view.horizontalHeader().setSortIndicator(
-            0, explorer.document_view.horizontalHeader().sortIndicatorOrder()
-        ),
+        "move it": lambda: explorer.place(1),
+        "strictness": lambda: explorer.set_strictness(0.3),
         "search": lambda: explorer.search.setText("share"),
         "rename": lambda: explorer.rename("Typed"),
-        "split": lambda: explorer.edit("split"),
+        "split": explorer.split,
         "select an overlap": lambda: explorer.select([0, 1], "all"),
-        "merge": lambda: explorer.edit("merge"),
+        "merge": explorer.merge,
         "undo": explorer.undo,
         "other tab": lambda: explorer.tabs.setCurrentIndex(1),
     }
@@ -141,3 +142,25 @@ def memory() -> None:
             workflow.settle()
             used.append(resident())
     show("Fifty changes of Overlap", [{"first, GB": used[0], "last / first": used[-1] / used[0]}])
+
+
+def handing_over() -> None:
+    """100,000 documents in 100 clusters."""
+    data, groups = corpus_of(newswire(100_000)), "Clusters by Group"
+    regions = np.random.default_rng(0).integers(8, size=len(data))
+    data = data.add_column(DiscreteVariable("region", list("abcdefgh")), regions, to_metas=True)
+    with Workflow() as workflow, TemporaryDirectory() as folder:
+        names, settings = ["Overlapping K-Means", "Cluster Explorer"], {"n_clusters": 100}
+        chain(workflow, workflow.source(data), names, **{names[0]: settings})()
+        workflow.settle()
+        explorer = workflow[names[1]]
+        workflow.add(groups, group_by="region").show()
+        actions = {
+            groups: lambda: workflow.link(names[1], "Data", groups, "Data"),
+            "select a cell": lambda: workflow[groups].table.selectRow(3),
+            "select another": lambda: workflow[groups].table.selectRow(4),
+            "workbook": lambda: explorer.export(f"{folder}/a.xlsx"),
+            "page": lambda: explorer.export(f"{folder}/a.html"),
+        }
+        table = [watch(workflow, title, action) for title, action in actions.items()]
+    show("100,000 documents in 100 clusters", table)

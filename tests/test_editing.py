@@ -56,8 +56,7 @@ def test_a_correction_stays_and_moves_nothing_else_but_offers_it():
     assert np.array_equal(after.memberships[untouched], before.memberships[untouched])
     assert rows(after.decided(other)) == wrong
     assert len(after.offers()) > 5
-    joining = np.intersect1d(after.offers(), rows(~after.members(other)))
-    assert (labels[joining] == label).mean() > 0.7
+    assert after.accept().members(other)[untouched & (labels == label)].mean() > 0.7
     accepted = after.accept()
     assert accepted.members(other)[wrong].all()
     assert not len(accepted.offers())

@@ -29,6 +29,8 @@ _ROUNDS = 3
 _THERE = 0.5
 #: If that document shares no word with it, their meanings need this cosine. Any two have some.
 _SAME_MEANING = 0.47
+#: The cosine that the mean of its documents must keep with the seed.
+_TRUE_TO_SEED = 0.16
 #: It learns from those of its documents that are at least this share as near as the nearest.
 _NEAR = 0.4
 #: A subject whose centre has this cosine with a known cluster's is that cluster.
@@ -82,15 +84,21 @@ def known_division(
             learnt = rows[np.append(starter.positions, apart)]
         broad = unit_rows(start.centres)
         usual = np.median((learnt @ subjects.T).max(axis=1, initial=0))
-        is_there = _are_there(learnt, unit_rows(first), vectors.space, _THERE * usual)
-        points = _grown(learnt, unit_rows(first), is_there)
-        is_claimed = _claimed(subjects, broad, points[is_there])
-        points = _widened(points, is_there, learnt, subjects, is_claimed)
-        points = compact(np.vstack((points, subjects[~is_claimed])) / 2)
-        penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
-    division = with_floors(
-        ByCentres(vectors.space, Centres(points, "cosine", penalty)), documents, counted
-    )
+        first, space = unit_rows(first), vectors.space
+
+        def centres(is_there: Bools) -> Centres:
+            points = _grown(learnt, first, is_there)
+            is_claimed = _claimed(subjects, broad, points[is_there])
+            points = _widened(points, is_there, learnt, subjects, is_claimed)
+            points = compact(np.vstack((points, subjects[~is_claimed])) / 2)
+            penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
+            return Centres(points, "cosine", penalty)
+
+        is_there = _are_there(learnt, first, space, _THERE * usual)
+        if isinstance(space, JointSpace):  # by meaning, one stray mention can grow without end
+            members = centres(is_there).place(learnt)[0][:, : len(first)]
+            is_there &= (first * unit_rows(means(learnt, members))).sum(axis=1) >= _TRUE_TO_SEED
+        division = with_floors(ByCentres(space, centres(is_there)), documents, counted)
     assert division.floors is not None
     division.floors[: len(first)][~is_there] = max(usual, _SAME_MEANING)
     return division
