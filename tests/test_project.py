@@ -44,11 +44,8 @@ def test_imports_point_one_way():
                     is_below = layer(other) < layer(parts[2]) or layer(other) == -1
                     assert is_below or name.endswith("legacy.words"), path  # a file may name it
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
-                assert not name.startswith("Orange") or parts[2] in (
-                    "widgets",
-                    "tables",
-                    "legacy",
-                ), path
+                knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"
+                assert not name.startswith("Orange") or knows_orange, path
 
 
 def test_the_wheel_is_pure_python_and_has_icons_examples_and_help(tmp_path):

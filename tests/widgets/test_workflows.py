@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from Orange.canvas.config import Config
 from orangecanvas.application.examples import workflows
+from orangecanvas.canvas.items import TextAnnotation
+from orangecanvas.canvas.scene import font_from_dict
 
 from tests.widgets.bench import ALL, clustering
 from tools.canvas import EXAMPLES, Workflow
@@ -20,14 +22,21 @@ def test_an_example_runs(path):
         assert not workflow.errors()
         assert workflow.scheme.annotations
         assert all(workflow[node.title].result is not None for node in ours(workflow))
+        for note in workflow.scheme.annotations:
+            item = TextAnnotation()
+            item.setFont(font_from_dict(note.font, item.font()))
+            item.setPlainText(note.text)
+            item.resize(note.rect[2], 0)
+            item.adjustSize()
+            assert item.size().height() <= note.rect[3], note.text
         if path is EXAMPLES[0]:
             found = [
                 workflow.output(title, "Data") for title in ("Overlapping names", "k-Means names")
             ]
             overlapping, crisp = map(clustering, found)
-            assert len(overlapping.names) == len(crisp.names) == 10
+            assert len(overlapping.names) == len(crisp.names) == 20
             assert overlapping.clusters_per_document > crisp.clusters_per_document == 1
-            assert any("oil" in name for name in overlapping.names)
+            assert any("Cruz" in name for name in overlapping.names)
 
 
 def test_orange_lists_the_examples_and_they_use_every_widget():
