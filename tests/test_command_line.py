@@ -156,3 +156,23 @@ def test_a_language_that_the_user_gives_is_never_overruled(tmp_path, capsys):
 def test_commas_in_a_single_column_cut_no_text(tmp_path):
     path = save(tmp_path / "a.csv", [["text"], *([text] for text in TEXTS)], ";")
     assert list(read_table(path).get_column("text")) == TEXTS
+
+
+def test_known_clusters_may_share_a_keyword(tmp_path, capsys):
+    rows = [["name", "keywords"], ["Sport", "team"], ["Club", "team"], ["Food", "cake"]]
+    known = save(tmp_path / "known.csv", rows)
+    found = clusters(capsys, save(tmp_path / "a.csv"), "--known", known, "-k", 3)
+    assert list(found) == ["Sport", "Club", "Food"]
+
+
+def test_a_list_of_known_clusters_with_no_heading_gets_a_note(tmp_path, capsys):
+    known = save(tmp_path / "known.csv", [["Football"], ["Space"], ["Baking"]])
+    main([save(tmp_path / "a.csv"), "--known", known])
+    assert '"Football" was read as the heading' in capsys.readouterr().err
+
+
+def test_the_data_are_never_overwritten(tmp_path, capsys):
+    path = save(tmp_path / "a.csv")
+    assert main([path, "--save", path]) == 1
+    assert "would be overwritten" in capsys.readouterr().err
+    assert len(read_table(path)) == 30

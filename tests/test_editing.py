@@ -48,8 +48,7 @@ def test_the_number_of_clusters_is_the_total():
 def test_a_correction_stays_and_moves_nothing_else_but_offers_it():
     texts, labels = posts()
     before = cluster_documents(texts, 2)
-    other = before.ids[1]
-    label = np.bincount(labels[before.memberships[:, 0]], minlength=3).argsort()[1]
+    other, label = before.ids[1], np.bincount(labels[before.memberships[:, 0]]).argmax()
     wrong = rows(before.memberships[:, 0] & (labels == label))[::2]
     after = before.move(wrong, other)
     untouched = ~np.isin(np.arange(len(texts)), wrong)
@@ -125,3 +124,24 @@ def test_an_ignored_word_neither_names_nor_attracts():
 )
 def test_search(result, query, hits):
     assert rows(result.search(query)) == hits
+
+
+def test_splitting_a_group_would_lose_its_parts_and_is_refused(result):
+    grouped = result.group(["ball", "cake"])
+    with pytest.raises(InputError, match="Split those instead"):
+        grouped.split(grouped.cluster("ball").parent)
+
+
+def test_an_ignored_word_is_not_learnt_again(result):
+    taught = result.ignore(["rocket"]).add([20, 22, 25], "cake").accept()
+    assert not taught.place(["rocket", "cake"]).strengths[0].any()
+
+
+def test_the_strictest_cluster_keeps_its_usual_members():
+    found = cluster_documents([*TEXTS, *["No comment"] * 20])
+    assert found.with_strictness(found.ids[0], 1).sizes[0] == 20
+
+
+def test_a_search_by_meaning_has_the_hits_of_its_words_too():
+    found = cluster_documents([*TEXTS, "fuel"], meaning=True)
+    assert (found.search("~fuel") >= found.search("fuel")).all()

@@ -1,10 +1,24 @@
 """Small subjects, rare subjects, strays, copies and non-answers."""
 
+import json
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from orangecontrib.textclustering import Documents, cluster_documents
-from tests.samples import BAKING, FOOTBALL, LABELS, TEXTS, groups, posts, true_groups
+from orangecontrib.textclustering.tables.files import sample_corpora
+from tests.samples import (
+    BAKING,
+    FOOTBALL,
+    LABELS,
+    SHARED,
+    TEXTS,
+    groups,
+    needs_shared,
+    posts,
+    true_groups,
+)
 
 both_ways = pytest.mark.parametrize("meaning", [False, True])
 NON_ANSWERS = ["No comment", "n/a", "Don't know", "Nothing", "not sure, sorry", "None"] * 7
@@ -101,3 +115,21 @@ def test_each_document_of_a_cluster_is_in_one_of_its_subclusters():
     fine = found.subclusters
     assert len(fine.names) == len(set(fine.names)) > 3
     assert np.array_equal(fine.memberships @ (fine.parents[:, None] == range(3)), found.memberships)
+
+
+@needs_shared
+@both_ways
+def test_the_reference_cases_of_small_subjects_and_strays(meaning):
+    def found(case):
+        texts = json.loads((SHARED / "cases" / f"{case}.json").read_text(encoding="utf-8"))["texts"]
+        return cluster_documents(texts, meaning=meaning)
+
+    assert groups(found("many-small-subjects").memberships) == true_groups(np.repeat(range(10), 4))
+    assert found("outliers-not-marked").fits_nowhere()[30:].all()
+
+
+def test_two_clusters_of_many_subjects_are_families_not_one_subject_and_the_rest():
+    texts = list(
+        pd.read_csv(sample_corpora()["book-excerpts"], sep="\t", skiprows=[1, 2]).Text.dropna()
+    )
+    assert cluster_documents(texts, 2).sizes.min() >= len(texts) / 4

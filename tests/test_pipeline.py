@@ -211,7 +211,7 @@ def test_short_texts_keep_their_groups_beside_a_giant(giant):
 
 def test_progress_can_cancel_every_stage():
     seen = []
-    cluster_documents(TEXTS, progress=seen.append)
+    cluster_documents([f"{text}  " for text in TEXTS], progress=seen.append)  # not yet tokenised
     assert 0 <= min(seen) < 0.3 < 0.9 < max(seen) <= 1
 
     def cancel(done):

@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from .report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import read_file, read_table
 from .tables.group_columns import own_cells, read_groups
-from .tables.known_clusters import read_known
+from .tables.known_clusters import known_notices, read_known
 from .tables.texts import choose_text
 from .versions import as_record
 
@@ -89,30 +90,45 @@ def as_text(clustering: Clustering) -> str:
     return "\n".join(lines)
 
 
+def check(options: argparse.Namespace) -> None:
+    """Before any work is done."""
+    if options.use and (options.k is not None or options.known or options.ban):
+        raise InputError("--use finds no new clusters, so it takes no -k, --known or --ban.")
+    if options.export:
+        check_ending(options.export)
+    elif options.group or options.full_texts or options.title:
+        raise InputError("--group, --full-texts and --title are for an export. Add --export.")
+    if options.known and not Path(options.known).is_file():
+        raise InputError(f'There is no file "{options.known}".')
+    read = {Path(name).resolve() for name in (options.file, options.known) if name}
+    for name in (options.save, options.export):
+        if name and Path(name).resolve() in read:
+            raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
+
+
 def find(options: argparse.Namespace, documents: TableDocuments) -> ClusteredDocuments:
     """The clusters that the options ask for."""
     if options.use:
-        if options.k is not None or options.known:
-            raise InputError("--use finds no new clusters, so it goes with neither -k nor --known.")
         meaning = {None: None, "none": False}.get(options.meaning, options.meaning)
         result = load_clusters(options.use, meaning).on(documents)
         warn_of([*documents.source.notices, *result.unclustered_notices()])
         return result
+    known = read_table(options.known) if options.known else None
+    warn_of([] if known is None else known_notices(known))
     return cluster_documents(
         documents,
         "auto" if options.k is None else options.k,
         random_state=options.seed,
         banned_words=options.ban,
         meaning=options.meaning != "none" and options.meaning,
-        known=read_known(read_table(options.known)) if options.known else None,
+        known=None if known is None else read_known(known),
     )
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
-        if options.export:
-            check_ending(options.export)
+        check(options)
         data, cells = read_file(options.file)
         groups = read_groups(data, options.group) if options.group else None
         source = choose_text(data, options.text, options.language)

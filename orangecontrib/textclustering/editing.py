@@ -19,7 +19,7 @@ from .meaning import SentenceModel, download
 from .model.clusters import ClusterModel
 from .model.divisions import ByCentres
 from .model.joint import JointSpace
-from .model.spaces import Space, TermSpace, Vectors
+from .model.spaces import Space, Vectors
 from .okm import Centres
 from .progress import Progress, silent
 from .results import PlacedDocuments, Which
@@ -69,6 +69,10 @@ class ClusteredDocuments(PlacedDocuments):
     ) -> Self:
         """Give a cluster children, by what was clustered: as many as it has subjects."""
         model, own, members = self.cluster_model, self.cluster(cluster), self.members(cluster)
+        if not own.centres or any(c.typed or c.note for c in model.branch(own.id)[1:]):
+            raise InputError(
+                f'"{own.name}" has parts that you have named or put there. Split those instead.'
+            )
         vectors = self._vectors()
         okm = OverlappingKMeans(n_clusters, vectors.usual_metric)
         counted = members if vectors.counted is None else members & vectors.counted
@@ -80,11 +84,9 @@ class ClusteredDocuments(PlacedDocuments):
         ):
             raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
         leaves, split = model.leaves(own.id), model.split(own.id, okm.centres_)
-        if any(c.typed or c.note for c in model.branch(own.id)[1:]):
-            raise InputError(f'"{own.name}" has parts that you have named. Split those instead.')
-        split = split.changed(own.id, centres=own.centres or model.centres_below(own.id))
         for name in _PINS:  # what was decided of the whole holds for its parts
             keys = {key for leaf in leaves for key in getattr(leaf, name)}
+            keys |= {key for leaf in leaves for key in leaf.removed if name == "added"}
             rows = np.flatnonzero(np.isin(self.keys, list(keys)) & (members == (name in _PINS[:2])))
             homes = learning.nearest_leaves(split, own.id, self.texts, rows)
             for child in split.children(own.id):
@@ -258,18 +260,17 @@ class ClusteredDocuments(PlacedDocuments):
 
     def ignore(self, words: Iterable[str], progress: Progress = silent) -> Self:
         """Keep words out of the names, and let them draw no document to a cluster."""
+        if isinstance(words, str):
+            raise InputError("Give the words to ignore as a list, not as one string.")
         model, words = self.cluster_model, [word.strip() for word in words if word.strip()]
         language = self.texts.tokens().language
         stems = {stem for word in words for *_, stem in find_words(word, language)}
         for number, division in enumerate(model.divisions):
-            space = getattr(division, "space", None)
-            terms = space.terms if isinstance(space, JointSpace) else space
-            if isinstance(division, ByCentres) and isinstance(terms, TermSpace):
-                points, kept = division.centres.points.copy(), terms.weighting.kept_
-                points[:, np.flatnonzero([terms.keys[column] in stems for column in kept])] = 0
-                model = model.with_division(
-                    number, centres=replace(division.centres, points=points)
-                )
+            if isinstance(division, ByCentres):
+                points = division.centres.points.copy()
+                points[:, learning.columns_of(words, division.space, self.texts)] = 0
+                centres = replace(division.centres, points=points)
+                model = model.with_division(number, centres=centres)
         for cluster in model.clusters:
             if not cluster.typed and stems & {s for *_, s in find_words(cluster.name, language)}:
                 model = model.changed(cluster.id, name="")

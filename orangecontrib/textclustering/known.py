@@ -27,8 +27,8 @@ _ROUNDS = 3
 
 #: A cluster is there if a document is this near its seed, as a share of the usual strength.
 _THERE = 0.5
-#: If that document shares no word with it, their meanings need this cosine. Any two have some.
-_SAME_MEANING = 0.47
+#: If none shares a word with it, a few need this cosine by meaning. Any two texts have some.
+_SAME_MEANING, _FEW = 0.47, 3
 #: The cosine that the mean of its documents must keep with the seed.
 _TRUE_TO_SEED = 0.16
 #: It learns from those of its documents that are at least this share as near as the nearest.
@@ -100,7 +100,7 @@ def known_division(
             is_there &= (first * unit_rows(means(learnt, members))).sum(axis=1) >= _TRUE_TO_SEED
         division = with_floors(ByCentres(space, centres(is_there)), documents, counted)
     assert division.floors is not None
-    division.floors[: len(first)][~is_there] = max(usual, _SAME_MEANING)
+    division.floors[: len(first)][~is_there] = max(usual, _SAME_MEANING + 0.1)
     return division
 
 
@@ -128,7 +128,8 @@ def _are_there(rows: Rows, first: Floats, space: Space, least: float) -> Bools:
         n_terms = first.shape[1] - len(space.origin)
         shares_a_word = rows[:, :n_terms] @ first[:, :n_terms].T > 0
         meaning = unit_rows(rows[:, n_terms:]) @ unit_rows(first[:, n_terms:]).T
-        is_near = is_near & shares_a_word | (meaning >= _SAME_MEANING)
+        means_it = np.sort(meaning, axis=0)[-_FEW:][0] >= _SAME_MEANING
+        return (is_near & shares_a_word).any(axis=0) | means_it
     return is_near.any(axis=0)
 
 

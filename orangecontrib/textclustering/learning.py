@@ -1,5 +1,6 @@
 """How a model takes in what a user has decided."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,12 +13,13 @@ from .fitting import FLOOR
 from .model.clusters import Cluster, ClusterModel
 from .model.divisions import ByCentres, Centre, rows_in
 from .model.joint import JointSpace
-from .model.spaces import Space
+from .model.spaces import Space, TermSpace
 from .okm.centres import compact
+from .text import find_words
 
 #: How far a document that a user has put in pulls a centre of length 1. One that is taken out
 #: pushes half as far, and more than `_FEW` at once share the pull of so many.
-_STEP, _AGAINST, _FEW = 0.15, 0.5, 15
+_STEP, _AGAINST, _FEW = 0.15, 0.5, 40
 #: One text's words say little of the next. So its neighbours pull too, and its meaning pulls more.
 _NEIGHBOURS, _MEANING = 6, 1.6
 
@@ -59,6 +61,8 @@ def taught(
         vectors, points = rows_in(division.space, documents), division.centres.points.copy()
         if division.centres.metric == "cosine":
             pull = _pull(division.space, vectors, rows[own], weights[own])
+            banned = columns_of(model.naming.banned_words, division.space, documents)
+            pull[banned[~points[:, banned].any(axis=0)]] = 0  # ignored words stay ignored
             length = np.linalg.norm(points[index]) or 0.5  # it weighs in the mean of two centres
             points[index] = compact(unit_rows(points[[index]] / length + pull) * length)[0]
         else:
@@ -80,6 +84,15 @@ def _pull(space: Space, vectors: Rows, rows: Ints, weights: Floats) -> Floats:
     return pull
 
 
+def columns_of(words: Sequence[str], space: Space, documents: Documents) -> Ints:
+    """Those of some words, in any inflection."""
+    terms = space.terms if isinstance(space, JointSpace) else space
+    if not words or not isinstance(terms, TermSpace):
+        return np.zeros(0, int)
+    stems = {stem for word in words for *_, stem in find_words(word, documents.tokens().language)}
+    return np.flatnonzero([terms.keys[column] in stems for column in terms.weighting.kept_])
+
+
 def holding(model: ClusterModel, free: Bools, wanted: Bools, keys: Ints) -> ClusterModel:
     """Hold documents in the leaves where they are `wanted`, wherever the centres differ."""
     held: dict[int, dict[str, Any]] = {
@@ -98,7 +111,7 @@ def without_holds(model: ClusterModel) -> ClusterModel:
 
 
 def with_strictness(model: ClusterModel, id_: int, strictness: float) -> ClusterModel:
-    """At 1, members need more than the usual strength. At -1, a third of it is enough."""
+    """At 1, members need the usual strength. At -1, a third of it is enough."""
     if not -1 <= strictness <= 1:
         raise InputError(f"Strictness goes from -1 to 1, and cannot be {strictness}.")
     cluster = model[id_]
@@ -109,7 +122,7 @@ def with_strictness(model: ClusterModel, id_: int, strictness: float) -> Cluster
         count = len(division.centres)
         least = np.zeros(count) if division.least is None else division.least.copy()
         reach = np.full(count, 2.0) if division.reach is None else division.reach.copy()
-        least[index] = usual * (FLOOR + 0.7 * strictness) * (strictness > 0)
+        least[index] = usual * (FLOOR + (0.999 - FLOOR) * strictness) * (strictness > 0)
         reach[index] = max(usual * (1 + strictness * 2 / 3), 1e-6) if strictness < 0 else 2
         model = model.with_division(number, least=least, reach=reach)
     return model.changed(id_, strictness=float(strictness))

@@ -13,8 +13,9 @@ from .progress import Progress, silent
 from .text import Tokens, find_words
 
 _PIECE = re.compile(r'(-?)(?:["“”„«]([^"“”»]*)["“”»]?|(\S+))')
-#: By meaning, a hit is at least this close to the query, and this share as close as the best.
-_CLOSE, _OF_BEST = 0.25, 0.55
+#: By meaning, a hit is at least this close to the query, and this share as close as the best,
+#: unless it is surely close.
+_CLOSE, _OF_BEST, _SURELY_CLOSE = 0.25, 0.55, 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,9 @@ def _by_meaning(
     origin = vectors.sum(axis=0) / (len(vectors) + 1)
     closeness = unit_rows(vectors - origin) @ unit_rows(embed(model, [query]) - origin)[0]
     closeness *= vectors.any(axis=1) & bool(query.strip())
-    return Found(closeness >= max(_CLOSE, _OF_BEST * closeness.max()), [], closeness)
+    hits = closeness >= np.clip(_OF_BEST * closeness.max(), _CLOSE, _SURELY_CLOSE)
+    by_words = search(documents, query.replace("~", " "))
+    return Found(hits | (by_words.hits & bool(by_words.phrases)), by_words.phrases, closeness)
 
 
 def hit_spans(text: str, found: Found, tokens: Tokens) -> list[tuple[int, int]]:

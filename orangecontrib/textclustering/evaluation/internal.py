@@ -38,7 +38,7 @@ class Neighbours:
         """The share of the links between neighbours that stay within clusters, beyond chance.
 
         Cutting a subject in two breaks links, and joining two raises chance. A document's weight
-        is spread over its clusters.
+        is spread over its clusters. The wide graph counts most, as it does not reward threads.
         """
         own = memberships[self.sample]
         shares = sp.csr_matrix(own / np.maximum(own.sum(axis=1, keepdims=True), 1))
@@ -46,7 +46,7 @@ class Neighbours:
         for graph in self.graphs:
             linked = graph @ shares / graph.sum()
             scores.append(shares.multiply(linked).sum() - np.square(linked.sum(axis=0)).sum())
-        return float(np.mean(scores)) if scores else np.nan
+        return float(np.average(scores, weights=(1, 5))) if len(scores) == 2 else np.nan
 
 
 def cohesion(rows: Rows, memberships: Bools, metric: str = "cosine") -> float:

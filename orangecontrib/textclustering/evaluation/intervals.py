@@ -39,17 +39,26 @@ class Evidence:
     values: Floats
     #: (methods, groups) without each group of documents.
     without: Floats
+    #: Whether the score is too high on few documents, as NMI is. Its intervals then allow for that.
+    is_biased: bool = False
 
     @property
     def margins(self) -> Floats:
         """(methods,) half the width of each 95 % interval."""
-        return _margin(self.without, _RISK)
+        return self._margin(self.values, self.without, _RISK)
 
     def difference(self, first: int, second: int, n_methods: int = 2) -> Difference:
         """Corrected for all the pairs among `n_methods` (Bonferroni)."""
-        gaps = self.without[first] - self.without[second]
-        margin = _margin(gaps, _RISK / max(comb(n_methods, 2), 1))
-        return Difference(float(self.values[first] - self.values[second]), float(margin))
+        gap, gaps = (each[first] - each[second] for each in (self.values, self.without))
+        margin = self._margin(gap, gaps, _RISK / max(comb(n_methods, 2), 1))
+        return Difference(float(gap), float(margin))
+
+    def _margin(self, values: Floats, without: Floats, risk: float) -> Floats:
+        freedom = without.shape[-1] - 1
+        if freedom < 1:
+            return np.ones(without.shape[:-1])
+        bias = freedom * np.abs(without.mean(axis=-1) - values) * self.is_biased
+        return student.isf(risk / 2, freedom) * np.sqrt(freedom * without.var(axis=-1)) + bias
 
 
 def evidence(
@@ -65,11 +74,4 @@ def evidence(
         step = part(progress, done / len(parts), (done + 1) / len(parts))
         runs.append([compare_clusterings(truth[kept], f[kept], beta, progress=step) for f in found])
     tables = {key: np.array([[each[key] for each in run] for run in runs]) for key in runs[0][0]}
-    return {key: Evidence(table[0], table[1:].T) for key, table in tables.items()}
-
-
-def _margin(without: Floats, risk: float) -> Floats:
-    n_groups = without.shape[-1]
-    if n_groups < 2:
-        return np.ones(without.shape[:-1])
-    return student.isf(risk / 2, n_groups - 1) * np.sqrt((n_groups - 1) * without.var(axis=-1))
+    return {key: Evidence(table[0], table[1:].T, key == "nmi") for key, table in tables.items()}

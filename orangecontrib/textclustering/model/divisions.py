@@ -16,6 +16,7 @@ from .spaces import Space, TermSpace
 
 #: The number of a division, and of a centre in it.
 Centre = tuple[int, int]
+_SECOND = 0.5**0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,11 @@ class ByCentres:
         memberships, strengths = self.place(documents, chosen)
         if self.within:
             memberships |= one_hot(strengths.argmax(axis=1), len(self.centres))
-        for floors in (self.floors, self.least):
-            memberships &= strengths >= (0 if floors is None else floors)
+        if self.floors is not None:  # a text with a second subject has less of each
+            fits = (memberships & (strengths >= self.floors)).any(axis=1, keepdims=True)
+            memberships &= fits & (strengths >= self.floors * _SECOND)
+        if self.least is not None:
+            memberships &= strengths >= self.least
         if self.reach is not None:
             memberships |= strengths >= self.reach
         return Match(chosen, memberships, strengths, source=self)

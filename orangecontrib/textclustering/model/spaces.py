@@ -12,6 +12,7 @@ from ..documents import Documents
 from ..memo import Memo
 from ..progress import Progress, silent
 from ..text import TermCounts
+from ..text.words import vague_stems
 from ..weighting import TermWeighting, fit_weights, log_counts
 
 
@@ -90,13 +91,14 @@ class TermSpace:
         """(documents,) the length that the kept terms would have in a unit row of all terms.
 
         Without it, a stray text with one common word would look like a perfect member.
+        Everyday words count half.
         """
         if not self.rare_idf or not len(documents):
             return np.ones(len(documents))
-        counts, idf = (
-            self.counter.count(documents),
-            dict(zip(self.keys, self.weighting.idf_, strict=True)),
-        )
+        counts = self.counter.count(documents)
+        everyday = vague_stems(self.counter.language) if isinstance(self.counter, Words) else ()
+        pairs = zip(self.keys, self.weighting.idf_, strict=True)
+        idf = {key: own / 2 if key in everyday else own for key, own in pairs}
         squares = counts.matrix.astype(float)
         squares.data = log_counts(squares) ** 2
         kept, whole = (
@@ -139,8 +141,9 @@ def weigh_terms(
     labels = [counts.labels[column] for column in fitted.kept_]
     drops_only_rare = fitted.max_terms is None and fitted.max_df == 1 and fitted.min_df <= 2
     needed, fitted = fitted.without_dropped_terms()
-    counts_unknown = is_ours and drops_only_rare and fitted.scheme == "tfidf" and len(needed)
-    rare_idf = np.median(fitted.idf_) if counts_unknown else 0
+    counts_unknown = is_ours and drops_only_rare and fitted.scheme == "tfidf"
+    n_texts = counts.counted.sum()  # among very few, most words are new and so tell little
+    rare_idf = np.log(n_texts + 1) * min(n_texts / 24, 1) * counts_unknown
     space = TermSpace(counter, [counts.keys[c] for c in needed], fitted, rare_idf=float(rare_idf))
     return Vectors(space, weights, labels, counts.counted, counts.non_answers)
 

@@ -33,7 +33,7 @@ class Shortlist:
     covers: Bools
     #: (phrases,) the worth of a document that a phrase covers: F1's, times the rules' factors.
     worth: Floats
-    #: (phrases,) whether the rules find it poor.
+    #: (phrases,) whether the rules find it poor, or it is rare.
     is_poor: Bools
 
     @property
@@ -114,7 +114,7 @@ class PhraseTable:
             ],
             self.holders[best].astype(bool).toarray()[:, own],
             promise[best] * factors[order] / inside[best],
-            factors[order] <= rules.POOR,
+            (factors[order] <= rules.POOR) | is_rare[best],
         )
 
     def distinctive(self, members: Bools, count: int) -> list[tuple[str, float, float]]:
@@ -125,7 +125,7 @@ class PhraseTable:
         inside, anywhere = self.holders @ own.astype(np.float32), np.diff(self.holders.indptr)
         here, there, pooled = inside / sizes[0], (anywhere - inside) / sizes[1], anywhere / len(own)
         z = (here - there) / np.sqrt(pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1]) + 1e-12)
-        judged = [p for p in largest(z, _JUDGED).tolist() if z[p] >= 2 and inside[p] >= 2]
+        judged = [p for p in largest(z, _JUDGED).tolist() if z[p] >= 3 and inside[p] >= 3]
         best, used = list[int](), set[int]()
         for phrase in sorted(judged, key=lambda each: -z[each] * self._factor(each) ** 0.5):
             terms = {s for s in self.candidates.phrase(phrase).tolist() if self.tokens.is_term[s]}

@@ -21,8 +21,9 @@ function stemOf(spelling) {
   if (!stemOfSpelling.has(spelling)) {
     const word = spelling.normalize("NFKD").replace(/[\u0300-\u036f-]/g, "").normalize("NFC")
       .toLowerCase().replaceAll("’", "'").replaceAll("ß", "ss");
-    // An inflection that no text has is taken for the stem that it starts with.
-    const shorter = [1, 2, 3].map((cut) => word.slice(0, -cut)).filter((start) => start.length > 2);
+    // An inflection that no text has is taken for the word without its ending.
+    const shorter = ["s", "x", "es", "en", "ed", "ing"].filter((ending) => word.endsWith(ending))
+      .map((ending) => word.slice(0, -ending.length)).filter((start) => start.length > 2);
     const near = shorter.find((start) => known.has(start) || stems.has(start));
     stemOfSpelling.set(spelling, stems.get(word) ?? stems.get(near) ?? near ?? word);
   }

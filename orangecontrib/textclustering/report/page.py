@@ -139,7 +139,8 @@ def _note(cluster: Cluster) -> str:
 def _groups(report: Report) -> str:
     if (found := report.by_group) is None:
         return ""
-    shown, marks = np.sort(largest(found.groups.sizes, _GROUPS)), found.marks
+    count = len(found.groups.names) if found.groups.kind == "time" else _GROUPS
+    shown, marks = np.sort(largest(found.groups.sizes, count)), found.marks
     findings = found.findings(_FINDINGS) or ["No difference is more than chance."]
     header = "".join(
         f"<th>{escape(found.groups.names[g])}<br>{found.groups.sizes[g]:,}</th>" for g in shown
@@ -152,7 +153,7 @@ def _groups(report: Report) -> str:
         + "</tr>"
         for c, name in enumerate(report.top.names)
     )
-    some = f" The {_GROUPS} largest groups are shown." * (len(found.groups.names) > _GROUPS)
+    some = f" The {_GROUPS} largest groups are shown." * (len(found.groups.names) > count)
     items = "".join(f"<li>{escape(finding)}</li>" for finding in findings)
     return (
         f'<h2>By {escape(found.groups.title)}</h2><ul>{items}</ul><div class="wide screen">'

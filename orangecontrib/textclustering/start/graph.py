@@ -26,10 +26,11 @@ def similarities(rows: Rows, progress: Progress) -> Floats:
     n_rows, frequency = rows.shape[0], rows.getnnz(axis=0)
     is_filled = frequency > 0.6 * n_rows  # an embedding's columns, which multiply faster as arrays
     terms, filled = rows[:, (frequency > 1) & ~is_filled], rows[:, is_filled].toarray()
+    weight = _LATENT_WEIGHT / (2 if filled.shape[1] > _LATENT_DIMENSIONS else 1)  # beside meaning
     if n_rows >= _FEWEST_FOR_LSA and terms.nnz and terms.shape[1] > 2:
         latent = _latent_rows(terms, progress) * np.sqrt(squared_lengths(terms))[:, None]
-        filled = np.hstack((filled, latent * _LATENT_WEIGHT**0.5)).astype(np.float32)
-        terms = terms * np.float32((1 - _LATENT_WEIGHT) ** 0.5)
+        filled = np.hstack((filled, latent * weight**0.5)).astype(np.float32)
+        terms = terms * np.float32((1 - weight) ** 0.5)
     cosines, transposed = filled @ filled.T, terms.T.tocsr()
     for start in range(0, n_rows, 500):
         progress(start / n_rows)

@@ -27,20 +27,16 @@ class Merging:
 
     @classmethod
     def of(cls, graph: sp.csr_matrix, similarity: Floats, pieces: Ints) -> "Merging":
-        own = indicators(pieces)
-        links, sizes = (own.T @ graph @ own).toarray() / graph.sum(), np.bincount(pieces)
-        # The products of the pieces' sums, less the mean, since any two share the everyday words.
-        centring = np.eye(len(sizes)) - sizes[:, None] / len(pieces)
-        products = own.T @ (own.T @ similarity).T + np.diag(sizes)
-        products = centring @ products @ centring.T
+        own, sizes = indicators(pieces), np.bincount(pieces)
+        links = (own.T @ graph @ own).toarray() / graph.sum()
+        products = _products(similarity, pieces)
         group, alive, steps = np.arange(len(sizes)), np.arange(len(sizes)), []
         while True:
             volumes = links.sum(axis=1) + 1e-12
             steps.append((group.copy(), links.trace(), volumes @ volumes))
             if len(alive) == 1:
                 return cls(pieces, *map(np.array, zip(*steps, strict=True)))
-            lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
-            cosines = np.maximum(products / np.outer(lengths, lengths), 0.01)
+            cosines = np.maximum(_cosines(products), 0.01)
             # Chance would divide by both volumes in full, and so keep a large subject in pieces.
             scale = np.outer(volumes, volumes) / np.sqrt(np.maximum.outer(volumes, volumes))
             affinity = (links + 1e-12) / scale * cosines
@@ -70,3 +66,32 @@ class Merging:
         whole, and sixty small ones stay apart.
         """
         return (self.within - price * self.chance**power)[::-1]
+
+
+def families(similarity: Floats, subjects: Ints, n_groups: int) -> Ints:
+    """Join whole subjects, which have few links between them: the alike and the small first."""
+    known = np.flatnonzero(subjects >= 0)
+    products, family = (
+        _products(similarity[np.ix_(known, known)], subjects[known]),
+        np.unique(subjects[known]),
+    )
+    while family.max() >= n_groups:
+        own, sizes = indicators(family).toarray(), np.bincount(family[subjects[known]])
+        weights = np.sqrt(np.outer(sizes, sizes) / np.add.outer(sizes, sizes))
+        costs = (1 - _cosines(own.T @ products @ own)) * weights
+        np.fill_diagonal(costs, np.inf)
+        first, second = divmod(int(costs.argmin()), len(costs))
+        family = renumbered(np.where(family == second, first, family))
+    return np.where(subjects >= 0, family[subjects], -1)
+
+
+def _products(similarity: Floats, pieces: Ints) -> Floats:
+    """Of the pieces' sums, less the mean, since any two share the everyday words."""
+    own, sizes = indicators(pieces), np.bincount(pieces)
+    centring = np.eye(len(sizes)) - sizes[:, None] / len(pieces)
+    return centring @ (own.T @ (own.T @ similarity).T + np.diag(sizes)) @ centring.T
+
+
+def _cosines(products: Floats) -> Floats:
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+    return products / np.outer(lengths, lengths)

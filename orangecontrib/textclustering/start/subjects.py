@@ -5,13 +5,14 @@ The graph of neighbours is cut in several ways, each cut is merged down, and the
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.metrics import silhouette_score
 
 from ..arrays import Floats, Ints, Rows, largest, unit_rows
 from ..memo import Memo
 from ..progress import Progress
 from . import graph
 from .consensus import consensus
-from .merging import Merging
+from .merging import Merging, families
 
 _NEIGHBOURS = 15
 _CUTS = 9
@@ -19,6 +20,10 @@ _CUTS = 9
 _BROAD, _FINE = (0.7, 2 / 3, 0.35), (1.0, 0.5, 0.5)
 #: A group whose rows are less alike than this share of the usual is a heap of stray rows.
 _LOOSE = 0.2
+#: With so many subjects for each cluster, a cut of the graph would only chip off the odd ones.
+_MANY_MORE = 2.5
+#: With so few rows, more groups are taken if their silhouette is this much higher.
+_FEW_ROWS, _CLEARER = 60, 0.15
 
 
 class Subjects:
@@ -46,6 +51,12 @@ class Subjects:
         """Into `n_clusters` groups, or fewer if there are too few rows."""
         if not len(self.linked):
             return np.full(self.size, -1)
+        subjects = self.natural(progress)
+        if _MANY_MORE * n_clusters <= subjects.max() + 1:
+            return self._with_unlinked(families(self.similarity, subjects[self.linked], n_clusters))
+        return self._cut_into(n_clusters, progress)
+
+    def _cut_into(self, n_clusters: int, progress: Progress) -> Ints:
         cuts = self._cuts(n_clusters, max(1.7 * n_clusters, n_clusters + 4), progress)
         votes = [graph.follow_neighbours(self.graph, cut.into(n_clusters)) for cut in cuts]
         fewest = max(2, len(self.linked) // n_clusters // 10)
@@ -64,7 +75,8 @@ class Subjects:
             if not votes:
                 return np.full(self.size, -1)
             labels = consensus(votes, self.fewest_rows, votes=share)
-            return self._with_unlinked(self._without_loose(labels))
+            labels = self._with_unlinked(self._without_loose(labels))
+            return self._or_tiny_subjects(labels, progress) if self.size <= _FEW_ROWS else labels
 
         return self._memo.once(("natural", fine), None, make, progress)
 
@@ -106,6 +118,20 @@ class Subjects:
         dimensions = max(dimensions, int(2 * len(self.linked) ** 0.5) + 1)
         make = lambda: graph.spectral_coordinates(self.graph, dimensions, progress)  # noqa: E731
         return self._memo.once("coordinates", dimensions, make, progress)
+
+    def _or_tiny_subjects(self, labels: Ints, progress: Progress) -> Ints:
+        """Among so few rows, one chance link joins two subjects. The silhouette is not misled."""
+        distances = (1 - self.similarity).clip(0)
+        np.fill_diagonal(distances, 0)
+
+        def silhouette(own: Ints) -> float:
+            own = own[self.linked]
+            is_defined = 1 < len(np.unique(own)) < len(own)
+            return silhouette_score(distances, own, metric="precomputed") if is_defined else 0
+
+        numbers = range(labels.max() + 2, len(self.linked) // 4 + 1)
+        best = max((self._cut_into(k, progress) for k in numbers), key=silhouette, default=labels)
+        return best if silhouette(best) >= silhouette(labels) + _CLEARER else labels
 
     def _without_loose(self, labels: Ints) -> Ints:
         own, sizes = graph.indicators(labels + 1), np.bincount(labels + 1)

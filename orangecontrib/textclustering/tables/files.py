@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from importlib.util import find_spec
 from itertools import zip_longest
 from pathlib import Path
@@ -23,6 +25,7 @@ from ..limits import MAX_CHARACTERS
 #: Each column's heading and cells.
 Cells = list[tuple[str, Sequence[Any]]]
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9]|\.0)?").fullmatch
+_PLAIN_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}(:[0-9]{2}){2})?").fullmatch
 _SEPARATORS = ",;\t|"
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 
@@ -76,7 +79,10 @@ def _text(cell: object) -> str:
 
 
 def _typed(cell: str) -> object:
-    """A number, if it would be written just so."""
+    """A number or a date, if it would be written just so."""
+    if _PLAIN_DATE(cell):
+        with suppress(ValueError):
+            return datetime.fromisoformat(cell)
     return float(cell) if _PLAIN_NUMBER(cell) and len(cell) <= 15 else cell
 
 

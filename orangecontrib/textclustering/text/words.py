@@ -8,7 +8,7 @@ from itertools import chain
 import regex
 
 from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
-from .languages import Language, fold, without_accents
+from .languages import Language, fold, get_language, without_accents
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
 # pairs of neighbours then stand in for a dictionary.
@@ -74,6 +74,13 @@ def stem_words(words: list[str], language: Language) -> list[str]:
         STOP_MARK + word if _is_stop_word(word, language) else _mended(spelling, word, stem)
         for spelling, word, stem in zip(words, folded, language.stem(folded), strict=True)
     ]
+
+
+@cache
+def vague_stems(code: str) -> frozenset[str]:
+    """Those of the words that could be said about anything, in a language."""
+    language = get_language(code)
+    return frozenset(stem_words(sorted(language.vague_words), language))
 
 
 def _mended(spelling: str, folded: str, stem: str) -> str:

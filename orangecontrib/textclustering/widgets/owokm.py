@@ -24,7 +24,7 @@ from ..okm import THESIS_SETTINGS
 from ..pipeline import find_clusters, notices_of
 from ..progress import Progress, part
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
-from ..tables.known_clusters import read_known
+from ..tables.known_clusters import known_notices, read_known
 from ..tables.vectors import KINDS, available_kinds, read_features
 from ..versions import versions
 from . import icon_path
@@ -104,7 +104,11 @@ def run(
         np.bincount(counts),
         count_true(found.fits_nowhere() & (counts > 0)),
         f"{features.description}{also}; {_METRICS[model.metric].lower()} distance",
-        [*features.notices, *notices_of(found, vectors)],
+        [
+            *features.notices,
+            *notices_of(found, vectors),
+            *(known_notices(tables[1]) if known else ()),
+        ],
         outputs,
         sentence_model,
         offer,

@@ -99,6 +99,12 @@ class Details(QWidget):
             control.setEnabled(cluster is not None)
 
 
+_CHANGED = (
+    "The clusters upstream have changed, and the documents are placed in yours. If you take the "
+    "new, only typed names and notes follow; Undo brings the rest back."
+)
+
+
 class Banner(QWidget):
     """Asks whether to take the clusters from upstream."""
 
@@ -107,15 +113,13 @@ class Banner(QWidget):
         actions = {
             "Take the New": (
                 take,
-                "Typed names and notes follow where they can. Undo brings yours back.",
+                "Names follow to clusters with much the same documents.",
             ),
             "Keep Mine": (keep, "New rows are placed in your clusters."),
         }
         grid, self.buttons = button_grid(actions, 2)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 0, 0, 0)
-        layout.addWidget(
-            plain_label("The clusters upstream have changed. The documents are placed in yours."), 1
-        )
+        layout.addWidget(plain_label(_CHANGED), 1)
         layout.addLayout(grid)
         self.hide()

@@ -12,6 +12,7 @@ from ..common.plots import BAR, LegendPlot, cluster_colors, text_color
 from ..common.text_view import snippet
 
 _MOST_BARS, _MOST_LINES = 25, 6
+_FEWEST = 10  # documents of a period, below which its share jumps about
 
 
 class Chart(LegendPlot):
@@ -103,14 +104,18 @@ class Chart(LegendPlot):
             [name for name in found.groups.names if name != MISSING],
             cluster_colors(found.clustering),
         )
-        entries = []
+        entries, sizes = [], found.groups.sizes
+        is_thin = sizes < min(_FEWEST, sizes.max() / 5)
         for cluster in clusters if periods else []:
             shares, color = 100 * found.shares[cluster, : len(periods)], colors[cluster]
+            shares = np.where(is_thin[: len(periods)], np.nan, shares)
             line = self.plot(
                 shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
                 symbolSize=6, symbolBrush=color, symbolPen=None,
             )  # fmt: skip
             entries.append((line, snippet(found.clustering.names[cluster], 34)))
         self.list_beside(entries)
-        self.getAxis("bottom").setTicks([list(enumerate(periods))[:: len(periods) // 5 + 1]])
+        self.getAxis("bottom").setTicks([list(enumerate(periods))[:: len(periods) // 4 + 1]])
+        if (is_thin & (sizes > 0))[: len(periods)].any():
+            self.getAxis("bottom").setLabel("Periods with very few documents are not drawn")
         self.getAxis("left").setLabel("% of the period's documents")
