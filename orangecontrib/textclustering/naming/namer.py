@@ -146,10 +146,10 @@ class _Namer:
             )
         return phrases
 
-    def _closeness(self, documents: Documents, phrases: Shortlist, members: Bools) -> Floats | None:
-        """(phrases, some members) by meaning."""
+    def _closeness(self, documents: Documents, phrases: Shortlist, members: Bools) -> Floats:
+        """(phrases,) the mean cosine with some members, by meaning. With no model, 1."""
         if (model := self.options.meaning) is None:
-            return None
+            return np.ones(len(phrases.texts))
 
         def vectors(chosen: Bools, count: int) -> Floats:
             rows: Ints = np.flatnonzero(chosen & self.counts.counted)
@@ -161,7 +161,8 @@ class _Namer:
             everyone = vectors(np.ones(len(members), bool), 4 * _EMBEDDED)
             self._origin = everyone.sum(axis=0) / (len(everyone) + 1)
         own, texts = embed(model, phrases.texts), vectors(members, _EMBEDDED)
-        return (unit_rows(own - self._origin) @ unit_rows(texts - self._origin).T).clip(1e-3)
+        cosines = unit_rows(own - self._origin) @ unit_rows(texts - self._origin).T
+        return cosines.clip(1e-3).mean(axis=1)
 
     def _non_answers(self, documents: Documents, members: Bools) -> tuple[list[str], int]:
         """They are named by what they say most often."""

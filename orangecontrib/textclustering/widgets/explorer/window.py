@@ -99,10 +99,7 @@ class Details(QWidget):
             control.setEnabled(cluster is not None)
 
 
-_CHANGED = (
-    "The clusters upstream have changed, and the documents are placed in yours. If you take the "
-    "new, only typed names and notes follow; Undo brings the rest back."
-)
+_CHANGED = "The clusters upstream have changed. If you take them, only names and notes follow."
 
 
 class Banner(QWidget):
