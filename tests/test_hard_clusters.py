@@ -133,3 +133,13 @@ def test_two_clusters_of_many_subjects_are_families_not_one_subject_and_the_rest
         pd.read_csv(sample_corpora()["book-excerpts"], sep="\t", skiprows=[1, 2]).Text.dropna()
     )
     assert cluster_documents(texts, 2).sizes.min() >= len(texts) / 4
+
+
+@needs_shared
+def test_three_rare_subjects_are_not_lumped_beside_a_huge_one():
+    stories = pd.read_csv(SHARED / "corpora" / "reuters-10788.csv.gz", keep_default_na=False)
+    sizes = {"crude": 15, "coffee": 15, "sugar": 15, "earn": 700}
+    chosen = pd.concat(stories[stories.labels == label][:size] for label, size in sizes.items())
+    fine = cluster_documents(list(chosen.title + ". " + chosen.text)).subclusters.memberships
+    for first in (0, 15, 30):
+        assert (2 * fine[first : first + 15].sum(axis=0) / (15 + fine.sum(axis=0))).max() > 0.7

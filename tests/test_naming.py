@@ -56,7 +56,14 @@ def test_a_further_phrase_is_added_only_if_it_tells_more_or_the_user_asks():
 
 
 def test_meaning_prefers_the_phrase_that_is_true_of_all():
-    texts = ["fruit. Tom", "fresh fruit. Tom", "apple. Tom", "pear", "plum", "mango", "banana"]
+    texts = ["fruit. Tom"] * 2 + [
+        "fresh fruit. Tom",
+        "apple. Tom",
+        "pear",
+        "plum",
+        "mango",
+        "banana",
+    ]
     assert [lead(alone(texts, meaning=meaning)) for meaning in (False, True)] == ["Tom", "fruit"]
 
 

@@ -32,7 +32,7 @@ def report():
 class Browser:
     def __init__(self, path, width=1000, scripts=True):
         self.view = QWebEngineView()
-        self.view.settings().setAttribute(QWebEngineSettings.JavascriptEnabled, scripts)
+        self.view.page().settings().setAttribute(QWebEngineSettings.JavascriptEnabled, scripts)
         self.view.resize(width, 700)
         self.view.show()
         self.loading(lambda: self.view.load(QUrl.fromLocalFile(str(path))))

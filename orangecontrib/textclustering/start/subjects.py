@@ -9,7 +9,7 @@ from sklearn.metrics import silhouette_score
 
 from ..arrays import Floats, Ints, Rows, largest, unit_rows
 from ..memo import Memo
-from ..progress import Progress
+from ..progress import Progress, silent
 from . import graph
 from .consensus import consensus
 from .merging import Merging, families
@@ -24,6 +24,10 @@ _LOOSE = 0.2
 _MANY_MORE = 2.5
 #: With so few rows, more groups are taken if their silhouette is this much higher.
 _FEW_ROWS, _CLEARER = 60, 0.15
+#: Rare subjects have so many rows, and at most this share of the links to others that chance gives.
+_FEWEST_RARE, _UNRELATED = 8, 0.25
+#: Their rows are so many times more alike than those of the group that they were in.
+_TIGHTER = 1.35
 
 
 class Subjects:
@@ -76,7 +80,9 @@ class Subjects:
                 return np.full(self.size, -1)
             labels = consensus(votes, self.fewest_rows, votes=share)
             labels = self._with_unlinked(self._without_loose(labels))
-            return self._or_tiny_subjects(labels, progress) if self.size <= _FEW_ROWS else labels
+            if self.size <= _FEW_ROWS:
+                return self._or_tiny_subjects(labels, progress)
+            return self._with_rare_subjects(labels, progress) if fine else labels
 
         return self._memo.once(("natural", fine), None, make, progress)
 
@@ -133,15 +139,51 @@ class Subjects:
         best = max((self._cut_into(k, progress) for k in numbers), key=silhouette, default=labels)
         return best if silhouette(best) >= silhouette(labels) + _CLEARER else labels
 
+    def _with_rare_subjects(self, labels: Ints, progress: Progress) -> Ints:
+        """A subject with fewer rows than a row has neighbours is linked to other rare ones, and so
+        they end in one small, loose group. Such a group is looked at by itself."""
+        own = labels[self.linked]
+        is_mixed = self._likeness(own)[1:] < 1
+        for group in np.flatnonzero(is_mixed & (np.bincount(own + 1)[1:] <= 2 * _FEW_ROWS)):
+            progress(1)
+            rows = np.flatnonzero(own == group)
+            alike = self.similarity[np.ix_(rows, rows)]
+            if len(rows) >= 2 * _FEWEST_RARE:
+                parts = _unrelated_parts(alike)
+                within = alike[(parts[:, None] == parts)].mean()
+                if within >= _TIGHTER * alike.mean():
+                    own[rows[parts > 0]] = own.max() + parts[parts > 0]
+        return self._with_unlinked(own)
+
     def _without_loose(self, labels: Ints) -> Ints:
+        return graph.renumbered(np.where(self._likeness(labels)[labels + 1] < _LOOSE, -1, labels))
+
+    def _likeness(self, labels: Ints) -> Floats:
+        """Of the rows of each group from -1, as a share of the usual."""
         own, sizes = graph.indicators(labels + 1), np.bincount(labels + 1)
-        alike = (own.T @ (own.T @ self.similarity).T).diagonal() / np.maximum(
-            sizes * (sizes - 1), 1
-        )
-        is_loose = alike < _LOOSE * np.median(alike[1:])
-        return graph.renumbered(np.where(is_loose[labels + 1], -1, labels))
+        sums = (own.T @ (own.T @ self.similarity).T).diagonal()
+        alike = sums / np.maximum(sizes * (sizes - 1), 1)
+        return alike / max(np.median(alike[1:]), 1e-12)
 
     def _with_unlinked(self, labels: Ints) -> Ints:
         everyone = np.full(self.size, -1)
         everyone[self.linked] = labels
         return everyone
+
+
+def _unrelated_parts(similarity: Floats) -> Ints:
+    """The finest partition whose parts have little to do with each other; or else one part."""
+    links = graph.neighbour_graph(similarity, _FEWEST_RARE // 2)
+    most = len(similarity) // _FEWEST_RARE
+    if not links.getnnz(axis=1).all():
+        return np.zeros(len(similarity), int)
+    coordinates = graph.spectral_coordinates(links, most, silent)
+    for count in range(most, 1, -1):
+        parts = graph.follow_neighbours(links, graph.spectral_partition(coordinates[:, :count]))
+        own = graph.indicators(parts)
+        shares = (own.T @ links @ own).toarray() / links.sum()
+        leaving = 1 - shares.diagonal() / shares.sum(axis=1)
+        by_chance = 1 - shares.sum(axis=1)
+        if np.bincount(parts).min() >= _FEWEST_RARE and (leaving <= _UNRELATED * by_chance).all():
+            return parts
+    return np.zeros(len(similarity), int)

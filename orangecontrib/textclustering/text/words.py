@@ -1,14 +1,12 @@
 """Cut text into words, and give each word its stem."""
 
 import re
-from collections import defaultdict
 from functools import cache
-from itertools import chain
 
 import regex
 
 from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
-from .languages import Language, fold, get_language, without_accents
+from .languages import Language, fold, get_language
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
 # pairs of neighbours then stand in for a dictionary.
@@ -114,21 +112,6 @@ def is_term(stem: str) -> bool:
     if stem.startswith(STOP_MARK) or not (stem.isalpha() or _has_letter(stem)):
         return False
     return len(stem) > 1 or stem >= "\u0900"  # from here on, one character is a syllable
-
-
-def search_pattern(query: str) -> re.Pattern[str]:
-    """Finds a query in any case, with or without accents."""
-    letters = without_accents(query.lower())
-    return re.compile("".join(_accented().get(c, re.escape(c)) for c in letters), re.IGNORECASE)
-
-
-@cache
-def _accented() -> dict[str, str]:
-    """For each letter, a pattern of its forms with accents."""
-    forms: dict[str, str] = defaultdict(str)
-    for letter in map(chr, chain(range(0xC0, 0x500), range(0x1E00, 0x1F00))):
-        forms[without_accents(letter)] += letter
-    return {base: f"[{base}{own}][\u0300-\u036f]*" for base, own in forms.items() if base.isalpha()}
 
 
 def find_words(text: str, language: Language) -> list[tuple[int, int, str]]:
