@@ -105,6 +105,12 @@ def main() -> None:
         )
     show("The best runs with TF", rows)
 
+    models = (
+        Setup("tf", "thesis", k, seed).model() for k, seed in product(COUNTS, range(RESTARTS))
+    )
+    iterations = pd.Series([model.fit(matrix).n_iter_ for model in models], name="iterations")
+    show("Runs of the thesis's OKM with TF", iterations.value_counts().sort_index().reset_index())
+
     grades = stored_grades()
     names = pd.DataFrame(
         [(scheme, k, grades.get(key_of(name))) for scheme, k, name, _ in thesis_names(corpus)],

@@ -140,10 +140,11 @@ class Subjects:
         return best if silhouette(best) >= silhouette(labels) + _CLEARER else labels
 
     def _with_rare_subjects(self, labels: Ints, progress: Progress) -> Ints:
-        """A subject with fewer rows than a row has neighbours is linked to other rare ones, and so
-        they end in one small, loose group. Such a group is looked at by itself."""
+        """A subject with fewer rows than a row has neighbours is linked to other rare ones. They
+        end in one small, loose group, far from the rest, which is then looked at by itself."""
         own = labels[self.linked]
-        is_mixed = self._likeness(own)[1:] < 1
+        leaving = _leaving(self.graph, own + 1)[0][1:]
+        is_mixed = (self._likeness(own)[1:] < 1) & (leaving < np.median(leaving) / 2)
         for group in np.flatnonzero(is_mixed & (np.bincount(own + 1)[1:] <= 2 * _FEW_ROWS)):
             progress(1)
             rows = np.flatnonzero(own == group)
@@ -180,10 +181,14 @@ def _unrelated_parts(similarity: Floats) -> Ints:
     coordinates = graph.spectral_coordinates(links, most, silent)
     for count in range(most, 1, -1):
         parts = graph.follow_neighbours(links, graph.spectral_partition(coordinates[:, :count]))
-        own = graph.indicators(parts)
-        shares = (own.T @ links @ own).toarray() / links.sum()
-        leaving = 1 - shares.diagonal() / shares.sum(axis=1)
-        by_chance = 1 - shares.sum(axis=1)
+        leaving, by_chance = _leaving(links, parts)
         if np.bincount(parts).min() >= _FEWEST_RARE and (leaving <= _UNRELATED * by_chance).all():
             return parts
     return np.zeros(len(similarity), int)
+
+
+def _leaving(links: sp.csr_matrix, labels: Ints) -> tuple[Floats, Floats]:
+    """(groups,) the share of its links that lead to others, and what chance would give."""
+    own = graph.indicators(labels)
+    shares = (own.T @ links @ own).toarray() / links.sum()
+    return 1 - shares.diagonal() / np.maximum(shares.sum(axis=1), 1e-12), 1 - shares.sum(axis=1)

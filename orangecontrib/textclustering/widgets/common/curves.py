@@ -8,9 +8,8 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt, pyqtSignal
 from AnyQt.QtGui import QColor
 
-from .plots import LegendPlot, text_color
+from .plots import LINES, LegendPlot, text_color
 
-_COLORS = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0", "#a98a1f", "#2aa8a8")
 _STYLES = (
     (Qt.SolidLine, "o"),
     (Qt.SolidLine, "t"),
@@ -52,7 +51,7 @@ class CurvePlot(LegendPlot):
         self.addItem(self._ring)
         for curve in curves:
             color, (line, symbol) = (
-                QColor(_COLORS[curve.color % len(_COLORS)]),
+                QColor(LINES[curve.color % len(LINES)]),
                 _STYLES[curve.style % len(_STYLES)],
             )
             if curve.spread is not None and len(curve.x) > 1:

@@ -13,6 +13,8 @@ from Orange.widgets.visualize.utils.plotutils import AxisItem, PlotWidget
 from ...clustering import Clustering
 
 BAR = "#4c9be8"
+#: They can be told apart on light and on dark.
+LINES = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0", "#a98a1f", "#2aa8a8")
 
 
 def default_colors(count: int) -> list[QColor]:

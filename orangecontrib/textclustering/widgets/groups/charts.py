@@ -8,7 +8,7 @@ from AnyQt.QtCore import Qt
 
 from ...arrays import Floats, count_true, largest
 from ...evaluation.groups import MISSING, ByGroup
-from ..common.plots import BAR, LegendPlot, cluster_colors, text_color
+from ..common.plots import BAR, LINES, LegendPlot, text_color
 from ..common.text_view import snippet
 
 _MOST_BARS, _MOST_LINES = 25, 6
@@ -100,14 +100,11 @@ class Chart(LegendPlot):
             self.addItem(pg.InfiniteLine(value, pen=pg.mkPen(text_color(self), style=Qt.DashLine)))
 
     def _lines(self, found: ByGroup, clusters: list[int]) -> None:
-        periods, colors = (
-            [name for name in found.groups.names if name != MISSING],
-            cluster_colors(found.clustering),
-        )
+        periods = [name for name in found.groups.names if name != MISSING]
         entries, sizes = [], found.groups.sizes
         is_thin = sizes < min(_FEWEST, sizes.max() / 5)
-        for cluster in clusters if periods else []:
-            shares, color = 100 * found.shares[cluster, : len(periods)], colors[cluster]
+        for cluster, color in zip(clusters if periods else [], LINES, strict=False):
+            shares = 100 * found.shares[cluster, : len(periods)]
             shares = np.where(is_thin[: len(periods)], np.nan, shares)
             line = self.plot(
                 shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
