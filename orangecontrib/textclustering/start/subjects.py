@@ -55,9 +55,11 @@ class Subjects:
         """Into `n_clusters` groups, or fewer if there are too few rows."""
         if not len(self.linked):
             return np.full(self.size, -1)
-        subjects = self.natural(progress)
-        if _MANY_MORE * n_clusters <= subjects.max() + 1:
-            return self._with_unlinked(families(self.similarity, subjects[self.linked], n_clusters))
+        numbers = (cut.best_number(*_BROAD[:2]) for cut in self._natural_cuts(progress))
+        if self.size <= _FEW_ROWS or 2 * n_clusters <= max(numbers, default=0):  # or spare the vote
+            subjects = self.natural(progress)[self.linked]
+            if _MANY_MORE * n_clusters <= subjects.max() + 1:
+                return self._with_unlinked(families(self.similarity, subjects, n_clusters))
         return self._cut_into(n_clusters, progress)
 
     def _cut_into(self, n_clusters: int, progress: Progress) -> Ints:

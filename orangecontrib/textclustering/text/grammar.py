@@ -18,9 +18,10 @@ class Grammar:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens, self.language = tokens, tokens.language
-        lowered = [word.lower() for word in tokens.spellings]
+        self._used = np.flatnonzero(np.bincount(tokens.words))  # a few texts use few spellings
+        lowered = [tokens.spellings[spelling].lower() for spelling in self._used.tolist()]
         self._index = {word: index for index, word in enumerate(dict.fromkeys(lowered))}
-        self._lowered = np.array([self._index[word] for word in lowered])  # spelling -> word
+        self._lowered = np.array([self._index[word] for word in lowered], int)
         #: (stems,) the function words that may stand inside a name.
         self.is_link = tokens.among(self.language.links)
         self._articles = {fold(word) for word in self.language.articles.split()}
@@ -105,9 +106,11 @@ class Grammar:
 
     @cached_property
     def _after_number(self) -> Floats:
-        is_number = np.array([word[:1].isdigit() for word in self.tokens.spellings])
+        spellings = self.tokens.spellings
+        is_number = np.zeros(len(spellings), bool)
+        is_number[self._used] = [spellings[each][:1].isdigit() for each in self._used.tolist()]
         return self._count(self.tokens.words[1:][is_number[self.tokens.words[:-1]]])
 
     def _count(self, spellings: Ints) -> Floats:
-        counts = np.bincount(spellings, minlength=len(self._lowered))
+        counts = np.bincount(spellings, minlength=len(self.tokens.spellings))[self._used]
         return np.bincount(self._lowered, counts, len(self._index)).astype(float)
