@@ -10,6 +10,7 @@ BENCHMARKS = {
     "clusters": "quality.clusters",
     "levels": "quality.levels",
     "held-out": "quality.held_out",
+    "sampled": "quality.sampled",
     "names": "grading.means",
     "known": "guided.known_clusters",
     "topics": "quality.topics",

@@ -1,5 +1,6 @@
 """Clusters, against the peers."""
 
+import gc
 from contextlib import nullcontext
 from unittest.mock import patch
 
@@ -15,7 +16,7 @@ from orangecontrib.textclustering import (
 from orangecontrib.textclustering.evaluation.internal import all_in_one
 from orangecontrib.textclustering.evaluation.sweep import ALGORITHMS, Setup
 from orangecontrib.textclustering.meaning import asked_model, embed
-from orangecontrib.textclustering.model.joint import with_meaning
+from orangecontrib.textclustering.model import joint
 from orangecontrib.textclustering.model.spaces import weigh_words
 from orangecontrib.textclustering.pipeline import find_clusters
 from orangecontrib.textclustering.progress import silent
@@ -53,7 +54,7 @@ def ours(corpus: Corpus, view: str, k, seed: int = 0, known=None, **options):
     vectors = weigh_words(documents)
     if view == "meaning":
         model = asked_model(corpus.sentence_model, documents, silent)
-        vectors = with_meaning(documents, vectors, model, silent)
+        vectors = joint.with_meaning(documents, vectors, model, silent)
     okm = OverlappingKMeans(k, random_state=seed, **options)
     return find_clusters(documents, vectors, okm, silent, known)
 
@@ -154,6 +155,23 @@ def held_out() -> None:
         ]
         rows = [row | {"the others choose": str(row["the others choose"])} for row in rows]
         show(f"By {view}; the mean is {np.mean([row['keeps'] for row in rows]):.3f}", rows)
+
+
+def sampled() -> None:
+    """What is lost if two fifths of the documents are embedded, as of 100,000."""
+    table = []
+    for corpus in (
+        load("reuters-10788"),
+        shipped("20newsgroups-train", 11_000, 20),
+        *map(load, ("assistant-queries", "stackoverflow-titles")),
+    ):
+        whole = score(corpus, ours(corpus, "meaning", corpus.k).memberships)
+        gc.collect()  # or the next run would share its rows
+        with patch.object(joint, "MAX_EMBEDDED", 2 * len(corpus.texts) // 5):
+            some = score(corpus, ours(corpus, "meaning", corpus.k).memberships)
+        words = score(corpus, ours(corpus, "words", corpus.k).memberships)
+        table.append({"corpus": corpus.name, "all": whole, "two fifths": some, "words": words})
+    show("Embedding a sample", table)
 
 
 def topics() -> None:

@@ -144,6 +144,10 @@ def memory() -> None:
     show("Fifty changes of Overlap", [{"first, GB": used[0], "last / first": used[-1] / used[0]}])
 
 
+def pick(table, row: int) -> None:
+    table.setCurrentIndex(table.model().index(row, 0))
+
+
 def handing_over() -> None:
     """100,000 documents in 100 clusters."""
     data, groups = corpus_of(newswire(100_000)), "Clusters by Group"
@@ -157,8 +161,8 @@ def handing_over() -> None:
         workflow.add(groups, group_by="region").show()
         actions = {
             groups: lambda: workflow.link(names[1], "Data", groups, "Data"),
-            "select a cell": lambda: workflow[groups].table.selectRow(3),
-            "select another": lambda: workflow[groups].table.selectRow(4),
+            "select a cell": lambda: pick(workflow[groups].table, 0),
+            "select another": lambda: pick(workflow[groups].table, 4),
             "workbook": lambda: explorer.export(f"{folder}/a.xlsx"),
             "page": lambda: explorer.export(f"{folder}/a.html"),
         }

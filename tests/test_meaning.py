@@ -67,6 +67,14 @@ def test_past_the_limit_a_sample_is_embedded_and_words_place_the_rest(monkeypatc
     assert np.array_equal(found.predict(texts[::7]), found.memberships[::7])
 
 
+def test_near_copies_count_toward_the_sample(monkeypatch):
+    monkeypatch.setattr(joint, "MAX_EMBEDDED", 120)
+    texts = [f"{text} {'!' * copy}" for text in posts(each=30)[0] for copy in range(9)]
+    with pytest.warns(UserWarning, match="120 documents were read for meaning"):
+        found = cluster_documents(texts, 3, meaning=True)
+    assert found.cluster_model.space.embedded(found.texts).sum() == 120
+
+
 def test_saved_clusters_never_silently_use_another_model(tmp_path):
     folder = copy_model(tmp_path / "model")
     found = cluster_documents(TEXTS, meaning=folder)

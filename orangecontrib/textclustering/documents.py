@@ -86,6 +86,7 @@ class Documents:
     def counts(self, progress: Progress = silent) -> TermCounts:
         """How often each document has each term."""
         tokens = self.all_tokens(progress)
+        progress(1)
         return self._memo.once("counts", self.language, lambda: count_terms(tokens), progress)
 
     def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:

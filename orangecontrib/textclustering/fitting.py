@@ -62,12 +62,14 @@ def fit_division(
     keys = (
         documents.keys if documents.are_prose else (fingerprints(vectors.rows) * 2**31).astype(int)
     )
+    progress(0)
     okm.learn(
         vectors.rows,
         progress,
         Guide(vectors.memo, keys, vectors.counted, vectors.non_answers, fine),
     )
     division = with_floors(ByCentres(vectors.space, okm.centres_), documents, counted)
+    progress(1)
     return largest_first(division, division.match(documents, []), okm)
 
 

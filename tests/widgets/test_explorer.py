@@ -143,6 +143,16 @@ def test_quick_edits_are_all_made(bench, explorer):
     assert shown(bench).names == ["a", "b", "c"]
 
 
+def test_an_edit_is_made_though_new_rows_arrive_before_it_is_done(bench):
+    other = bench.result(OKM, table(TEXTS[::-1]))
+    widget = bench.run(EXPLORER, bench.result(OKM, table()))
+    widget.document_view.select_rows([0])
+    widget.place(None)
+    widget.set_data(other)
+    widget.handleNewSignals()
+    assert np.flatnonzero(shown(bench).strongest < 0).tolist() == [len(TEXTS) - 1]
+
+
 def test_a_runner_up_can_be_picked_but_no_name_twice(bench, explorer):
     pick(bench, "space")
     runner_up = explorer.name_box.itemText(2)

@@ -1,5 +1,6 @@
 """Words and meaning, side by side in one row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +10,12 @@ from ..arrays import Bools, Floats, Rows, dense, largest, unit_rows
 from ..documents import Documents
 from ..meaning import SentenceModel, embed
 from ..memo import Memo
-from ..progress import Progress, silent
+from ..progress import Progress, part, silent
 from .spaces import TermSpace, Vectors
 
 #: Of more documents, only a sample is embedded. Their words place the others.
-MAX_EMBEDDED = 20_000
+MAX_EMBEDDED = 40_000
+_BLOCK = 5000  # rows that are joined at a time, which takes several copies of them
 #: The share of meaning in a cosine. Texts in several languages have few words in common.
 _LEAST_SHARE, _MOST_SHARE, _SHARE_IF_MIXED = 0.2, 0.5, 0.9
 _COMPARED, _NEIGHBOURS = 1500, 15  # documents
@@ -32,26 +34,39 @@ class JointSpace:
     of_texts: bool = True
 
     def rows(self, documents: Documents, progress: Progress = silent) -> sp.csr_matrix:
-        words, chosen = self.terms.rows(documents), np.flatnonzero(self.embedded(documents))
-        meaning = sp.csr_matrix((len(documents), len(self.origin)))
-        if len(chosen):
-            vectors = embed(self.model, [documents.texts[row] for row in chosen], progress)
-            spread = sp.eye(len(documents), format="csc")[:, chosen]
-            meaning = spread @ sp.csr_matrix(unit_rows(vectors - self.origin))
-        parts = words * np.sqrt(1 - self.share), meaning * np.sqrt(self.share)
-        return unit_rows(sp.hstack(parts, format="csr").sorted_indices())
+        words, is_embedded = self.terms.rows(documents), self.embedded(documents)
+        blocks = []
+        for start in range(0, max(len(documents), 1), _BLOCK):
+            end = min(start + _BLOCK, len(documents))
+            own = part(progress, start / max(len(documents), 1), end / max(len(documents), 1))
+            meaning = self._meaning(documents.texts[start:end], is_embedded[start:end], own)
+            views = words[start:end] * np.sqrt(1 - self.share), meaning * np.sqrt(self.share)
+            blocks.append(unit_rows(sp.hstack(views, format="csr").sorted_indices()))
+            own(1)
+        return sp.vstack(blocks, format="csr")
+
+    def _meaning(self, texts: Sequence[str], wanted: Bools, progress: Progress) -> sp.csr_matrix:
+        chosen = np.flatnonzero(wanted)
+        if not len(chosen):
+            return sp.csr_matrix((len(texts), len(self.origin)))
+        vectors = embed(self.model, [texts[row] for row in chosen], progress)
+        spread = sp.eye(len(texts), format="csc")[:, chosen]
+        return spread @ sp.csr_matrix(unit_rows(vectors - self.origin))
 
     def embedded(self, documents: Documents) -> Bools:
-        """Neither empty texts nor non-answers mean anything."""
         if not len(documents):
             return np.zeros(0, bool)
-        counts = self.terms.counter.count(documents)
-        says_something = (counts.matrix.getnnz(axis=1) > 0) & ~counts.non_answers
-        return says_something & (documents.keys < self.key_limit)
+        return _says_something(self.terms, documents) & (documents.keys < self.key_limit)
 
     def known(self, documents: Documents) -> Floats:
         share = self.share * self.embedded(documents)
         return np.sqrt(share + (1 - share) * self.terms.known(documents) ** 2)
+
+
+def _says_something(terms: TermSpace, documents: Documents) -> Bools:
+    """Neither empty texts nor non-answers mean anything."""
+    counts = terms.counter.count(documents)
+    return (counts.matrix.getnnz(axis=1) > 0) & ~counts.non_answers
 
 
 def with_meaning(
@@ -62,17 +77,21 @@ def with_meaning(
     def make() -> Vectors:
         assert isinstance(words.space, TermSpace)
         assert words.counted is not None
-        keys = np.unique(documents.keys[words.counted])
+        keys = np.unique(documents.keys[_says_something(words.space, documents)])
+        progress(0)
         limit = int(keys[MAX_EMBEDDED]) if len(keys) > MAX_EMBEDDED else EVERY_KEY
         counted = words.counted & (documents.keys < limit)
-        vectors = embed(model, [documents.texts[row] for row in np.flatnonzero(counted)], progress)
+        # The near copies, which are not counted, are embedded after these.
+        done = counted.sum() / max(min(len(keys), MAX_EMBEDDED), counted.sum(), 1)
+        texts = [documents.texts[row] for row in np.flatnonzero(counted)]
+        vectors = embed(model, texts, part(progress, 0, done))
         # A little short of the mean, so that a text keeps a direction even if it is the only one.
         origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
         some = largest(-documents.keys[counted], _COMPARED)
         share = _fair_share(words.rows[counted][some], vectors[some] - origin)
         share = _SHARE_IF_MIXED if documents.all_tokens().is_mixed else share
         space = JointSpace(words.space, model, origin, share, limit)
-        rows = space.rows(documents, lambda _: progress(1))
+        rows = space.rows(documents, part(progress, done, 1))
         return replace(words, space=space, rows=rows, counted=counted, memo=Memo())
 
     return words.memo.once("with meaning", model, make, progress)

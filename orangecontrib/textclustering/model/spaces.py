@@ -151,4 +151,7 @@ def weigh_terms(
 def weigh_words(documents: Documents, progress: Progress = silent) -> Vectors:
     """The default vectors of texts."""
     counts, counter = documents.counts(progress), Words(documents.language)
-    return documents.once("weights", None, lambda: weigh_terms(counter, counts), progress)
+    progress(1)
+    words = documents.once("weights", None, lambda: weigh_terms(counter, counts), progress)
+    progress(1)
+    return words

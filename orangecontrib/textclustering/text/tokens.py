@@ -28,6 +28,7 @@ BREAK = 0
 #: Most chunks are a number, or a word too long for an abbreviation, and need no full pattern.
 _SIMPLE_CHUNK = re.compile(r"([a-zA-Z]{5,}|[0-9]+(?:[.,][0-9]+)*)([.,]?)")
 _BATCH = 20_000  # words between two calls of the progress callback
+_OF_STEMS = ("is_negated", "is_version", "is_negator")
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +146,10 @@ class Tokens:
         words[offsets[1:] - 1] = BREAK
         glued, to_negator = self.glued[positions], self.to_negator[positions]
         to_negator[offsets[1:] - 1] = 0
-        return replace(self, words=words, glued=glued, to_negator=to_negator, offsets=offsets)
+        some = replace(self, words=words, glued=glued, to_negator=to_negator, offsets=offsets)
+        # These go through all stems, and would cost more than a few texts do.
+        vars(some).update({name: getattr(self, name) for name in _OF_STEMS})
+        return some
 
     def with_stop_words(self, stems: Collection[str]) -> "Tokens":
         """The same texts, with more stems counted as stop words."""
@@ -238,6 +242,7 @@ def tokenize(
         is_mixed=share >= 0.05,
         notices=_language_notices(stated, main, others),
     )
+    progress(1)
     return read_in_context(tokens)
 
 

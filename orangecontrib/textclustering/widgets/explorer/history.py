@@ -1,6 +1,7 @@
 """The base of Cluster Explorer: the clusters that a workflow keeps, and the steps to them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from Orange.widgets.settings import Setting
 
@@ -8,7 +9,7 @@ from ...editing import ClusteredDocuments
 from ...progress import Progress
 from ..common.reading import ClustersWidget
 from .browsing import Step, View
-from .session import Kept
+from .session import Kept, Session
 
 _UNDO = 100  # steps
 
@@ -35,7 +36,9 @@ class KeepingWidget(ClustersWidget, openclass=True):
         self._tried = False
 
     def handleNewSignals(self) -> None:
-        self._tried, self.pending = False, []  # row numbers mean nothing in other data
+        self._tried = False
+        if self.result is not None:  # row numbers mean nothing in other data
+            self.pending = [partial(_in_session, self.result, step) for step in self.pending]
         super().handleNewSignals()
 
     def old_edits(self) -> dict[int, dict]:
@@ -84,3 +87,8 @@ class KeepingWidget(ClustersWidget, openclass=True):
             self.commit.now()
         else:
             self.update_outputs()
+
+
+def _in_session(own: Session, step: Step, _: Session, kept: Kept, progress: Progress) -> object:
+    """Do a step on the input that it was asked for."""
+    return step(own, kept, progress)
