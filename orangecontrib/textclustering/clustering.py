@@ -43,7 +43,9 @@ class Clustering:
     @cached_property
     def strongest(self) -> Ints:
         """(documents,) each document's strongest cluster, or -1 if it is in none."""
-        bonus = 0 if self.preferred is None else one_hot(self.preferred, len(self.names))
+        if self.preferred is None:
+            return strongest(self.memberships, self.strengths)
+        bonus = one_hot(self.preferred, len(self.names))
         return strongest(self.memberships, self.strengths + bonus)
 
     @property
@@ -83,10 +85,11 @@ class Subclusters(Clustering):
 
 def strongest(memberships: Bools, strengths: Floats) -> Ints:
     """For each document the strongest of its own clusters, or -1 if it is in none."""
-    if not memberships.shape[1]:
-        return np.full(len(memberships), -1)
-    best = np.where(memberships, strengths, -np.inf).argmax(axis=1)
-    return np.where(memberships.any(axis=1), best, -1)
+    rows, clusters = np.nonzero(memberships)
+    order = np.lexsort((-strengths[rows, clusters], rows))  # a tie goes to the earlier cluster
+    firsts, best = order[np.diff(rows, prepend=-1) > 0], np.full(len(memberships), -1)
+    best[rows[firsts]] = clusters[firsts]
+    return best
 
 
 def clusters_per_document(memberships: Bools) -> float:

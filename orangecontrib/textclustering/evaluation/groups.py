@@ -167,12 +167,13 @@ class ByGroup:
     def _corrected(self) -> Floats:
         """(clusters, groups + 1) Fisher's exact test of each group against the rest, and the test
         of the mean; all corrected together for their number."""
-        table = stats.hypergeom(
-            len(self.groups.labels), self.clustering.sizes[:, None], self.groups.sizes
-        )
-        cells = np.nan_to_num(
-            2 * np.minimum(table.cdf(self.counts), table.sf(self.counts - 1)), nan=1
-        )
+        total, sizes = len(self.groups.labels), self.clustering.sizes[:, None]
+        # The lower tail of a cluster is the upper tail of all other documents.
+        is_high = self.counts * total >= sizes * self.groups.sizes
+        hits = np.where(is_high, self.counts, self.groups.sizes - self.counts)
+        marked = np.where(is_high, sizes, total - sizes)
+        tail = stats.hypergeom.sf(hits - 1, total, marked, self.groups.sizes)
+        cells = np.nan_to_num(2 * tail, nan=1)
         p_values = np.column_stack((cells.clip(0, 1), np.ones(len(cells))))
         tested = np.append(self.groups.sizes > 0, self.means is not None)
         if self.means is not None:

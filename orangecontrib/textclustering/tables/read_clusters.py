@@ -161,7 +161,7 @@ def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
         marks = variable.attributes
         by_role[marks["cluster-role"]][int(marks.get("cluster-index", 0))] = variable
     members = dict(sorted(by_role["member"].items()))
-    memberships = np.column_stack([_is_yes(data, variable) for variable in members.values()])
+    memberships = np.array([_is_yes(data, variable) for variable in members.values()]).T
     strengths = memberships.astype(float)
     for place, index in enumerate(members):
         if index in by_role["strength"]:
@@ -188,14 +188,18 @@ def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> 
     names = [
         name for name in dict.fromkeys(values + own_names) if name in used or name in own_names
     ]
-    memberships, strengths = (np.zeros((len(data), len(names)), kind) for kind in (bool, float))
-    for place, name in enumerate(names):
-        own = [cluster for cluster, each in enumerate(own_names) if each == name]
-        if own:
-            memberships[:, place] = clustering.memberships[:, own].any(axis=1)
-            strengths[:, place] = clustering.strengths[:, own].max(axis=1)
-        else:
-            memberships[:, place] = strengths[:, place] = by_value[:, values.index(name)]
+    memberships, strengths = clustering.memberships, clustering.strengths
+    if names != own_names:
+        memberships, strengths = (
+            np.zeros((len(names), len(data)), kind).T for kind in (bool, float)
+        )
+        for place, name in enumerate(names):
+            own = [cluster for cluster, each in enumerate(own_names) if each == name]
+            if own:
+                memberships[:, place] = clustering.memberships[:, own].any(axis=1)
+                strengths[:, place] = clustering.strengths[:, own].max(axis=1)
+            else:
+                memberships[:, place] = strengths[:, place] = by_value[:, values.index(name)]
     # Saving rounds the strengths, which may then tie: the column knows which was the strongest.
     places = np.array([names.index(value) if value in names else -1 for value in values] + [-1])
     preferred = places[np.nan_to_num(labels, nan=-1).astype(int)]
