@@ -57,7 +57,7 @@ def test_rows_are_named_after_their_widgets_and_none_is_dropped_in_silence(bench
     bench.settle()
     settings = scores(bench, "Settings")
     assert list(settings)[:2] == ["k-Means", "Hierarchical Clustering"]
-    assert "linkage" in settings["Hierarchical Clustering"]
+    assert "linkage: Ward" in settings["Hierarchical Clustering"]
     assert '"broken"' in messages(widget)
 
 
@@ -274,3 +274,19 @@ def test_numbered_clusters_and_broken_grades_get_messages(bench):
     bench.settle()
     assert "Cluster Namer" in messages(widget)
     assert 'no column "Corpus"' in messages(widget)
+
+
+def test_a_method_that_has_never_sent_anything_is_named_and_the_others_keep_their_names(bench):
+    widget = bench.add(COMPARE)
+    bench.add("k-Means", "Idle")
+    for title in ("First", "Second"):
+        bench.after(bench.source(table()), OKM, title)
+    bench.link("First", "Data", COMPARE, "Data")
+    bench.settle()
+    bench.link("Idle", "Data", COMPARE, "Data")
+    bench.settle()
+    assert '"Idle"' in messages(widget)
+    bench.link("Second", "Data", COMPARE, "Data")
+    bench.settle()
+    assert '"Idle"' in messages(widget)
+    assert list(widget.result.comparison.methods) == ["First", "Second"]

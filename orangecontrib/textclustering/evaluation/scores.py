@@ -37,7 +37,9 @@ SCORES = {
         "ARI", "The adjusted Rand index. It knows no overlap: each combination counts as a cluster."
     ),
     "nmi": Score(
-        "NMI", "Normalized mutual information. As for ARI, each combination counts as a cluster."
+        "NMI",
+        "Normalized mutual information. As for ARI, each combination counts as a cluster. "
+        "It is too high on few documents, and its interval is then too narrow: prefer ARI.",
     ),
     "pairwise_f": Score(
         "Pairwise F",

@@ -63,6 +63,8 @@ class Comparison:
     #: Each method's settings, seed and versions.
     records: list[str]
     notices: list[str]
+    #: That of the pairwise F.
+    beta: float
 
     @property
     def rows(self) -> list[str]:
@@ -91,6 +93,9 @@ class Comparison:
         names, own, lines = list(self.methods), self.evidence[title], []
         for first, second in combinations(largest(own.values[: len(names)], len(names)), 2):
             gap = own.difference(first, second, len(names))
+            if not gap.is_real and round(gap.size, 3) == 0:
+                lines.append(f"{names[first]} and {names[second]} are level.")
+                continue
             lines.append(
                 f"{names[first]} leads {names[second]} by {gap.size:.3f} ± {gap.margin:.3f}: "
                 + ("more than chance." if gap.is_real else "that may be chance.")
@@ -100,7 +105,8 @@ class Comparison:
     def table(self) -> Table:
         margins = {f"{title} ±": own.margins for title, own in self.evidence.items()}
         texts = {"Method": self.rows, "Settings": [*self.records, *[""] * len(BASELINES)]}
-        return new_table("Scores", self.columns | margins, texts)
+        beta = {"β of F": np.full(len(self.rows), self.beta)} if self.evidence else {}
+        return new_table("Scores", self.columns | margins | beta, texts)
 
 
 def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> ClusterColumns | None:
@@ -196,7 +202,9 @@ def compare_tables(
         weighed = {score.title: by_key[key] for key, score in SCORES.items()}
         scores = {title: own.values for title, own in weighed.items()}
     scores |= _counts(found_sets)
-    return Comparison(data, methods, truth, truth_title, titles, scores, weighed, records, notices)
+    return Comparison(
+        data, methods, truth, truth_title, titles, scores, weighed, records, notices, beta
+    )
 
 
 def _without_truth(

@@ -213,12 +213,17 @@ class OWCompareClusterings(SeveralInputsWidget):
                 [(c.text(row), c.bold is not None and bool(c.bold[row])) for c in columns]
                 for row in self.view.shown_rows
             ]
-            QApplication.clipboard().setText(as_text([[(c.title, False) for c in columns], *rows]))
+            headings = [(column.title, False) for column in columns]
+            if self.beta != 1 and self.result.comparison.truth is not None:
+                headings[0] = f"Score (pairwise F with beta = {self.beta:g})", False
+            QApplication.clipboard().setText(as_text([headings, *rows]))
 
     def send_report(self) -> None:
         if self.result is not None:
             comparison = self.result.comparison
             report_settings(self, {"Truth": comparison.truth_title or "none", "β": self.beta})
+            if self.Warning.nothing_sent.is_shown():
+                report_settings(self, {"Warning": self.Warning.nothing_sent})
             report_view(self, "Scores", self.view)
             report_settings(self, {"Differences": self.explanation.toPlainText()})
             report_settings(self, dict(zip(comparison.methods, comparison.records, strict=True)))

@@ -196,6 +196,9 @@ class OWGradeNames(SeveralInputsWidget):
         if item is None:
             self.count_label.clear()
             self.name_label.setText("" if left or not self.items else "All names are graded.")
+            if any(self.grader not in self.book.of(each.corpus, each.name) for each in self.items):
+                hint = "To grade them yourself, tick “Also ask what others have graded”."
+                self.count_label.setText("" if left else hint)
             self.documents.clear()
             return
         self.count_label.setText(

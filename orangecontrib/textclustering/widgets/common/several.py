@@ -1,12 +1,22 @@
 """The base of the widgets that take any number of tables."""
 
+from typing import Any
+
+from AnyQt.QtCore import QTimer
+from AnyQt.QtWidgets import QButtonGroup, QComboBox
 from Orange.data import Table
-from Orange.widgets.widget import Msg, MultiInput
+from Orange.widgets.widget import Msg, MultiInput, OWWidget
+from orangecanvas.scheme import SchemeLink
+from orangewidget.utils.signals import LazyValue
 
 from ...tables.methods import Sender
 from .base import ThreadedWidget
 
-_NOT_OF_THE_METHOD = {*ThreadedWidget.VIEW_SETTINGS, "auto_apply", "autocommit", "auto_run"}
+_NOT_OF_THE_METHOD = {
+    *ThreadedWidget.VIEW_SETTINGS,
+    *"auto_apply autocommit auto_run zoom_factor pruning max_depth label_only_subset".split(),
+    *"annotation annotation_if_names annotation_if_enumerate color_by".split(),
+}
 
 
 class SeveralInputsWidget(ThreadedWidget, openclass=True):
@@ -21,6 +31,15 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
     def __init__(self) -> None:
         super().__init__()
         self._inputs: list[Table | None] = []
+        self._relinked = QTimer(self, singleShot=True, timeout=self.senders)
+        self._scheme: Any = None
+        if hasattr(self.signalManager, "scheme"):  # on a canvas
+            self._scheme = self.signalManager.scheme()
+            for signal in (self._scheme.link_added, self._scheme.link_removed):
+                signal.connect(self._links_changed)
+
+    def _links_changed(self) -> None:
+        self._relinked.start()
 
     @Inputs.data
     def set_data(self, index: int, data: Table | None) -> None:
@@ -39,29 +58,49 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
 
     def senders(self) -> list[Sender]:
         """Those of `input_tables`. The user is told of the others."""
-        senders = self._linked()
-        if len(senders) != len(self._inputs):  # outside a canvas
-            senders = [Sender()] * len(self._inputs)
-        silent = [
-            f'"{sender.title}"' if sender.title else f"input {number}"
-            for number, (sender, table) in enumerate(zip(senders, self._inputs, strict=True), 1)
-            if table is None
-        ]
-        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent and self.input_tables()))
-        pairs = zip(senders, self._inputs, strict=True)
-        return [sender for sender, table in pairs if table is not None]
-
-    def _linked(self) -> list[Sender]:
-        if not hasattr(self.signalManager, "scheme"):
-            return []
-        scheme, senders = self.signalManager.scheme(), []
-        for link in scheme.find_links(sink_node=scheme.node_for_widget(self)):
-            if link.sink_channel.name == "Data":
-                widget = scheme.widget_for_node(link.source_node)
-                names = widget.settingsHandler.provider.settings.keys() - _NOT_OF_THE_METHOD
-                values = {name: getattr(widget, name) for name in sorted(names)}
-                plain = {n: v for n, v in values.items() if isinstance(v, int | float | str)}
-                title = link.source_node.title
-                is_renamed = isinstance(widget, ThreadedWidget) and title != widget.name
-                senders.append(Sender(title, plain, is_renamed))
+        # Orange gives no place among the inputs to a link that has never carried anything.
+        links, senders = self._links(), []
+        for table in self.input_tables():
+            link = next((each for each in links if self._carries(each, table)), None)
+            senders.append(Sender() if link is None else self._sender(link))
+            links = [each for each in links if each is not link]
+        silent = [f'"{link.source_node.title}"' for link in links]
+        if self._scheme is None:
+            silent = [f"input {n}" for n, table in enumerate(self._inputs, 1) if table is None]
+        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent and senders))
         return senders
+
+    def onDeleteWidget(self) -> None:
+        self._relinked.stop()
+        self._scheme = None
+        super().onDeleteWidget()
+
+    def _links(self) -> list[SchemeLink]:
+        if self._scheme is None:
+            return []
+        links = self._scheme.find_links(sink_node=self._scheme.node_for_widget(self))
+        return [link for link in links if link.sink_channel.name == "Data"]
+
+    def _carries(self, link: SchemeLink, table: Table) -> bool:
+        sent: Any = next(iter(self.signalManager.link_contents(link).values()), None)
+        if LazyValue.is_lazy(sent) and sent.is_cached:  # as it is once it has been delivered
+            sent = sent.get_value()
+        return sent is table
+
+    def _sender(self, link: SchemeLink) -> Sender:
+        widget, title = self._scheme.widget_for_node(link.source_node), link.source_node.title
+        names = widget.settingsHandler.provider.settings.keys() - _NOT_OF_THE_METHOD
+        values = {name: _as_shown(widget, name) for name in sorted(names)}
+        plain = {n: v for n, v in values.items() if isinstance(v, int | float | str)}
+        return Sender(title, plain, isinstance(widget, ThreadedWidget) and title != widget.name)
+
+
+def _as_shown(widget: OWWidget, setting: str) -> object:
+    """Orange stores most choices by their position, which tells a reader nothing."""
+    control = getattr(widget.controls, setting, None)
+    if isinstance(control, QComboBox):
+        return control.currentText()
+    group = getattr(control, "group", None)
+    if isinstance(group, QButtonGroup) and group.checkedButton():
+        return group.checkedButton().text().strip(" :")
+    return getattr(widget, setting)
