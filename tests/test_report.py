@@ -156,3 +156,15 @@ def test_a_large_report_prints_on_two_pages(tmp_path):
     with Browser(tmp_path / "a.html") as browser:
         printed = bytes(browser.answer(browser.view.page().printToPdf))
     assert 1 <= printed.count(b"/Type /Page\n") <= 2
+
+
+def test_a_number_gets_each_clusters_mean_in_the_workbook_and_on_the_page(report, tmp_path):
+    values = np.arange(len(report.top.memberships), dtype=float)
+    rated = replace(report, groups=Groups.of_numbers("rating", values))
+    for name in ("a.xlsx", "a.html"):
+        export(rated, tmp_path / name, False, silent)
+    means = [values[members].mean() for members in report.top.memberships.T]
+    rows = list(load_workbook(tmp_path / "a.xlsx")["Means"].values)[1:]
+    assert [row[1] for row in rows] == pytest.approx([values.mean(), *means])
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert all(f"<td>{mean:.2f}" in page for mean in means)

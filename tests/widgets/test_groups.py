@@ -88,3 +88,18 @@ def test_a_number_gives_each_clusters_mean_and_a_date_gives_lines(bench):
     choose(widget.controls.group_by, "date")
     bench.settle()
     assert len(widget.chart.plotItem.listDataItems()) == 2
+
+
+def test_every_clusters_mean_is_drawn_with_room_for_its_name_and_is_sent(bench):
+    labels = np.arange(400) % 40
+    data = table([TEXTS[0]] * 400, Cluster=[f"C{label + 1}" for label in labels])
+    data = rebuild(data, features=([ContinuousVariable("rating")], labels[:, None] * 1.0))
+    chart = bench.run(GROUPS, data, group_by="rating").chart
+    assert len(chart.getAxis("left")._tickLevels[0]) == 40
+    assert chart.minimumHeight() > 40 * chart.fontMetrics().height()
+    counts = bench.output(GROUPS, "Counts")
+    means = dict(
+        zip(counts.get_column("Cluster"), counts.get_column("Cluster's mean"), strict=True)
+    )
+    assert means == pytest.approx({f"C{label + 1}": label for label in range(40)})
+    assert "more, marked" in bench[GROUPS].findings.toPlainText()

@@ -17,6 +17,7 @@ MAX_GROUPS = 1000
 #: The expected share of the marked differences that are chance (Benjamini and Hochberg 1995).
 LEVEL = 0.05
 _MOST_PERIODS, _MOST_VALUES, _RANGES = 36, 11, 5
+_FEWEST = 10  # documents
 _PERIODS = {
     "h": "%Y-%m-%d %H:00",
     "D": "%Y-%m-%d",
@@ -91,6 +92,11 @@ class Groups:
     def sizes(self) -> Ints:
         return np.bincount(self.labels, minlength=len(self.names))
 
+    @property
+    def are_thin(self) -> Bools:
+        """(groups,) those with so few documents that their shares jump about."""
+        return self.sizes < max(min(_FEWEST, self.sizes.max() / 5), 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Means:
@@ -147,6 +153,12 @@ class ByGroup:
         """(clusters, groups) of the group's documents; NaN if it has none."""
         return self.counts / np.where(self.groups.sizes, self.groups.sizes, np.nan)
 
+    @property
+    def over_time(self) -> Floats:
+        """(clusters, periods) the shares; NaN where a period has very few documents."""
+        is_period = np.array([name != MISSING for name in self.groups.names], bool)
+        return np.where(self.groups.are_thin, np.nan, self.shares)[:, is_period]
+
     @cached_property
     def shares_elsewhere(self) -> Floats:
         others = len(self.groups.labels) - self.groups.sizes
@@ -192,14 +204,24 @@ class ByGroup:
     def marked_means(self) -> Bools:
         return self._corrected[:, -1] <= LEVEL
 
+    def mean_as_text(self, cluster: int) -> str:
+        """With ▲ or ▼ if it differs from the overall mean by more than chance."""
+        assert self.means is not None
+        mean = self.means.means[cluster]
+        mark = (" ▲" if mean > self.means.overall else " ▼") * bool(self.marked_means[cluster])
+        return "–" if np.isnan(mean) else f"{mean:,.2f}{mark}"
+
     def findings(self, count: int = 50) -> list[str]:
         """The marked differences in plain words: each cluster's surest, and then the rest."""
         marks, names, found = self.marks, self.clustering.names, list[str]()
         is_pair = np.count_nonzero(self.groups.sizes) == 2  # one's more is the other's less
         worth_saying = np.column_stack((marks > 0 if is_pair else marks != 0, self.marked_means))
         cells = np.argwhere(worth_saying)[np.argsort(self._corrected[worth_saying], kind="stable")]
+        of_missing = np.array([*self.groups.names, ""])[cells[:, 1]] == MISSING
+        cells, last = cells[~of_missing], cells[of_missing]
         is_first = np.isin(np.arange(len(cells)), np.unique(cells[:, 0], return_index=True)[1])
-        for cluster, group in np.vstack((cells[is_first], cells[~is_first]))[:count]:
+        cells = np.vstack((cells[is_first], cells[~is_first], last))
+        for cluster, group in cells[:count]:
             name, title = f"“{names[cluster]}”", self.groups.title
             if group < len(self.groups.names):
                 where = f"where {title} is" if self.groups.kind == "number" else "in"
@@ -215,7 +237,7 @@ class ByGroup:
                     f"In {name}, {title} is {'higher' if mean > overall else 'lower'}: "
                     f"{mean:,.2f} on average, against {overall:,.2f} overall."
                 )
-        return found
+        return found + [f"And {len(cells) - count:,} more, marked ▲ or ▼."] * (len(cells) > count)
 
 
 def percent(share: float) -> str:

@@ -1,7 +1,10 @@
-"""The map of clusters as SVG."""
+"""The page's drawings, as SVG."""
 
 from html import escape
 
+import numpy as np
+
+from ..arrays import Floats
 from ..explore.layout import LINE_HEIGHT, ClusterMap
 
 
@@ -26,3 +29,13 @@ def map_svg(cluster_map: ClusterMap, colors: list[str]) -> str:
     box = f"{left:.0f} {top:.0f} {right - left:.0f} {bottom - top:.0f}"
     size = f'viewBox="{box}" width="{right - left:.0f}"'
     return f'<svg {size} role="img" aria-label="Map of the clusters">{"".join(parts)}</svg>'
+
+
+def line_svg(shares: Floats) -> str:
+    """A line as high as a row of text, from 0 to its own highest share."""
+    known = np.flatnonzero(~np.isnan(shares))
+    xs = 120 * known / max(len(shares) - 1, 1)
+    ys = 19 - 18 * shares[known] / (shares[known].max(initial=0) or 1)
+    points = " ".join(f"{x:.0f},{y:.0f}" for x, y in zip(xs, ys, strict=True))
+    line = f'<polyline points="{points}"/>'
+    return f'<svg class="line" viewBox="0 0 120 20" aria-hidden="true">{line}</svg>'

@@ -115,9 +115,9 @@ function show() {
     if (hits) counts.push([hits, key]);
   }
   byId("by-cluster").replaceChildren();
-  for (const [hits, key] of counts.sort((a, b) => b[0] - a[0]).slice(0, 8)) {
+  for (const [hits, key] of counts.sort((a, b) => b[0] - a[0])) {
+    if (byId("by-cluster").firstChild) byId("by-cluster").append(" · ");
     add(byId("by-cluster"), "a", `${data.names[key] ?? "In no cluster"}: ${hits}`, address(key, query));
-    byId("by-cluster").append(" · ");
   }
   byId("documents").hidden = !choice && !query;
   byId("list").replaceChildren();

@@ -17,7 +17,7 @@ from ..model.clusters import Cluster
 from ..progress import Progress
 from ..text.languages import fold, without_accents
 from .content import Report
-from .drawing import map_svg
+from .drawing import line_svg, map_svg
 
 _OVERLAPS, _FINDINGS, _GROUPS, _MAPPED = 8, 8, 12, 60
 _PRINTED = 24  # clusters, as in page.css
@@ -143,10 +143,18 @@ def _groups(report: Report) -> str:
     shown, marks = np.sort(largest(found.groups.sizes, count)), found.marks
     findings = found.findings(_FINDINGS) or ["No difference is more than chance."]
     header = "".join(
-        f"<th>{escape(found.groups.names[g])}<br>{found.groups.sizes[g]:,}</th>" for g in shown
+        f"<th>{escape(found.groups.names[g])}<br><small>n = {found.groups.sizes[g]:,}</small></th>"
+        for g in shown
     )
+    summaries = [""] * len(marks)
+    if found.means is not None:
+        header = f"<th>Mean<br><small>overall {found.means.overall:,.2f}</small></th>{header}"
+        summaries = [f"<td>{found.mean_as_text(c)}</td>" for c in range(len(marks))]
+    elif found.groups.kind == "time":
+        header = f"<th>Over time</th>{header}"
+        summaries = [f"<td>{line_svg(shares)}</td>" for shares in found.over_time]
     rows = "".join(
-        f"<tr><th>{escape(name)}</th>"
+        f"<tr><th>{escape(name)}</th>{summaries[c]}"
         + "".join(
             f"<td>{percent(found.shares[c, g])}{['', ' ▲', ' ▼'][marks[c, g]]}</td>" for g in shown
         )
@@ -158,7 +166,8 @@ def _groups(report: Report) -> str:
     return (
         f'<h2>By {escape(found.groups.title)}</h2><ul>{items}</ul><div class="wide screen">'
         f"<p>Shares of each group. ▲ and ▼ are more than chance.{some}</p>"
-        f"<table><tr><th></th>{header}</tr>{rows}</table></div>"
+        f'<table class="{found.groups.kind}">'
+        f"<tr><th></th>{header}</tr>{rows}</table></div>"
     )
 
 

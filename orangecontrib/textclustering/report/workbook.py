@@ -12,6 +12,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ..clustering import free_names
 from ..errors import InputError
+from ..evaluation.groups import ByGroup
 from ..progress import Progress
 from .content import Report
 
@@ -43,6 +44,7 @@ def write_workbook(report: Report, file: IO[bytes], progress: Progress) -> None:
         )
         if report.by_group is not None:
             _groups(book, report)
+            _means(book, report.by_group)
         about = [("Title", report.title), ("Documents", n_rows), *report.method.items()]
         _Sheet(book, "Method", ["What", "How"], [22, 120]).write(about)
         try:
@@ -178,4 +180,20 @@ def _groups(book: Any, report: Report) -> None:
         ]
         for c, name in enumerate(report.top.names)
         for g, group in enumerate(found.groups.names)
+    )
+
+
+def _means(book: Any, found: ByGroup) -> None:
+    if (means := found.means) is None:
+        return
+    headings = ["Cluster", f"Mean {found.groups.title}", "± (95 %)", "More than chance"]
+    marks = np.where(means.means > means.overall, "higher", "lower")
+    columns = (
+        found.clustering.names,
+        means.means,
+        means.margins,
+        np.where(found.marked_means, marks, ""),
+    )
+    _Sheet(book, "Means", headings, [40, 16, 12, 14]).write(
+        [["(all documents)", means.overall], *map(list, zip(*columns, strict=True))]
     )

@@ -45,6 +45,12 @@ def counts_table(found: ByGroup) -> Table:
     low, high = np.array([found.intervals(c) for c in range(len(found.counts))]).swapaxes(0, 1)
     numbers = {"Count": found.counts, "Share": found.shares, "Share from": low, "Share to": high}
     numbers = {title: cells.ravel() for title, cells in numbers.items()}
+    if (means := found.means) is not None:
+        numbers |= {
+            "Cluster's mean": means.means[clusters],
+            "Cluster's mean ±": means.margins[clusters],
+            "Overall mean": np.full(len(clusters), means.overall),
+        }
     texts = {
         "Cluster": np.array(found.clustering.names, object)[clusters],
         "Group": np.array(found.groups.names, object)[groups],

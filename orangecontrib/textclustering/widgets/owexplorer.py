@@ -106,7 +106,7 @@ class OWClusterExplorer(KeepingWidget):
         splitter = QSplitter()
         splitter.addWidget(self._documents())
         splitter.addWidget(self._side())
-        splitter.setSizes([540, 430])
+        splitter.setSizes([490, 480])
         for part in (self.banner, self.offer):
             self.mainArea.layout().addWidget(part)
         self.mainArea.layout().addWidget(splitter, 1)

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QSplitter
+from AnyQt.QtWidgets import QScrollArea, QSplitter
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -140,7 +140,9 @@ class OWClustersByGroup(ThreadedWidget):
         top.layout().addWidget(self.table, 1)
         top.layout().addWidget(plain_label(_LEGEND))
         splitter.addWidget(top)
-        splitter.addWidget(self.chart)
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setWidget(self.chart)
+        splitter.addWidget(scrolled)
         splitter.setSizes([340, 300])
         self.mainArea.layout().addWidget(splitter)
 
@@ -172,8 +174,9 @@ class OWClustersByGroup(ThreadedWidget):
         self.controls.clustering.set_items(_AUTOMATIC | {each: each for each in self.result.titles})
         order = largest(found.clustering.sizes, len(found.counts))
         names = [found.clustering.names[cluster] for cluster in order]
-        shades = np.nan_to_num(found.shares[order])
-        self.table.set_counts(shades, names, found.groups.names, self.result.cells[order])
+        shades = np.nan_to_num(found.shares[order]) * ~found.groups.are_thin
+        cells, notes = self.result.cells[order], [f"n = {size:,}" for size in found.groups.sizes]
+        self.table.set_counts(shades, names, found.groups.names, cells, notes)
         self.table.select_cells(self.selection)
         self.table.selectionModel().selectionChanged.connect(self._select)
 

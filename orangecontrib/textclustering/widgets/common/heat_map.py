@@ -1,5 +1,7 @@
 """A table of counts, shaded by size, with names along both sides."""
 
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,21 @@ from .table_view import plain_tooltip
 
 _ROOT = QModelIndex()
 _NAME_LENGTH = 230  # pixels
+_LINE, _WORD = 14, 22  # characters of a heading
 
 
 class _Counts(QAbstractTableModel):
     def __init__(
-        self, parent: Any, counts: np.ndarray, rows: list[str], columns: list[str], cells: Any
+        self,
+        parent: Any,
+        counts: np.ndarray,
+        rows: list[str],
+        columns: list[str],
+        cells: Any,
+        notes: Sequence[str],
     ) -> None:
         super().__init__(parent)
-        self.cells = cells
+        self.cells, self.notes = cells, notes
         self.counts, self.names = counts, {Qt.Vertical: rows, Qt.Horizontal: columns}
         self.shades = np.sqrt(counts / (counts.max(initial=0) or 1))
 
@@ -44,7 +53,11 @@ class _Counts(QAbstractTableModel):
     def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
         names = self.names[orientation]
         name = names[section] if 0 <= section < len(names) else ""  # Qt 5 asks past the end
-        return {Qt.DisplayRole: name, Qt.ToolTipRole: plain_tooltip(name)}.get(role)
+        shown = name
+        if orientation == Qt.Horizontal and 0 <= section < len(self.notes):
+            lines = textwrap.wrap(name, _LINE, max_lines=3, placeholder="…", break_long_words=False)
+            shown = "\n".join([*lines, self.notes[section]])
+        return {Qt.DisplayRole: shown, Qt.ToolTipRole: plain_tooltip(name)}.get(role)
 
 
 class _UprightHeader(QHeaderView):
@@ -81,17 +94,23 @@ class HeatMap(QTableView):
         self.set_counts(np.zeros((0, 0), int), [], [])
 
     def set_counts(
-        self, counts: np.ndarray, rows: list[str], columns: list[str], cells: Any = None
+        self,
+        counts: np.ndarray,
+        rows: list[str],
+        columns: list[str],
+        cells: Any = None,
+        notes: Sequence[str] = (),
     ) -> None:
-        """`cells` are texts to show in place of the counts."""
+        """`cells` are texts in place of the counts, and `notes` go under the columns' names."""
         former = self.model()
-        self.setModel(_Counts(self, counts, rows, columns, cells))
+        self.setModel(_Counts(self, counts, rows, columns, cells, notes))
         if former is not None:
             former.deleteLater()
-        widest = str(counts.max(initial=100))
-        if cells is not None:
-            widest = max(["0,000 · 00.0% ▲", *(name[:22] for name in columns)], key=len)
-        width = self.fontMetrics().horizontalAdvance(widest) + 12
+        widest = str(counts.max(initial=100)) if cells is None else "0,000 · 00% ▲"
+        words = [word[:_WORD] for name in columns for word in name.split()] if notes else []
+        width = max(map(self.fontMetrics().horizontalAdvance, [widest, *words])) + (
+            20 if notes else 12
+        )
         self.horizontalHeader().setDefaultSectionSize(width)
 
     def selected_cells(self) -> list[list[str]]:

@@ -11,8 +11,9 @@ from ...evaluation.groups import MISSING, ByGroup
 from ..common.plots import BAR, LINES, LegendPlot, text_color
 from ..common.text_view import snippet
 
-_MOST_BARS, _MOST_LINES = 25, 6
-_FEWEST = 10  # documents of a period, below which its share jumps about
+_MOST_BARS, _MOST_LINES = 300, 6
+_LEAST_HEIGHT = 150  # pixels
+_IN_SIGHT = 10  # bars; with more, the scale is also above them
 
 
 class Chart(LegendPlot):
@@ -24,6 +25,9 @@ class Chart(LegendPlot):
         self.clear()
         self.list_beside([])
         self.setTitle(None)
+        self.setMinimumHeight(_LEAST_HEIGHT)
+        self.resize(self.width(), _LEAST_HEIGHT)  # its scroll area then stretches it anew
+        self.hideAxis("top")
         for side in ("left", "bottom"):
             self.getAxis(side).setTicks(None)
             self.getAxis(side).setLabel("")
@@ -40,7 +44,7 @@ class Chart(LegendPlot):
         self.enableAutoRange()
 
     def _groups(self, found: ByGroup, cluster: int) -> None:
-        shown = largest(found.groups.sizes, min(_MOST_BARS, count_true(found.groups.sizes)))
+        shown = largest(found.groups.sizes, min(_MOST_BARS, count_true(~found.groups.are_thin)))
         shown = shown[largest(found.shares[cluster, shown], len(shown))]
         shares, (low, high) = found.shares[cluster], found.intervals(cluster)
         overall = found.clustering.memberships[:, cluster].mean()
@@ -48,7 +52,10 @@ class Chart(LegendPlot):
         self._bars([found.groups.names[g] for g in shown], ends, 0)
         self._overall(100 * overall)
         self.setTitle(escape(snippet(found.clustering.names[cluster], 70)), color=text_color(self))
-        self.getAxis("bottom").setLabel("% of the group, with a 95 % interval; dashed: of all")
+        some = ". The smallest groups are not drawn" * (len(shown) < count_true(found.groups.sizes))
+        self.getAxis("bottom").setLabel(
+            f"% of the group, with a 95 % interval; dashed: of all{some}"
+        )
 
     def _means(self, found: ByGroup) -> None:
         assert found.means is not None
@@ -64,12 +71,14 @@ class Chart(LegendPlot):
         ends = np.array([means, means - margins, means + margins])[:, shown]
         self._bars([names[c] for c in shown], ends, found.means.overall)
         self._overall(found.means.overall)
-        self.getAxis("bottom").setLabel(
-            f"Mean {escape(found.groups.title)}, with a 95 % interval; dashed: overall"
-        )
+        some = f". The {_MOST_BARS} largest clusters" * (len(names) > _MOST_BARS)
+        title = f"Mean {escape(found.groups.title)}, with a 95 % interval; dashed: overall{some}"
+        self.setTitle(title, color=text_color(self))
 
     def _bars(self, names: list[str], ends: Floats, base: float) -> None:
         places, (values, low, high) = -np.arange(len(names)), ends
+        self.setMinimumHeight((len(names) + 6) * (self.fontMetrics().height() + 1))  # it scrolls
+        self.showAxis("top", len(names) > _IN_SIGHT)
         if len(names):
             self.addItem(
                 pg.BarGraphItem(
@@ -101,11 +110,9 @@ class Chart(LegendPlot):
 
     def _lines(self, found: ByGroup, clusters: list[int]) -> None:
         periods = [name for name in found.groups.names if name != MISSING]
-        entries, sizes = [], found.groups.sizes
-        is_thin = sizes < min(_FEWEST, sizes.max() / 5)
+        entries, sizes, is_thin = [], found.groups.sizes, found.groups.are_thin
         for cluster, color in zip(clusters if periods else [], LINES, strict=False):
-            shares = 100 * found.shares[cluster, : len(periods)]
-            shares = np.where(is_thin[: len(periods)], np.nan, shares)
+            shares = 100 * found.over_time[cluster]
             line = self.plot(
                 shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
                 symbolSize=6, symbolBrush=color, symbolPen=None,
