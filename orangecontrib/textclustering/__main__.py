@@ -22,7 +22,7 @@ from .tables.documents import TableDocuments, TableReader
 from .tables.files import read_file, read_table
 from .tables.group_columns import own_cells, read_groups
 from .tables.known_clusters import known_notices, read_known
-from .tables.texts import choose_text
+from .tables.texts import choose_text, found_columns
 from .versions import as_record
 
 _SAMPLE = "election-tweets-2016"
@@ -131,13 +131,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         check(options)
         data, cells = read_file(options.file)
         groups = read_groups(data, options.group) if options.group else None
-        source = choose_text(data, options.text, options.language)
+        saved = load_clusters(options.use).cluster_model.text_columns if options.use else ()
+        columns = options.text or found_columns(data, saved)
+        source = choose_text(data, columns, options.language)
         documents = TableDocuments(data, TableReader(source))
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents)
         if options.save:
-            clustering.save(options.save)
+            model = replace(clustering.cluster_model, text_columns=source.columns)
+            clustering.under(model).save(options.save)
         if options.export:
             method = {
                 "Text": documents.description,

@@ -8,18 +8,28 @@ from typing import Any, Self
 import numpy as np
 
 from . import learning
-from .arrays import Bools, Floats, Ints, count_true, distinct_rows, largest, means, squared_lengths
+from .arrays import (
+    Bools,
+    Ints,
+    count_true,
+    distinct_rows,
+    largest,
+    means,
+    squared_lengths,
+    unit_rows,
+)
 from .clustering import shared_counts
 from .documents import Documents
 from .errors import InputError
 from .estimator import OverlappingKMeans
 from .fitting import centres_around, fit_division, vectors_in
-from .known import Known, checked_names, known_division, seeds
+from .known import Known, Seeds, checked_names, keywords, known_division, seeds
 from .meaning import SentenceModel, download
 from .model.clusters import ClusterModel
 from .model.divisions import ByCentres
 from .model.joint import JointSpace
 from .model.spaces import Space, Vectors
+from .model.vocabulary import with_new_terms
 from .okm import Centres
 from .progress import Progress, silent
 from .results import PlacedDocuments, Which
@@ -31,6 +41,7 @@ from .text import find_words
 #: Row numbers, or a bool for each document.
 Rows = Sequence[int] | np.ndarray
 _SAME_CLUSTER = 0.5  # of the documents of either are in both
+_SAME_SUBJECT = 0.25  # the cosine of two clusters' means
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +79,7 @@ class ClusteredDocuments(PlacedDocuments):
         self, cluster: Which, n_clusters: int | str = "auto", progress: Progress = silent
     ) -> Self:
         """Give a cluster children, by what was clustered: as many as it has subjects."""
+        self = self._with_new_terms()
         model, own, members = self.cluster_model, self.cluster(cluster), self.members(cluster)
         if not own.centres or any(c.typed or c.note for c in model.branch(own.id)[1:]):
             raise InputError(
@@ -129,7 +141,7 @@ class ClusteredDocuments(PlacedDocuments):
         """
         documents, model = self.texts, self.cluster_model
         keys = documents.keys
-        chosen = np.flatnonzero(np.isin(keys, keys[_positions(rows)]))
+        chosen = np.flatnonzero(np.isin(keys, keys[self._positions(rows)]))
         leaves, before = model.all_leaves(), self.subclusters.memberships
         column, wanted = {leaf.id: place for place, leaf in enumerate(leaves)}, before.copy()
         decided = np.zeros((len(chosen), len(leaves)), bool)
@@ -161,7 +173,7 @@ class ClusteredDocuments(PlacedDocuments):
 
     def confirm(self, rows: Rows) -> Self:
         """Decide that documents are right where they are."""
-        result, chosen, fine = self, _positions(rows), self.subclusters
+        result, chosen, fine = self, self._positions(rows), self.subclusters
         firsts, kind, _ = distinct_rows(fine.memberships[chosen])
         for number, first in enumerate(chosen[firsts]):
             result = result.move(
@@ -194,7 +206,7 @@ class ClusteredDocuments(PlacedDocuments):
             return free
         wanted, chosen = (
             self.subclusters.memberships.copy(),
-            np.isin(self.keys, self.keys[_positions(rows)]),
+            np.isin(self.keys, self.keys[self._positions(rows)]),
         )
         wanted[chosen] = free.subclusters.memberships[chosen]
         return self._held(self.cluster_model, wanted)
@@ -225,28 +237,31 @@ class ClusteredDocuments(PlacedDocuments):
     def add_known(self, known: Known, progress: Progress = silent) -> Self:
         """New clusters, from names with keywords or example texts. The others stay as they are."""
         names = checked_names(known, [cluster.name for cluster in self.cluster_model.clusters])
-        return self._grown(names, seeds(known, self._vectors().space, self.texts), progress)
+        wider = self._with_new_terms(keywords(known, self._vectors().space, self.texts))
+        return wider._grown(names, seeds(known, wider._vectors().space, self.texts), progress)
 
     def add_from(self, rows: Rows, name: str, progress: Progress = silent) -> Self:
         """A new cluster of just these documents, which offers more like them."""
-        vectors, chosen = self._vectors(), _positions(rows)
+        wider, chosen = self._with_new_terms(), self._positions(rows)
         names = checked_names({name: []}, [cluster.name for cluster in self.cluster_model.clusters])
         if not len(chosen):
             raise InputError("Choose some documents for the new cluster.")
         members = np.isin(self.texts.keys, self.texts.keys[chosen])
-        grown = self._grown(names, means(vectors.rows, members[:, None]), progress)
+        mean = means(wider._vectors().rows, members[:, None])
+        grown = wider._grown(names, Seeds(mean, mean, np.zeros(1, bool)), progress)
         added = tuple(np.unique(self.texts.keys[members]).tolist())
         model = grown.cluster_model.changed(self.cluster_model.next_id, added=added)
         return grown._held(model, np.column_stack((self.subclusters.memberships, members)))
 
     def cluster_rest(self, n_clusters: int | str = "auto", progress: Progress = silent) -> Self:
         """Find clusters among the documents that are in none."""
-        vectors, model, rest = self._vectors(), self.cluster_model, self.strongest < 0
+        wider, rest = self._with_new_terms(), self.strongest < 0
+        vectors, model = wider._vectors(), wider.cluster_model
         counted = rest & (squared_lengths(vectors.rows) > 0)
         apart = None if vectors.non_answers is None else rest & vectors.non_answers
         counted &= True if vectors.counted is None else vectors.counted
         if count_true(counted) < 2:
-            raise InputError("Too few documents with any words are in no cluster.")
+            raise InputError("The documents in no cluster are too few, or have no word in common.")
         okm = OverlappingKMeans(n_clusters, vectors.usual_metric)
         own = Vectors(vectors.space, vectors.rows, [], counted, apart)
         division = fit_division(self.texts, own, okm, progress)[0]
@@ -256,7 +271,13 @@ class ClusteredDocuments(PlacedDocuments):
         wanted = np.zeros((len(rest), okm.n_clusters_), bool)
         wanted[found.documents] = found.memberships
         wanted = np.hstack((self.subclusters.memberships, wanted & rest[:, None]))
-        return self._held(model, wanted).completed(progress)
+        result, first = self._held(model, wanted), self.cluster_model.next_id
+        own_members = wanted[:, -okm.n_clusters_ :]
+        if n_clusters == "auto" and (same := _one_subject(vectors, counted, own_members)):
+            result = result.merge([first + place for place in same], progress)
+        if empty := (first + np.flatnonzero(~own_members.any(axis=0))).tolist():
+            result = result.discard(empty)
+        return result.completed(progress)
 
     def ignore(self, words: Iterable[str], progress: Progress = silent) -> Self:
         """Keep words out of the names, and let them draw no document to a cluster."""
@@ -316,12 +337,26 @@ class ClusteredDocuments(PlacedDocuments):
             raise InputError("These clusters have no centres. Use `with_centres` first.")
         return vectors_in(self.cluster_model.space, self.texts)
 
-    def _grown(self, names: list[str], first: Floats, progress: Progress) -> Self:
+    def _with_new_terms(self, wanted: Sequence[str] = ()) -> Self:
+        """So that new documents can have subjects of their own. No document moves."""
+        model = with_new_terms(self.cluster_model, self.texts, wanted)
+        return (
+            self if model is self.cluster_model else self._held(model, self.subclusters.memberships)
+        )
+
+    def _positions(self, rows: Rows) -> Ints:
+        given, size = np.asarray(rows), len(self.memberships)
+        found = np.flatnonzero(given) if given.dtype == bool else given.astype(int).ravel()
+        if len(outside := found[(found >= size) | (found < -size)]):
+            raise InputError(f"There is no row {outside[0]}: they go from 0 to {size - 1}.")
+        return found
+
+    def _grown(self, names: list[str], first: Seeds, progress: Progress) -> Self:
         vectors, model = self._vectors(), self.cluster_model
         if vectors.space.of_texts:
             division = known_division(self.texts, vectors, first, 0.5, progress)
         else:  # the clusters that are there keep the new ones to their own corner
-            points = np.vstack((first, means(vectors.rows, self.memberships)))
+            points = np.vstack((first.points, means(vectors.rows, self.memberships)))
             centres = Centres(points, "euclidean", 1.0, float(points.var(axis=0).sum() or 1))
             division = ByCentres(vectors.space, centres)
         result = self.under(model.extended(division, names, typed=True), progress)
@@ -340,9 +375,13 @@ class ClusteredDocuments(PlacedDocuments):
 _PINS = "added", "held_in", "removed", "held_out"
 
 
-def _positions(rows: Rows) -> Ints:
-    rows = np.asarray(rows)
-    return np.flatnonzero(rows) if rows.dtype == bool else rows.astype(int).ravel()
+def _one_subject(vectors: Vectors, counted: Bools, memberships: Bools) -> list[int]:
+    """The two clusters that texts are in only because the automatic number is never 1; or none."""
+    found = np.flatnonzero(memberships[counted].any(axis=0))
+    if len(found) != 2 or not vectors.space.of_texts:
+        return []
+    first, second = unit_rows(means(vectors.rows, memberships[:, found]))
+    return found.tolist() if first @ second >= _SAME_SUBJECT else []
 
 
 def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterModel:

@@ -7,13 +7,14 @@ from .documents import Documents, Texts
 from .editing import ClusteredDocuments
 from .errors import InputError, warn_of
 from .estimator import OverlappingKMeans
-from .fitting import fit_division, fit_model
-from .known import Known, checked_names, known_division, seeds
+from .fitting import fit_division, fit_model, vectors_in
+from .known import Known, checked_names, keywords, known_division, seeds
 from .meaning import asked_model
 from .model.clusters import ClusterModel
 from .model.divisions import usable_rows
 from .model.joint import sample_notices, with_meaning
 from .model.spaces import Vectors, weigh_words
+from .model.vocabulary import wider_space
 from .naming import NamingOptions
 from .progress import Progress, part, silent
 
@@ -84,6 +85,8 @@ def _from_known(
     okm.check_parameters()
     if not isinstance(total, str) and total < len(names):
         raise InputError(f"{len(names)} clusters are known, so there cannot be {total} in all.")
+    space = wider_space(vectors.space, documents, keywords(known, vectors.space, documents))
+    vectors = vectors if space is vectors.space else vectors_in(space, documents)
     first = seeds(known, vectors.space, documents)
     division = known_division(documents, vectors, first, okm.overlap, part(progress, 0, 0.6))
     model = ClusterModel((), (), vectors.space, 0).extended(division, names, typed=True)

@@ -36,6 +36,8 @@ def search(
     """All words must be there, but for those that OR joins. NOT or - rules out what follows it."""
     if query.lstrip().startswith("~"):
         return _by_meaning(documents, query.lstrip()[1:], model, progress)
+    if re.search(r"[()]", query) and re.search(r"\b(OR|NOT)\b|-\(", query):
+        raise InputError("A search has no brackets. OR joins the two words beside it.")
     tokens = documents.all_tokens(progress)
     needed, phrases, is_or, is_not = list[Bools](), [], False, False
     for minus, quoted, word in _PIECE.findall(query):
@@ -46,7 +48,8 @@ def search(
             phrases += [] if is_not else [stems]
             needed.append((has != is_not) | (needed.pop() if is_or and needed else False))
             is_or = is_not = False
-    return Found(np.all([np.ones(len(documents), bool), *needed], axis=0), phrases)
+    is_possible = bool(needed) or not query.strip()  # no text has a word that is only signs
+    return Found(np.all([np.full(len(documents), is_possible), *needed], axis=0), phrases)
 
 
 def _having(tokens: Tokens, stems: tuple[str, ...]) -> Bools:
@@ -62,7 +65,8 @@ def _by_meaning(
 ) -> Found:
     if model is None:
         raise InputError(
-            "A search by meaning needs a sentence model. Download one in Overlapping K-Means."
+            "A search by meaning needs clusters or names that were made with a sentence model. "
+            "Choose or download one in Overlapping K-Means."
         )
     vectors = embed(model, documents.texts, progress).astype(np.float32)
     origin = vectors.sum(axis=0) / (len(vectors) + 1)

@@ -56,6 +56,8 @@ class ClusterModel:
     next_id: int
     #: How new clusters are named.
     naming: NamingOptions = field(default_factory=NamingOptions)
+    #: The table's columns that the texts were in, for the command line to find in the next table.
+    text_columns: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, division: Division, space: Space | None, names: list[str] | int) -> "ClusterModel":

@@ -97,6 +97,20 @@ def is_mostly_negated(tokens: Tokens, phrase: Ints) -> bool:
     return 2 * int(tokens.lacks_negator(starts, len(phrase)).sum()) > len(starts)
 
 
+def takes_sides(tokens: Tokens, phrase: Ints) -> bool:
+    """Whether it has a negation or a version, where the texts have another about as often."""
+    for stem in phrase[(tokens.is_negated | tokens.is_version)[phrase]]:
+        at = np.flatnonzero(tokens.sequence == stem)
+        if tokens.is_negated[stem]:
+            rivals = (tokens.sequence == tokens.plain[stem]) & ~tokens.negated
+        else:
+            follows = np.roll(np.isin(tokens.sequence, tokens.sequence[at - 1]), 1)
+            rivals = follows & tokens.is_version[tokens.sequence] & (tokens.sequence != stem)
+        if 4 * rivals.sum() > 3 * len(at):
+            return True
+    return False
+
+
 def complete_candidates(
     tokens: Tokens, min_frequency: int, progress: Progress, longest: int = MAX_WORDS
 ) -> Candidates:

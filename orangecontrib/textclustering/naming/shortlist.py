@@ -99,6 +99,7 @@ class PhraseTable:
                 cluster.to_negator.any()
                 and found.is_mostly_negated(cluster, self.candidates.phrase(phrase))
             )
+            and not found.takes_sides(cluster, self.candidates.phrase(phrase))
             for phrase in best
         ]
         best, order = best[is_true], order[is_true]

@@ -137,8 +137,15 @@ class Subjects:
             is_defined = 1 < len(np.unique(own)) < len(own)
             return silhouette_score(distances, own, metric="precomputed") if is_defined else 0
 
+        def parts_are_unrelated(finer: Ints) -> bool:
+            """The parts of a real subject share its words, and also have a high silhouette."""
+            before, after = (own[self.linked, None] == own[self.linked] for own in (labels, finer))
+            parted, kept = self.similarity[before & ~after], self.similarity[after]
+            return not len(parted) or bool(parted.mean() <= _UNRELATED * kept.mean())
+
         numbers = range(labels.max() + 2, len(self.linked) // 4 + 1)
-        best = max((self._cut_into(k, progress) for k in numbers), key=silhouette, default=labels)
+        cuts = filter(parts_are_unrelated, (self._cut_into(k, progress) for k in numbers))
+        best = max(cuts, key=silhouette, default=labels)
         return best if silhouette(best) >= silhouette(labels) + _CLEARER else labels
 
     def _with_rare_subjects(self, labels: Ints, progress: Progress) -> Ints:

@@ -17,7 +17,7 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from openpyxl import load_workbook
 from Orange.data import Table
-from Orange.data.io import CSVReader, FileFormat
+from Orange.data.io import CSVReader, FileFormat, Flags
 
 from ..errors import InputError
 from ..limits import MAX_CHARACTERS
@@ -27,6 +27,7 @@ Cells = list[tuple[str, Sequence[Any]]]
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9]|\.0)?").fullmatch
 _PLAIN_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}(:[0-9]{2}){2})?").fullmatch
 _SEPARATORS = ",;\t|"
+_TYPES = "continuous c discrete d string s text time t".split()
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 
 
@@ -89,7 +90,8 @@ def _typed(cell: str) -> object:
 def _rows_of_text(path: Path) -> list[list[str]]:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"]).unicode_markup or ""
     text = re.sub(r'\A"?sep=.{1,2}\r?\n', "", text)  # Excel's hint
-    in_headings = [each for each in _SEPARATORS if each in text.partition("\n")[0]]
+    lines = list(filter(str.strip, text[:_SNIFFED].splitlines()))[:2]
+    in_headings = [each for each in _SEPARATORS if each in "".join(lines)]  # a title may come first
     dialects = [SimpleDialect(each, '"', "") for each in in_headings or _SEPARATORS]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(text[:_SNIFFED], dialects)
     separator = max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or ","
@@ -99,6 +101,17 @@ def _rows_of_text(path: Path) -> list[list[str]]:
     if widths[0] == 1 and (mode(widths) == 1 or widths.count(mode(widths)) < 0.8 * len(widths)):
         return [[separator.join(row)] for row in rows]  # one column, whose commas are prose
     return rows
+
+
+def _is_annotated(rows: list[list[str]]) -> bool:
+    """Whether Save Data's rows of types and roles follow the headings. To Orange, an answer is a
+    list of a category's values, and an empty row after it is one of roles."""
+    if len(CSVReader.parse_headers(iter(rows))[0]) != 3:
+        return False
+    if any(rows[2]) or any(cell in _TYPES for cell in rows[1]):
+        return True
+    pairs = (pair for row in rows[3:20] for pair in zip(rows[1], row, strict=False))
+    return all(cell in ("", "?", *Flags.split(values)) for values, cell in pairs)
 
 
 def _from_rows(
@@ -115,8 +128,7 @@ def _from_rows(
         else min(mode(map(len, texts)), 2)
     )
     first = next(row for row, width in enumerate(widths) if width >= max(least, 1))
-    # Save Data's third row, of roles, can be empty.
-    is_annotated = len(CSVReader.parse_headers(iter(texts[first:]))[0]) == 3
+    is_annotated = _is_annotated(texts[first:])
     body = first + (3 if is_annotated else 1)
     kept, headings = [row for row in range(body, len(rows)) if widths[row]], texts[first]
     if any(cell.strip() for row in kept for cell in texts[row][len(headings) :]):

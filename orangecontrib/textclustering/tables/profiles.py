@@ -34,7 +34,9 @@ class Profile:
         distinct = list(dict.fromkeys(values))
         pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
         sample = distinct[:: len(distinct) // _SAMPLE + 1]
-        if sum(len(v) < 500 and bool(pattern(v)) for v in sample) >= 0.8 * len(sample):
+        if sum(len(v) < 500 and bool(pattern(v) or _is_stamp(v)) for v in sample) >= 0.8 * len(
+            sample
+        ):
             return cls()
         words = [len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in sample]
         kind = (
@@ -43,6 +45,11 @@ class Profile:
         if kind != "words" and 2 * sum(map(_is_name, sample)) > len(sample):
             kind = "names"
         return cls(kind, sum(map(len, distinct)), len(distinct), len(values) / len(data))
+
+
+def _is_stamp(value: str) -> bool:
+    """Like "1/2/2026 10:01 AM" or "3 March 2026"."""
+    return len(value) < 40 and 3 * sum(map(str.isdigit, value)) > len(value) > 9
 
 
 def _is_name(value: str) -> bool:
@@ -83,9 +90,10 @@ def text_or_numbers(data: Table, candidates: Sequence[Variable]) -> tuple[str, s
     for variable in candidates:
         profile, others = Profile.of(data, variable), len(features) - (variable in features)
         is_free = variable.is_string or profile.n_distinct >= 8 or profile.kind == "sentences"
+        varies = profile.n_distinct > 1 or len(data) == 1
         if not profile.kind or (variable in data.domain.class_vars and others):
             continue
-        if profile.kind in ("sentences", "phrases") and is_free and profile.n_distinct > 1:
+        if profile.kind in ("sentences", "phrases") and is_free and varies:
             is_text, is_close = profile.filled >= 0.2 or others <= 3, profile.filled >= 0.05
         elif profile.kind == "phrases" and profile.n_distinct > 1:
             is_text, is_close = others <= 2, others <= 5 and has_id

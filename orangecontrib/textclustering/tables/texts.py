@@ -14,6 +14,9 @@ from .profiles import Profile, measurements, text_or_numbers
 #: In `table.attributes`: what a user chose upstream, so that later widgets read the same text.
 _CHOICE = "text-clustering-source"
 _TITLES = "title headline heading subject name titre titel título titolo".split()
+_ANSWER_HEADING = re.compile(
+    r"(?i)\b(?:answer|antwort|[ck]omm?ent|feedback|response|répons|respuest)"
+).search
 _UNNAMED = re.compile(r"Feature \d+").fullmatch  # what Orange calls a column with no heading
 #: Goes before a column's name in a widget's choice of input.
 TEXT = "text:"
@@ -127,6 +130,13 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
     return TextSource(tuple(usable), notices=tuple(notices))
 
 
+def found_columns(data: Table, names: Sequence[str]) -> list[str]:
+    """Text columns with these names, in any case; none if one is missing."""
+    there = {variable.name.casefold(): variable.name for variable in text_columns(data.domain)}
+    wanted = [name.casefold() for name in names]
+    return [there[name] for name in wanted] if there.keys() >= set(wanted) else []
+
+
 def chosen_columns(data: Table, choice: str) -> list[str]:
     """The text column that a widget's choice names, if the table has it."""
     name = choice.removeprefix(TEXT)
@@ -148,10 +158,22 @@ def _likeliest_columns(data: Table) -> list[str]:
     prose = {
         variable: (profile.kind in ("sentences", "phrases"), profile.characters)
         for variable, profile in profiles.items()
-        if profile.characters and (variable.is_string or profile.kind != "words" or any_words)
+        if profile.characters
+        and (
+            variable.is_string
+            or profile.kind != "words"
+            or any_words
+            or _ANSWER_HEADING(variable.name)
+        )
     }
     if not prose:
         return []
+    if any(_ANSWER_HEADING(variable.name) for variable in prose):  # short answers, beside people
+        prose = {
+            v: own
+            for v, own in prose.items()
+            if profiles[v].kind != "names" or _ANSWER_HEADING(v.name)
+        }
     body, title = max(prose, key=prose.__getitem__), title_column(data)
     if prose[body][1] < max(size for _, size in prose.values()) / 3:  # headlines, beside a tag
         body = max(prose, key=lambda variable: prose[variable][1])

@@ -2,6 +2,7 @@
 
 from .answers import non_answers
 from .languages import LANGUAGES, Language, get_language, language_code
+from .letters import without_formalities
 from .markup import plain_text
 from .sentences import split_sentences
 from .terms import TermCounts, count_terms
@@ -21,4 +22,5 @@ __all__ = [
     "plain_text",
     "split_sentences",
     "tokenize",
+    "without_formalities",
 ]

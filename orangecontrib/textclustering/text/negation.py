@@ -50,6 +50,11 @@ def find_negations(
 
     to_negator = np.zeros(len(sequence), np.int8)
     to_negator[(at + behind)[behind < 0]] = -behind[behind < 0]
+    if not negators.helpers:  # "WLAN funktioniert im Zimmer nicht": all but the first word
+        positions, reached = walk(at[(ahead == 0) & (leads & trails)[sequence[at]]], -1, _REACH)
+        reached &= is_word[sequence[positions]]
+        reached &= reached.cumsum(axis=1) < reached.sum(axis=1, keepdims=True)
+        to_negator[positions[reached]] = 1 + np.nonzero(reached)[1]
     positions, reached = walk(at[ahead > 0], 1, _REACH)
     reached &= is_word[sequence[positions]]
     to_negator[positions[reached]] = -1 - np.nonzero(reached)[1]

@@ -18,6 +18,7 @@ from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
 from .detection import detect_languages
 from .languages import Language, get_language
+from .letters import without_formalities
 from .markup import plain_text
 from .sentences import LINE_END, opens_sentence
 from .words import STOP_MARK, is_term, is_unspaced, stem_words, word_pattern
@@ -251,7 +252,7 @@ def _split_at_spaces(texts: Sequence[str], progress: Progress) -> tuple[list[str
     ids: dict[str, int] = defaultdict(count().__next__)
     batches, batch, lengths = [], list[int](), [0]
     for row, text in enumerate(texts):
-        prose = plain_text(text)
+        prose = without_formalities(plain_text(text))
         if "\n" in prose or not prose.isascii():
             prose = LINE_END.sub(" . ", prose)
         chunks = prose.split()

@@ -9,7 +9,7 @@ from ..arrays import Bools, Ints, largest
 from ..documents import Documents
 from ..naming.profiles import Profiles
 from ..progress import Progress, silent
-from ..text import plain_text, split_sentences
+from ..text import plain_text, split_sentences, without_formalities
 from ..text.parts_of_speech import Tagger
 from ..text.words import is_term
 from .corpus import TopicReader
@@ -74,7 +74,8 @@ def _summaries(
     for cluster in clusters:
         progress(len(summaries) / len(clusters))
         rows = profiles.most_typical(cluster, _DOCUMENTS)
-        starts = [plain_text(texts[row][: 20 * _CHARACTERS])[:_CHARACTERS] for row in rows]
+        prose = (plain_text(texts[row][: 20 * _CHARACTERS]) for row in rows)
+        starts = [without_formalities(text)[:_CHARACTERS] for text in prose]
         reader = TopicReader.of(tokens.select(rows, _CHARACTERS // 5), CutOff())
         topics = reader.read([[start] for start in starts], tagger=tagger)
         # A topic matters if it is heavy here, and its words set this cluster apart.

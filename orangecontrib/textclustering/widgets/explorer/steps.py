@@ -56,7 +56,9 @@ def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progr
 
 def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
     result = session.placed(kept, progress)
-    (result if kept.model else session.upstream.with_centres(result, progress)).save(path)
+    result = result if kept.model else session.upstream.with_centres(result, progress)
+    columns = session.documents.source.columns if session.documents.are_prose else ()
+    result.under(replace(result.cluster_model, text_columns=columns)).save(path)
     return f"The clusters, without their documents, are saved in {path}"
 
 
