@@ -12,12 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from .clustering import Clustering
-from .editing import ClusteredDocuments, load_clusters
+from .editing import ClusteredDocuments, with_sentence_model
 from .errors import DataNotice, InputError, warn_of
+from .model.clusters import ClusterModel
 from .pipeline import cluster_documents
 from .progress import silent
 from .report import Report, export
 from .report.export import check_ending
+from .storage import read_model
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import read_file, read_table
 from .tables.group_columns import own_cells, read_groups
@@ -106,11 +108,14 @@ def check(options: argparse.Namespace) -> None:
             raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
 
 
-def find(options: argparse.Namespace, documents: TableDocuments) -> ClusteredDocuments:
+def find(
+    options: argparse.Namespace, documents: TableDocuments, saved: ClusterModel | None
+) -> ClusteredDocuments:
     """The clusters that the options ask for."""
-    if options.use:
-        meaning = {None: None, "none": False}.get(options.meaning, options.meaning)
-        result = load_clusters(options.use, meaning).on(documents)
+    if saved is not None:
+        if options.meaning is not None:
+            saved = with_sentence_model(saved, options.meaning != "none" and options.meaning)
+        result = ClusteredDocuments.of(saved, documents)
         warn_of([*documents.source.notices, *result.unclustered_notices()])
         return result
     known = read_table(options.known) if options.known else None
@@ -131,13 +136,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         check(options)
         data, cells = read_file(options.file)
         groups = read_groups(data, options.group) if options.group else None
-        saved = load_clusters(options.use).cluster_model.text_columns if options.use else ()
-        columns = options.text or found_columns(data, saved)
+        saved = read_model(Path(options.use)) if options.use else None
+        columns = options.text or found_columns(data, saved.text_columns if saved else ())
         source = choose_text(data, columns, options.language)
         documents = TableDocuments(data, TableReader(source))
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
-            clustering = find(options, documents)
+            clustering = find(options, documents, saved)
         if options.save:
             model = replace(clustering.cluster_model, text_columns=source.columns)
             clustering.under(model).save(options.save)

@@ -12,7 +12,7 @@ from .errors import InputError
 from .estimator import OverlappingKMeans
 from .model.clusters import ClusterModel
 from .model.divisions import ByCentres, Match, rows_in, usable_rows
-from .model.joint import JointSpace
+from .model.joint import JointSpace, terms_of
 from .model.spaces import Space, TermSpace, Vectors
 from .okm.centres import Centres, compact
 from .progress import Progress, part
@@ -127,7 +127,7 @@ def vectors_in(space: Space, documents: Documents) -> Vectors:
     """The rows of documents in a space that is already fitted."""
 
     def make() -> Vectors:
-        rows, terms = rows_in(space, documents), getattr(space, "terms", space)
+        rows, terms = rows_in(space, documents), terms_of(space)
         if not isinstance(terms, TermSpace):
             return Vectors(space, rows, [])
         counts = terms.counter.count(documents)

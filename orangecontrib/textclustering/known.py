@@ -11,7 +11,7 @@ from .documents import Documents
 from .errors import InputError
 from .fitting import with_floors
 from .model.divisions import ByCentres, rows_in
-from .model.joint import EVERY_KEY, JointSpace
+from .model.joint import EVERY_KEY, JointSpace, terms_of
 from .model.spaces import OwnTokens, Space, TermSpace, Vectors
 from .model.vocabulary import muted
 from .okm import Centres, Costs
@@ -73,7 +73,7 @@ def keywords(known: Known, space: Space, documents: Documents) -> list[str]:
 def seeds(known: Known, space: Space, documents: Documents) -> Seeds:
     """The mean of each one's name and examples."""
     given, owners, counts = _given(known, space, documents)
-    there = getattr(space, "terms", space).counter.count(documents).for_keys(counts.keys).sign()  # type: ignore[union-attr]
+    there = terms_of(space).counter.count(documents).for_keys(counts.keys).sign()  # type: ignore[union-attr]
     sizes = counts.matrix.getnnz(axis=1)
     short = np.flatnonzero(sizes <= _KEYWORD_TERMS)
     is_whole = sizes > _KEYWORD_TERMS
@@ -97,7 +97,7 @@ def _mean(given: Documents, owners: Bools, space: Space) -> Floats:
 
 def _given(known: Known, space: Space, documents: Documents) -> tuple[Documents, Bools, TermCounts]:
     """The names and examples; (texts, clusters) whose each is; and their terms."""
-    terms = space.terms if isinstance(space, JointSpace) else space
+    terms = terms_of(space)
     if not isinstance(terms, TermSpace) or not documents.are_prose:
         raise InputError("Known clusters need texts. Cluster by a text column, not by numbers.")
     texts = [text for name, examples in known.items() for text in (name, *examples)]
@@ -139,10 +139,11 @@ def known_division(
             penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
             return Centres(points, "cosine", penalty)
 
-        is_there = _are_there(learnt, first, space, _THERE * usual)
+        shares_a_word, means_it = _mentions(learnt, first, space)
+        is_near = learnt @ first.T >= max(_THERE * usual, 1e-6)
+        is_there = (is_near & shares_a_word).any(axis=0) | means_it  # any document speaks of it
         is_mentioned = is_there & ~given.are_half_there
         members = centres(is_there).place(learnt)[0][:, : len(first)]
-        shares_a_word, means_it = _mentions(learnt, first, space)
         is_usual_word = 2 * (members & shares_a_word).sum(axis=0) > members.sum(axis=0)
         is_there &= ~given.are_half_there | is_usual_word | means_it
         if isinstance(space, JointSpace):  # by meaning, one stray mention can grow without end
@@ -171,12 +172,6 @@ def _widened(
     homes = one_hot((rows @ points.T * is_there).argmax(axis=1), len(points)) & is_there
     homes &= is_claimed[(rows @ subjects.T).argmax(axis=1), None]
     return unit_rows(2 * points + unit_rows(means(rows, homes)))
-
-
-def _are_there(rows: Rows, first: Floats, space: Space, least: float) -> Bools:
-    """(seeds,) whether any document speaks of it."""
-    shares_a_word, means_it = _mentions(rows, first, space)
-    return ((rows @ first.T >= max(least, 1e-6)) & shares_a_word).any(axis=0) | means_it
 
 
 def _mentions(rows: Rows, first: Floats, space: Space) -> tuple[Bools, Bools]:

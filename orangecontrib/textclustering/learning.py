@@ -12,7 +12,7 @@ from .errors import InputError
 from .fitting import FLOOR
 from .model.clusters import Cluster, ClusterModel
 from .model.divisions import ByCentres, Centre, rows_in
-from .model.joint import JointSpace
+from .model.joint import JointSpace, terms_of
 from .model.spaces import Space, TermSpace
 from .okm.centres import compact
 from .text import find_words
@@ -86,7 +86,7 @@ def _pull(space: Space, vectors: Rows, rows: Ints, weights: Floats) -> Floats:
 
 def columns_of(words: Sequence[str], space: Space, documents: Documents) -> Ints:
     """Those of some words, in any inflection."""
-    terms = space.terms if isinstance(space, JointSpace) else space
+    terms = terms_of(space)
     if not words or not isinstance(terms, TermSpace):
         return np.zeros(0, int)
     stems = {stem for word in words for *_, stem in find_words(word, documents.tokens().language)}

@@ -153,7 +153,7 @@ class ByGroup:
         """(clusters, groups) of the group's documents; NaN if it has none."""
         return self.counts / np.where(self.groups.sizes, self.groups.sizes, np.nan)
 
-    @property
+    @cached_property
     def over_time(self) -> Floats:
         """(clusters, periods) the shares; NaN where a period has very few documents."""
         is_period = np.array([name != MISSING for name in self.groups.names], bool)

@@ -61,10 +61,11 @@ def weighting_for(name: str) -> TermWeighting | None:
     return None if name == "default" else TermWeighting(name, sublinear=False, unit_length=False)
 
 
-def what_differs(algorithms: Sequence[str], weightings: Sequence[str]) -> str:
+def what_differs(algorithms: Sequence[str], weightings: Sequence[str], any_overlap: bool) -> str:
     """So that nobody credits one thing with what another does."""
     own = [OverlappingKMeans(**ALGORITHMS[name].settings) for name in algorithms]
-    traits: dict[str, Any] = {"weighting": weightings, "view": [a == "meaning" for a in algorithms]}
+    traits: dict[str, Any] = {"weighting": weightings}
+    traits["words or meaning"] = [a == "meaning" for a in algorithms]
     traits["method"] = [ALGORITHMS[a].peer or a == "weighted" for a in algorithms]
     if not any(ALGORITHMS[name].peer for name in algorithms):
         names = {"start": "init", "overlap": "overlap", "stopping rule": "stop"}
@@ -72,7 +73,9 @@ def what_differs(algorithms: Sequence[str], weightings: Sequence[str]) -> str:
     differing = [name for name, values in traits.items() if len(set(values)) > 1]
     equal = ", ".join(["documents", *(name for name in traits if name not in differing)])
     text = f"The curves differ in: {', '.join(differing)}. Held equal: {equal}."
-    return text.replace("view", "words or meaning") if differing else ""
+    if "overlap" in differing and not any_overlap:
+        text += " But no run has put a document in two clusters."
+    return text if differing else ""
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,7 @@ def sweep(
     first, memo = next(iter(matrices.values())), Memo()
     neighbours = Neighbours(first, metric, part(progress, 0, 0))
     by_content = np.argsort(fingerprints(first), kind="stable")
+    labelled = None if truth is None else truth.any(axis=1)
     for done, setup in enumerate(grid):
         step = part(progress, done / len(grid), (done + 1) / len(grid))
         view = with_meaning if setup.algorithm == "meaning" and with_meaning else matrices
@@ -160,5 +164,5 @@ def sweep(
             again = setup.run(rows[kept], metric, part(step, 0.5, 1), starts)
             scores["steadiness"] = compare_clusterings(found[kept], again)["omega"]
         if truth is not None:
-            scores |= compare_clusterings(truth[truth.any(axis=1)], found[truth.any(axis=1)])
+            scores |= compare_clusterings(truth[labelled], found[labelled])
         yield setup, scores

@@ -11,7 +11,7 @@ from ..documents import Documents
 from ..meaning import SentenceModel, embed
 from ..memo import Memo
 from ..progress import Progress, part, silent
-from .spaces import TermSpace, Vectors
+from .spaces import Space, TermSpace, Vectors
 
 #: Of more documents, only a sample is embedded. Their words place the others.
 MAX_EMBEDDED = 40_000
@@ -63,6 +63,11 @@ class JointSpace:
         return np.sqrt(share + (1 - share) * self.terms.known(documents) ** 2)
 
 
+def terms_of(space: Space | None) -> Space | None:
+    """A space without its meaning."""
+    return space.terms if isinstance(space, JointSpace) else space
+
+
 def _says_something(terms: TermSpace, documents: Documents) -> Bools:
     """Neither empty texts nor non-answers mean anything."""
     counts = terms.counter.count(documents)
@@ -87,9 +92,11 @@ def with_meaning(
         vectors = embed(model, texts, part(progress, 0, done))
         # A little short of the mean, so that a text keeps a direction even if it is the only one.
         origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
-        some = largest(-documents.keys[counted], _COMPARED)
-        share = _fair_share(words.rows[counted][some], vectors[some] - origin)
-        share = _SHARE_IF_MIXED if documents.all_tokens().is_mixed else share
+        if documents.all_tokens().is_mixed:
+            share = _SHARE_IF_MIXED
+        else:
+            some = largest(-documents.keys[counted], _COMPARED)
+            share = _fair_share(words.rows[counted][some], vectors[some] - origin)
         space = JointSpace(words.space, model, origin, share, limit)
         rows = space.rows(documents, part(progress, done, 1))
         return replace(words, space=space, rows=rows, counted=counted, memo=Memo())

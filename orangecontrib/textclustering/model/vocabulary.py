@@ -9,7 +9,7 @@ import numpy as np
 from ..documents import Documents
 from .clusters import ClusterModel
 from .divisions import ByCentres
-from .joint import JointSpace
+from .joint import JointSpace, terms_of
 from .spaces import Columns, Space, TermSpace
 
 _LEAST_IDF = 0.1
@@ -65,7 +65,7 @@ def with_new_terms(
     space = wider_space(model.space, documents, keywords)
     if space is model.space:
         return model
-    before, after = (len(getattr(each, "terms", each).keys) for each in (model.space, space))  # type: ignore[union-attr]
+    before, after = (len(terms_of(each).keys) for each in (model.space, space))  # type: ignore[union-attr]
     for number, centres in own.items():
         points = np.insert(centres.points, [before] * (after - before), 0, axis=1)
         model = model.with_division(number, space=space, centres=replace(centres, points=points))

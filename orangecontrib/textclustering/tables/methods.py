@@ -160,15 +160,14 @@ def compare_tables(
     progress: Progress,
 ) -> Comparison:
     """Score each table's newest clustering."""
-    sources, records = [sender.title for sender in senders], []
     data, truth, chosen_truth, titles = tables[0], None, None, list[str]()
-    inputs, notices = [], []
-    for number, (table, source) in enumerate(zip(tables, sources, strict=True), 1):
+    inputs, records, notices = [], [], []
+    for number, (table, sender) in enumerate(zip(tables, senders, strict=True), 1):
         progress(0.2 * number / len(tables))
-        name = source or f"Input {number}"
+        name = sender.title or f"Input {number}"
         if not len(table):
             raise InputError(f'"{name}" has no rows. Check the widgets before this one.')
-        rows = match_rows(data, table, (sources[0] or "Input 1", name))
+        rows = match_rows(data, table, (senders[0].title or "Input 1", name))
         found = find_clusterings(table)
         labels = [each for each in found if not each.is_result]
         titles += [each.title for each in labels if each.title not in titles]
@@ -180,8 +179,8 @@ def compare_tables(
             notices.append(f'"{name}" has no clusters, so it is not in the table.')
         else:
             clustering = replace(columns, threshold=threshold)(table).select(rows)
-            inputs.append((columns, senders[number - 1], clustering))
-            records.append(columns.settings or as_record(senders[number - 1].settings))
+            inputs.append((columns, sender, clustering))
+            records.append(columns.settings or as_record(sender.settings))
     if not inputs:
         raise InputError("No input has clusters. Connect the output of a clustering widget.")
 

@@ -8,6 +8,7 @@ from ..editing import ClusteredDocuments
 from ..errors import InputError
 from ..learning import by_centres
 from ..model.divisions import ByCentres
+from ..model.joint import terms_of
 from ..model.spaces import TermSpace, Words
 from ..naming import Profiles
 from ..text import Tokens
@@ -51,7 +52,7 @@ def thesis_profiles(result: ClusteredDocuments, data: Table, given: dict | None)
     If its centres are not over words, the centroids are the means of the documents.
     """
     tokens, model, weighting = result.texts.tokens(), result.cluster_model, TermWeighting()
-    space, terms = getattr(model.space, "terms", model.space), marked(data.domain, TERM_MARK)
+    space, terms = terms_of(model.space), marked(data.domain, TERM_MARK)
     recipe = TermRecipe.behind(data, terms) if terms else None
     if not isinstance(space, TermSpace) and recipe is not None:
         space = recipe.space

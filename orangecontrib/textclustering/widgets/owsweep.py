@@ -292,12 +292,11 @@ class OWClusteringSweep(MeaningWidget):
             if list(astuple(setup)) == self.selection:
                 title = f"{ALGORITHMS[setup.algorithm].title}, {scores['found']:.0f} clusters"
                 sent = f"Sent: {title}, seed {setup.seed}, which scores {scores[measure]:.3f}."
-        shown = [dict.fromkeys(astuple(setup)[i] for setup, _ in self.runs) for i in (1, 0)]
-        differing = what_differs(*map(list, shown))
-        if "overlap" in differing.partition(".")[0] and all(
-            scores["per_document"] <= 1 for _, scores in self.runs
-        ):
-            differing += " But no run has put a document in two clusters."
+        differing = what_differs(
+            list({setup.algorithm for setup, _ in self.runs}),
+            list({setup.weighting for setup, _ in self.runs}),
+            any(scores["per_document"] > 1 for _, scores in self.runs),
+        )
         self.explanation.setText(f"{differing}\n{MEASURES[measure].explanation} {sent}".strip())
 
     def _select(self, setup: list) -> None:

@@ -15,6 +15,7 @@ from ...editing import ClusteredDocuments
 from ...errors import InputError
 from ...memo import Memo
 from ...model.clusters import ClusterModel
+from ...model.joint import terms_of
 from ...model.spaces import Columns
 from ...progress import Progress, part
 from ...storage import read_model, write_model
@@ -117,7 +118,7 @@ class Session:
         if kept.model is None:
             return self.upstream.result
         if self._last is None or self._last.cluster_model is not kept.model:
-            space = getattr(kept.model.space, "terms", kept.model.space)
+            space = terms_of(kept.model.space)
             if (
                 not isinstance(getattr(space, "counter", space), Columns)
                 and not self.documents.are_prose
