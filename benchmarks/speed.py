@@ -38,7 +38,8 @@ print(time.perf_counter() - start)
 
 
 def pipeline() -> None:
-    texts, table = load("reuters-10788").texts, []
+    corpus = load("reuters-10788")
+    texts, table = corpus.texts, []
 
     def k_means(k: int) -> None:
         vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True)
@@ -47,7 +48,7 @@ def pipeline() -> None:
     for cores, k in product(("one", "all"), (15, 50)):
         with threadpool_limits(1) if cores == "one" else nullcontext():
             named = seconds(lambda k=k: cluster_documents(texts, k))
-            unnamed = seconds(lambda k=k: ours(load("reuters-10788"), "words", k))
+            unnamed = seconds(lambda k=k: ours(corpus, "words", k))
             peer = seconds(lambda k=k: k_means(k), 2)
         table.append(
             {"cores": cores, "k": k, "ours, s": named, "ours / scikit-learn": named / peer}
