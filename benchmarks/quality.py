@@ -13,13 +13,13 @@ from orangecontrib.textclustering import (
     cluster_by_topics,
     compare_clusterings,
 )
-from orangecontrib.textclustering.evaluation.internal import all_in_one
-from orangecontrib.textclustering.evaluation.sweep import ALGORITHMS, Setup
-from orangecontrib.textclustering.meaning import asked_model, embed
-from orangecontrib.textclustering.model import joint
-from orangecontrib.textclustering.model.spaces import weigh_words
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.clusters import joint
+from orangecontrib.textclustering.clusters.spaces import weigh_words
 from orangecontrib.textclustering.pipeline import find_clusters
-from orangecontrib.textclustering.progress import silent
+from orangecontrib.textclustering.review.internal import all_in_one
+from orangecontrib.textclustering.review.sweep import ALGORITHMS, Setup
+from orangecontrib.textclustering.text.meaning import asked_model, embed
 
 from .corpora import MAIN, Corpus, load, shipped, stored_peer
 from .report import show

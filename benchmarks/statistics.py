@@ -3,10 +3,10 @@
 import numpy as np
 
 from orangecontrib.textclustering import compare_clusterings
-from orangecontrib.textclustering.clustering import Clustering
-from orangecontrib.textclustering.evaluation.groups import ByGroup, Groups
-from orangecontrib.textclustering.evaluation.intervals import evidence
-from orangecontrib.textclustering.evaluation.scores import SCORES
+from orangecontrib.textclustering.base.clustering import Clustering
+from orangecontrib.textclustering.review.groups import ByGroup, Groups
+from orangecontrib.textclustering.review.intervals import evidence
+from orangecontrib.textclustering.review.scores import SCORES
 
 from .report import show
 

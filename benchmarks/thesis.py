@@ -16,12 +16,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from orangecontrib.textclustering import compare_clusterings
-from orangecontrib.textclustering.documents import Documents, digest
-from orangecontrib.textclustering.evaluation.grades import phrase_key
-from orangecontrib.textclustering.evaluation.internal import all_in_one, shuffled
-from orangecontrib.textclustering.evaluation.sweep import Setup, sweep, weighting_for
 from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
-from orangecontrib.textclustering.weighting import SCHEMES
+from orangecontrib.textclustering.review.grades import phrase_key
+from orangecontrib.textclustering.review.internal import all_in_one, shuffled
+from orangecontrib.textclustering.review.sweep import Setup, sweep, weighting_for
+from orangecontrib.textclustering.text.documents import Documents, digest
+from orangecontrib.textclustering.text.weighting import SCHEMES
 
 from .corpora import load
 from .grading import read_grades, write_sheets

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from orangecontrib.textclustering import limits
+from orangecontrib.textclustering.base import limits
 from orangecontrib.textclustering.text import LANGUAGES
 
 ROOT = Path(__file__).parents[1]

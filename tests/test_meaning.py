@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
-from orangecontrib.textclustering.meaning import (
+from orangecontrib.textclustering.clusters import joint
+from orangecontrib.textclustering.text.meaning import (
     ENGLISH,
     MULTILINGUAL,
     SentenceModel,
     embed,
     encoder,
 )
-from orangecontrib.textclustering.model import joint
 from tests.samples import BAKING, FOOTBALL, TEXTS, groups, posts, true_groups
 
 SYNONYMS = ["cheap", "inexpensive", "low price", "affordable", "not pricey", "costs little"]
@@ -131,7 +131,7 @@ def test_a_download_can_be_cancelled_or_fail_and_then_succeed(tmp_path):
     threading.Thread(target=server.serve_forever, daemon=True).start()
     script = f"""
 import json, time
-from orangecontrib.textclustering.meaning import *
+from orangecontrib.textclustering.text.meaning import *
 time.sleep, seen = lambda _: None, []  # the hub's client waits between its tries
 def outcome(progress):
     try:

@@ -14,10 +14,10 @@ from orangecontrib.textclustering import (
     InputError,
     cluster_by_topics,
     cluster_documents,
-    documents,
     load_clusters,
-    results,
 )
+from orangecontrib.textclustering.clusters import results
+from orangecontrib.textclustering.text import documents
 from tests.samples import BOTH, TEXTS, groups, posts, true_groups
 
 

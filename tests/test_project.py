@@ -13,25 +13,12 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
-LAYERS = [
-    {"text"},
-    {"documents", "okm", "phrases", "weighting"},
-    {"meaning", "start"},
-    {"estimator", "naming", "search"},
-    {"model"},
-    {"topics", "evaluation", "fitting"},
-    {"storage", "known", "learning"},
-    {"results", "explore"},
-    {"editing", "report"},
-    {"pipeline"},
-    {"tables"},
-    {"legacy"},
-    {"__init__", "widgets", "__main__"},
-]
+#: Each part imports only from those before it.
+LAYERS = "base text okm topics naming clusters pipeline review tables legacy".split()
 
 
 def layer(part):
-    return next((number for number, parts in enumerate(LAYERS) if part in parts), -1)
+    return LAYERS.index(part) if part in LAYERS else len(LAYERS)
 
 
 def test_imports_point_one_way():
@@ -41,7 +28,7 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom):
                 name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
-                    is_below = layer(other) < layer(parts[2]) or layer(other) == -1
+                    is_below = layer(other) < layer(parts[2])
                     assert is_below or name.endswith("legacy.words"), path  # a file may name it
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
                 knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"

@@ -12,9 +12,9 @@ from openpyxl import load_workbook
 
 from orangecontrib.textclustering import InputError, cluster_documents
 from orangecontrib.textclustering.__main__ import main
-from orangecontrib.textclustering.evaluation.groups import Groups
-from orangecontrib.textclustering.progress import silent
-from orangecontrib.textclustering.report import Report, export
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.review.groups import Groups
+from orangecontrib.textclustering.review.report import Report, export
 from tests.samples import BOTH, LABELS, TEXTS, posts
 from tests.test_command_line import save
 from tools.canvas import wait_for

@@ -8,9 +8,9 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from benchmarks.statistics import simulate_intervals
 from orangecontrib.textclustering import InputError, compare_clusterings
-from orangecontrib.textclustering.evaluation import pairs
-from orangecontrib.textclustering.evaluation.grades import Grade, GradeBook
-from orangecontrib.textclustering.evaluation.internal import all_in_one, cohesion, shuffled
+from orangecontrib.textclustering.review import pairs
+from orangecontrib.textclustering.review.grades import Grade, GradeBook
+from orangecontrib.textclustering.review.internal import all_in_one, cohesion, shuffled
 from tests.samples import SHARED, needs_shared
 
 

@@ -10,7 +10,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.textclustering import OverlappingKMeans, load_clusters
-from orangecontrib.textclustering.editing import ClusteredDocuments
+from orangecontrib.textclustering.clusters.editing import ClusteredDocuments
 from orangecontrib.textclustering.tables.building import column
 from tests.samples import TEXTS, table
 

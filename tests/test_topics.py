@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import Documents, InputError, cluster_by_topics, extract_topics
-from orangecontrib.textclustering.progress import silent
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.naming.quotes import summarize
 from orangecontrib.textclustering.text import LANGUAGES
 from orangecontrib.textclustering.text.parts_of_speech import Tagger
 from orangecontrib.textclustering.topics import CutOff, Topic, TopicReader
 from orangecontrib.textclustering.topics.paper_rule import choose_centres, proximity
-from orangecontrib.textclustering.topics.summaries import summarize
 from orangecontrib.textclustering.topics.syntax import noun_phrases, relations
 from orangecontrib.textclustering.topics.tree import find_parents
 from orangecontrib.textclustering.topics.word_weights import (

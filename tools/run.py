@@ -60,7 +60,9 @@ def install_python_packages() -> None:
 
 def fetch_model() -> bool:
     """The English sentence model, 24 MB, unless it is there."""
-    return not subprocess.call([PYTHON, "-m", "orangecontrib.textclustering.meaning"], cwd=ROOT)
+    return not subprocess.call(
+        [PYTHON, "-m", "orangecontrib.textclustering.text.meaning"], cwd=ROOT
+    )
 
 
 def demo() -> None:

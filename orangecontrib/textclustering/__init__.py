@@ -1,17 +1,18 @@
 """Named, overlapping clusters of documents. Importing this loads neither Qt nor Orange."""
 
 from . import legacy
-from .clustering import Clustering
-from .documents import Documents
-from .editing import load_clusters
-from .errors import DataNotice, InputError
-from .estimator import OverlappingKMeans
-from .evaluation.scores import compare_clusterings
+from .base.clustering import Clustering
+from .base.errors import DataNotice, InputError
+from .clusters.by_topics import cluster_by_topics
+from .clusters.editing import load_clusters
 from .naming import name_clusters
-from .phrases import complete_phrases
+from .okm.k_means import OverlappingKMeans
 from .pipeline import cluster_documents
-from .topics import cluster_by_topics, extract_topics
-from .weighting import TermWeighting
+from .review.scores import compare_clusterings
+from .text.documents import Documents
+from .text.phrases import complete_phrases
+from .text.weighting import TermWeighting
+from .topics import extract_topics
 
 legacy.install()
 

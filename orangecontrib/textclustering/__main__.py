@@ -11,21 +11,21 @@ from pathlib import Path
 
 import numpy as np
 
-from .clustering import Clustering
-from .editing import ClusteredDocuments, with_sentence_model
-from .errors import DataNotice, InputError, warn_of
-from .model.clusters import ClusterModel
+from .base.clustering import Clustering
+from .base.errors import DataNotice, InputError, warn_of
+from .base.progress import silent
+from .base.versions import as_record
+from .clusters.editing import ClusteredDocuments, with_sentence_model
+from .clusters.model import ClusterModel
+from .clusters.storage import read_model
 from .pipeline import cluster_documents
-from .progress import silent
-from .report import Report, export
-from .report.export import check_ending
-from .storage import read_model
+from .review.report import Report, export
+from .review.report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import read_file, read_table
 from .tables.group_columns import own_cells, read_groups
 from .tables.known_clusters import known_notices, read_known
 from .tables.texts import choose_text, found_columns
-from .versions import as_record
 
 _SAMPLE = "election-tweets-2016"
 

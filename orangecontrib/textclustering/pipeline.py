@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .documents import Documents, Texts
-from .editing import ClusteredDocuments
-from .errors import InputError, warn_of
-from .estimator import OverlappingKMeans
-from .fitting import fit_division, fit_model, vectors_in
-from .known import Known, checked_names, keywords, known_division, seeds
-from .meaning import asked_model
-from .model.clusters import ClusterModel
-from .model.divisions import usable_rows
-from .model.joint import sample_notices, with_meaning
-from .model.spaces import Vectors, weigh_words
-from .model.vocabulary import wider_space
+from .base.errors import InputError, warn_of
+from .base.progress import Progress, part, silent
+from .clusters.divisions import usable_rows
+from .clusters.editing import ClusteredDocuments
+from .clusters.fitting import fit_division, fit_model, vectors_in
+from .clusters.joint import sample_notices, with_meaning
+from .clusters.known import Known, checked_names, keywords, known_division, seeds
+from .clusters.model import ClusterModel
+from .clusters.spaces import Vectors, weigh_words
+from .clusters.vocabulary import wider_space
 from .naming import NamingOptions
-from .progress import Progress, part, silent
+from .okm.k_means import OverlappingKMeans
+from .text.documents import Documents, Texts
+from .text.meaning import asked_model
 
 #: Of the documents. If known clusters leave fewer, those are strays and call for no others.
 _FEWEST_LEFT = 0.05

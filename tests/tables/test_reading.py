@@ -7,8 +7,8 @@ from Orange.widgets.data import oweditdomain as edit
 from orangecontrib.text import Corpus
 
 from orangecontrib.textclustering import Clustering
-from orangecontrib.textclustering.model.clusters import ClusterModel
-from orangecontrib.textclustering.progress import silent
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.clusters.model import ClusterModel
 from orangecontrib.textclustering.tables.building import rebuild
 from orangecontrib.textclustering.tables.cluster_columns import write_clustering
 from orangecontrib.textclustering.tables.documents import read_documents

@@ -11,9 +11,9 @@ from orangecontrib.textclustering import (
     complete_phrases,
     extract_topics,
 )
-from orangecontrib.textclustering.evaluation.grades import naming_score
-from orangecontrib.textclustering.evaluation.scores import f_score
 from orangecontrib.textclustering.okm import Centres
+from orangecontrib.textclustering.review.grades import naming_score
+from orangecontrib.textclustering.review.scores import f_score
 from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering
 from tools.canvas import example
 

@@ -5,7 +5,7 @@ import pytest
 from Orange.data import ContinuousVariable, TimeVariable
 
 from orangecontrib.textclustering import Clustering
-from orangecontrib.textclustering.evaluation.groups import ByGroup, Groups
+from orangecontrib.textclustering.review.groups import ByGroup, Groups
 from orangecontrib.textclustering.tables.building import rebuild
 from tests.samples import BOTH, TEXTS, table
 from tests.widgets.bench import GROUPS, choose

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents
-from orangecontrib.textclustering.meaning import encoder, models
+from orangecontrib.textclustering.text.meaning import encoder, models
 from tests.samples import TEXTS, groups, posts, table, true_groups
 from tests.test_meaning import copy_model
 from tests.widgets.bench import EMBEDDING, EXPLORER, NAMER, OKM, WEIGHTING, clustering, messages

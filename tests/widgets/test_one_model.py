@@ -6,9 +6,10 @@ import weakref
 import numpy as np
 from Orange.data import ContinuousVariable
 
-from orangecontrib.textclustering import cluster_documents, documents
-from orangecontrib.textclustering.start import graph
+from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.okm.start import graph
 from orangecontrib.textclustering.tables.building import rebuild
+from orangecontrib.textclustering.text import documents
 from tests.samples import TEXTS, groups, lead, posts, table, true_groups
 from tests.test_command_line import clusters, save
 from tests.widgets.bench import EXPLORER, NAMER, OKM, WEIGHTING, clustering

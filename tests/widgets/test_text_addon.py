@@ -9,7 +9,7 @@ from orangecontrib.text import tag, topics
 from orangecontrib.text.vectorization import BowVectorizer, SimhashVectorizer
 from threadpoolctl import threadpool_info
 
-from orangecontrib.textclustering.threads import one_thread
+from orangecontrib.textclustering.base.threads import one_thread
 from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, table
 from tests.widgets.bench import EXPLORER, NAMER, OKM, TREE, WEIGHTING, clustering
 

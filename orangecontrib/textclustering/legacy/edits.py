@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..clustering import free_names, shared_counts
-from ..editing import ClusteredDocuments
-from ..errors import InputError
-from ..progress import Progress
-from ..sketches import SKETCH, resemblance, sketch
+from ..base.clustering import free_names, shared_counts
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..base.sketches import SKETCH, resemblance, sketch
+from ..clusters.editing import ClusteredDocuments
 
 _SAME = 0.75  # of the documents of either cluster are in both
 _ENOUGH = 0.25  # of a sketch's documents must be there

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import estimator
-from ..editing import ClusteredDocuments
-from ..model.clusters import ClusterModel
-from ..model.divisions import ByCentres, Match
-from ..model.spaces import TermSpace
-from ..okm import Centres
+from ..clusters.by_topics import ByProximity, ClustersByTopics, TopicWords
+from ..clusters.divisions import ByCentres, Match
+from ..clusters.editing import ClusteredDocuments
+from ..clusters.model import ClusterModel
+from ..clusters.spaces import TermSpace
+from ..okm import Centres, k_means
 from ..topics import TopicReader
-from ..topics.clusters import ByProximity, ClustersByTopics, TopicWords
 from .words import Words1
 
 
@@ -35,8 +34,8 @@ def with_usual(model: ClusterModel, strengths: Any) -> ClusterModel:
 
 
 class OverlappingKMeans(StandIn):
-    def today(self) -> estimator.OverlappingKMeans:
-        new: Any = estimator.OverlappingKMeans()
+    def today(self) -> k_means.OverlappingKMeans:
+        new: Any = k_means.OverlappingKMeans()
         state = vars(self)
         if "cluster_centers_" in state:
             fitted = self.cluster_centers_, self.metric, self.overlap_penalty_

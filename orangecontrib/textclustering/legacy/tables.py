@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..model.clusters import ClusterModel
-from ..model.divisions import ByCentres, Match, rows_in
-from ..model.spaces import Columns, Counter, OwnTokens, Space, TermSpace
+from ..clusters.divisions import ByCentres, Match, rows_in
+from ..clusters.model import ClusterModel
+from ..clusters.spaces import Columns, Counter, OwnTokens, Space, TermSpace
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
 from ..tables.documents import TableDocuments, TableReader

@@ -11,9 +11,9 @@ import scipy.sparse as sp
 import stopwordsiso
 from whoosh.lang.stopwords import stoplists as snowball
 
-from ..documents import Documents
-from ..progress import Progress, silent
+from ..base.progress import Progress, silent
 from ..text import Language, TermCounts, get_language, plain_text
+from ..text.documents import Documents
 from ..text.languages import fold
 from ..text.sentences import LINE_END
 from ..text.words import is_term, is_unspaced, word_pattern

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Ints
-from ..phrases import MAX_WORDS, index_phrases
-from ..progress import Progress
+from ..base.arrays import Bools, Ints
+from ..base.progress import Progress
 from ..text import Tokens, find_words, tokenize
+from ..text.phrases import MAX_WORDS, index_phrases
 from ..text.tokens import BREAK
 
 

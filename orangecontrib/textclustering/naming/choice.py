@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from .shortlist import Shortlist
 
 #: A document that the name already covers still counts this much for a further phrase.

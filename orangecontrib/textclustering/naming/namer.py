@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
-from ..clustering import free_names, numbered, one_hot
-from ..documents import Documents, Texts
-from ..errors import InputError, warn_of
-from ..meaning import asked_model, embed
-from ..progress import Progress, part, silent
+from ..base.arrays import Bools, Floats, Ints, fingerprints, largest, unit_rows
+from ..base.clustering import free_names, numbered, one_hot
+from ..base.errors import InputError, warn_of
+from ..base.progress import Progress, part, silent
 from ..text import find_words
-from ..weighting import TermWeighting
+from ..text.documents import Documents, Texts
+from ..text.meaning import asked_model, embed
+from ..text.weighting import TermWeighting
 from .choice import best_first
 from .options import ClusterName, NamingOptions
 from .profiles import Profiles

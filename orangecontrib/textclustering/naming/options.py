@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import InputError
-from ..meaning import SentenceModel
+from ..base.errors import InputError
+from ..text.meaning import SentenceModel
 
 
 @dataclass(frozen=True)

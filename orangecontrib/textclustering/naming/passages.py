@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from ..text import Tokens
 from ..text.tokens import BREAK
 

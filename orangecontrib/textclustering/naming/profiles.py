@@ -7,11 +7,11 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.base import clone
 
-from ..arrays import Bools, Floats, Ints, fingerprints, largest, means, unit_rows
-from ..documents import Documents
-from ..limits import check_clusters
+from ..base.arrays import Bools, Floats, Ints, fingerprints, largest, means, unit_rows
+from ..base.limits import check_clusters
 from ..text import Tokens
-from ..weighting import TermWeighting
+from ..text.documents import Documents
+from ..text.weighting import TermWeighting
 from .candidates import stems_of
 
 

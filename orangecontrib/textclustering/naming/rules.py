@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from ..text import Tokens
 from ..text.codes import is_code
 from ..text.grammar import Grammar

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, largest, ranges
-from ..phrases import usual_starts
-from ..progress import Progress
+from ..base.arrays import Bools, Floats, Ints, largest, ranges
+from ..base.progress import Progress
 from ..text import Tokens
 from ..text.grammar import Grammar
+from ..text.phrases import usual_starts
 from . import candidates as found
 from . import rules
 from .options import NamingOptions

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import largest, unit_rows
-from ..phrases import usual_spelling
-from ..progress import Progress, part
+from ..base.arrays import largest, unit_rows
+from ..base.progress import Progress, part
+from ..text.phrases import usual_spelling
 from . import candidates as found
 from .options import ClusterName, NamingOptions
 from .profiles import Profiles

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Rows, shifted, unit_rows
-from ..threads import one_thread
+from ..base.arrays import Bools, Floats, Rows, shifted, unit_rows
+from ..base.threads import one_thread
 from .steps import Costs, assign
 from .weighted import WeightedCosts
 

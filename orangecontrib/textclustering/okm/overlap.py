@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, unit_rows
+from ..base.arrays import Floats, unit_rows
 from .steps import Costs
 
 _MIXTURES = 2000

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, dense
-from ..progress import Progress
+from ..base.arrays import Bools, Floats, dense
+from ..base.progress import Progress
 from .steps import Costs, assign
 
 #: `OverlappingKMeans(k, **THESIS_SETTINGS)` runs as in the thesis.

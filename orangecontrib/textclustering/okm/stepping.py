@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..progress import Progress
+from ..base.arrays import Bools, Floats
+from ..base.progress import Progress
 from .run import iterate
 from .steps import Costs, assign
 

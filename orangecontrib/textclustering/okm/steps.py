@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Rows, squared_lengths
+from ..base.arrays import Bools, Floats, Ints, Rows, squared_lengths
 
 _TINY = 1e-300
 _ROUNDING = 1e-12  # a fall in cost smaller than this share of it is no fall

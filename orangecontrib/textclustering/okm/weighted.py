@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Floats, Ints, Rows, dense
+from ..base.arrays import Bools, Floats, Ints, Rows, dense
 from .steps import Costs
 
 

@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 
-from ..arrays import Floats
-from ..clustering import Clustering, free_names
-from ..clustering import strongest as strongest_of
-from ..model.clusters import ClusterModel
-from ..results import PlacedDocuments
-from ..versions import as_record
+from ..base.arrays import Floats
+from ..base.clustering import Clustering, free_names
+from ..base.clustering import strongest as strongest_of
+from ..base.versions import as_record
+from ..clusters.model import ClusterModel
+from ..clusters.results import PlacedDocuments
 from .building import TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader

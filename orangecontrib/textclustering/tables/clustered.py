@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from Orange.data import Table
 
-from ..clustering import Clustering, free_names
-from ..editing import ClusteredDocuments
-from ..errors import InputError
-from ..model.clusters import ClusterModel
-from ..model.divisions import Match
-from ..model.spaces import weigh_words
-from ..progress import Progress
-from ..storage import can_be_stored
+from ..base.clustering import Clustering, free_names
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..clusters.divisions import Match
+from ..clusters.editing import ClusteredDocuments
+from ..clusters.model import ClusterModel
+from ..clusters.spaces import weigh_words
+from ..clusters.storage import can_be_stored
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering

@@ -8,14 +8,14 @@ from typing import Any
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
-from ..arrays import Rows
-from ..clustering import Clustering
-from ..documents import Documents
-from ..errors import InputError
-from ..limits import check_texts
-from ..progress import Progress, silent
+from ..base.arrays import Rows
+from ..base.clustering import Clustering
+from ..base.errors import InputError
+from ..base.limits import check_texts
+from ..base.progress import Progress, silent
+from ..base.threads import interruptible
 from ..text import LANGUAGES, TermCounts
-from ..threads import interruptible
+from ..text.documents import Documents
 from .building import TERM_MARK, columns, marked, new_table, strings
 from .preprocessed import Preprocessing, count_tokens, preprocessing_of, removed_stems
 from .texts import TextSource, choose_text, chosen_columns, title_column

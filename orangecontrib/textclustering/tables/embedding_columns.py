@@ -3,11 +3,11 @@
 import numpy as np
 from Orange.data import ContinuousVariable, Table
 
-from ..arrays import Floats
-from ..clustering import free_names
-from ..meaning import SentenceModel, embed
-from ..model.clusters import ClusterModel
-from ..progress import Progress, silent
+from ..base.arrays import Floats
+from ..base.clustering import free_names
+from ..base.progress import Progress, silent
+from ..clusters.model import ClusterModel
+from ..text.meaning import SentenceModel, embed
 from .building import EMBEDDING_MARK, TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader

@@ -19,8 +19,8 @@ from openpyxl import load_workbook
 from Orange.data import Table
 from Orange.data.io import CSVReader, FileFormat, Flags
 
-from ..errors import InputError
-from ..limits import MAX_CHARACTERS
+from ..base.errors import InputError
+from ..base.limits import MAX_CHARACTERS
 
 #: Each column's heading and cells.
 Cells = list[tuple[str, Sequence[Any]]]

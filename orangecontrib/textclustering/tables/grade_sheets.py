@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Table
 
-from ..clustering import are_numbered
-from ..documents import Documents, digest
-from ..errors import InputError
-from ..evaluation.grades import (
+from ..base.clustering import are_numbered
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..base.sketches import sketch
+from ..review.grades import (
     SCALE,
     Grade,
     GradeBook,
@@ -19,8 +20,7 @@ from ..evaluation.grades import (
     naming_score,
     phrase_key,
 )
-from ..progress import Progress
-from ..sketches import sketch
+from ..text.documents import Documents, digest
 from .building import new_table, strings
 from .methods import Sender, method_titles
 from .read_clusters import choose_clustering

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
-from ..errors import InputError
-from ..evaluation.groups import ByGroup, Groups
+from ..base.errors import InputError
+from ..review.groups import ByGroup, Groups
 from .building import EMBEDDING_MARK, TERM_MARK, column, new_table, strings
 
 

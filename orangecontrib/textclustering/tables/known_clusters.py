@@ -4,7 +4,7 @@ import re
 
 from Orange.data import Table, Variable
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .building import strings
 
 _OF_EXAMPLES = re.compile("keyword|example|text|word|term", re.IGNORECASE).search

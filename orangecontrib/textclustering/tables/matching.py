@@ -6,8 +6,8 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table
 
-from ..arrays import Ints
-from ..errors import InputError
+from ..base.arrays import Ints
+from ..base.errors import InputError
 from .building import strings
 from .texts import choose_text, has_prose
 

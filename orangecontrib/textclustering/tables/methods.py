@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from Orange.data import Table
 
-from ..arrays import Bools, count_true, largest
-from ..clustering import Clustering, clusters_per_document, free_names
-from ..errors import InputError
-from ..evaluation.internal import Neighbours, all_in_one, cohesion, shuffled
-from ..evaluation.intervals import Evidence, evidence
-from ..evaluation.scores import SCORES, compare_clusterings
-from ..progress import Progress, part
-from ..versions import as_record
+from ..base.arrays import Bools, count_true, largest
+from ..base.clustering import Clustering, clusters_per_document, free_names
+from ..base.errors import InputError
+from ..base.progress import Progress, part
+from ..base.versions import as_record
+from ..review.internal import Neighbours, all_in_one, cohesion, shuffled
+from ..review.intervals import Evidence, evidence
+from ..review.scores import SCORES, compare_clusterings
 from .building import new_table
 from .matching import match_rows
 from .read_clusters import ClusterColumns, find_clusterings

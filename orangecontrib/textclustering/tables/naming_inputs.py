@@ -3,17 +3,17 @@
 import numpy as np
 from Orange.data import Domain, Table
 
-from ..arrays import Floats, dense, means
-from ..editing import ClusteredDocuments
-from ..errors import InputError
-from ..learning import by_centres
-from ..model.divisions import ByCentres
-from ..model.joint import terms_of
-from ..model.spaces import TermSpace, Words
+from ..base.arrays import Floats, dense, means
+from ..base.errors import InputError
+from ..clusters.divisions import ByCentres
+from ..clusters.editing import ClusteredDocuments
+from ..clusters.joint import terms_of
+from ..clusters.learning import by_centres
+from ..clusters.spaces import TermSpace, Words
 from ..naming import Profiles
 from ..text import Tokens
+from ..text.weighting import TermWeighting
 from ..text.words import stem_words
-from ..weighting import TermWeighting
 from .building import TERM_MARK, columns, marked, strings
 from .term_columns import TermRecipe, scheme_of, term_of
 

@@ -8,8 +8,8 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, StringVariable, Table
 
-from ..arrays import Rows
-from ..progress import Progress, silent
+from ..base.arrays import Rows
+from ..base.progress import Progress, silent
 from ..text import TermCounts, Tokens
 from .building import is_corpus
 from .texts import TextSource

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
-from ..arrays import dense
-from ..clustering import Clustering, are_numbered, one_hot, shared_counts
-from ..clustering import strongest as strongest_of
-from ..errors import InputError
-from ..limits import check_clusters
-from ..versions import as_record
+from ..base.arrays import dense
+from ..base.clustering import Clustering, are_numbered, one_hot, shared_counts
+from ..base.clustering import strongest as strongest_of
+from ..base.errors import InputError
+from ..base.limits import check_clusters
+from ..base.versions import as_record
 from .building import column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
 

@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 
-from ..arrays import Bools, fingerprints
-from ..evaluation.scores import SCORES, Score
-from ..evaluation.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
-from ..fitting import centres_around
-from ..meaning import SentenceModel
-from ..model.clusters import ClusterModel
-from ..model.divisions import ByCentres
-from ..model.joint import with_meaning
-from ..model.spaces import Vectors
-from ..progress import Progress
-from ..versions import as_record
+from ..base.arrays import Bools, fingerprints
+from ..base.progress import Progress
+from ..base.versions import as_record
+from ..clusters.divisions import ByCentres
+from ..clusters.fitting import centres_around
+from ..clusters.joint import with_meaning
+from ..clusters.model import ClusterModel
+from ..clusters.spaces import Vectors
+from ..review.scores import SCORES, Score
+from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
+from ..text.meaning import SentenceModel
 from .cluster_columns import write_clustering
 from .methods import EXPLANATIONS, choose_truth, labelled_rows
 from .read_clusters import find_clusterings

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Table, Variable
 
-from ..clustering import free_names
-from ..model.spaces import TermSpace, Vectors
+from ..base.clustering import free_names
+from ..clusters.spaces import TermSpace, Vectors
 from .building import TERM_MARK
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader

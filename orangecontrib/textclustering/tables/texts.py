@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from Orange.data import Domain, Table, Variable
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..text import LANGUAGES, language_code
 from .building import is_corpus, require_rows, strings
 from .profiles import Profile, measurements, text_or_numbers

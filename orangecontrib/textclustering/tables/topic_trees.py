@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Table
 
-from ..progress import Progress, part
+from ..base.progress import Progress, part
 from ..topics import CorpusTopics, CutOff, Topic, TopicReader
 from .building import mark_as_words, new_table
 from .documents import TableDocuments

@@ -10,10 +10,11 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess import Continuize
 from sklearn.preprocessing import StandardScaler
 
-from ..arrays import canonical
-from ..errors import InputError
-from ..fitting import vectors_in
-from ..model.spaces import (
+from ..base.arrays import canonical
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..clusters.fitting import vectors_in
+from ..clusters.spaces import (
     Columns,
     Counter,
     OwnTokens,
@@ -22,9 +23,8 @@ from ..model.spaces import (
     weigh_terms,
     weigh_words,
 )
-from ..progress import Progress
 from ..text import TermCounts
-from ..weighting import TermWeighting
+from ..text.weighting import TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
 from .profiles import measurements

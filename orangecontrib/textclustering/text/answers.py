@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools
+from ..base.arrays import Bools
 from .tokens import BREAK, Tokens, tokenize
 
 #: For each language: words that decline by themselves, and words about answering.

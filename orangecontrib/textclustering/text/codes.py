@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 
 # One list serves all languages: a unit of one is seldom a product in another.
 _UNITS = frozenset(

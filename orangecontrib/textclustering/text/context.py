@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 from .codes import find_letters, find_versions
 from .negation import find_negations
 

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from .context import CODE_MARK, NOT_MARK
 
 _BANDS, _HASHES = 6, 3  # of MinHash: most pairs of copies agree in all the hashes of some band

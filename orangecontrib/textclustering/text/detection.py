@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 from .languages import LANGUAGES, Language
 from .stop_lists import has_short_list
 

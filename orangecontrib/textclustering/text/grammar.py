@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 from .languages import fold
 from .tagging import english_tag, is_english_word, is_filler
 from .tokens import Tokens

@@ -8,7 +8,7 @@ from functools import cached_property
 import Stemmer
 import stopwordsiso
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .negators import NEGATORS, Negators
 from .stop_lists import function_words
 

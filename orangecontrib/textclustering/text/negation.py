@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from .negators import Negators
 
 _REACH = 6  # words: "not find the night staff helpful"

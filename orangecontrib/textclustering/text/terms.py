@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Ints
+from ..base.arrays import Bools, Ints
 from .answers import non_answers
 from .copies import counted_texts
 from .tokens import Tokens

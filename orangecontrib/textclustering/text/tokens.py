@@ -11,9 +11,9 @@ from itertools import chain, count, pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Bools, Ints, ranges
-from ..limits import check_texts
-from ..progress import Progress, part, silent
+from ..base.arrays import Bools, Ints, ranges
+from ..base.limits import check_texts
+from ..base.progress import Progress, part, silent
 from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
 from .detection import detect_languages

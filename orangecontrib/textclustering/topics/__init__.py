@@ -1,8 +1,7 @@
 """Topic trees, and clusters of documents by their topics (Voronkov)."""
 
-from .clusters import cluster_by_topics
 from .corpus import CorpusTopics, TopicReader, extract_topics
 from .cutoff import CutOff
 from .tree import Topic
 
-__all__ = ["CorpusTopics", "CutOff", "Topic", "TopicReader", "cluster_by_topics", "extract_topics"]
+__all__ = ["CorpusTopics", "CutOff", "Topic", "TopicReader", "extract_topics"]

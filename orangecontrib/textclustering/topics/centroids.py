@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints, largest
+from ..base.arrays import Bools, Ints, largest
 from .corpus import CorpusTopics
 
 _CANDIDATES = 30

@@ -9,12 +9,12 @@ from itertools import repeat
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Floats, Ints, largest
-from ..documents import Documents
-from ..phrases import index_phrases
-from ..progress import Progress, silent
+from ..base.arrays import Floats, Ints, largest
+from ..base.progress import Progress, silent
 from ..text import TermCounts, Tokens, get_language, tokenize
+from ..text.documents import Documents
 from ..text.parts_of_speech import Tagged, Tagger, Word
+from ..text.phrases import index_phrases
 from .cutoff import CutOff
 from .syntax import known_phrases, noun_phrases
 from .transform import Stems, describe, in_context, topics_of_phrase

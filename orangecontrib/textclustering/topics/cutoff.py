@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 
 def heaviest(weights: list[float], count: float) -> int:

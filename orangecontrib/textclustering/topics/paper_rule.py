@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.sparse as sp
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, part
+from ..base.arrays import Floats, Ints
+from ..base.progress import Progress, part
 
 _BLOCK = 1_000_000  # proximities at a time
 

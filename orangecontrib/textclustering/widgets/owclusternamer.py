@@ -14,17 +14,17 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 from orangecontrib.text.topics import Topic
 
-from ..clustering import free_names, positions_of
-from ..editing import ClusteredDocuments
-from ..meaning import SentenceModel
+from ..base.clustering import free_names, positions_of
+from ..base.progress import Progress, part
+from ..clusters.editing import ClusteredDocuments
 from ..naming import NamingOptions, Profiles, suggest_names
-from ..progress import Progress, part
+from ..naming.quotes import Quote, as_text, summarize
 from ..tables.building import new_table, select_rows
 from ..tables.cluster_columns import safe_names
 from ..tables.clustered import ClusteredTable
 from ..tables.embedding_columns import sentence_model_of
 from ..tables.naming_inputs import read_phrases, thesis_profiles, weights_by_stem
-from ..topics.summaries import Quote, as_text, summarize
+from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Choice, Presets, form, spin

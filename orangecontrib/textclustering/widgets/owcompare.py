@@ -13,10 +13,10 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..arrays import largest
-from ..clustering import Clustering, shared_counts
-from ..progress import Progress
-from ..report.markup import Cells, as_latex, as_markdown
+from ..base.arrays import largest
+from ..base.clustering import Clustering, shared_counts
+from ..base.progress import Progress
+from ..review.report.markup import Cells, as_latex, as_markdown
 from ..tables.building import select_rows
 from ..tables.methods import EXPLANATIONS, NO_TRUTH, Comparison, Sender, compare_tables
 from . import icon_path

@@ -7,11 +7,11 @@ from AnyQt.QtCore import QSize
 from Orange.data import Table
 from Orange.widgets import gui
 
-from ..errors import InputError
-from ..meaning import SentenceModel
-from ..progress import Progress
+from ..base.errors import InputError
+from ..base.progress import Progress
 from ..tables.documents import read_documents
 from ..tables.embedding_columns import with_embedding
+from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import form

@@ -21,13 +21,13 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, OWWidget
 
-from ..documents import digest
-from ..evaluation.groups import percent
+from ..clusters.model import Cluster
 from ..legacy.edits import describe
-from ..meaning import MissingModelError
-from ..model.clusters import Cluster
-from ..report import Report
+from ..review.groups import percent
+from ..review.report import Report
 from ..tables.group_columns import group_columns
+from ..text.documents import digest
+from ..text.meaning import MissingModelError
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Choice, plain_label, search_box

@@ -11,13 +11,13 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..arrays import Bools, largest
-from ..errors import InputError
-from ..evaluation.groups import ByGroup, percent
-from ..memo import Memo
+from ..base.arrays import Bools, largest
+from ..base.errors import InputError
+from ..base.memo import Memo
+from ..base.progress import Progress
 from ..naming import NamingOptions
 from ..naming.shortlist import PhraseTable
-from ..progress import Progress
+from ..review.groups import ByGroup, percent
 from ..tables.building import select_rows
 from ..tables.documents import read_documents
 from ..tables.group_columns import counts_table, group_columns, read_groups

@@ -11,22 +11,22 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input
 
-from ..arrays import count_true, largest
-from ..editing import ClusteredDocuments
-from ..estimator import OverlappingKMeans
-from ..fitting import is_bare
-from ..learning import by_centres
-from ..limits import MAX_CLUSTERS
-from ..meaning import SentenceModel
-from ..memo import Memo
-from ..model.joint import with_meaning
+from ..base.arrays import count_true, largest
+from ..base.limits import MAX_CLUSTERS
+from ..base.memo import Memo
+from ..base.progress import Progress, part
+from ..base.versions import versions
+from ..clusters.editing import ClusteredDocuments
+from ..clusters.fitting import is_bare
+from ..clusters.joint import with_meaning
+from ..clusters.learning import by_centres
 from ..okm import THESIS_SETTINGS
+from ..okm.k_means import OverlappingKMeans
 from ..pipeline import find_clusters, notices_of
-from ..progress import Progress, part
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
 from ..tables.known_clusters import known_notices, read_known
 from ..tables.vectors import KINDS, available_kinds, read_features
-from ..versions import versions
+from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin

@@ -11,11 +11,11 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..errors import InputError
-from ..phrases import MAX_WORDS, PhraseIndex, index_phrases
-from ..progress import Progress, part
+from ..base.errors import InputError
+from ..base.progress import Progress, part
 from ..tables.building import mark_as_words, new_table, select_rows
 from ..tables.documents import TableDocuments, read_documents
+from ..text.phrases import MAX_WORDS, PhraseIndex, index_phrases
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import form, search_box, spin

@@ -12,14 +12,14 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..errors import InputError
-from ..evaluation.sweep import ALGORITHMS, WEIGHTINGS, Setup, what_differs
-from ..limits import MAX_CLUSTERS
-from ..meaning import SentenceModel
-from ..progress import Progress, part
+from ..base.errors import InputError
+from ..base.limits import MAX_CLUSTERS
+from ..base.progress import Progress, part
+from ..base.versions import versions
+from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, what_differs
 from ..tables.methods import NO_TRUTH
 from ..tables.runs import MEASURES, Run, SweptTable, runs_table
-from ..versions import versions
+from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, OutputJob, TaskProgress, table_input, table_output
 from .common.controls import CheckList, Choice, Presets, check, form, plain_label, spin

@@ -12,10 +12,10 @@ from Orange.data import Table, Variable
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..arrays import largest
-from ..memo import Memo
-from ..model.spaces import Vectors
-from ..progress import Progress, part
+from ..base.arrays import largest
+from ..base.memo import Memo
+from ..base.progress import Progress, part
+from ..clusters.spaces import Vectors
 from ..tables.building import (
     TERM_MARK,
     is_corpus,
@@ -32,8 +32,8 @@ from ..tables.term_columns import term_variables
 from ..tables.texts import TextSource, chosen_columns, has_prose
 from ..tables.topic_trees import TableTopics
 from ..tables.vectors import Counted, count_columns, count_text, holds_counts
+from ..text.weighting import SCHEMES, TermWeighting, default_min_df
 from ..topics import CutOff
-from ..weighting import SCHEMES, TermWeighting, default_min_df
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, plain_label, search_box, spin

@@ -8,15 +8,15 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..limits import MAX_CLUSTERS
-from ..progress import Progress, part
+from ..base.limits import MAX_CLUSTERS
+from ..base.progress import Progress, part
+from ..clusters.by_topics import ClustersByTopics, cluster_topics
+from ..naming.quotes import Quote, as_text, summarize
 from ..tables.building import new_table
 from ..tables.cluster_columns import safe_names, write_clustering
 from ..tables.documents import read_documents
 from ..tables.topic_trees import TableTopics
 from ..topics import CutOff
-from ..topics.clusters import ClustersByTopics, cluster_topics
-from ..topics.summaries import Quote, as_text, summarize
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, spin

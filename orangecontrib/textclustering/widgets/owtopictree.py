@@ -11,9 +11,9 @@ from AnyQt.QtWidgets import QSplitter
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 
-from ..arrays import Ints, largest
-from ..errors import InputError
-from ..progress import Progress
+from ..base.arrays import Ints, largest
+from ..base.errors import InputError
+from ..base.progress import Progress
 from ..tables.building import select_rows
 from ..tables.documents import read_documents
 from ..tables.read_clusters import ClusterColumns, find_clusterings

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from AnyQt.QtCore import QRectF, Qt, pyqtSignal
 from AnyQt.QtGui import QColor, QPainterPath
 
-from ...arrays import Bools, Floats
-from ...clustering import numbered
+from ...base.arrays import Bools, Floats
+from ...base.clustering import numbered
 from ...okm.stepping import State
 from ..common.plots import StillPlot, default_colors, text_color
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from Orange.data import Table, Variable
 
-from ...arrays import Bools, Floats, count_true, dense, fingerprints
-from ...errors import InputError
-from ...model.clusters import ClusterModel
-from ...model.divisions import ByCentres
-from ...model.spaces import Columns
+from ...base.arrays import Bools, Floats, count_true, dense, fingerprints
+from ...base.errors import InputError
+from ...base.progress import Progress
+from ...clusters.divisions import ByCentres
+from ...clusters.model import ClusterModel
+from ...clusters.spaces import Columns
 from ...okm import Centres, Costs
 from ...okm.overlap import overlap_to_penalty
 from ...okm.stepping import State, states
-from ...progress import Progress
 from ...tables.building import columns
 from ...tables.cluster_columns import centroids_table, write_clustering
 from ...tables.documents import TableDocuments, TableReader

@@ -14,9 +14,9 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ...errors import InputError
-from ...memo import Memo
-from ...progress import Progress
+from ...base.errors import InputError
+from ...base.memo import Memo
+from ...base.progress import Progress
 
 #: Computes a result from what it was bound to. It must not touch the widget.
 Job = Callable[["TaskProgress"], Any]

@@ -4,7 +4,7 @@ from AnyQt.QtCore import pyqtSignal
 from AnyQt.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
 from Orange.widgets.utils.concurrent import ConcurrentMixin, TaskState
 
-from ...meaning import download, size_of
+from ...text.meaning import download, size_of
 from .base import TaskProgress
 from .controls import plain_label
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog, QMenu, QToolButton
 from Orange.widgets.settings import Setting
 
-from ...documents import Documents
-from ...meaning import MissingModelError, SentenceModel, default_model
+from ...text.documents import Documents
+from ...text.meaning import MissingModelError, SentenceModel, default_model
 from .controls import Choice
 from .download import Offer
 from .reading import TextWidget

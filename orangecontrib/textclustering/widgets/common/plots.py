@@ -10,7 +10,7 @@ from AnyQt.QtWidgets import QWidget
 from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from Orange.widgets.visualize.utils.plotutils import AxisItem, PlotWidget
 
-from ...clustering import Clustering
+from ...base.clustering import Clustering
 
 BAR = "#4c9be8"
 #: They can be told apart on light and on dark.

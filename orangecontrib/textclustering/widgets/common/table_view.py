@@ -17,7 +17,7 @@ from AnyQt.QtCore import (
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QHeaderView, QTableView
 
-from ...arrays import Ints
+from ...base.arrays import Ints
 
 _ROOT = QModelIndex()
 

@@ -6,7 +6,7 @@ from html import escape
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
-from ...topics.summaries import Quote, as_text
+from ...naming.quotes import Quote, as_text
 
 #: The characters of one text that a view shows. Qt needs a second to lay out a novel.
 MAX_SHOWN = 12_000

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ...errors import InputError
+from ...base.errors import InputError
+from ...base.progress import Progress
 from ...legacy.edits import replay
-from ...meaning import MissingModelError
-from ...progress import Progress
+from ...text.meaning import MissingModelError
 from .session import Kept, Session
 from .views import Choice, Explored, Listing
 

@@ -13,7 +13,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...report import Report
+from ...review.report import Report
 from ..common.controls import plain_label
 from .steps import Export
 

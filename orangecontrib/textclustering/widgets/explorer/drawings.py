@@ -17,8 +17,8 @@ from AnyQt.QtGui import (
 )
 from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 
-from ...explore.layout import LINE_HEIGHT
-from ...explore.overlaps import Intersection
+from ...review.layout import LINE_HEIGHT
+from ...review.overlaps import Intersection
 from ..common.table_view import plain_tooltip
 from .views import Explored
 

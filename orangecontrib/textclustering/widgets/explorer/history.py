@@ -5,8 +5,8 @@ from functools import partial
 
 from Orange.widgets.settings import Setting
 
-from ...editing import ClusteredDocuments
-from ...progress import Progress
+from ...base.progress import Progress
+from ...clusters.editing import ClusteredDocuments
 from ..common.reading import ClustersWidget
 from .browsing import Step, View
 from .session import Kept, Session

@@ -10,15 +10,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from Orange.data import Table
 
-from ...clustering import are_numbered
-from ...editing import ClusteredDocuments
-from ...errors import InputError
-from ...memo import Memo
-from ...model.clusters import ClusterModel
-from ...model.joint import terms_of
-from ...model.spaces import Columns
-from ...progress import Progress, part
-from ...storage import read_model, write_model
+from ...base.clustering import are_numbered
+from ...base.errors import InputError
+from ...base.memo import Memo
+from ...base.progress import Progress, part
+from ...clusters.editing import ClusteredDocuments
+from ...clusters.joint import terms_of
+from ...clusters.model import ClusterModel
+from ...clusters.spaces import Columns
+from ...clusters.storage import read_model, write_model
 from ...tables.building import require_rows
 from ...tables.cluster_columns import write_clustering
 from ...tables.clustered import ClusteredTable, documents_of

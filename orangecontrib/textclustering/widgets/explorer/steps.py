@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...editing import load_clusters, with_sentence_model
-from ...meaning import MissingModelError
-from ...progress import Progress, part
-from ...report import Report, export
+from ...base.progress import Progress, part
+from ...clusters.editing import load_clusters, with_sentence_model
+from ...review.report import Report, export
 from ...tables.clustered import ClusteredTable
 from ...tables.group_columns import own_cells, read_groups
+from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
 
 

@@ -12,7 +12,7 @@ from AnyQt.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ...evaluation.groups import percent
+from ...review.groups import percent
 from ..common.table_view import plain_tooltip
 from .views import Listing
 

@@ -7,19 +7,19 @@ import numpy as np
 from AnyQt.QtGui import QColor
 from Orange.data import Table
 
-from ...arrays import Bools, Floats, Ints, dense, largest
-from ...clustering import Clustering, positions_of, shared_counts
-from ...editing import ClusteredDocuments
-from ...errors import InputError
-from ...explore.layout import ClusterMap, lay_out
-from ...explore.overlaps import Intersection, documents_in, intersections
-from ...explore.pulls import pulls
-from ...meaning import SentenceModel, default_model
+from ...base.arrays import Bools, Floats, Ints, dense, largest
+from ...base.clustering import Clustering, positions_of, shared_counts
+from ...base.errors import InputError
+from ...base.progress import Progress
+from ...clusters.editing import ClusteredDocuments
 from ...naming import Profiles, suggest_names
-from ...progress import Progress
-from ...search import Found, hit_spans, search
+from ...naming.quotes import summarize
+from ...review.layout import ClusterMap, lay_out
+from ...review.overlaps import Intersection, documents_in, intersections
+from ...review.pulls import pulls
 from ...tables.building import select_rows
-from ...topics.summaries import summarize
+from ...text.meaning import SentenceModel, default_model
+from ...text.search import Found, hit_spans, search
 from ..common.text_view import HIGHLIGHT, MAX_SHOWN, marked_text, snippet, tint
 from .session import Session, colors_of
 

@@ -15,7 +15,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...model.clusters import Cluster
+from ...clusters.model import Cluster
 from ..common.controls import plain_label
 from ..common.text_view import text_view
 

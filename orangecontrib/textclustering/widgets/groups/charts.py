@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
-from ...arrays import Floats, count_true, largest
-from ...evaluation.groups import MISSING, ByGroup
+from ...base.arrays import Floats, count_true, largest
+from ...review.groups import MISSING, ByGroup
 from ..common.plots import BAR, LINES, LegendPlot, text_color
 from ..common.text_view import snippet
 

@@ -1,0 +1,1 @@
+"""What all other parts share: arrays, errors, limits, progress and threads."""

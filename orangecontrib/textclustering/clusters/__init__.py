@@ -1,0 +1,1 @@
+"""The cluster model: how it places documents, its edits, teaching and storage."""

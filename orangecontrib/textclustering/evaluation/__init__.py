@@ -1,1 +1,0 @@
-"""Scores, grids of runs and grades, for clusterings that may overlap."""

@@ -1,1 +1,0 @@
-"""See where clusters overlap, and why a document is in them."""

@@ -1,1 +1,0 @@
-"""The cluster model: what has been learnt, how it places documents, and its edits."""

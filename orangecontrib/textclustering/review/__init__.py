@@ -1,0 +1,1 @@
+"""Judging clusters and handing them over: scores, sweeps, groups, the workbook and the page."""

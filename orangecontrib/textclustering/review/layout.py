@@ -1,0 +1,142 @@
+"""Lay out a map of clusters: those that share documents lie close, and no labels collide."""
+
+import textwrap
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from ..base.arrays import Floats, Ints, largest
+
+#: The room for a label, in pixels. Whoever draws it must keep it within its width.
+LINE_HEIGHT = 15
+_CHARACTER_WIDTH, _LINE_LENGTH, _MAX_LINES, _GAP = 7, 17, 5, 10
+_LINKS_PER_CLUSTER, _LINKS_TRIED = 2, 5
+_BENDS = np.array([0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.7, -0.7])  # of a line's length
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+@dataclass(frozen=True)
+class Node:
+    """A disc at (x, y), with its label centred below it."""
+
+    x: float
+    y: float
+    radius: float
+    lines: list[str]
+    label_width: float
+
+
+@dataclass(frozen=True)
+class Link:
+    first: int
+    second: int
+    shared: int
+    #: Pixels.
+    width: float
+    #: The control point of its quadratic curve.
+    bend: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class ClusterMap:
+    nodes: list[Node]
+    links: list[Link]
+
+
+def lay_out(names: list[str], shared: Ints, former: Mapping[int, Node] | None = None) -> ClusterMap:
+    """`shared` counts the documents in each two clusters; its diagonal has the sizes.
+
+    Clusters with a `former` node keep its place, if there is still room.
+    """
+    sizes = shared.diagonal()
+    radii = 5 + (32 if len(names) <= 12 else 20) * np.sqrt(sizes / max(sizes.max(), 1))
+    labels = [
+        textwrap.wrap(name, _LINE_LENGTH, max_lines=_MAX_LINES, placeholder="…") or [""]
+        for name in names
+    ]
+    widths = np.array([max(map(_width, lines)) for lines in labels])
+    heights = 2 * radii + LINE_HEIGHT * np.array([len(lines) for lines in labels])
+    boxes = np.column_stack((np.maximum(widths, 2 * radii), heights)) + _GAP
+    wishes, is_old = (
+        _wished_places(shared, boxes),
+        np.isin(np.arange(len(names)), list(former or ())),
+    )
+    for cluster, node in (former or {}).items():
+        wishes[cluster] = node.x, node.y + heights[cluster] / 2 - radii[cluster]
+    gaps = np.where(is_old, -_GAP * 0.9, 0)[:, None]  # a little growth pushes nothing aside
+    centres = _without_collisions(
+        wishes, boxes + gaps, largest(sizes + is_old * sizes.max() * 2, len(sizes))
+    )
+    ys = centres[:, 1] - heights / 2 + radii
+    nodes = list(
+        map(Node, centres[:, 0].tolist(), ys.tolist(), radii.tolist(), labels, widths.tolist())
+    )
+    return ClusterMap(nodes, _links(shared, nodes))
+
+
+def _width(line: str) -> float:
+    wide = sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else 1.3 if c.isupper() else 1 for c in line
+    )
+    return _CHARACTER_WIDTH * (wide + 1)
+
+
+def _links(shared: Ints, nodes: list[Node]) -> list[Link]:
+    """Each cluster's strongest links, of those that can be led past all other clusters."""
+    others, links = shared - np.diag(shared.diagonal()), dict[tuple[int, int], Link]()
+    discs = np.array([(node.x, node.y, node.radius) for node in nodes])
+    for cluster, row in enumerate(others):
+        found = 0
+        for other in largest(row, _LINKS_TRIED).tolist():
+            pair = min(cluster, other), max(cluster, other)
+            if row[other] and found < _LINKS_PER_CLUSTER and (bend := _clear_bend(discs, *pair)):
+                width = 1 + 9 * float(row[other] / others.max())
+                links[pair], found = Link(*pair, int(row[other]), width, bend), found + 1
+    return sorted(links.values(), key=lambda link: -link.shared)
+
+
+def _clear_bend(discs: Floats, first: int, second: int) -> tuple[float, float] | None:
+    """The control point of the straightest curve that touches no third disc."""
+    start, end, third = (
+        discs[first, :2],
+        discs[second, :2],
+        np.delete(discs, [first, second], axis=0),
+    )
+    bends = (start + end) / 2 + _BENDS[:, None] * (end - start)[::-1] * (1, -1)
+    t = np.linspace(0, 1, int(np.linalg.norm(end - start) / 5) + 2)[:, None, None]
+    points = (1 - t) ** 2 * start + 2 * t * (1 - t) * bends + t**2 * end
+    gaps = np.linalg.norm(points[:, :, None] - third[:, :2], axis=3) - third[:, 2]
+    clear = np.flatnonzero((gaps > 7).all(axis=(0, 2)))
+    return (float(bends[clear[0], 0]), float(bends[clear[0], 1])) if len(clear) else None
+
+
+def _wished_places(shared: Ints, boxes: Floats) -> Floats:
+    """Classical scaling of the paths between clusters, spread evenly over a square."""
+    sizes = np.maximum(shared.diagonal(), 1)
+    distances = shortest_path(1.1 - (shared / np.sqrt(np.outer(sizes, sizes))) ** 0.3) ** 2
+    centring = np.eye(len(shared)) - 1 / len(shared)
+    axes = np.linalg.eigh(-centring @ distances @ centring)[1][:, ::-1]
+    places = np.column_stack((axes, axes))[:, :2].round(9)
+    ranks = places.argsort(axis=0, kind="stable").argsort(axis=0, kind="stable")
+    return (ranks / len(shared) - 0.5) * np.sqrt(1.7 * boxes.prod(axis=1).sum())
+
+
+def _without_collisions(wishes: Floats, boxes: Floats, order: Ints) -> Floats:
+    """Put each box at the first free place on a spiral around where it wishes to be."""
+    places = wishes.copy()
+    for done, box in enumerate(order):
+        placed, first = order[:done], 0
+        while True:
+            turns = np.arange(first, first + 200)
+            angles = turns * _GOLDEN_ANGLE
+            tries = wishes[box] + (6 * np.sqrt(turns) * [np.cos(angles), np.sin(angles)]).T
+            apart = np.abs(tries[:, None] - places[placed]) >= (boxes[box] + boxes[placed]) / 2
+            free = np.flatnonzero(apart.any(axis=2).all(axis=1))
+            if len(free):
+                places[box] = tries[free[0]]
+                break
+            first += 200
+    return places

@@ -1,0 +1,139 @@
+"""The documents, and all that follows from their texts alone."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from ..base.arrays import Ints, Rows
+from ..base.errors import InputError
+from ..base.limits import check_texts
+from ..base.memo import Memo, Value
+from ..base.progress import Progress, silent
+from . import TermCounts, Tokens, count_terms, tokenize
+
+_MEMOS: WeakValueDictionary[tuple[str, ...], Memo] = WeakValueDictionary()
+
+
+def digest(text: str) -> bytes:
+    """Eight bytes that stand for a text in any process, even after saving has trimmed it."""
+    return hashlib.blake2b(" ".join(text.split()).encode(errors="replace"), digest_size=8).digest()
+
+
+class Documents:
+    """Texts, with their tokens, terms and keys, each made when it is first asked for.
+
+    Equal texts share all that for as long as one of their `Documents` lives, and so a chain of
+    widgets does nothing twice. Unless `language` is `fixed`, texts that are plainly in another
+    language are read as that.
+    """
+
+    #: False for measurements, whose texts only list their values.
+    are_prose = True
+
+    def __init__(self, texts: Iterable[str], language: str = "en", *, fixed: bool = False) -> None:
+        self.texts: Sequence[str] = [t if isinstance(t, str) else "" for t in check_texts(texts)]
+        self.stated, self.fixed = language, fixed
+
+    @staticmethod
+    def of(texts: "Texts", language: str = "en") -> "Documents":
+        """Lets every public function take plain texts as well."""
+        return texts if isinstance(texts, Documents) else Documents(texts, language)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def language(self) -> str:
+        """The code of the language that the texts are read as."""
+        return self.stated if self.fixed else self.all_tokens().language.code
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What a user should be told about how the texts are read."""
+        return self.all_tokens().notices
+
+    @property
+    def keys(self) -> Ints:
+        """A number for each document that depends on its text alone."""
+
+        def make() -> Ints:
+            return (np.frombuffer(b"".join(map(digest, self.texts)), ">u8") >> 16).astype(np.int64)
+
+        return self._memo.once("keys", None, make)
+
+    def all_tokens(self, progress: Progress = silent) -> Tokens:
+        def make() -> Tokens:
+            return tokenize(self.texts, self.stated, progress, detect=not self.fixed)
+
+        return self._memo.once(("tokens", self.fixed), self.stated, make, progress)
+
+    def ignored(self, progress: Progress = silent) -> frozenset[str]:
+        """Stems that count as stop words in phrases and names."""
+        return frozenset()
+
+    def tokens(self, progress: Progress = silent) -> Tokens:
+        """For phrases and names: with the ignored words as stop words."""
+        tokens, ignored = self.all_tokens(progress), self.ignored(progress)
+        if not ignored:
+            return tokens
+        return self.once("ignoring", None, lambda: tokens.with_stop_words(ignored))
+
+    def counts(self, progress: Progress = silent) -> TermCounts:
+        """How often each document has each term."""
+        tokens = self.all_tokens(progress)
+        progress(1)
+        return self._memo.once("counts", self.language, lambda: count_terms(tokens), progress)
+
+    def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:
+        """The parts of each text, which part is the title, and any tags that came with them."""
+        return [[text] for text in self.texts], None, None
+
+    def columns(self, names: Sequence[str]) -> Rows:
+        """Numbers that came with the documents, as they do in a table."""
+        raise InputError("These clusters were made from a table's columns, not from texts alone.")
+
+    def own_terms(self, progress: Progress = silent) -> TermCounts:
+        """Tokens that came with the documents, as they do in a preprocessed corpus."""
+        raise InputError("These clusters were made after Preprocess Text, and need the same first.")
+
+    def like(self, texts: Sequence[str]) -> "Documents":
+        """Other texts, which get whatever came with these."""
+        return Documents(texts)
+
+    def read_as(self, language: str) -> Self:
+        """The same texts, read just as a fitted model has read its own."""
+        other = copy(self)
+        other._memo, other.texts = self._memo, self.texts
+        stated, tokens = self._memo.kept.get(("tokens", self.fixed), (None, None))
+        if stated != self.stated or tokens.language.code != language:
+            other.stated, other.fixed = language, True
+        return other
+
+    def once(
+        self, slot: Hashable, key: object, make: Callable[[], Value], progress: Progress = silent
+    ) -> Value:
+        """Keep something that depends on nothing but the texts, how they are read, and `key`."""
+        return self._memo.once(
+            slot, (self.stated, self.fixed, self.ignored(progress), key), make, progress
+        )
+
+    @cached_property
+    def own_memo(self) -> Memo:
+        """For what may depend on more than the texts, such as on the table that they are in."""
+        return Memo()
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return _MEMOS.setdefault(tuple(self.texts), Memo())
+
+    def __getstate__(self) -> dict:
+        return {name: value for name, value in vars(self).items() if not name.endswith("_memo")}
+
+
+#: What the public functions take.
+Texts = Iterable[str] | Documents

@@ -1,0 +1,11 @@
+"""Download a sentence model: python -m orangecontrib.textclustering.text.meaning [NAME]"""
+
+import sys
+
+from ...base.errors import InputError
+from .models import ENGLISH, download
+
+try:
+    print(download(sys.argv[1] if len(sys.argv) > 1 else ENGLISH).name, "is on this computer.")
+except InputError as error:
+    sys.exit(f"Error: {error}")

@@ -1,0 +1,89 @@
+"""Search documents: words in any inflection, "quoted phrases", OR, NOT, and ~by meaning."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, unit_rows
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from . import Tokens, find_words
+from .documents import Documents
+from .meaning import SentenceModel, embed
+
+_PIECE = re.compile(r'(-?)(?:["“”„«]([^"“”»]*)["“”»]?|(\S+))')
+#: By meaning, a hit is at least this close to the query, and this share as close as the best,
+#: unless it is surely close.
+_CLOSE, _OF_BEST, _SURELY_CLOSE = 0.25, 0.55, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    hits: Bools
+    #: The stems of each word or phrase that was asked for.
+    phrases: list[tuple[str, ...]]
+    #: (documents,) for a search by meaning.
+    closeness: Floats | None = None
+
+
+def search(
+    documents: Documents,
+    query: str,
+    model: SentenceModel | None = None,
+    progress: Progress = silent,
+) -> Found:
+    """All words must be there, but for those that OR joins. NOT or - rules out what follows it."""
+    if query.lstrip().startswith("~"):
+        return _by_meaning(documents, query.lstrip()[1:], model, progress)
+    if re.search(r"[()]", query) and re.search(r"\b(OR|NOT)\b|-\(", query):
+        raise InputError("A search has no brackets. OR joins the two words beside it.")
+    tokens = documents.all_tokens(progress)
+    needed, phrases, is_or, is_not = list[Bools](), [], False, False
+    for minus, quoted, word in _PIECE.findall(query):
+        if word in ("OR", "NOT", "AND") and not minus:
+            is_or, is_not = is_or or word == "OR", word == "NOT"
+        elif stems := tuple(stem for *_, stem in find_words(quoted or word, tokens.language)):
+            has, is_not = _having(tokens, stems), is_not or bool(minus)
+            phrases += [] if is_not else [stems]
+            needed.append((has != is_not) | (needed.pop() if is_or and needed else False))
+            is_or = is_not = False
+    is_possible = bool(needed) or not query.strip()  # no text has a word that is only signs
+    return Found(np.all([np.full(len(documents), is_possible), *needed], axis=0), phrases)
+
+
+def _having(tokens: Tokens, stems: tuple[str, ...]) -> Bools:
+    own = np.array(tokens.stems, object)[tokens.plain]
+    starts = np.flatnonzero((own == stems[0])[tokens.sequence])
+    for offset, stem in enumerate(stems[1:], 1):
+        starts = starts[(own == stem)[tokens.sequence[starts + offset]]]
+    return np.bincount(tokens.documents_at(starts), minlength=len(tokens)) > 0
+
+
+def _by_meaning(
+    documents: Documents, query: str, model: SentenceModel | None, progress: Progress
+) -> Found:
+    if model is None:
+        raise InputError(
+            "A search by meaning needs clusters or names that were made with a sentence model. "
+            "Choose or download one in Overlapping K-Means."
+        )
+    vectors = embed(model, documents.texts, progress).astype(np.float32)
+    origin = vectors.sum(axis=0) / (len(vectors) + 1)
+    closeness = unit_rows(vectors - origin) @ unit_rows(embed(model, [query]) - origin)[0]
+    closeness *= vectors.any(axis=1) & bool(query.strip())
+    hits = closeness >= np.clip(_OF_BEST * closeness.max(), _CLOSE, _SURELY_CLOSE)
+    by_words = search(documents, query.replace("~", " "))
+    return Found(hits | (by_words.hits & bool(by_words.phrases)), by_words.phrases, closeness)
+
+
+def hit_spans(text: str, found: Found, tokens: Tokens) -> list[tuple[int, int]]:
+    """Where in one text the phrases of a search start and end."""
+    words = find_words(text, tokens.language) if found.phrases else []
+    stems = tuple(stem for *_, stem in words)
+    return [
+        (words[index][0], words[index + len(phrase) - 1][1])
+        for index in range(len(words))
+        for phrase in found.phrases
+        if stems[index : index + len(phrase)] == phrase
+    ]
