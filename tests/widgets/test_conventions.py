@@ -117,7 +117,7 @@ def test_touching_a_control_recomputes_nothing(bench, name):
 
 
 def test_work_is_done_off_the_gui_thread_and_can_be_cancelled(bench, monkeypatch):
-    started, go_on, split = threading.Event(), threading.Event(), tokens._split_at_spaces
+    started, go_on, split = threading.Event(), threading.Event(), tokens.split_at_spaces
 
     def slow_split(*arguments):
         assert threading.current_thread() is not threading.main_thread()
@@ -126,7 +126,7 @@ def test_work_is_done_off_the_gui_thread_and_can_be_cancelled(bench, monkeypatch
         return split(*arguments)
 
     widget = bench.run(OKM, table())
-    monkeypatch.setattr(tokens, "_split_at_spaces", slow_split)
+    monkeypatch.setattr(tokens, "split_at_spaces", slow_split)
     widget.controls.n_clusters.setValue(2)
     bench["input"].Outputs.data.send(table([f"{text} Indeed." for text in TEXTS]))
     wait_for(started.is_set)

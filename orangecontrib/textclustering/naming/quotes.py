@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints, largest
 from ..base.progress import Progress, silent
-from ..text import plain_text, split_sentences, without_formalities
+from ..text import plain_text, split_sentences
 from ..text.documents import Documents
 from ..text.parts_of_speech import Tagger
 from ..text.words import is_term
@@ -75,7 +75,7 @@ def _summaries(
         progress(len(summaries) / len(clusters))
         rows = profiles.most_typical(cluster, _DOCUMENTS)
         prose = (plain_text(texts[row][: 20 * _CHARACTERS]) for row in rows)
-        starts = [without_formalities(text)[:_CHARACTERS] for text in prose]
+        starts = [text[:_CHARACTERS] for text in prose]
         reader = TopicReader.of(tokens.select(rows, _CHARACTERS // 5), CutOff())
         topics = reader.read([[start] for start in starts], tagger=tagger)
         # A topic matters if it is heavy here, and its words set this cluster apart.

@@ -1,19 +1,24 @@
 """Sentences, words, stems and stop words: the only package that knows a language."""
 
-from .answers import non_answers
 from .languages import LANGUAGES, Language, get_language, language_code
-from .letters import without_formalities
 from .markup import plain_text
+from .passages import all_clause_spans, clause_spans
 from .sentences import split_sentences
-from .terms import TermCounts, count_terms
+from .terms import TermCounts, count_terms, non_answers
 from .tokens import Tokens, tokenize
 from .words import find_words
 
+#: Raised whenever any text would get other terms than before. Saved models record it.
+TOKENIZER_VERSION = 3
+
 __all__ = [
     "LANGUAGES",
+    "TOKENIZER_VERSION",
     "Language",
     "TermCounts",
     "Tokens",
+    "all_clause_spans",
+    "clause_spans",
     "count_terms",
     "find_words",
     "get_language",
@@ -22,5 +27,4 @@ __all__ = [
     "plain_text",
     "split_sentences",
     "tokenize",
-    "without_formalities",
 ]

@@ -69,7 +69,7 @@ def find_versions(spellings: list[str], words: Ints, is_term: Bools, is_english:
     `is_term` is for each spelling.
     """
     having = _tester(spellings, words)
-    at = np.flatnonzero(np.array([word[:1].isdigit() for word in spellings])[words])
+    at = np.flatnonzero(np.array([word[:1].isdigit() for word in spellings]).take(words))
     at = at[is_term[words[at - 1]]]
     at = at[~having(at + 1, lambda word: word.lower() in _UNITS or word.lower() in _MONTHS)]
     at = at[having(at - 1, lambda word: _could_have_versions(word.lower(), is_english))]
@@ -89,7 +89,7 @@ def find_letters(spellings: list[str], words: Ints, glued: Bools, is_stop: Bools
     """
     having = _tester(spellings, words)
     is_letter = [len(word) == 1 and ("B" <= word <= "Z" or word in "cr") for word in spellings]
-    at = np.flatnonzero((np.array(is_letter) & ~is_stop)[words])
+    at = np.flatnonzero((np.array(is_letter) & ~is_stop).take(words))
     at = at[~glued[at] & ~having(at - 1, lambda word: word[:1].isdigit())]  # "(C)", "20 C"
     beyond = np.minimum(at + 2, len(words) - 1)
     # "John F. Kennedy". The break that ends a text is not glued, so no other text is looked at.

@@ -23,6 +23,8 @@ def fold(word: str) -> str:
     """A word without the differences that come from typing: case, ligatures, hyphens."""
     if word.isascii() and word.isalnum():
         return word.lower()
+    if word.isascii():
+        return word.lower().replace(".", "").replace("-", "")
     return unicodedata.normalize("NFKC", word).casefold().translate(_SAME_HOWEVER_TYPED)
 
 
@@ -41,6 +43,8 @@ class Language:
     links: str = ""
     #: Words that join the next with an apostrophe, as in "l'énergie".
     elisions: str = ""
+    #: Words that open a new clause, by adding to the one before or by contrasting with it.
+    conjunctions: str = ""
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -99,84 +103,95 @@ def _restore_vowel_harmony(word: str) -> str:
 LANGUAGES = {
     language.code: language
     for language in (
-        Language("ar", "Arabic", "arabic"),
-        Language("hy", "Armenian", "armenian"),
-        Language("eu", "Basque", "basque"),
-        Language("bn", "Bengali"),
-        Language("bg", "Bulgarian"),
+        Language("ar", "Arabic", "arabic", conjunctions="و لكن ولكن لكنه لكنها"),
+        Language("hy", "Armenian", "armenian", conjunctions="և բայց սակայն իսկ"),
+        Language("eu", "Basque", "basque", conjunctions="eta baina ordea"),
+        Language("bn", "Bengali", conjunctions="এবং কিন্তু তবে"),
+        Language("bg", "Bulgarian", conjunctions="и но обаче въпреки"),
         Language(
             "ca", "Catalan", "catalan",
             articles="el la els les l' un una del dels",
             links="de d' del dels la l' les i",
             elisions="d' l' m' n' s' t'",
+            conjunctions="i però també tanmateix",
         ),
         Language("zh", "Chinese"),
-        Language("hr", "Croatian", "serbian"),
-        Language("cs", "Czech", "czech"),
-        Language("da", "Danish", "danish", links="af og"),
+        Language("hr", "Croatian", "serbian", conjunctions="i ali također međutim iako"),
+        Language("cs", "Czech", "czech", conjunctions="a ale také však ačkoli"),
+        Language("da", "Danish", "danish", links="af og", conjunctions="og men også selvom"),
         Language(
             "nl", "Dutch", "dutch",
             articles="de het een deze", links="van de het en",
+            conjunctions="en maar ook echter hoewel",
         ),
         Language(
             "en", "English", "english",
             articles="the a an its their his our your my", links="of and for the",
+            conjunctions="and but also however although",
         ),
-        Language("eo", "Esperanto", "esperanto", articles="la", links="de la kaj"),
-        Language("et", "Estonian", "estonian"),
-        Language("fi", "Finnish", "finnish"),
+        Language(
+            "eo", "Esperanto", "esperanto", articles="la", links="de la kaj",
+            conjunctions="kaj sed ankaŭ tamen kvankam",
+        ),
+        Language("et", "Estonian", "estonian", conjunctions="ja ning aga kuid kuigi"),
+        Language("fi", "Finnish", "finnish", conjunctions="ja mutta myös vaikka"),
         Language(
             "fr", "French", "french",
             articles="le la les l' un une des du au aux cette cet ces son sa ses leurs mon ma mes"
             " notre nos votre vos",
             links="de d' du des à au aux en la l' et sur",
             elisions="c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
+            conjunctions="et mais cependant toutefois pourtant",
         ),
         Language(
             "de", "German", "german",
             articles="der die das den dem des ein eine einen einem einer eines im am zum zur vom",
             links="der des und für von im",
+            conjunctions="und aber sondern jedoch allerdings außerdem obwohl",
         ),
-        Language("el", "Greek", "greek"),
-        Language("he", "Hebrew"),
-        Language("hi", "Hindi", "hindi"),
-        Language("hu", "Hungarian", "hungarian"),
-        Language("id", "Indonesian", "indonesian"),
-        Language("ga", "Irish", "irish"),
+        Language("el", "Greek", "greek", conjunctions="και αλλά όμως επίσης"),
+        Language("he", "Hebrew", conjunctions="אבל אך אולם וגם"),
+        Language("hi", "Hindi", "hindi", conjunctions="और लेकिन मगर परंतु हालांकि"),
+        Language("hu", "Hungarian", "hungarian", conjunctions="és de azonban viszont bár"),
+        Language("id", "Indonesian", "indonesian", conjunctions="dan tapi tetapi namun meskipun"),
+        Language("ga", "Irish", "irish", conjunctions="agus ach"),
         Language(
             "it", "Italian", "italian",
             articles="il lo la i gli le l' un uno una un' del della dei degli delle dell' al alla"
             " nel nella",
             links="di d' del della dei degli delle dell' e",
             elisions="c' d' l' un' all' dall' dell' nell' sull' quest' quell'",
+            conjunctions="e ed ma però inoltre tuttavia sebbene",
         ),
         Language("ja", "Japanese"),
-        Language("ko", "Korean"),
-        Language("lv", "Latvian"),
-        Language("lt", "Lithuanian", "lithuanian"),
-        Language("no", "Norwegian", "norwegian", links="av og"),
-        Language("fa", "Persian", "persian"),
-        Language("pl", "Polish", "polish"),
+        Language("ko", "Korean", conjunctions="그리고 하지만 그러나 그런데"),
+        Language("lv", "Latvian", conjunctions="un bet tomēr"),
+        Language("lt", "Lithuanian", "lithuanian", conjunctions="ir bet tačiau nors"),
+        Language("no", "Norwegian", "norwegian", links="av og", conjunctions="og men også"),
+        Language("fa", "Persian", "persian", conjunctions="و اما ولی اگرچه"),
+        Language("pl", "Polish", "polish", conjunctions="i oraz ale także jednak chociaż"),
         Language(
             "pt", "Portuguese", "portuguese",
             articles="o a os as um uma do da dos das no na nos nas ao",
             links="de do da dos das e",
+            conjunctions="e mas também porém contudo embora",
         ),
-        Language("ro", "Romanian", "romanian"),
-        Language("ru", "Russian", "russian", links="и"),
-        Language("st", "Sesotho", "sesotho"),
-        Language("sk", "Slovak"),
-        Language("sl", "Slovenian"),
+        Language("ro", "Romanian", "romanian", conjunctions="și şi dar însă totuși deși"),
+        Language("ru", "Russian", "russian", links="и", conjunctions="и а но также однако хотя"),
+        Language("st", "Sesotho", "sesotho", conjunctions="empa"),
+        Language("sk", "Slovak", conjunctions="a ale tiež však hoci"),
+        Language("sl", "Slovenian", conjunctions="in ampak vendar toda čeprav"),
         Language(
             "es", "Spanish", "spanish",
             articles="el la los las un una del al su sus",
             links="de del la los las y",
+            conjunctions="y pero sino también además aunque",
         ),
-        Language("sv", "Swedish", "swedish", links="av och"),
+        Language("sv", "Swedish", "swedish", links="av och", conjunctions="och men också dessutom"),
         Language("th", "Thai"),
-        Language("tr", "Turkish", "turkish", links="ve"),
-        Language("uk", "Ukrainian"),
-        Language("vi", "Vietnamese"),
+        Language("tr", "Turkish", "turkish", links="ve", conjunctions="ve ama fakat ancak ayrıca"),
+        Language("uk", "Ukrainian", conjunctions="і й а але також однак проте хоча"),
+        Language("vi", "Vietnamese", conjunctions="và nhưng"),
     )
 }  # fmt: skip
 

@@ -40,7 +40,7 @@ def find_negations(
         found = reached & is_word[sequence[positions]]
         return step * (found.argmax(axis=1) + 1) * found.any(axis=1)
 
-    at = np.flatnonzero((leads | trails | is_half)[sequence])
+    at = np.flatnonzero((leads | trails | is_half).take(sequence))
     positions, reached = walk(at, -1, _GAP)
     at = at[~is_half[sequence[at]] | (reached & is_helper[sequence[positions]]).any(axis=1)]
     ahead = nearest_word(at, 1) * (leads | is_half)[sequence[at]]

@@ -28,6 +28,11 @@ def is_english_word(word: str) -> bool:
     return word in lexicon or word.lower() in lexicon or word.title() in lexicon
 
 
+def is_common_english_word(word: str) -> bool:
+    """Whether the lexicon has a word in lower case, and not as a proper name."""
+    return not _english()[0].get(word.lower(), "NNP").startswith("NNP")
+
+
 def english_tag(word: str) -> str:
     """The Penn tag that a word most often has; for an unknown word, a guess from its ending."""
     lexicon, parser = _english()

@@ -8,7 +8,6 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Ints
-from .answers import non_answers
 from .copies import counted_texts
 from .tokens import Tokens
 
@@ -73,6 +72,11 @@ class TermCounts:
         return (self.matrix @ move).sorted_indices()
 
 
+def non_answers(tokens: Tokens) -> Bools:
+    """(texts,) those that only decline to answer, or are passages of such. Empty ones do not."""
+    return tokens.in_non_answer[tokens.offsets[:-1]]
+
+
 def count_terms(tokens: Tokens) -> TermCounts:
     """The terms of texts. "No comment" is not about comments, and has `NO_ANSWER` alone."""
     counts, declines = _count_stems(tokens), non_answers(tokens)
@@ -89,9 +93,10 @@ def count_terms(tokens: Tokens) -> TermCounts:
 
 def _count_stems(tokens: Tokens) -> TermCounts:
     """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
-    labels = [word.lower() for word in tokens.usual_spellings]
-    used = np.flatnonzero(tokens.document_frequency)  # a word may occur only negated
-    stems = TermCounts(tokens.counts, tokens.stems, labels).keep(used)
+    used = np.flatnonzero(tokens.document_frequency).tolist()  # a word may occur only negated
+    shown = tokens.usual_spellings
+    keys, labels = [tokens.stems[stem] for stem in used], [shown[stem].lower() for stem in used]
+    stems = TermCounts(tokens.counts[:, used], keys, labels)
     if not tokens.unspaced.any():
         return stems
     pairs = _count_character_pairs(tokens)

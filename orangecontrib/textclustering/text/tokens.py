@@ -1,12 +1,10 @@
 """A corpus as arrays of integers, which weighting, phrases and naming all share."""
 
-import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count, pairwise
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,20 +12,16 @@ import scipy.sparse as sp
 from ..base.arrays import Bools, Ints, ranges
 from ..base.limits import check_texts
 from ..base.progress import Progress, part, silent
+from .answers import find_non_answers
 from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
 from .detection import detect_languages
 from .languages import Language, get_language
-from .letters import without_formalities
-from .markup import plain_text
-from .sentences import LINE_END, opens_sentence
-from .words import STOP_MARK, is_term, is_unspaced, stem_words, word_pattern
+from .passages import find_clauses
+from .pieces import BREAK, cut_into_pieces, positions_in, split_at_spaces
+from .speakers import find_speakers
+from .words import STOP_MARK, is_term, is_unspaced, stem_words
 
-#: The id, as a spelling and as a stem, of what no phrase crosses: punctuation, the end of a
-#: sentence, the end of a text.
-BREAK = 0
-#: Most chunks are a number, or a word too long for an abbreviation, and need no full pattern.
-_SIMPLE_CHUNK = re.compile(r"([a-zA-Z]{5,}|[0-9]+(?:[.,][0-9]+)*)([.,]?)")
 _BATCH = 20_000  # words between two calls of the progress callback
 _OF_STEMS = ("is_negated", "is_version", "is_negator")
 
@@ -65,6 +59,15 @@ class Tokens:
     to_negator: Ints
     #: (texts + 1,) where each text starts in `words`.
     offsets: Ints
+    #: (clauses + 1,) where each clause starts in `words`. Every text starts one.
+    clauses: Ints
+    #: (clauses,) which clauses end a sentence.
+    ends_sentence: Bools
+    #: (tokens,) the words of the texts that only decline to answer.
+    in_non_answer: Bools
+    #: If the texts are the turns of a transcript, the stems of its speakers. These depend on all
+    #: the texts, so they are still terms: a fit should leave them out of its vocabulary.
+    speakers: frozenset[str] = frozenset()
     #: Other languages that some of the texts are in.
     other_languages: tuple[Language, ...] = ()
     #: Whether those are more than a few stray texts.
@@ -78,7 +81,7 @@ class Tokens:
     @cached_property
     def sequence(self) -> Ints:
         """(tokens,) the stem of every word."""
-        return self.stem_of[self.words]
+        return self.stem_of.take(self.words)
 
     @property
     def negated(self) -> Bools:
@@ -137,7 +140,7 @@ class Tokens:
         return self.spell(start - before, before), self.spell(start, length), self.spell(end, after)
 
     def select(self, documents: Ints, max_words: int | None = None) -> "Tokens":
-        """Some of the texts, or just their first words, with the same spellings and stems."""
+        """Some of the texts, or just their first words. Each becomes a single clause."""
         lengths = np.diff(self.offsets)[documents]
         if max_words is not None:
             lengths = np.minimum(lengths, max_words + 1)
@@ -147,10 +150,37 @@ class Tokens:
         words[offsets[1:] - 1] = BREAK
         glued, to_negator = self.glued[positions], self.to_negator[positions]
         to_negator[offsets[1:] - 1] = 0
-        some = replace(self, words=words, glued=glued, to_negator=to_negator, offsets=offsets)
+        return self._with(
+            words=words,
+            glued=glued,
+            to_negator=to_negator,
+            in_non_answer=self.in_non_answer[positions],
+            offsets=offsets,
+            clauses=offsets,
+            ends_sentence=np.ones(len(lengths), bool),
+        )
+
+    def split(self, offsets: Ints) -> "Tokens":
+        """The same words, with passages for texts. `offsets` are some of `clauses`, both ends too.
+
+        A passage that stops before a conjunction gets a BREAK, so positions in `words` change.
+        """
+        at = offsets[1:][self.words[offsets[1:] - 1] != BREAK]
+        return self._with(
+            words=np.insert(self.words, at, BREAK),
+            glued=np.insert(self.glued, at, False),
+            to_negator=np.insert(self.to_negator, at, 0),
+            in_non_answer=np.insert(self.in_non_answer, at, self.in_non_answer[at - 1]),
+            offsets=offsets + np.searchsorted(at, offsets, side="right"),
+            clauses=self.clauses + np.searchsorted(at, self.clauses, side="right"),
+        )
+
+    def _with(self, **arrays: Any) -> "Tokens":
+        """Other words, with the same spellings and stems."""
+        other = replace(self, **arrays)
         # These go through all stems, and would cost more than a few texts do.
-        vars(some).update({name: getattr(self, name) for name in _OF_STEMS})
-        return some
+        vars(other).update({name: getattr(self, name) for name in _OF_STEMS})
+        return other
 
     def with_stop_words(self, stems: Collection[str]) -> "Tokens":
         """The same texts, with more stems counted as stop words."""
@@ -164,8 +194,9 @@ class Tokens:
 
         What is said to be missing also counts plainly: "no parking" is about parking.
         """
-        counts = self.tally(np.flatnonzero(self.is_term[self.sequence]), None, len(self.stems))
-        at = np.flatnonzero((self.is_negated & self.is_term)[self.sequence])
+        counts = self.tally(np.flatnonzero(self.is_term.take(self.sequence)), None, len(self.stems))
+        is_negated_term = self.is_negated & self.is_term & self.is_term[self.plain]
+        at = np.flatnonzero(is_negated_term.take(self.sequence))
         negators = self.language.negators
         lacking = self.among(f"{negators.lacking} {negators.of}")
         negator = (at + self.to_negator[at]).clip(max=len(self.words) - 1)
@@ -204,130 +235,50 @@ def tokenize(
     With `detect`, texts that are plainly in another language than `language` are read as that
     language, with a notice.
     """
-    chunks, chunk_ids, chunk_offsets = _split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
+    chunks = split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
     progress(0.6)
     stated = get_language(language)
     main, others, share = stated, list[Language](), 0.0
     if detect:
-        main, others, share = detect_languages(chunks, chunk_ids, chunk_offsets, stated)
+        main, others, share = detect_languages(*chunks, stated)
 
-    # A corpus has far fewer distinct chunks than chunks, so each is cut into words just once.
-    pieces = _cut_chunks(chunks, main, part(progress, 0.65, 0.8))
-    spellings = sorted({"", *chain.from_iterable(pieces)})
-    words, glued, offsets = _expand(pieces, spellings, chunk_ids, chunk_offsets, progress)
-    words, glued, offsets = _break_after_abbreviations(words, glued, offsets, spellings, main)
+    pieces = cut_into_pieces(chunks, main, part(progress, 0.65, 0.85))
+    spellings = pieces.spellings
+    clauses, ends_sentence = find_clauses(pieces)
+    speakers = find_speakers(pieces, main)
 
     stemmed = [""]
     for start in range(1, len(spellings), _BATCH):
         progress(0.85 + 0.15 * start / len(spellings))
         stemmed += stem_words(spellings[start : start + _BATCH], main)
-    stems = sorted(set(stemmed))
+    stems = sorted(dict.fromkeys(stemmed))  # nearly in order already, unlike a set
     tokens = Tokens(
         language=main,
         spellings=spellings,
         labels=spellings,
         stems=stems,
         plain=np.arange(len(stems)),
-        stem_of=_positions(stemmed, stems),
+        stem_of=positions_in(stems, stemmed),
         in_capitals=np.array([word.isupper() for word in spellings]),
         is_stop=np.array([stem.startswith(STOP_MARK) for stem in stems]),
         is_term=np.array(
             [is_term(stem) and not (stem < ":" and is_amount(stem)) for stem in stems]
         ),
         unspaced=np.array([is_unspaced(stem) for stem in stems]),
-        words=words,
-        glued=glued,
-        to_negator=np.zeros(len(words), np.int8),
-        offsets=offsets,
+        words=pieces.words,
+        glued=pieces.glued,
+        to_negator=np.zeros(len(pieces.words), np.int8),
+        offsets=pieces.offsets,
+        clauses=clauses,
+        ends_sentence=ends_sentence,
+        in_non_answer=np.repeat(find_non_answers(pieces, main), np.diff(pieces.offsets)),
+        speakers=frozenset(stemmed[word] for word in speakers.of_corpus),
         other_languages=tuple(others),
         is_mixed=share >= 0.05,
         notices=_language_notices(stated, main, others),
     )
     progress(1)
-    return read_in_context(tokens)
-
-
-def _split_at_spaces(texts: Sequence[str], progress: Progress) -> tuple[list[str], Ints, Ints]:
-    """The distinct chunks between spaces, the chunks of all texts as ids, and the offsets."""
-    ids: dict[str, int] = defaultdict(count().__next__)
-    batches, batch, lengths = [], list[int](), [0]
-    for row, text in enumerate(texts):
-        prose = without_formalities(plain_text(text))
-        if "\n" in prose or not prose.isascii():
-            prose = LINE_END.sub(" . ", prose)
-        chunks = prose.split()
-        chunks.append(".")
-        batch.extend(map(ids.__getitem__, chunks))
-        lengths.append(len(chunks))
-        if len(batch) > _BATCH:
-            progress(row / len(texts))
-            batches.append(np.array(batch, np.int32))
-            batch.clear()
-    batches.append(np.array(batch, np.int32))
-    return list(ids), np.concatenate(batches), np.cumsum(lengths)
-
-
-def _cut_chunks(chunks: list[str], language: Language, progress: Progress) -> list[tuple[str, ...]]:
-    """The words of each chunk, with "" for punctuation."""
-    find_all = word_pattern(language.elisions).findall
-
-    def cut(chunk: str) -> tuple[str, ...]:
-        simple = _SIMPLE_CHUNK.fullmatch(chunk)
-        if simple is None:
-            return tuple(find_all(chunk))
-        return (simple[1], "") if simple[2] else (chunk,)
-
-    pieces: list[tuple[str, ...]] = []
-    for start in range(0, len(chunks), _BATCH):
-        progress(start / len(chunks))
-        pieces += [
-            (chunk,) if chunk.isascii() and chunk.isalnum() else cut(chunk)
-            for chunk in chunks[start : start + _BATCH]
-        ]
-    return pieces
-
-
-def _expand(
-    pieces: list[tuple[str, ...]],
-    spellings: list[str],
-    chunk_ids: Ints,
-    chunk_offsets: Ints,
-    progress: Progress,
-) -> tuple[Ints, Bools, Ints]:
-    """Replace every chunk by its words."""
-    sizes = np.array([len(piece) for piece in pieces], np.int32)
-    firsts = np.cumsum(sizes) - sizes
-    piece_words = _positions(chain.from_iterable(pieces), spellings)
-    piece_glued = np.ones(len(piece_words), bool)
-    piece_glued[firsts[sizes > 0]] = False
-    words, glued, lengths = [piece_words[:0]], [piece_glued[:0]], [np.zeros(1, np.int64)]
-    for first, last in pairwise([*range(0, len(chunk_offsets) - 1, 2000), len(chunk_offsets) - 1]):
-        progress(0.8)
-        bounds = chunk_offsets[first : last + 1]
-        batch = chunk_ids[bounds[0] : bounds[-1]]
-        positions = ranges(firsts[batch], sizes[batch])
-        words.append(piece_words[positions])
-        glued.append(piece_glued[positions])
-        lengths.append(np.add.reduceat(sizes[batch], bounds[:-1] - bounds[0]))
-    return np.concatenate(words), np.concatenate(glued), np.cumsum(np.concatenate(lengths))
-
-
-def _break_after_abbreviations(
-    words: Ints, glued: Bools, offsets: Ints, spellings: list[str], language: Language
-) -> tuple[Ints, Bools, Ints]:
-    """Put a break where the full stop of an abbreviation also ends a sentence."""
-    after = 1 + np.flatnonzero(np.array([word.endswith(".") for word in spellings])[words])
-    openers = [
-        word for word in np.unique(words[after]) if opens_sentence(spellings[word], language)
-    ]
-    ends = after[np.isin(words[after], openers)]
-    moved = offsets + np.searchsorted(ends, offsets)
-    return np.insert(words, ends, BREAK), np.insert(glued, ends, True), moved
-
-
-def _positions(items: Iterable[str], vocabulary: list[str]) -> Ints:
-    index = {item: position for position, item in enumerate(vocabulary)}
-    return np.array([index[item] for item in items], np.int32)
+    return read_in_context(tokens, speakers.positions)
 
 
 def _language_notices(stated: Language, main: Language, others: list[Language]) -> tuple[str, ...]:

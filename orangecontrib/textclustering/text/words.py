@@ -7,17 +7,42 @@ import regex
 
 from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
 from .languages import Language, fold, get_language
+from .markup import traced_text
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
 # pairs of neighbours then stand in for a dictionary.
 _UNSPACED = r"[\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}--[\p{{Hiragana}}\p{{Katakana}}ー]]"
 _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*"
-_ADDRESS = (
-    r"(?i:(?:https?|ftp)://|www\.)[!-~]+"
-    r"|[-+.a-zA-Z0-9_]{1,64}@[-a-zA-Z0-9]+\.[-.a-zA-Z0-9]+"
-    r"|(?:[-a-zA-Z0-9]{2,63}\.){1,4}(?i:(?:com|org|net|edu|gov|io|uk)\b|[a-z]{2,6}/)[!-~]*"
+_GENERIC_DOMAINS = "com|org|net|edu|gov|io|info"
+# Only those with which addresses are common: "node.js/react" and "late.no/few" are words.
+_COUNTRY_DOMAINS = (
+    "ar|au|br|ca|ch|cn|co|cz|de|dk|es|eu|fi|fr|gl|gr|hu|ie|il|jp|kr|ly|mx|nl|nz|pl|pt|ro|ru|se|si"
+    "|sk|tr|tv|tw|ua|uk|za"
 )
+_DOMAINS = f"{_GENERIC_DOMAINS}|{_COUNTRY_DOMAINS}"
+_LABEL = r"[-a-z0-9]{1,63}\."
+# An address has a scheme, "www", an @, a path or a subdomain. It leaves a last stop to its text.
+_ADDRESS = (
+    r"(?:(?i:(?:https?|ftp)://|www\.)[!-~]+"
+    r"|[-+.a-zA-Z0-9_]{1,64}@[-a-zA-Z0-9]+\.[-.a-zA-Z0-9]+"
+    rf"|(?:{_LABEL}){{1,4}}(?:{_DOMAINS})/[!-~]*"
+    rf"|(?i:(?:{_LABEL}){{1,4}}[a-z]{{2,6}})/[-_a-zA-Z0-9]{{0,63}}[/?=0-9][!-~]*"
+    rf"|(?:{_LABEL}){{2,4}}(?:{_GENERIC_DOMAINS})\b"
+    r")(?<![.,;!?)])"
+)
+#: A bare domain is a name: "Booking.com", "ASP.NET", "amazon.co.uk", but not "slow.Net result".
+_DOMAIN_NAME = (
+    rf"(?![a-z]+\.[A-Z][a-z])[a-zA-Z0-9][-a-zA-Z0-9]{{1,62}}"
+    rf"\.(?i:com?\.(?:{_COUNTRY_DOMAINS})|com|org|net|edu|gov|io)\b"
+)
+# Symbols before U+2600, such as © and ™, are emoji only if a selector says so.
+_PICTURE = (
+    r"(?:[\p{Emoji_Presentation}[\p{Extended_Pictographic}--[\x00-\u25ff]]]"
+    r"|\p{Extended_Pictographic}\ufe0f)[\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
+)
+_EMOJI = rf"\p{{Regional_Indicator}}{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*"
+_EMOJI_STYLE = regex.compile(r"\ufe0f|(?<=.)\p{Emoji_Modifier}")
 #: Words whose full stop ends no sentence: "U.S.", "e.g.", "Dr.".
 ABBREVIATION = (
     r"(?:[\p{Lu}\p{Ll}]\.){2,8}(?![\p{L}\p{N}])|(?i:mrs?|ms|dr|prof|st|sen|gov|mme|vs)\.(?!\S)"
@@ -33,9 +58,16 @@ _SPECIAL_WORDS = (
     r"(?i:n/a)\b",
     "ไม่",  # Thai "not"
     f"[{_SIGNS}]",
+    _DOMAIN_NAME,
+    _EMOJI,
 )
 #: In any language: the mark of a repost, and of an empty answer.
 _MARKS = ("rt", "n/a")
+#: The sounds of speech, as transcripts spell them. Not "er" or "mm", which are also words.
+_HESITATIONS = frozenset(
+    "uh uhh uhm um umm erm hm hmm mhm mmhm mmhmm uhhuh äh ähm öhm ehm euh heu эм ээ".split()
+)
+_is_emoji = regex.compile(_EMOJI, regex.V1).match
 _is_version = re.compile(r"[a-zA-Z]+\d+(?:\.\d+)+").fullmatch
 _has_letter = regex.compile(r"\p{L}").search
 
@@ -68,10 +100,20 @@ def word_pattern(elisions: str, plain: bool = False) -> regex.Pattern[str]:
 def stem_words(words: list[str], language: Language) -> list[str]:
     """The stem of each word as it is spelt in a text. Stems of stop words start with a mark."""
     folded = [fold(word) or word for word in words]
-    return [
-        STOP_MARK + word if _is_stop_word(word, language) else _mended(spelling, word, stem)
-        for spelling, word, stem in zip(words, folded, language.stem(folded), strict=True)
-    ]
+    stems = []
+    for spelling, word, stem in zip(words, folded, language.stem(folded), strict=True):
+        is_sound = word in _HESITATIONS and is_hesitation(spelling, language)
+        if is_sound or _is_stop_word(word, language):
+            stems.append(STOP_MARK + word)
+        else:
+            stems.append(_mended(spelling, word, stem))
+    return stems
+
+
+def is_hesitation(word: str, language: Language) -> bool:
+    """Whether a word is a sound such as "um". "UM" is an acronym, and in German "um" is a word."""
+    folded = fold(word)
+    return folded in _HESITATIONS and not word.isupper() and folded not in language.stop_words
 
 
 @cache
@@ -82,6 +124,8 @@ def vague_stems(code: str) -> frozenset[str]:
 
 
 def _mended(spelling: str, folded: str, stem: str) -> str:
+    if not spelling.isascii() and is_emoji(spelling):
+        return _emoji_stem(spelling)
     if len(stem) == 1 < len(folded):  # Turkish "iyi" is more than "i"
         return folded if folded.isalpha() else stem
     if spelling.isascii() and (spelling.isalnum() or spelling[0].isdigit()):
@@ -91,6 +135,12 @@ def _mended(spelling: str, folded: str, stem: str) -> str:
     if _is_version(spelling):  # "v2.1" is not "v21"
         return spelling.lower()
     return kana_stem(stem) if is_kana(stem) else stem
+
+
+def _emoji_stem(emoji: str) -> str:
+    """A thumb is one term in every skin tone, and a heart with or without its selector."""
+    bare = _EMOJI_STYLE.sub("", emoji)
+    return str(bare if is_emoji(bare) else bare[0] + "\ufe0f")
 
 
 def _is_stop_word(folded: str, language: Language) -> bool:
@@ -107,19 +157,28 @@ def is_unspaced(word: str) -> bool:
     return not word.isascii() and bool(_is_unspaced(word))
 
 
+def is_emoji(word: str) -> bool:
+    """Whether a word or stem is an emoji."""
+    return not word.isascii() and bool(_is_emoji(word))
+
+
 def is_term(stem: str) -> bool:
     """Whether a stem can carry a subject: stop words, numbers and single letters cannot."""
     if stem.startswith(STOP_MARK) or not (stem.isalpha() or _has_letter(stem)):
-        return False
+        return is_emoji(stem)
     return len(stem) > 1 or stem >= "\u0900"  # from here on, one character is a syllable
 
 
 def find_words(text: str, language: Language) -> list[tuple[int, int, str]]:
-    """The start, end and stem of each word of one text, for highlighting it.
+    """The start, end and stem of each word of a text as it was given, for highlighting it.
 
     The stems are plain: those of `Tokens.plain`.
     """
-    matches = [match for match in word_pattern(language.elisions).finditer(text) if match[1]]
+    prose, starts, ends = traced_text(text)
+    matches = [match for match in word_pattern(language.elisions).finditer(prose) if match[1]]
     stems = stem_words([match[1] for match in matches], language)
-    found = zip(matches, stems, strict=True)
-    return [(match.start(), match.end(), stem) for match, stem in found if stem]
+    return [
+        (int(starts[match.start()]), int(ends[match.end() - 1]), stem)
+        for match, stem in zip(matches, stems, strict=True)
+        if stem
+    ]

@@ -12,7 +12,7 @@ from ...base.arrays import Floats
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, silent
-from .. import plain_text, without_formalities
+from .. import plain_text
 from .models import SentenceModel
 
 _WINDOW = 126  # tokens, as many as these models were trained on
@@ -62,7 +62,7 @@ class _Encoder:
 
     def _vector(self, text: str) -> Floats:
         """One text at a time: an 8-bit model scales by the batch, so companions would change it."""
-        prose = " ".join(without_formalities(plain_text(text[:_MAX_CHARACTERS])).split())
+        prose = " ".join(plain_text(text[:_MAX_CHARACTERS]).split())
         first, *ids, last = self.tokenizer.encode(prose, padding=None, truncation=None).ids
         starts = np.arange(0, max(len(ids), 1), _WINDOW)
         if len(starts) > _WINDOWS:
