@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import chardet
 import pandas as pd
 import pytest
 from Orange.data import Table
@@ -115,8 +114,6 @@ def test_a_sheet_of_notes_is_passed_over(tmp_path, capsys):
     ],
 )
 def test_texts_come_back_as_they_were_written(tmp_path, encoding, text):
-    if encoding == "cp1250" and int(chardet.__version__.split(".")[0]) < 6:
-        pytest.skip("this chardet knows no Central European encoding")
     texts = [f"{text} {row}" for row in range(30)]
     path = save(tmp_path / "a.csv", [["id", "comment"], *enumerate(texts)], ";", encoding, "\r\n")
     assert list(read_table(path).get_column("comment")) == texts

@@ -3,7 +3,9 @@
 SCREENSHOTS names another folder, and DARK=1 uses the dark theme.
 """
 
+import csv
 import os
+import tempfile
 import time
 from pathlib import Path
 
@@ -51,6 +53,32 @@ def shoot_canvas(workflow: Workflow, name: str) -> None:
     painter.end()
     scene.clear_scene()
     save(image, name)
+
+
+def import_picture() -> None:
+    answers = [
+        "The parcel came two days late.",
+        "Friendly staff, but a long queue.",
+        "Too expensive for what you get.",
+        "I could not find a place to park.",
+        "The refund took three weeks.",
+        "Nobody answered the telephone.",
+    ]
+    rows = [
+        ["ResponseId", "StartDate", "Q1", "Q2", "Q3"],
+        ["Response ID", "Start Date", "Your branch", "Your rating", "What should we do better?"],
+        [f'{{"ImportId":"QID{number}"}}' for number in range(5)],
+    ]
+    for row in range(240):
+        date = f"{row % 28 + 1:02}/03/2026"
+        branch = ["North", "South", "Centre"][row % 7 % 3]
+        rows.append([f"{row + 101:05}", date, branch, row * 3 % 5 + 1, answers[row % 6]])
+    with tempfile.TemporaryDirectory() as folder, Workflow() as workflow:
+        path = Path(folder, "customer survey.csv")
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+        workflow.add("Import Texts").open_file(str(path))
+        shoot(workflow, "Import Texts", "import-texts")
 
 
 def explorer_pictures() -> None:
@@ -116,6 +144,7 @@ def main() -> None:
     application.setStyle("fusion")
     if os.environ.get("DARK"):
         application.setPalette(colorthemes["dark"]())
+    import_picture()
     explorer_pictures()
     other_pictures()
     lesson_pictures()

@@ -5,7 +5,7 @@ import io
 import json
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,9 +22,10 @@ from .pipeline import cluster_documents
 from .review.report import Report, export
 from .review.report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
-from .tables.files import read_file, read_table
-from .tables.group_columns import own_cells, read_groups
+from .tables.files import Imported, OpenFile, file_kind, locate
+from .tables.group_columns import read_groups
 from .tables.known_clusters import known_notices, read_known
+from .tables.own_cells import own_cells
 from .tables.texts import choose_text, found_columns
 
 _SAMPLE = "election-tweets-2016"
@@ -40,8 +41,16 @@ def parser() -> argparse.ArgumentParser:
         "file",
         nargs="?",
         default=_SAMPLE,
-        help=f"a table that Orange reads, or a corpus of orange3-text (default: {_SAMPLE})",
+        help=f"a spreadsheet, a CSV file, or a corpus of orange3-text (default: {_SAMPLE})",
     )
+    add("--sheet", default="", metavar="NAME", help="the sheet (default: the one with most text)")
+    add(
+        "--heading-rows",
+        type=int,
+        metavar="N",
+        help="how many rows stand above the data, but for empty ones (default: automatic)",
+    )
+    add("--encoding", default="", metavar="NAME", help="utf-8, cp1250, ... (default: automatic)")
     add("-k", type=int, metavar="N", help="the number of clusters (default: automatic)")
     add(
         "--text",
@@ -102,10 +111,47 @@ def check(options: argparse.Namespace) -> None:
         raise InputError("--group, --full-texts and --title are for an export. Add --export.")
     if options.known and not Path(options.known).is_file():
         raise InputError(f'There is no file "{options.known}".')
-    read = {Path(name).resolve() for name in (options.file, options.known) if name}
+    if options.heading_rows is not None and options.heading_rows < 0:
+        raise InputError("--heading-rows must be 0 or more.")
+    path = locate(options.file)
+    kind = file_kind(path)
+    for option, is_misplaced in (
+        ("--sheet", options.sheet and kind != "workbook"),
+        ("--encoding", options.encoding and kind != "text"),
+        ("--heading-rows", options.heading_rows is not None and kind == "orange"),
+    ):
+        if is_misplaced:
+            raise InputError(f'{option} does not apply to a file like "{path.name}".')
     for name in (options.save, options.export):
-        if name and Path(name).resolve() in read:
+        if is_same_file(name, path) or is_same_file(name, options.known):
             raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
+    for option, name in (("--save", options.save), ("--use", options.use)):
+        if is_same_file(options.export, name):
+            raise InputError(
+                f'--export would overwrite the clusters in "{name}", the file of {option}. '
+                "Give another name."
+            )
+
+
+def is_same_file(first: str | Path | None, second: str | Path | None) -> bool:
+    """Case does not count, since on Windows and macOS it does not tell files apart."""
+    if not first or not second:
+        return False
+    return str(Path(first).resolve()).casefold() == str(Path(second).resolve()).casefold()
+
+
+def note(notices: Iterable[object]) -> None:
+    for notice in notices:
+        print(f"Note: {notice}", file=sys.stderr)
+
+
+def read(
+    name: str, sheet: str = "", heading_rows: int | None = None, encoding: str = ""
+) -> Imported:
+    """Its notes are printed at once, since they may explain an error that follows."""
+    imported = OpenFile.read(locate(name), encoding).imported(sheet, heading_rows)
+    note(imported.notices)
+    return imported
 
 
 def find(
@@ -118,7 +164,7 @@ def find(
         result = ClusteredDocuments.of(saved, documents)
         warn_of([*documents.source.notices, *result.unclustered_notices()])
         return result
-    known = read_table(options.known) if options.known else None
+    known = read(options.known).table if options.known else None
     warn_of([] if known is None else known_notices(known))
     return cluster_documents(
         documents,
@@ -134,8 +180,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
         check(options)
-        data, cells = read_file(options.file)
+        data = read(options.file, options.sheet, options.heading_rows, options.encoding).table
         groups = read_groups(data, options.group) if options.group else None
+        note(groups.notices if groups else ())
         saved = read_model(Path(options.use)) if options.use else None
         columns = options.text or found_columns(data, saved.text_columns if saved else ())
         source = choose_text(data, columns, options.language)
@@ -159,7 +206,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             report = Report.of(
                 options.title or f"Clusters of {data.name}", clustering, method, silent
             )
-            report = replace(report, groups=groups, columns=cells or own_cells(data))
+            report = replace(report, groups=groups, columns=own_cells(data))
             export(report, options.export, options.full_texts)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
@@ -167,8 +214,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
     print(f"Text: {documents.description}", file=sys.stderr)
-    for notice in notices:
-        print(f"Note: {notice.message}", file=sys.stderr)
+    note(notice.message for notice in notices)
     print(as_json(clustering) if options.json else as_text(clustering))
     return 0
 

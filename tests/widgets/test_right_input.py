@@ -113,7 +113,7 @@ def test_a_file_that_orange_parts_at_spaces_gets_the_real_cause(bench):
     rows = [line.split(" ") for line in lines]
     said = messages(bench.run(OKM, CSVReader.data_table(rows)))
     assert 'separator is ","' in said
-    assert "CSV File Import" in said
+    assert "Import Texts" in said
 
 
 def test_grades_outlive_a_small_change_but_not_another_corpus(bench):

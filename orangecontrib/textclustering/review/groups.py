@@ -1,31 +1,23 @@
 """Who says what, and when: how clusters differ between groups of documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 from scipy import stats
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.clustering import Clustering
 from ..base.errors import InputError
+from .bins import date_range_name, number_ranges, outlying_times, time_periods
+from .fisher import fisher_p_values
 
 MISSING = "(missing)"
 MAX_GROUPS = 1000
 #: The expected share of the marked differences that are chance (Benjamini and Hochberg 1995).
 LEVEL = 0.05
-_MOST_PERIODS, _MOST_VALUES, _RANGES = 36, 11, 5
 _FEWEST = 10  # documents
-_PERIODS = {
-    "h": "%Y-%m-%d %H:00",
-    "D": "%Y-%m-%d",
-    "W": "week of %Y-%m-%d",
-    "M": "%Y-%m",
-    "Q": "",
-    "Y": "%Y",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +30,10 @@ class Groups:
     labels: Ints
     #: (documents,) for a number.
     values: Floats | None = None
+    #: What the user should be told about how the column was read.
+    notices: tuple[str, ...] = ()
+    #: For a time: the names of the groups that follow each other. They come first.
+    periods: tuple[str, ...] = ()
 
     @classmethod
     def of_categories(
@@ -54,39 +50,42 @@ class Groups:
 
     @classmethod
     def of_numbers(cls, title: str, values: Floats) -> "Groups":
-        """A group for each value, as of a rating; or else five ranges of about equal size."""
-        values = np.where(np.isfinite(values), values, np.nan)
-        known = values[~np.isnan(values)]
-        lowest = highest = np.unique(known)
-        if len(lowest) > _MOST_VALUES:
-            lowest = np.unique(np.quantile(known, np.arange(_RANGES) / _RANGES, method="lower"))
-            highest = highest[np.append(np.searchsorted(highest, lowest[1:]) - 1, -1)]
-        names = [
-            f"{a:.6g}" if a == b else f"{a:.6g} to {b:.6g}"
-            for a, b in zip(lowest, highest, strict=True)
-        ]
-        codes = np.where(np.isnan(values), np.nan, np.searchsorted(lowest, values, "right") - 1)
-        groups = cls.of_categories(title, names, codes)
-        return cls(title, "number", groups.names, groups.labels, values)
+        """A group for each value, as of a rating; or else about five ranges of like size."""
+        known = np.isfinite(values)
+        codes = np.full(len(values), np.nan)
+        names, codes[known] = number_ranges(values[known])
+        groups = cls.of_categories(title, names, codes, "number")
+        return replace(groups, values=np.where(known, values, np.nan))
 
     @classmethod
     def of_times(cls, title: str, seconds: Floats) -> "Groups":
-        """By the shortest of hour, day, week, month, quarter and year that gives few periods."""
-        known = np.isfinite(seconds)
-        if not known.any():
-            return cls.of_categories(title, [], seconds * np.nan, "time")
-        times = pd.DatetimeIndex(seconds[known].astype("int64").astype("datetime64[s]"))
-        units = list(_PERIODS)[int(not (seconds[known] % 86400).any()) :]
-        ranges = (pd.period_range(times.min(), times.max(), freq=unit) for unit in units)
-        unit, periods = next(
-            (u, r)
-            for u, r in zip(units, ranges, strict=True)
-            if len(r) <= _MOST_PERIODS or u == "Y"
-        )
+        """Periods from hours to years. Dates far before or after the rest are set apart."""
+        rows = np.flatnonzero(np.isfinite(seconds))
         codes = np.full(len(seconds), np.nan)
-        codes[known] = times.to_period(unit).asi8 - periods.asi8[0]
-        names = [p.start_time.strftime(_PERIODS[unit]) or f"{p.year} Q{p.quarter}" for p in periods]
-        return cls.of_categories(title, names, codes, "time")
+        if not len(rows):
+            return cls.of_categories(title, [], codes, "time")
+        is_outlier = outlying_times(seconds[rows])
+        usual, outliers = rows[~is_outlier], rows[is_outlier]
+        names, codes[usual] = time_periods(seconds[usual])
+        groups = replace(cls.of_categories(title, names, codes, "time"), periods=tuple(names))
+        is_early = seconds[outliers] < seconds[usual[0]]
+        for side in filter(len, (outliers[is_early], outliers[~is_early])):
+            dates = date_range_name(seconds[side])
+            notice = (
+                f'In "{title}", {dates} is far from the other dates, and was set apart. '
+                f"Documents with such a date: {len(side):,}."
+            )
+            groups = groups.setting_apart(side, f"{dates} (set apart)")
+            groups = replace(groups, notices=(*groups.notices, notice))
+        return groups
+
+    def setting_apart(self, rows: Ints | Bools, name: str) -> "Groups":
+        """Give some of the documents with a missing value a group of their own."""
+        names = self.names[:-1]
+        codes = np.where(self.labels < len(names), self.labels, np.nan)
+        codes[rows] = len(names)
+        groups = self.of_categories(self.title, [*names, name], codes)
+        return replace(self, names=groups.names, labels=groups.labels)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -156,8 +155,7 @@ class ByGroup:
     @cached_property
     def over_time(self) -> Floats:
         """(clusters, periods) the shares; NaN where a period has very few documents."""
-        is_period = np.array([name != MISSING for name in self.groups.names], bool)
-        return np.where(self.groups.are_thin, np.nan, self.shares)[:, is_period]
+        return np.where(self.groups.are_thin, np.nan, self.shares)[:, : len(self.groups.periods)]
 
     @cached_property
     def shares_elsewhere(self) -> Floats:
@@ -180,13 +178,8 @@ class ByGroup:
         """(clusters, groups + 1) Fisher's exact test of each group against the rest, and the test
         of the mean; all corrected together for their number."""
         total, sizes = len(self.groups.labels), self.clustering.sizes[:, None]
-        # The lower tail of a cluster is the upper tail of all other documents.
-        is_high = self.counts * total >= sizes * self.groups.sizes
-        hits = np.where(is_high, self.counts, self.groups.sizes - self.counts)
-        marked = np.where(is_high, sizes, total - sizes)
-        tail = stats.hypergeom.sf(hits - 1, total, marked, self.groups.sizes)
-        cells = np.nan_to_num(2 * tail, nan=1)
-        p_values = np.column_stack((cells.clip(0, 1), np.ones(len(cells))))
+        cells = fisher_p_values(self.counts, total, sizes, self.groups.sizes)
+        p_values = np.column_stack((cells, np.ones(len(cells))))
         tested = np.append(self.groups.sizes > 0, self.means is not None)
         if self.means is not None:
             p_values[:, -1] = self.means.p_values

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from openpyxl.utils.escape import unescape
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table, Variable
 from Orange.data.sql.table import SqlTable
 
@@ -49,11 +50,21 @@ def strings(data: Table, variable: Variable) -> list[str]:
     """A column as text. A missing value is empty."""
     values = column(data, variable)
     if variable.is_discrete:
-        names = np.array([*variable.values, ""], object)
+        names = np.array([*map(without_excel_escapes, variable.values), ""], object)
         return list(names[np.where(np.isnan(values), -1, values).astype(int)])
     if not variable.is_string:
         return ["" if np.isnan(value) else variable.str_val(value) for value in values]
-    return [value if isinstance(value, str) and value != "?" else "" for value in values]
+    return [
+        without_excel_escapes(value) if isinstance(value, str) and value != "?" else ""
+        for value in values
+    ]
+
+
+def without_excel_escapes(text: str) -> str:
+    """Give back the line break that Excel stores as "_x000D_", and that openpyxl leaves so."""
+    if "_x00" not in text:
+        return text
+    return unescape(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def columns(data: Table, variables: Sequence[Variable]) -> Rows:

@@ -1,42 +1,108 @@
 """A table's columns as groups of documents."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from Orange.data import Domain, Table, Variable
+from Orange.data import Table, Variable
+from Orange.misc.collections import natural_sorted
 
 from ..base.errors import InputError
+from ..base.progress import Progress, silent
 from ..review.groups import ByGroup, Groups
-from .building import EMBEDDING_MARK, TERM_MARK, column, new_table, strings
+from .building import column, new_table, strings, without_excel_escapes
+from .own_cells import own_columns
+from .texts import find_column
+from .values import Values, is_code, is_plain_number, looks_like_value, read_values
+
+_MOST_COLUMNS = 500
+_SAMPLE = 2000  # rows, in which a column of strings is judged
+_LONGEST_NAME = 100  # characters of a group's name
 
 
-def own_columns(domain: Domain) -> list[Variable]:
-    """Those that came from the user: no terms, embedding or clusters."""
-    marks = TERM_MARK, EMBEDDING_MARK, "cluster-role"
-    return [
-        v for v in (*domain.variables, *domain.metas) if not any(m in v.attributes for m in marks)
-    ]
+def group_columns(data: Table) -> list[Variable]:
+    """Give the columns that could group the documents, the likeliest first."""
+
+    def rank(variable: Variable) -> tuple[bool, ...]:
+        has_few_values = variable.is_discrete and 1 < len(variable.values) <= 30
+        is_class = variable in data.domain.class_vars
+        return not is_class, not has_few_values, not variable.is_time, variable.is_string
+
+    variables = own_columns(data.domain)[:_MOST_COLUMNS]
+    return sorted((v for v in variables if not v.is_string or _holds_groups(data, v)), key=rank)
 
 
-def group_columns(domain: Domain) -> list[Variable]:
-    """Those that could group the documents, the likeliest first."""
-    usable = [variable for variable in own_columns(domain) if not variable.is_string][:500]
-    is_few = lambda v: v.is_discrete and 1 < len(v.values) <= 30  # noqa: E731
-    return sorted(usable, key=lambda v: (v not in domain.class_vars, not is_few(v), not v.is_time))
-
-
-def read_groups(data: Table, name: str) -> Groups:
-    if name not in data.domain or (variable := data.domain[name]).is_string:
-        raise InputError(f'There is no categorical, numeric or date column "{name}" to group by.')
-    values = column(data, variable)
-    if variable.is_discrete:
-        return Groups.of_categories(name, list(variable.values), values)
+def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
+    """Group the rows by a column. Its cells decide what it holds, whatever type Orange gave it."""
+    variable = find_column(data.domain, name)
+    if variable is None or (variable.is_string and not _holds_groups(data, variable)):
+        problem = f'There is no column "{name}"'
+        if variable is not None:
+            problem = f'"{variable.name}" holds texts or ids, and is no column'
+        usable = ", ".join(f'"{each.name}"' for each in group_columns(data)[:10]) or "none"
+        raise InputError(
+            f"{problem} to group by. Those with categories, numbers or dates: {usable}."
+        )
+    title = variable.name
     if variable.is_time:
         offset = variable.timezone.utcoffset(None) if variable.timezone else None
-        return Groups.of_times(name, values + (offset.total_seconds() if offset else 0))
-    return Groups.of_numbers(name, values)
+        return Groups.of_times(
+            title, column(data, variable) + (offset.total_seconds() if offset else 0)
+        )
+    if variable.is_continuous:
+        return Groups.of_numbers(title, column(data, variable))
+    cells = strings(data, variable)
+    # Orange reads plain numbers as numbers. So these are categories because the user says so.
+    are_codes = variable.is_discrete and all(map(is_plain_number, variable.values))
+    if not are_codes and (values := read_values(title, cells, progress)) is not None:
+        return _value_groups(title, cells, values)
+    order = map(without_excel_escapes, variable.values) if variable.is_discrete else None
+    return _category_groups(title, cells, list(order or natural_sorted(set(cells))))
+
+
+def _holds_groups(data: Table, variable: Variable) -> bool:
+    """Tell whether strings are numbers, dates or repeated labels, rather than texts or ids."""
+    sample = data.get_column(variable)[:: len(data) // _SAMPLE + 1]
+    counts = Counter(cell for cell in sample if isinstance(cell, str) and cell not in ("", "?"))
+    if not counts or max(map(len, counts)) > _LONGEST_NAME:
+        return False
+    if 2 * len(set(map(_label_key, counts))) <= counts.total():
+        return True
+    some = list(counts)[:50]
+    return 2 * sum(looks_like_value(cell) and not is_code(cell) for cell in some) > len(some)
+
+
+def _value_groups(title: str, cells: Sequence[str], values: Values) -> Groups:
+    """A frequent remark, such as "Don't know", is a group of its own. A rare one is a gap."""
+    make = Groups.of_times if values.kind == "time" else Groups.of_numbers
+    groups = make(title, values.numbers)
+    if values.has_few_strays:
+        return replace(groups, notices=(*values.notices(title), *groups.notices))
+    for stray in sorted(values.strays):
+        groups = groups.setting_apart(np.array([cell == stray for cell in cells]), stray)
+    return groups
+
+
+def _category_groups(title: str, cells: Sequence[str], order: Sequence[str]) -> Groups:
+    """Labels that differ only in how they were typed are one group, under the usual spelling."""
+    counts = Counter(cells)
+    spellings: dict[str, list[str]] = {}
+    for label in filter(str.strip, order):
+        spellings.setdefault(_label_key(label), []).append(label)
+    names = [
+        max(own, key=lambda label: (counts[label], not label.isupper())).strip()
+        for own in spellings.values()
+    ]
+    codes = {label: code for code, own in enumerate(spellings.values()) for label in own}
+    return Groups.of_categories(
+        title, names, np.array([codes.get(c, np.nan) for c in cells], float)
+    )
+
+
+def _label_key(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
 
 
 def counts_table(found: ByGroup) -> Table:
@@ -57,24 +123,3 @@ def counts_table(found: ByGroup) -> Table:
         "Difference": np.array(["", "more", "less"], object)[found.marks.ravel()],
     }
     return new_table("Counts", numbers | {"Group size": found.groups.sizes[groups]}, texts)
-
-
-def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> list[tuple[str, Sequence[Any]]]:
-    """The user's columns for a workbook: numbers, dates and texts, each as what it is."""
-
-    def cells(variable: Variable) -> Sequence[Any]:
-        if variable.is_discrete:
-            return strings(data, variable)
-        if not variable.is_time:
-            return column(data, variable).tolist()
-        if not variable.have_date:
-            return strings(data, variable)
-        epoch = datetime(1970, 1, 1, tzinfo=UTC)
-        return [
-            None
-            if np.isnan(seconds)
-            else (epoch + timedelta(seconds=seconds)).astimezone(variable.timezone or UTC)
-            for seconds in column(data, variable).tolist()
-        ]
-
-    return [(v.name, cells(v)) for v in own_columns(data.domain) if v not in left_out]

@@ -10,8 +10,8 @@ from Orange.data import Table, Variable
 from ..text.words import is_unspaced
 from .building import column, strings
 
-_IDENTIFIER = re.compile(r"(?=\S*(?:\d|://))[!-~]+").fullmatch
-_NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:\d|://))[!-~]+").fullmatch  # "HR 1000" too
+_IDENTIFIER = re.compile(r"(?=\S*(?:[\d@]|://))[!-~]+").fullmatch
+_NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:[\d@]|://))[!-~]+").fullmatch  # "HR 1000" too
 _ID_HEADING = re.compile(r"(?:\b|_)(?i:id|nr|no|number|index|key|respondent)\b|[a-z]I[Dd]$").search
 _SAMPLE = 2000  # distinct values
 

@@ -1,14 +1,16 @@
 """Find the text in a table."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from Orange.data import Domain, Table, Variable
+import numpy as np
+from Orange.data import Domain, StringVariable, Table, Variable
 
 from ..base.errors import InputError
 from ..text import LANGUAGES, language_code
-from .building import is_corpus, require_rows, strings
+from .building import is_corpus, rebuild, require_rows, strings
 from .profiles import Profile, measurements, text_or_numbers
 
 #: In `table.attributes`: what a user chose upstream, so that later widgets read the same text.
@@ -20,6 +22,8 @@ _ANSWER_HEADING = re.compile(
 _UNNAMED = re.compile(r"Feature \d+").fullmatch  # what Orange calls a column with no heading
 #: Goes before a column's name in a widget's choice of input.
 TEXT = "text:"
+#: In `variable.attributes`: what a file's lower heading rows say, such as a survey's question.
+LABEL = "label"
 
 
 @dataclass(frozen=True)
@@ -82,10 +86,11 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
     require_rows(data)
     _check_separator(data)
     remembered = _remembered(data)
-    names, notices = [name for name in columns if name in data.domain], []
-    if len(names) < len(columns):
-        missing = next(name for name in columns if name not in data.domain)
-        raise InputError(f'There is no column "{missing}". {_suggestion(data)}')
+    names, notices = list[str](), []
+    for name in columns:
+        if (variable := find_column(data.domain, name)) is None:
+            raise InputError(f'There is no column "{name}". {_suggestion(data)}')
+        names.append(variable.name)
     if numeric := [name for name in names if data.domain[name].is_continuous]:
         raise InputError(f'The column "{numeric[0]}" holds numbers. {_suggestion(data)}')
     names = names or remembered.get("columns") or _own_columns(data)
@@ -109,13 +114,12 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
     if not usable:
         raise InputError(
             "The data has no column with text: there are only numbers, ids or empty cells. "
-            "Load a corpus, or a table with a text column. In a file, the headings must be in "
-            "the first row, with no title or other line above them."
+            "Load a corpus, or a spreadsheet or CSV file with a column of text."
         )
     if not remembered and _UNNAMED(usable[-1]):
         notices.append(
             "No headings were found, so every row was read as a document. If the file has "
-            "headings, put them in its first row alone."
+            "headings, load it with Import Texts."
         )
     language = language or remembered.get("language", "")
     if language:
@@ -128,6 +132,35 @@ def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") ->
     if stated in LANGUAGES:
         return TextSource(tuple(usable), stated, "corpus", tuple(notices))
     return TextSource(tuple(usable), notices=tuple(notices))
+
+
+def with_text(data: Table, names: Sequence[str]) -> Table:
+    """Give a table in which these columns are the text, for our widgets and for Corpus."""
+    chosen = [data.domain[name] for name in names]
+    former = [v for v in chosen if v not in data.domain.class_vars and not data.is_sparse()]
+    added = {}
+    for variable in former:
+        text = StringVariable(variable.name)
+        text.attributes = variable.attributes | {"include": True}
+        cells = data.get_column(variable) if variable.is_string else strings(data, variable)
+        added[text] = np.array(cells, object)
+    result = rebuild(data, added=added, dropped=former)
+    TextSource(tuple(names), stated_by="corpus").remember(result)
+    return result
+
+
+def find_column(domain: Domain, name: str) -> Variable | None:
+    """Find the column that a user means, whatever its case and spaces, or by its label."""
+    if name in domain:
+        return domain[name]
+    variables = [*domain.metas, *domain.variables]
+    alike = [v for v in variables if _plain(v.name) == _plain(name)] or [
+        v for v in variables if _plain(str(v.attributes.get(LABEL, v.name))) == _plain(name)
+    ]
+    if len(alike) > 1:
+        listed = " or ".join(f'"{variable.name}"' for variable in alike[:5])
+        raise InputError(f'"{name}" could be the column {listed}. Write it just as it is spelt.')
+    return alike[0] if alike else None
 
 
 def found_columns(data: Table, names: Sequence[str]) -> list[str]:
@@ -203,15 +236,19 @@ def _check_separator(data: Table) -> None:
         if joined := re.fullmatch(r'"?\w+"?(?:([,;])"?[^\W\d]\w*"?)+', heading):
             raise InputError(
                 f'The file was parted at its spaces, though its separator is "{joined[1]}". Load '
-                "it with the CSV File Import widget and choose that separator, or save it as .xlsx."
+                "it with the Import Texts widget."
             )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def _same_column(data: Table, name: str) -> Variable:
     """Whatever its case and spaces, or the number that another widget has put after it."""
 
     def plain(title: str) -> str:
-        return re.sub(r" \(\d+\)$|[\s_]", "", title).casefold()
+        return _plain(re.sub(r" \(\d+\)$", "", title))
 
     variables = [*data.domain.metas, *data.domain.variables]
     alike = [v for v in variables if not v.is_continuous and plain(v.name) == plain(name)]

@@ -450,7 +450,7 @@ class OWClusterExplorer(KeepingWidget):
             text for own in (*report.quotes.values(), *report.phrases.values()) for text in own
         ]
         removed = frozenset(text for text in texts if digest(text).hex() in self.unquoted)
-        columns = [variable.name for variable in group_columns(report.result.texts.table.domain)]  # type: ignore[attr-defined]
+        columns = [variable.name for variable in group_columns(report.result.texts.table)]  # type: ignore[attr-defined]
         dialog = self.dialog = ExportReview(
             self,
             report,

@@ -14,17 +14,17 @@ from Orange.widgets.settings import Setting
 from ..base.arrays import Bools, largest
 from ..base.errors import InputError
 from ..base.memo import Memo
-from ..base.progress import Progress
+from ..base.progress import Progress, part
 from ..naming import NamingOptions
 from ..naming.shortlist import PhraseTable
-from ..review.groups import ByGroup, percent
+from ..review.groups import ByGroup, Groups, percent
 from ..tables.building import select_rows
 from ..tables.documents import read_documents
 from ..tables.group_columns import counts_table, group_columns, read_groups
 from ..tables.read_clusters import choose_clustering
 from ..tables.texts import has_prose
 from . import icon_path
-from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
+from .common.base import Job, OutputJob, TaskProgress, ThreadedWidget, table_input, table_output
 from .common.controls import Choice, form, plain_label
 from .common.heat_map import HeatMap
 from .common.reports import report_heat_map, report_settings
@@ -47,19 +47,24 @@ class Result:
     cells: np.ndarray
     findings: list[str]
     description: str
+    notices: tuple[str, ...]
     outputs: dict[str, Table]
 
 
-def run(data: Table, title: str, group_by: str, memo: Memo, progress: Progress) -> Result:
+def run(data: Table, title: str, group_by: str, memo: Memo, progress: TaskProgress) -> Result:
     def read() -> tuple:
         columns, titles = choose_clustering(data, title)
         return columns, titles, columns(data)
 
+    variables = memo.once("columns", None, partial(group_columns, data), progress)
+    progress.report([variable.name for variable in variables])
     columns, titles, clustering = memo.once("clustering", title, read, progress)
-    names = [v.name for v in group_columns(data.domain) if v not in columns.variables]
+    names = [v.name for v in variables if v not in columns.variables]
     if not names:
         raise InputError("The data has no categorical, numeric or date column to group by.")
-    found = ByGroup(clustering, read_groups(data, group_by if group_by in names else names[0]))
+    found = ByGroup(
+        clustering, _first_groups(data, [group_by] if group_by in names else names, progress)
+    )
     progress(0.5)
     cell = np.frompyfunc(
         lambda n, share, mark: f"{n:,} · {percent(share)}{['', ' ▲', ' ▼'][mark]}", 3, 1
@@ -67,9 +72,19 @@ def run(data: Table, title: str, group_by: str, memo: Memo, progress: Progress) 
     findings = found.findings() or ["No difference is more than chance."]
     description = f'Clusters of "{columns.title}" by "{found.groups.title}"'
     cells = cell(found.counts, found.shares, found.marks)
-    return Result(
-        data, found, titles, cells, findings, description, {"counts": counts_table(found)}
-    )
+    outputs = {"counts": counts_table(found)}
+    return Result(data, found, titles, cells, findings, description, found.groups.notices, outputs)
+
+
+def _first_groups(data: Table, names: list[str], progress: Progress) -> Groups:
+    """Group by the first of the columns that can be read, or say why the first cannot."""
+    errors = []
+    for name in names:
+        try:
+            return read_groups(data, name, part(progress, 0, 0.5))
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def selected(cells: list[list[str]], result: Result, progress: Progress) -> dict:
@@ -152,8 +167,11 @@ class OWClustersByGroup(ThreadedWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
-        names = [] if data is None else [variable.name for variable in group_columns(data.domain)]
-        self.controls.group_by.set_items(_AUTOMATIC | {name: name for name in names})
+        self.on_partial_result([])
+
+    def on_partial_result(self, result: list[str]) -> None:
+        """Offer the columns, even if the chosen one then turns out to be unusable."""
+        self.controls.group_by.set_items(_AUTOMATIC | {name: name for name in result})
 
     def job(self) -> Job | None:
         if self.data is None:

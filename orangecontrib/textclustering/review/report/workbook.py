@@ -46,6 +46,7 @@ def write_workbook(report: Report, file: IO[bytes], progress: Progress) -> None:
             _groups(book, report)
             _means(book, report.by_group)
         about = [("Title", report.title), ("Documents", n_rows), *report.method.items()]
+        about += [("Groups", notice) for notice in (report.groups.notices if report.groups else ())]
         _Sheet(book, "Method", ["What", "How"], [22, 120]).write(about)
         try:
             book.close()

@@ -7,7 +7,8 @@ from ...base.progress import Progress, part
 from ...clusters.editing import load_clusters, with_sentence_model
 from ...review.report import Report, export
 from ...tables.clustered import ClusteredTable
-from ...tables.group_columns import own_cells, read_groups
+from ...tables.group_columns import read_groups
+from ...tables.own_cells import own_cells
 from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
 

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
 from ...base.arrays import Floats, count_true, largest
-from ...review.groups import MISSING, ByGroup
+from ...review.groups import ByGroup
 from ..common.plots import BAR, LINES, LegendPlot, text_color
 from ..common.text_view import snippet
 
@@ -109,7 +109,7 @@ class Chart(LegendPlot):
             self.addItem(pg.InfiniteLine(value, pen=pg.mkPen(text_color(self), style=Qt.DashLine)))
 
     def _lines(self, found: ByGroup, clusters: list[int]) -> None:
-        periods = [name for name in found.groups.names if name != MISSING]
+        periods = found.groups.periods
         entries, sizes, is_thin = [], found.groups.sizes, found.groups.are_thin
         for cluster, color in zip(clusters if periods else [], LINES, strict=False):
             shares = 100 * found.over_time[cluster]

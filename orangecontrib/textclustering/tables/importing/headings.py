@@ -1,0 +1,197 @@
+"""Tell the rows of titles, headings and totals from the rows of data.
+
+A row is judged by the columns under it. In a column of numbers, dates or ids, a row of data has
+one too, and a heading has words. All rows here are of equal length, and none is empty.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..values import is_gap, is_plain_number, looks_like_value
+
+Row = Sequence[str]
+MOST_HEADING_ROWS = 20
+_SAMPLE = 200  # rows
+_ID = re.compile(r"(?=\S*\d)[!-~]+").fullmatch
+#: Qualtrics has a row of these under its headings, and SurveyMonkey a row of those.
+_QUALTRICS, _SURVEY_MONKEY = '{"ImportId"', {"Response", "Open-Ended Response"}
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    #: What the other heading rows say of the column, such as the question.
+    label: str = ""
+
+
+def count_heading_rows(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+    """Count the rows above the data, titles included. `numbers` are their places in the file."""
+    rows = rows[:_SAMPLE]
+    count = _count_titles(rows, numbers)
+    if count == 0 and _is_data(rows[0], rows[1:]):
+        return 0
+    first = rows[count]
+    count += 1
+    while count < min(len(rows) - 1, MOST_HEADING_ROWS):
+        if not _is_further_heading(rows[count], first, rows[count + 1 :]):
+            break
+        count += 1
+    return count
+
+
+def column_headings(rows: Sequence[Row], width: int) -> list[Heading]:
+    """Make a heading for each column out of the heading rows. It is empty where they have none."""
+    rows = [row for row in rows if not _is_from_qualtrics(row)]
+    most = max(map(_filled, rows), default=0)
+    while len(rows) > 1 and _filled(rows[0]) < most and _is_title(rows[0], rows[1:]):
+        rows = rows[1:]
+    if not rows:
+        return [Heading("")] * width
+    top, *below = rows
+    # A heading that stands over several columns is written in the first of them alone.
+    spanning = ""
+    headings = []
+    for column, own in enumerate(top):
+        spanning = own or spanning
+        label = " ".join(row[column] for row in below if not is_gap(row[column]))
+        spans = not own or (column + 1 < width and not top[column + 1])
+        if label and spans and label not in _SURVEY_MONKEY:
+            headings.append(Heading(" - ".join(filter(None, (spanning, label)))))
+        else:
+            headings.append(Heading(own, label))
+    return headings
+
+
+def is_from_survey_tool(row: Row) -> bool:
+    """Tell whether a row is the last heading row of Qualtrics or SurveyMonkey."""
+    return _is_from_qualtrics(row) or (not row[0] and not _SURVEY_MONKEY.isdisjoint(row))
+
+
+def is_total(row: Row, above: Sequence[Row]) -> bool:
+    """Tell whether a last row has the sum of a column, and lacks a cell that the others have."""
+    has_sum = has_gap = False
+    for column, cell in enumerate(row):
+        if not cell:
+            has_gap = has_gap or all(each[column] for each in above)
+        elif is_plain_number(cell):
+            terms = [float(each[column]) for each in above if is_plain_number(each[column])]
+            is_sum = math.isclose(float(cell), sum(terms)) and sum(map(bool, terms)) > 2
+            has_sum = has_sum or is_sum
+    return has_sum and has_gap
+
+
+@dataclass
+class _Evidence:
+    """Counts the columns in which a row is like the rows under it, and those where it is not."""
+
+    #: It has a number or a date where they have.
+    values: int = 0
+    #: It has an id where they have, or one of their few categories.
+    others: int = 0
+    #: It has words where they have numbers, dates or ids.
+    words: int = 0
+    #: It has nothing where every one of them has a number, a date or an id.
+    blanks: int = 0
+    #: It has something new where they have a few categories.
+    novelties: int = 0
+
+    @classmethod
+    def of(cls, row: Row, below: Sequence[Row]) -> "_Evidence":
+        evidence = cls()
+        for column, cell in enumerate(row):
+            cells = [each[column] for each in below if not is_gap(each[column])]
+            if not cells:
+                continue
+            kind, count = Counter(map(_kind, cells)).most_common(1)[0]
+            is_typed = bool(kind) and count > 0.7 * len(cells)
+            if is_gap(cell):
+                evidence.blanks += is_typed and not cell and len(cells) == len(below)
+            elif is_typed and _kind(cell) == kind == "value":
+                evidence.values += 1
+            elif cell in cells or (is_typed and _kind(cell) == kind):
+                evidence.others += 1
+            elif is_typed:
+                evidence.words += 1
+            elif 3 * len(set(cells)) <= len(cells):
+                evidence.novelties += 1
+        return evidence
+
+    @property
+    def fits(self) -> int:
+        return self.values + self.others
+
+
+def _kind(cell: str) -> str:
+    return "value" if looks_like_value(cell) else "id" if _ID(cell) else ""
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _is_from_qualtrics(row: Row) -> bool:
+    return any(cell.startswith(_QUALTRICS) for cell in row)
+
+
+def _is_title(row: Row, below: Sequence[Row]) -> bool:
+    """Among heading rows, a title adds no column to those that the rows under it name."""
+    if _filled(row) <= 2 and any(_filled(each) > _filled(row) and each[0] for each in below):
+        return True
+    return any(all(each) and len(set(each)) == len(each) for each in below)
+
+
+def _count_titles(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+    """Count the rows above the first heading: a title, or pairs such as "Exported", "Monday"."""
+    count = widest = 0
+    for index in range(1, min(len(rows) - 1, MOST_HEADING_ROWS)):
+        widest = max(widest, _filled(rows[index - 1]))
+        if widest > 2:
+            break
+        is_wider = _filled(rows[index]) > widest
+        follows_gap = numbers[index] > numbers[index - 1] + 1
+        if not is_wider and not follows_gap:
+            continue
+        below = rows[index + 1 :]
+        evidence = _Evidence.of(rows[index], below)
+        others_are_wider = 2 * sum(_filled(row) > widest for row in below) > len(below)
+        if evidence.words > evidence.fits or (is_wider and others_are_wider and not evidence.fits):
+            count = index
+        if evidence.fits > evidence.words:
+            break
+    return count
+
+
+def _has_sentence(row: Row) -> bool:
+    return any(len(cell.split()) > 2 and not cell.endswith("?") and not _kind(cell) for cell in row)
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    """Tell whether the first row is no heading. A year may be one, but not beside a sentence."""
+    evidence = _Evidence.of(row, below)
+    if evidence.words or not evidence.values:
+        return False
+    return _has_sentence(row) or evidence.others > 0 or all(map(_kind, row))
+
+
+def _is_further_heading(row: Row, first: Row, below: Sequence[Row]) -> bool:
+    if is_from_survey_tool(row) or _is_from_qualtrics(below[0]):
+        return True
+    evidence = _Evidence.of(row, below)
+    if evidence.words > evidence.fits and any(map(_is_echo, row, first)):
+        return True
+    if evidence.fits:
+        return False
+    # One odd cell is no more than a respondent's slip.
+    if evidence.words and evidence.words + evidence.novelties > 1:
+        return True
+    # A row of units, or of dashes, lacks the id that every respondent has.
+    is_remark = evidence.words > 0 or all(map(is_gap, row))
+    return evidence.blanks > 0 and is_remark and not _has_sentence(row)
+
+
+def _is_echo(cell: str, heading: str) -> bool:
+    """Tell whether a cell says its heading again, as "Start Date" does under "StartDate"."""
+    return bool(cell) and cell.replace(" ", "").casefold() == heading.replace(" ", "").casefold()

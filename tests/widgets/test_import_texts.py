@@ -1,0 +1,201 @@
+"""Import Texts, and what its table becomes downstream."""
+
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QFileDialog
+from openpyxl import load_workbook
+from orangecanvas.help import HelpManager
+from orangecontrib.text import Corpus
+
+from orangecontrib.textclustering.tables import files
+from tests.samples import LABELS, TEXTS, groups, posts, true_groups
+from tests.tables.test_files import ANSWERS, HEADINGS, QUALTRICS, SURVEY_MONKEY, workbook
+from tests.test_command_line import save
+from tests.widgets.bench import (
+    EXPLORER,
+    GROUPS,
+    NAMER,
+    OKM,
+    WEIGHTING,
+    Bench,
+    choose,
+    clustering,
+    messages,
+)
+from tools.canvas import registry, wait_for
+
+IMPORT = "Import Texts"
+
+
+@pytest.fixture
+def opened(bench, monkeypatch):
+    """Open a file through the button and its dialog."""
+    widget = bench.add(IMPORT)
+
+    def open_file(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        widget.open_button.click()
+        bench.settle()
+        return widget
+
+    return open_file
+
+
+def column(bench, name):
+    bench.settle()
+    return list(bench.output(IMPORT, "Data").get_column(name))
+
+
+def test_it_has_an_icon_a_help_page_and_a_small_window(bench):
+    description = next(each for each in registry().widgets() if each.name == IMPORT)
+    assert Path(description.icon).is_file()
+    manager = HelpManager()
+    manager.set_registry(registry())
+    page = Path(manager.search({"id": description.qualified_name}).toLocalFile())
+    assert f">{IMPORT}</h1>" in page.read_text(encoding="utf-8")
+    widget = bench.add(IMPORT)
+    assert not messages(widget)
+    assert widget.minimumSizeHint().height() <= 700
+
+
+@pytest.mark.parametrize("above", [[HEADINGS], QUALTRICS, SURVEY_MONKEY])
+def test_an_export_is_clustered_with_no_setting_touched(bench, opened, tmp_path, above):
+    widget = opened(save(tmp_path / "a.csv", above + ANSWERS))
+    assert not messages(widget)
+    assert f"Heading rows: {len(above)}\nText: answer\nRows: 30" in widget.note.text()
+    model = widget.view.model()
+    assert model.headerData(3, Qt.Horizontal) == "rating\nnumber"
+    assert [model.index(1, place).data() for place in range(5)] == ANSWERS[1]
+    bench.after(IMPORT, OKM)
+    assert groups(clustering(bench.output(OKM, "Data")).memberships) == true_groups()
+
+
+def test_long_texts_and_padded_ids_are_read_whole(bench, opened, tmp_path):
+    texts = [f'{text.strip()}, he said, "so"' for text in posts(each=10)[0]]
+    ids = [f"{row:05}" for row in range(30)]
+    opened(save(tmp_path / "a.csv", [["id", "story"], *zip(ids, texts, strict=True)]))
+    assert (column(bench, "id"), column(bench, "story")) == (ids, texts)
+
+
+def test_the_chosen_text_is_the_one_that_the_next_widgets_read(bench, opened, tmp_path):
+    short = ["high prices", "slow delivery", "rude staff"] * 10
+    rows = [["long", "short"], *zip(TEXTS, short, strict=True)]
+    choose(opened(save(tmp_path / "a.csv", rows)).controls.text, "short")
+    assert bench.after(IMPORT, OKM).source_note.text().startswith("Words of short")
+    data = bench.output(IMPORT, "Data")
+    assert Corpus.from_table(data.domain, data).documents == short
+
+
+def test_the_sheet_the_headings_and_the_encoding_can_be_chosen(bench, opened, tmp_path):
+    sheets = {"Spring": [HEADINGS, *ANSWERS[:12]], "Autumn": [HEADINGS, *ANSWERS]}
+    widget = opened(workbook(tmp_path / "a.xlsx", **sheets))
+    assert '"Spring"' in messages(widget)
+    choose(widget.controls.sheet, "Spring")
+    assert column(bench, "answer") == TEXTS[:12]
+    assert not messages(widget)
+    widget.controls.heading_rows.setValue(3)
+    assert column(bench, "answer") == TEXTS[2:12]
+
+    opened(save(tmp_path / "b.csv", [["id", "answer"], [1, "Très coûteux"]], ";", "cp850"))
+    assert "encoding" in messages(widget)
+    choose(widget.controls.encoding, "Western European (DOS)")
+    assert column(bench, "answer") == ["Très coûteux"]
+    assert not messages(widget)
+
+
+def test_a_file_that_changed_gets_a_message_and_can_be_put_right(bench, opened, tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Old=[HEADINGS, *ANSWERS])
+    widget = opened(path)
+    choose(widget.controls.sheet, "Old")
+    bench.settle()
+    for change, message in (
+        (path.unlink, "no file"),
+        (lambda: path.write_bytes(b"broken"), "cannot be read"),
+        (lambda: workbook(path, New=[HEADINGS, *ANSWERS]), 'no sheet "Old"'),
+    ):
+        change()
+        widget.reload_button.click()
+        bench.settle()
+        assert message in messages(widget)
+        assert bench.output(IMPORT, "Data") is None
+    choose(widget.controls.sheet, "New")
+    assert column(bench, "answer") == TEXTS
+
+
+def test_the_workbook_has_the_users_cells_after_other_widgets(bench, opened, tmp_path):
+    headings = ["answer", "id", "when", "rating", "region"]
+    rows = [
+        [text, f"{n:05}", f"{n + 1:02}/01/2025", "n/a" if n == 4 else f"{n},5", "North"]
+        for n, text in enumerate(TEXTS)
+    ]
+    rows[7][4] = "NORTH "
+    opened(save(tmp_path / "a.csv", [headings, *rows], ";"))
+    bench.after(IMPORT, "Data Sampler", sampleSizePercentage=90)
+    bench.after("Data Sampler", WEIGHTING, output="Data Sample")
+    bench.after(WEIGHTING, OKM)
+    bench.after(OKM, NAMER)
+    bench.after(NAMER, EXPLORER).export(str(tmp_path / "out.xlsx"))
+    bench.settle()
+    first, *written = (list(row[:5]) for row in load_workbook(tmp_path / "out.xlsx").active.values)
+    sampled = bench.output("Data Sampler", "Data Sample").get_column("id")
+    assert (first, written) == (headings, [rows[int(id_)] for id_ in sampled])
+
+
+def test_a_moved_workflow_finds_its_file_and_keeps_its_choices(bench, opened, tmp_path):
+    (tmp_path / "old" / "data").mkdir(parents=True)
+    sheets = {"Spring": [HEADINGS, *ANSWERS[:12]], "Autumn": [HEADINGS, *ANSWERS]}
+    widget = opened(workbook(tmp_path / "old" / "data" / "a.xlsx", **sheets))
+    choose(widget.controls.sheet, "Spring")
+    bench.settle()
+    bench.scheme.set_runtime_env("basedir", str(tmp_path / "old"))  # as Save As does
+    bench.save(tmp_path / "old" / "a.ows")
+    shutil.copytree(tmp_path / "old", tmp_path / "new")
+    workbook(tmp_path / "old" / "data" / "a.xlsx", Other=[["answer"], ["Not this one"]])
+    with Bench(tmp_path / "new" / "a.ows") as moved:
+        assert column(moved, "answer") == TEXTS[:12]
+        assert moved[IMPORT].controls.sheet.currentText() == "Spring"
+
+
+def test_reading_is_off_the_gui_thread_and_can_be_cancelled(bench, tmp_path, monkeypatch):
+    started, go_on, read = threading.Event(), threading.Event(), files.read_delimited
+
+    def slow_read(*arguments):
+        assert threading.current_thread() is not threading.main_thread()
+        started.set()
+        assert go_on.wait(60)
+        return read(*arguments)
+
+    monkeypatch.setattr(files, "read_delimited", slow_read)
+    widget = bench.add(IMPORT, path=save(tmp_path / "a.csv"))
+    wait_for(started.is_set)
+    future = widget.task.future
+    widget.cancel_button.click()
+    go_on.set()
+    assert "Cancelled" in type(future.exception()).__name__
+    widget.cancel_button.click()
+    assert len(column(bench, "answer")) == 30
+
+
+def test_clusters_by_group_reads_what_people_type(bench, opened, tmp_path):
+    dates = [f"{n % 15 + 13}/{n % 10 + 1:02}/2025" for n in range(29)] + ["31/12/9999"]
+    stores = [1000001 + label for label in LABELS]
+    unclear = ["01/02/2025", "03/04/2025"] * 15
+    rows = zip(TEXTS, dates, stores, unclear, strict=True)
+    opened(save(tmp_path / "a.csv", [["answer", "date", "store", "unclear"], *rows]))
+    bench.after(IMPORT, OKM)
+    widget = bench.after(OKM, GROUPS)
+    assert "9999-12-31 is far from the other dates" in messages(widget)
+    assert {len(line.xData) for line in widget.chart.plotItem.listDataItems()} == {10}
+    choose(widget.controls.group_by, "unclear")
+    bench.settle()
+    assert "ambiguous" in messages(widget)
+    choose(widget.controls.group_by, "store")
+    bench.settle()
+    names = clustering(bench.output(OKM, "Data")).names
+    widget.table.select_cells([[name, "1000003"] for name in names])
+    bench.settle()
+    assert list(bench.output(GROUPS, "Selected Data").get_column("answer")) == TEXTS[20:]
