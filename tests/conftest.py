@@ -1,8 +1,11 @@
 import socket
+import uuid
 
 import pytest
+from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 
+from orangecontrib.textclustering.text.meaning import folders
 from tools.canvas import start_application
 
 start_application()
@@ -16,6 +19,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_known_folders(monkeypatch, tmp_path_factory):
+    """Tests neither read nor change the user's list of folders with sentence models."""
+    assets = tmp_path_factory.getbasetemp() / f"assets-{uuid.uuid4().hex}"
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(assets))
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(assets))
+    monkeypatch.setattr(folders, "_recent", [])
 
 
 @pytest.fixture(autouse=True)

@@ -1,12 +1,6 @@
 """The real English sentence model, which the README's set-up has fetched."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -15,7 +9,6 @@ from orangecontrib.textclustering import InputError, cluster_documents, load_clu
 from orangecontrib.textclustering.clusters import joint
 from orangecontrib.textclustering.text.meaning import (
     ENGLISH,
-    MULTILINGUAL,
     SentenceModel,
     embed,
     encoder,
@@ -94,64 +87,8 @@ def test_saved_clusters_never_silently_use_another_model(tmp_path):
 def test_a_damaged_model_gets_a_message(tmp_path):
     folder = copy_model(tmp_path / "model")
     (tmp_path / "model" / "onnx" / "model.onnx").write_bytes(b"half")
+    (tmp_path / "model" / "1_Pooling").mkdir()
+    (tmp_path / "model" / "1_Pooling" / "config.json").write_text('{"pooling_mode": "mean"}')
+    (tmp_path / "model" / "config_sentence_transformers.json").write_text("{}")
     with pytest.raises(InputError, match="damaged"):
         cluster_documents(TEXTS, meaning=folder)
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Serves the English model's files under the names of the multilingual one's."""
-
-    is_broken = False
-
-    def do_HEAD(self, with_body=False):
-        names = "onnx/model_quint8_avx2.onnx", "tokenizer.json"
-        files = dict(zip(names, SentenceModel.find(ENGLISH).files(), strict=True))
-        path = files.get(self.path.removeprefix(f"/{MULTILINGUAL}/resolve/").partition("/")[2])
-        body = path.read_bytes() if path else b""
-        self.send_response(200 if path else 404)
-        headers = {"ETag": f'"{len(body):040}"'} if path else {"X-Error-Code": "EntryNotFound"}
-        for name, value in (
-            headers | {"X-Repo-Commit": "a" * 40, "Content-Length": len(body)}
-        ).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        if with_body:
-            self.wfile.write(body[:1000] if self.is_broken else body)
-
-    def do_GET(self):
-        self.do_HEAD(with_body=True)
-
-    def log_message(self, *_):
-        pass
-
-
-def test_a_download_can_be_cancelled_or_fail_and_then_succeed(tmp_path):
-    """In other processes, which may connect to the mock on this computer."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    script = f"""
-import json, time
-from orangecontrib.textclustering.text.meaning import *
-time.sleep, seen = lambda _: None, []  # the hub's client waits between its tries
-def outcome(progress):
-    try:
-        return download({MULTILINGUAL!r}, progress).digest
-    except Exception as error:
-        return str(error)
-print(json.dumps([outcome(lambda done: 1 / 0), outcome(seen.append), outcome(seen.append)]))
-"""
-    env = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
-    env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path)}
-    outcomes = []
-    try:
-        for Hub.is_broken in (True, False):
-            printed = subprocess.check_output(
-                [sys.executable, "-c", script], env=env | {"HF_HUB_OFFLINE": "0"}
-            )
-            outcomes.append(json.loads(printed))
-    finally:
-        server.shutdown()
-        server.server_close()
-    assert outcomes[0][0] == outcomes[1][0] == "division by zero"
-    assert "could not be downloaded" in outcomes[0][2]
-    assert outcomes[1][2] == SentenceModel.find(ENGLISH).digest

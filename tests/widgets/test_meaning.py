@@ -4,9 +4,10 @@ import shutil
 
 import numpy as np
 import pytest
+from huggingface_hub import constants
 
 from orangecontrib.textclustering import InputError, cluster_documents
-from orangecontrib.textclustering.text.meaning import encoder, models
+from orangecontrib.textclustering.text.meaning import ENGLISH, encoder, hub
 from tests.samples import TEXTS, groups, posts, table, true_groups
 from tests.test_meaning import copy_model
 from tests.widgets.bench import EMBEDDING, EXPLORER, NAMER, OKM, WEIGHTING, clustering, messages
@@ -55,17 +56,17 @@ def test_k_means_and_apply_domain_get_the_vectors(bench):
 
 
 def test_until_the_model_is_there_it_clusters_by_words_and_offers_it(bench, tmp_path, monkeypatch):
-    folder, answers = tmp_path / "hub", [InputError("The hub cannot be reached."), None]
+    folder = tmp_path / "hub" / "models--Xenova--all-MiniLM-L6-v2" / "snapshots"
+    answers = [InputError("The hub cannot be reached."), None]
     copy_model(tmp_path / "remote")
 
     def fetch(name, bar):
         if error := answers.pop(0):
             raise error
-        shutil.copytree(tmp_path / "remote", folder)
+        shutil.copytree(tmp_path / "remote", folder / hub.REVISIONS[ENGLISH])
 
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(models, "ENGLISH", "hub")
-    monkeypatch.setattr(models, "_fetch", fetch)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(hub, "_fetch", fetch)
     widget = bench.run(OKM, table(), meaning="")
     by_words = settings(widget)
     assert (widget.result.sentence_model, widget.offer.isHidden(), len(answers)) == (None, False, 2)
@@ -75,7 +76,7 @@ def test_until_the_model_is_there_it_clusters_by_words_and_offers_it(bench, tmp_
         wait_for(lambda: widget.offer.task is None)
         bench.settle()
         assert ("cannot be reached" in widget.offer.problem.text()) == bool(answers)
-    assert (widget.result.sentence_model.name, widget.offer.isHidden()) == ("hub", True)
+    assert (widget.result.sentence_model.name, widget.offer.isHidden()) == (ENGLISH, True)
     assert bench.after("input", OKM, "saved before", **by_words).result.sentence_model is None
 
 

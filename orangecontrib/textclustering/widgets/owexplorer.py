@@ -532,7 +532,7 @@ class OWClusterExplorer(KeepingWidget):
     def on_exception(self, ex: Exception) -> None:
         super().on_exception(ex)
         if isinstance(ex, MissingModelError):
-            self.offer.offer(ex.name, is_needed=True)
+            self.offer.offer_remedy(ex)
         else:
             self.pending.clear()
         self._show_chosen()

@@ -3,7 +3,8 @@
 import sys
 
 from ...base.errors import InputError
-from .models import ENGLISH, download
+from .hub import ENGLISH
+from .models import download
 
 try:
     print(download(sys.argv[1] if len(sys.argv) > 1 else ENGLISH).name, "is on this computer.")

@@ -1,145 +1,96 @@
 """Find a sentence model in a folder or in the hub's cache. Only `download` uses the network."""
 
-import hashlib
-import io
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 from ...base.errors import InputError
 from ...base.progress import Progress, silent
-from ...base.threads import interruptible
 from ..documents import Documents
+from . import hub
+from .errors import MissingModelError, UnusableModelError
+from .files import TOKENIZER, ModelFiles
+from .folders import is_path, known_folders, public_name
+from .hub import ENGLISH, MULTILINGUAL
+from .recipes import Recipe, UnknownRecipeError, read_recipe
 
-ENGLISH = "Xenova/all-MiniLM-L6-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_MEGABYTES = {ENGLISH: 24, MULTILINGUAL: 128}
-_TOKENIZER = "tokenizer.json"
-#: Where publishers put a model's network. The 8-bit ones come first.
-_NETWORKS = [
-    f"{folder}model{kind}.onnx"
-    for kind in ("_quantized", "_quint8_avx2", "")
-    for folder in ("onnx/", "")
-]
-
-
-class MissingModelError(InputError):
-    """A sentence model is not on this computer, or is not the one that was used."""
-
-    def __init__(self, name: str, is_different: bool = False) -> None:
-        problem = "is not the one that was used" if is_different else "is not on this computer"
-        super().__init__(
-            f'The sentence model "{name}" {problem}. Download it, choose its folder, '
-            "or go on by words alone."
-        )
-        self.name, self.is_different = name, is_different
+#: The English model in 8 and in 32 bits. Its publisher does not say that it takes the mean.
+_ENGLISH_DIGESTS = ("6ea94d8f890e7e0e", "0e77ebe9de4c7b21")
 
 
 @dataclass(frozen=True)
 class SentenceModel:
     """Says which model was used, on any computer."""
 
-    #: A name on the hub, or a folder.
+    #: A name on the hub, or the last name of a folder. A whole path is cut down to that.
     name: str
-    #: Of its files.
+    #: It stands for the model's files, its pooling and its prefix.
     digest: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", public_name(self.name))
+
+    def __setstate__(self, state: dict[str, str]) -> None:
+        """An older pickle may hold a folder's path."""
+        vars(self).update(state, name=public_name(state["name"]))
 
     @classmethod
     def find(cls, name: str) -> "SentenceModel":
-        """The model that is on this computer under a name."""
-        return cls(name, _digest(*((path, path.stat().st_mtime_ns) for path in _files(name))))
+        """Give the model that is on this computer under a name, or in a folder."""
+        files = _files_named(name)
+        if files is None:
+            raise MissingModelError(public_name(name))
+        is_from_hub = files.folder == hub.snapshot(name)
+        try:
+            recipe = Recipe() if is_from_hub and name in hub.REVISIONS else _recipe(files)
+        except UnknownRecipeError as error:
+            if is_from_hub and not hub.has_asked_for_recipe(name):
+                raise MissingModelError(name) from error
+            raise UnusableModelError(public_name(name), str(error)) from error
+        if not is_from_hub:
+            name = str(files.folder)
+        elif name not in hub.REVISIONS:  # so that this very revision can be fetched again
+            name = f"{name.partition('@')[0]}@{files.folder.name}"
+        return cls(name, files.digest(recipe))
+
+    def locate(self) -> tuple[ModelFiles, Recipe]:
+        """Find the files that have this digest, and the way in which they were run."""
+        for files in _candidates(self.name):
+            if files.plain_digest() == self.digest:
+                return files, Recipe()
+            with suppress(UnknownRecipeError):
+                recipe = _recipe(files)
+                if files.digest(recipe) == self.digest:
+                    return files, recipe
+        raise MissingModelError(self.name, is_different=_files_named(self.name) is not None)
 
     def files(self) -> tuple[Path, Path]:
-        """The network and the tokenizer."""
-        if self.find(self.name) != self:
-            raise MissingModelError(self.name, is_different=True)
-        return _files(self.name)
+        """Give the network and the tokenizer."""
+        files, _ = self.locate()
+        return files.network, files.tokenizer
 
 
-def size_of(name: str) -> str:
-    """For a user who is offered a download."""
-    return f"{_MEGABYTES[name]} MB" if name in _MEGABYTES else "size unknown"
+def bring(name: str, progress: Progress = silent) -> None:
+    """Download a model of the hub, unless it is here. Of a folder, remember where it is."""
+    try:
+        SentenceModel.find(name)
+    except UnusableModelError:
+        public_name(name)  # it may yet be the one that stored clusters were made with
+    except MissingModelError as error:
+        if is_path(name):
+            raise InputError(
+                f'"{name}" is no folder with a {TOKENIZER} and an onnx/model.onnx.'
+            ) from error
+        if not hub.is_hub_name(name):
+            raise
+        hub.fetch(name, progress)
 
 
 def download(name: str, progress: Progress = silent) -> SentenceModel:
-    """Fetch a model, unless it is here. The hub's cache takes in a file only once it is whole."""
-    with suppress(MissingModelError):
-        return SentenceModel.find(name)
-    if Path(name).is_absolute() or name.startswith(".") or Path(name).is_dir():
-        raise InputError(f'"{name}" is no folder with a {_TOKENIZER} and an onnx/model.onnx.')
-    progress(0)
-    bar = _Bar()
-    try:
-        interruptible(partial(_fetch, name, bar), lambda _: progress(bar.done))
-    finally:
-        bar.is_wanted = False
+    """Give a model, and download it first if it is not here."""
+    bring(name, progress)
     return SentenceModel.find(name)
-
-
-class _Bar:
-    """What the thread that downloads shares with the one that waits for it."""
-
-    done, is_wanted = 0.0, True
-
-
-def _fetch(name: str, bar: _Bar) -> None:
-    from huggingface_hub import errors, hf_hub_download
-    from tqdm import tqdm
-
-    class Watcher(tqdm):
-        def __init__(self, *_: Any, total: int = 0, initial: int = 0, **__: Any) -> None:
-            super().__init__(total=total, initial=initial, file=io.StringIO(), disable=False)
-
-        def update(self, n: Any = 1) -> None:
-            if not bar.is_wanted:
-                raise InterruptedError
-            super().update(n)
-            bar.done = min(self.n / (self.total or float("inf")), 1)
-
-    get = partial(hf_hub_download, name, tqdm_class=Watcher)
-    try:
-        for network in _NETWORKS:
-            with suppress(errors.RemoteEntryNotFoundError):
-                get(network)
-                get(_TOKENIZER)
-                return
-        reason = f"it has no ONNX file with a {_TOKENIZER}"
-    except errors.RepositoryNotFoundError:
-        reason = "the hub has no such model that is open to all"
-    except errors.LocalEntryNotFoundError:
-        reason = "the hub cannot be reached. With no network, copy the model's folder here"
-    except Exception as error:  # the network and the disk fail in many ways
-        reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
-    raise InputError(f'"{name}" could not be downloaded: {reason}.')
-
-
-def _files(name: str) -> tuple[Path, Path]:
-    network = next(filter(None, (_file(name, each) for each in _NETWORKS)), None)
-    tokenizer = _file(name, _TOKENIZER)
-    if network is None or tokenizer is None:
-        raise MissingModelError(name)
-    return network, tokenizer
-
-
-def _file(name: str, relative: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    path: object = str(Path(name, relative))
-    if not Path(name).is_dir():
-        path = None
-        with suppress(ValueError):  # no name that the hub could have
-            path = try_to_load_from_cache(name, relative)
-    return Path(path) if isinstance(path, str) and Path(path).is_file() else None
-
-
-@lru_cache(8)
-def _digest(*files: tuple[Path, int]) -> str:
-    digest = hashlib.sha256()
-    for path, _ in files:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 def default_model(documents: Documents) -> str:
@@ -150,3 +101,33 @@ def default_model(documents: Documents) -> str:
 def asked_model(meaning: bool | str, documents: Documents, progress: Progress) -> SentenceModel:
     """What a caller means by `meaning=`, which is also the consent to download it."""
     return download(default_model(documents) if meaning is True else str(meaning), progress)
+
+
+def _recipe(files: ModelFiles) -> Recipe:
+    try:
+        return read_recipe(files.folder)
+    except UnknownRecipeError:
+        if files.plain_digest() in _ENGLISH_DIGESTS:
+            return Recipe()
+        raise
+
+
+def _files_named(name: str) -> ModelFiles | None:
+    if is_path(name):
+        return ModelFiles.inside(Path(name).resolve())
+    namesakes = [folder for folder in known_folders() if folder.name == name.rstrip("/")]
+    return next(_models_in([*namesakes, hub.snapshot(name)]), None)
+
+
+def _candidates(name: str) -> Iterator[ModelFiles]:
+    """Yield the models that could have a digest, the likeliest first."""
+    if (files := _files_named(name)) is not None:
+        yield files
+    yield from _models_in([*hub.all_snapshots(name), *known_folders()])
+
+
+def _models_in(folders: list[Path | None]) -> Iterator[ModelFiles]:
+    for folder in filter(None, folders):
+        with suppress(OSError):  # a remembered folder may now be closed to this user
+            if (files := ModelFiles.inside(folder)) is not None:
+                yield files

@@ -1,10 +1,10 @@
 """The offer of a sentence model, and its download beside a widget's other work."""
 
 from AnyQt.QtCore import pyqtSignal
-from AnyQt.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+from AnyQt.QtWidgets import QFileDialog, QGridLayout, QProgressBar, QPushButton, QWidget
 from Orange.widgets.utils.concurrent import ConcurrentMixin, TaskState
 
-from ...text.meaning import download, size_of
+from ...text.meaning import MissingModelError, UnusableModelError, bring, is_hub_name, size_of
 from .base import TaskProgress
 from .controls import plain_label
 
@@ -18,6 +18,8 @@ class Offer(QWidget, ConcurrentMixin):
         QWidget.__init__(self)
         ConcurrentMixin.__init__(self)
         self.name, self.was_here = "", False
+        #: The folder that the user has shown as the model's, if any.
+        self.folder = ""
         self.button, self.words_button = (
             QPushButton(autoDefault=False),
             QPushButton("Use Words Alone", autoDefault=False),
@@ -35,18 +37,32 @@ class Offer(QWidget, ConcurrentMixin):
         """If it `is_needed`, words alone are the other choice. Another may be here by its name."""
         if self.task is None:
             self.name, self.was_here = name, is_here if name else self.was_here
-            self.button.setText(
-                "Use the Model That Is Here"
-                if is_here
-                else f"Download a Sentence Model ({size_of(name)})"
-            )
-            self.button.setToolTip(
-                f"{name}, from huggingface.co. It runs on this computer, which no text leaves."
-            )
+            self._asks_for_folder = not is_here and not is_hub_name(name)
+            if is_here:
+                self.button.setText("Use the Model That Is Here")
+            elif self._asks_for_folder:
+                self.button.setText("Choose the Model's Folder…")
+            else:
+                self.button.setText(f"Download a Sentence Model ({size_of(name)})")
+            source = f"{name}, from huggingface.co" if is_hub_name(name) else name
+            self.button.setToolTip(f"{source}. It runs on this computer, which no text leaves.")
+            self.button.show()
             self.words_button.setVisible(is_needed)
             self.problem.setVisible(bool(self.problem.text()))
             self.bar.hide()
             self.setVisible(bool(name))
+
+    def offer_remedy(
+        self, error: MissingModelError, has_words: bool = True, can_refit: bool = False
+    ) -> None:
+        """Offer what helps against an error. For a model that cannot be run, that is only words.
+
+        A widget that `can_refit` its clusters may also go on with another model of the same name.
+        """
+        self.offer(error.name, has_words, error.is_different and can_refit)
+        if isinstance(error, UnusableModelError) and self.task is None:
+            self.button.hide()
+            self.setVisible(has_words)
 
     def on_partial_result(self, result: object) -> None:
         """There is none."""
@@ -64,11 +80,18 @@ class Offer(QWidget, ConcurrentMixin):
             self.cancel()
             self.offer(self.name, not self.words_button.isHidden())
             return
+        self.folder = ""
+        if self._asks_for_folder:
+            title = f'The Sentence Model "{self.name}"'
+            self.folder = QFileDialog.getExistingDirectory(self, title)
+            if not self.folder:
+                return
+        name = self.folder or self.name
         self.problem.clear()
         self.button.setText("Cancel the Download")
         self.bar.setValue(0)
         self.bar.show()
-        self.start(lambda state, name=self.name: download(name, TaskProgress(state)))
+        self.start(lambda state: bring(name, TaskProgress(state)))
 
     def _connect_signals(self, state: TaskState) -> None:
         super()._connect_signals(state)

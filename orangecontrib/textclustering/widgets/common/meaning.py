@@ -6,12 +6,12 @@ from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog,
 from Orange.widgets.settings import Setting
 
 from ...text.documents import Documents
-from ...text.meaning import MissingModelError, SentenceModel, default_model
+from ...text.meaning import MissingModelError, SentenceModel, default_model, is_path, public_name
 from .controls import Choice
 from .download import Offer
 from .reading import TextWidget
 
-#: Besides these, the setting can be a model's name or folder.
+#: Besides these, the setting can be a name on the hub, or a folder's last name and a slash.
 AUTOMATIC, WORDS, DEFAULT = "", "words", "default"
 
 
@@ -66,7 +66,11 @@ class MeaningWidget(TextWidget, openclass=True):
         if self.model_used == {} and self.meaning == AUTOMATIC:
             self.meaning = WORDS
         self._required = SentenceModel(**self.model_used) if self.model_used else None
-        self._choices, self._chosen, self.offer = choices, self.meaning, Offer()
+        if self._required is not None:
+            self.model_used = asdict(self._required)  # an older workflow has a folder's path
+        self._choices = choices
+        self._take_choice(self.meaning)
+        self.offer = Offer()
         row, menu = QHBoxLayout(spacing=2), QMenu(self)
         menu.addAction("Another model from the hub…", self._ask_for_name)
         menu.addAction("A model in a folder…", self._ask_for_folder)
@@ -81,10 +85,10 @@ class MeaningWidget(TextWidget, openclass=True):
         self._list_choices()
 
     def chosen_meaning(self) -> Meaning:
-        return Meaning(self.meaning, self._required)
+        return Meaning(self._folder or self.meaning, self._required)
 
     def choose_meaning(self, choice: str) -> None:
-        self.meaning = self._chosen = choice
+        self._take_choice(choice)
         self._required = None
         self._list_choices()
         self.commit.now()
@@ -94,13 +98,14 @@ class MeaningWidget(TextWidget, openclass=True):
         if self.result is not None:
             model, offered = self.result.sentence_model, self.result.offer
             self.model_used = asdict(model) if model else {} if offered else None
-            self._required = None
+            # A model that the user has picked stays the same, whatever else gets its name.
+            self._required = None if self.meaning in self._choices else model
             self.offer.offer(offered)
 
     def on_exception(self, ex: Exception) -> None:
         super().on_exception(ex)
         if isinstance(ex, MissingModelError):
-            self.offer.offer(ex.name, self.HAS_WORDS, ex.is_different)
+            self.offer.offer_remedy(ex, self.HAS_WORDS, can_refit=True)
 
     def onDeleteWidget(self) -> None:
         self.offer.shutdown()
@@ -112,13 +117,22 @@ class MeaningWidget(TextWidget, openclass=True):
         if version == 1:
             settings["meaning"] = WORDS
 
+    def _take_choice(self, choice: str) -> None:
+        """A folder's path is kept out of the settings, and so out of the workflow's file."""
+        is_folder = choice not in (AUTOMATIC, WORDS, DEFAULT) and is_path(choice)
+        self._folder = choice if is_folder else ""
+        self.meaning = self._chosen = f"{public_name(choice)}/" if is_folder else choice
+
     def _list_choices(self) -> None:
         own = {} if self.meaning in self._choices else {self.meaning: self.meaning}
         self.controls.meaning.set_items(self._choices | own)
 
     def _downloaded(self) -> None:
         if self.meaning == WORDS:
-            self.meaning = self._chosen = DEFAULT
+            self._take_choice(DEFAULT)
+        if self.offer.folder:
+            self._take_choice(self.offer.folder)
+            self._list_choices()
         if self.offer.was_here:  # the user has agreed to another version than was used
             self._required = None
         self.commit.now()
@@ -128,7 +142,7 @@ class MeaningWidget(TextWidget, openclass=True):
             self.choose_meaning(self.meaning)
 
     def _ask_for_name(self) -> None:
-        prompt = "Its name on huggingface.co. It needs an ONNX file and a tokenizer.json."
+        prompt = "Its name on huggingface.co. It needs sentence-transformers' files, with ONNX."
         if name := QInputDialog.getText(self, "Sentence Model", prompt)[0].strip():
             self.choose_meaning(name)
 
