@@ -446,9 +446,7 @@ class OWClusterExplorer(KeepingWidget):
             self.load_clusters(path)
 
     def _review(self, report: Report) -> None:
-        texts = [
-            text for own in (*report.quotes.values(), *report.phrases.values()) for text in own
-        ]
+        texts = report.reviewed_texts()
         removed = frozenset(text for text in texts if digest(text).hex() in self.unquoted)
         columns = [variable.name for variable in group_columns(report.result.texts.table)]  # type: ignore[attr-defined]
         dialog = self.dialog = ExportReview(

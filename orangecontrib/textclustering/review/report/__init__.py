@@ -2,5 +2,6 @@
 
 from .content import Report
 from .export import export
+from .masking import mask_contacts
 
-__all__ = ["Report", "export"]
+__all__ = ["Report", "export", "mask_contacts"]

@@ -25,6 +25,8 @@ _COLOR = "#4c86c6"
 
 
 def html_page(report: Report, full_texts: bool, progress: Progress) -> str:
+    if not full_texts:
+        report = report.masked()
     page, top = _Page(report, full_texts), report.top
     several = np.count_nonzero(top.memberships.sum(axis=1) > 1)
     overview = f"{len(top.memberships):,} documents in {len(top.names)} clusters."

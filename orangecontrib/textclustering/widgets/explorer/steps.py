@@ -3,11 +3,14 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from Orange.data import Table
+
+from ...base.errors import InputError
 from ...base.progress import Progress, part
 from ...clusters.editing import load_clusters, with_sentence_model
 from ...review.report import Report, export
 from ...tables.clustered import ClusteredTable
-from ...tables.group_columns import read_groups
+from ...tables.group_columns import group_columns, read_groups
 from ...tables.own_cells import own_cells
 from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
@@ -20,7 +23,7 @@ class Export:
     title: str = ""
     group_by: str = ""
     full_texts: bool = False
-    #: The phrases and quotes that are not to be handed over.
+    #: The names, quotes and other texts that are not to be handed over.
     removed: frozenset[str] = frozenset()
 
 
@@ -35,14 +38,24 @@ def draft(session: Session, kept: Kept, progress: Progress) -> Report:
     if kept.model is not None:
         method["Edits"] = "The clusters were edited, or loaded, in Cluster Explorer"
     title = "Clusters" if name in ("", "untitled") else f"Clusters of {name}"
-    return Report.of(title, session.placed(kept, progress), method, progress)
+    report = Report.of(title, session.placed(kept, progress), method, progress)
+    return replace(report, categories=_categories(session.documents.table))
+
+
+def _categories(data: Table) -> dict[str, list[str]]:
+    """Numbers and dates are left out, because the names of their groups are ours."""
+    found = {}
+    for variable in group_columns(data.domain):
+        with suppress(InputError):  # the export says why a column cannot be used
+            groups = read_groups(data, variable.name)
+            if groups.kind == "category":
+                found[variable.name] = groups.names
+    return found
 
 
 def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
-    report, data = (
-        draft(session, kept, part(progress, 0, 0.2)).without(set(wish.removed)),
-        session.documents.table,
-    )
+    report = draft(session, kept, part(progress, 0, 0.2))
+    data = session.documents.table
     replaced = (
         session.table.columns.replaceable(data) if isinstance(session.table, ClusteredTable) else []
     )
@@ -50,7 +63,7 @@ def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progr
     groups = read_groups(data, wish.group_by) if wish.group_by in data.domain else None
     columns = own_cells(data, replaced) if is_workbook else ()
     report = replace(report, title=wish.title or report.title, groups=groups, columns=columns)
-    export(report, path, wish.full_texts, part(progress, 0.2, 1))
+    export(report.without(set(wish.removed)), path, wish.full_texts, part(progress, 0.2, 1))
     has = "every document" if is_workbook or wish.full_texts else "names, phrases and quotes only"
     return f"Exported, with {has}: {path}"
 

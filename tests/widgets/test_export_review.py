@@ -1,0 +1,68 @@
+"""The review before an export lists all that the page shows."""
+
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QFileDialog
+from openpyxl import load_workbook
+
+from tests.samples import LABELS, TEXTS, table
+from tests.widgets.bench import EXPLORER, OKM, choose
+from tests.widgets.test_explorer import press
+
+
+@pytest.fixture
+def explorer(bench, tmp_path, monkeypatch):
+    """A person's name is in quotes, a name, a subcluster's name, a note, a group and a column."""
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    texts = [f"Okafor: {text}" if row < 10 else text for row, text in enumerate(TEXTS)]
+    data = table(texts, doctor=[["Dr Okafor", "Dr Lund", "Dr Weiss"][label] for label in LABELS])
+    widget = bench.run(EXPLORER, bench.result(OKM, data, n_clusters=3))
+
+    def edit(result, _):
+        first, second, third = result.ids
+        grouped = result.group([first, second])
+        grouped = grouped.rename(grouped.cluster(first).parent, "Ward of Okafor")
+        model = grouped.cluster_model.rename(first, "Praise for Okafor")
+        return grouped.under(model.changed(second, note="Ask Okafor").rename(third, "Others"))
+
+    widget.edit(edit)
+    bench.settle()
+    return widget
+
+
+def review(bench, explorer, is_unticked):
+    press(bench, "Export…")
+    choose(explorer.dialog.group, "doctor")
+    for item in explorer.dialog.items:
+        if is_unticked(item.text(0)):
+            item.setCheckState(0, Qt.Unchecked)
+    return explorer.dialog
+
+
+def exported_page(bench, dialog, folder):
+    dialog.accept()
+    bench.settle()
+    return (folder / "out.html").read_text(encoding="utf-8")
+
+
+def test_a_name_that_is_unticked_everywhere_is_nowhere_on_the_page(bench, explorer, tmp_path):
+    whole = exported_page(bench, review(bench, explorer, lambda text: False), tmp_path)
+    assert all(f"{start} Okafor" in whole for start in ("Ward of", "Praise for", "Ask", "Dr"))
+    page = exported_page(bench, review(bench, explorer, lambda text: "Okafor" in text), tmp_path)
+    assert "okafor" not in page.lower()
+    assert all(part in page for part in ("Others", "Dr Lund", "Cluster 1", "Group 2"))
+    assert "Ward of Okafor" in explorer.listing.explored.everything.names
+
+    dialog = review(bench, explorer, lambda text: False)  # the ticks are remembered
+    dialog.kind.setCurrentIndex(2)
+    dialog.accept()
+    bench.settle()
+    book = load_workbook(tmp_path / "out.xlsx")
+    assert "Okafor" not in repr([list(book[name].values) for name in ("Clusters", "Groups")])
+
+
+def test_with_everything_unticked_the_page_has_no_word_of_the_users(bench, explorer, tmp_path):
+    page = exported_page(bench, review(bench, explorer, lambda text: True), tmp_path)
+    shown = page.partition("</style>")[2]
+    words = ["Okafor", "Lund", "Others", "football", "<blockquote", "random_state", "Orange3"]
+    assert [word for word in words if word in shown] == []
