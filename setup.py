@@ -7,7 +7,7 @@ TOP_LEVEL_FOLDERS = {f"{PACKAGE}.{folder}": folder for folder in ("icons", "doc"
 
 setup(
     name="Orange3-TextClustering",
-    version="0.1.0",
+    version="0.3.0",
     description="Named, overlapping clusters of documents, for the Orange data mining workbench.",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
@@ -40,7 +40,9 @@ setup(
         "langdetect>=1.0.9",
         "Markdown>=3.4",
         "numpy>=1.26",
-        "onnxruntime>=1.17",
+        "onnxruntime>=1.19",
+        # Later ones do not load beside the C++ runtime that Qt brings along in Orange for Windows.
+        "onnxruntime<1.21; sys_platform == 'win32' and python_version < '3.14'",
         "openpyxl>=3.1",
         "Orange3>=3.39",
         "Orange3-Text>=1.16.3",
@@ -55,14 +57,14 @@ setup(
         "stopwordsiso>=0.7",
         "textblob>=0.19",
         "threadpoolctl>=3.1",
-        "tokenizers>=1.0",
+        "tokenizers>=0.20",
         "tqdm>=4.42",
         "XlsxWriter>=3.0",
         "Whoosh-Reloaded>=2.7.5",
     ],
     extras_require={
         "qt": ["PyQt6", "PyQt6-WebEngine"],
-        "dev": ["hypothesis", "mypy", "pytest", "pytest-xdist", "ruff", "setuptools>=70.1"],
+        "dev": ["hypothesis", "mypy", "pytest", "pytest-xdist", "ruff", "setuptools>=70.1", "uv"],
     },
     entry_points={
         "orange3.addon": [f"textclustering = {PACKAGE}"],

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import sklearn  # noqa: F401  on Windows it loads vcomp140.dll, which pydivsufsort needs and lacks
 from pydivsufsort import divsufsort
 
 from ...base.arrays import Ints
