@@ -30,8 +30,8 @@ class Report:
     groups: Groups | None = None
     #: The user's own columns: each is a heading and its cells.
     columns: Sequence[tuple[str, Sequence[Any]]] = field(default=())
-    #: For the review: the categories of each column that could be chosen for `groups`.
-    categories: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: For the review: the names of the groups in each column that could be chosen for `groups`.
+    group_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -51,7 +51,7 @@ class Report:
         clusters = self.result.cluster_model.clusters
         return [
             *(text for cluster in clusters for text in (cluster.name, *self.texts_of(cluster))),
-            *(name for names in self.categories.values() for name in names),
+            *(name for names in self.group_names.values() for name in names),
             *self.method.values(),
         ]
 

@@ -128,7 +128,7 @@ class ExportReview(_Dialog):
 
     def _list_groups(self) -> None:
         self._groups.takeChildren()
-        for name in self.report.categories.get(self.wish().group_by, ()):
+        for name in self.report.group_names.get(self.wish().group_by, ()):
             self._add(self._groups, name, name)
         self._groups.setHidden(not self._groups.childCount())
         self._groups.setExpanded(True)

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from Orange.data import Table
-
 from ...base.errors import InputError
 from ...base.progress import Progress, part
 from ...clusters.editing import load_clusters, with_sentence_model
@@ -28,7 +26,17 @@ class Export:
 
 
 def draft(session: Session, kept: Kept, progress: Progress) -> Report:
-    """For the user to review."""
+    """Make the report for the user to review, with the groups of every column that has some."""
+    report, data = _report(session, kept, part(progress, 0, 0.8)), session.documents.table
+    names = {}
+    for variable in group_columns(data):
+        with suppress(InputError):  # the export says why a column cannot be used
+            names[variable.name] = read_groups(data, variable.name, part(progress, 0.8, 0.8)).names
+        progress(0.8)
+    return replace(report, group_names=names)
+
+
+def _report(session: Session, kept: Kept, progress: Progress) -> Report:
     method, name = {"Input": session.description}, session.documents.table.name
     if isinstance(session.table, ClusteredTable) and kept.basis in ("", session.basis):
         method |= {
@@ -38,23 +46,11 @@ def draft(session: Session, kept: Kept, progress: Progress) -> Report:
     if kept.model is not None:
         method["Edits"] = "The clusters were edited, or loaded, in Cluster Explorer"
     title = "Clusters" if name in ("", "untitled") else f"Clusters of {name}"
-    report = Report.of(title, session.placed(kept, progress), method, progress)
-    return replace(report, categories=_categories(session.documents.table))
-
-
-def _categories(data: Table) -> dict[str, list[str]]:
-    """Numbers and dates are left out, because the names of their groups are ours."""
-    found = {}
-    for variable in group_columns(data.domain):
-        with suppress(InputError):  # the export says why a column cannot be used
-            groups = read_groups(data, variable.name)
-            if groups.kind == "category":
-                found[variable.name] = groups.names
-    return found
+    return Report.of(title, session.placed(kept, progress), method, progress)
 
 
 def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
-    report = draft(session, kept, part(progress, 0, 0.2))
+    report = _report(session, kept, part(progress, 0, 0.2))
     data = session.documents.table
     replaced = (
         session.table.columns.replaceable(data) if isinstance(session.table, ClusteredTable) else []
