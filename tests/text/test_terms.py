@@ -120,11 +120,17 @@ def test_the_language_codes_of_corpora_are_understood():
     [
         (
             "en",
-            "no comment|n/a|N.A.|don't know|Nothing|none|did not answer|no|nil|Not sure, sorry",
-            "Nothing works|no parking||?|-|yes|the|comments|They never answer|not for me|10",
+            "no comment|n/a|N.A.|don't know|Nothing|none|did not answer|no|nil|Not sure, sorry"
+            "|NO COMMENTS!|I dont know|No, nothing thanks",
+            "Nothing works|no parking||?|-|yes|the|comments|They never answer|not for me|10"
+            "|Not on time|It did not come|Can't add comments|No reply|Never|thanks|no 😡",
         ),
-        ("fr", "RAS|R.A.S.|rien|je ne sais pas|Sans avis|non", "rien ne marche|pas de bus"),
-        ("de", "keine Angabe|weiß nicht|k.A.|nichts", "keine Parkplätze"),
+        ("fr", "RAS|R.A.S.|rien|je ne sais pas|Sans avis|non|neant", "rien ne marche|pas de bus"),
+        (
+            "de",
+            "keine Angabe|weiß nicht|k.A.|nichts",
+            "keine Parkplätze|Nicht sicher|Keine Antwort",
+        ),
         ("es", "sin comentarios|no sé|nada|NS/NC", "no hay agua"),
         ("zh", "不知道|没有|无", "质量不好"),
         ("ja", "特になし|わからない|特にありません", "おいしくない"),

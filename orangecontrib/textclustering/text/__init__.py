@@ -2,6 +2,7 @@
 
 from .languages import LANGUAGES, Language, get_language, language_code
 from .markup import plain_text
+from .misspellings import counts_with_misspellings
 from .passages import all_clause_spans, clause_spans
 from .sentences import split_sentences
 from .terms import TermCounts, count_terms, non_answers
@@ -20,6 +21,7 @@ __all__ = [
     "all_clause_spans",
     "clause_spans",
     "count_terms",
+    "counts_with_misspellings",
     "find_words",
     "get_language",
     "language_code",

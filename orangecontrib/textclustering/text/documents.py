@@ -77,8 +77,9 @@ class Documents:
         return frozenset()
 
     def tokens(self, progress: Progress = silent) -> Tokens:
-        """For phrases and names: with the ignored words as stop words."""
-        tokens, ignored = self.all_tokens(progress), self.ignored(progress)
+        """For phrases and names: with the ignored words and any speakers as stop words."""
+        tokens = self.all_tokens(progress)
+        ignored = self.ignored(progress) | tokens.speakers
         if not ignored:
             return tokens
         return self.once("ignoring", None, lambda: tokens.with_stop_words(ignored))

@@ -22,6 +22,11 @@ def _english() -> tuple[dict[str, str], Any]:
         return dict(textblob.en.lexicon.items()), textblob.en.parser
 
 
+def english_words() -> list[str]:
+    """All the words of the lexicon."""
+    return list(_english()[0])
+
+
 def is_english_word(word: str) -> bool:
     """Whether the lexicon has a word, in any case."""
     lexicon = _english()[0]

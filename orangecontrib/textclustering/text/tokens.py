@@ -272,7 +272,7 @@ def tokenize(
         clauses=clauses,
         ends_sentence=ends_sentence,
         in_non_answer=np.repeat(find_non_answers(pieces, main), np.diff(pieces.offsets)),
-        speakers=frozenset(stemmed[word] for word in speakers.of_corpus),
+        speakers=frozenset(stem_words(speakers.of_corpus, main)),
         other_languages=tuple(others),
         is_mixed=share >= 0.05,
         notices=_language_notices(stated, main, others),

@@ -15,19 +15,21 @@ _UNSPACED = r"[\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}--[\p{{Hiragana}}\p{{Katakana}}ー]]"
 _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d])*"
 _GENERIC_DOMAINS = "com|org|net|edu|gov|io|info"
-# Only those with which addresses are common: "node.js/react" and "late.no/few" are words.
+# Not every two letters, or "node.js/react" and "late.no/few" would be addresses.
 _COUNTRY_DOMAINS = (
     "ar|au|br|ca|ch|cn|co|cz|de|dk|es|eu|fi|fr|gl|gr|hu|ie|il|jp|kr|ly|mx|nl|nz|pl|pt|ro|ru|se|si"
     "|sk|tr|tv|tw|ua|uk|za"
 )
 _DOMAINS = f"{_GENERIC_DOMAINS}|{_COUNTRY_DOMAINS}"
 _LABEL = r"[-a-z0-9]{1,63}\."
-# An address has a scheme, "www", an @, a path or a subdomain. It leaves a last stop to its text.
+# An address has a scheme, "www", an @, a path or a subdomain. After an unknown domain or one with
+# capitals, the path must hold a code. An address leaves a last stop or comma to its text.
 _ADDRESS = (
     r"(?:(?i:(?:https?|ftp)://|www\.)[!-~]+"
     r"|[-+.a-zA-Z0-9_]{1,64}@[-a-zA-Z0-9]+\.[-.a-zA-Z0-9]+"
     rf"|(?:{_LABEL}){{1,4}}(?:{_DOMAINS})/[!-~]*"
-    rf"|(?i:(?:{_LABEL}){{1,4}}[a-z]{{2,6}})/[-_a-zA-Z0-9]{{0,63}}[/?=0-9][!-~]*"
+    rf"|(?:{_LABEL}){{2,4}}[a-z]{{2,3}}/[!-~]*"
+    rf"|(?i:(?:{_LABEL}){{1,4}})[a-z]{{2,3}}/(?=[!-~]{{0,63}}?[a-zA-Z][0-9=])[!-~]*"
     rf"|(?:{_LABEL}){{2,4}}(?:{_GENERIC_DOMAINS})\b"
     r")(?<![.,;!?)])"
 )
