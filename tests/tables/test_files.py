@@ -79,6 +79,7 @@ def cells(imported, name):
         [["About you", "", "", "Your view", ""], HEADINGS],
         [HEADINGS, ["", "", "", "points", ""]],
         [HEADINGS, ["", "", "", "-", ""]],
+        [HEADINGS, ["", "", "Antwort", "", "Offene Antwort"]],
     ],
 )
 def test_further_heading_rows_give_the_clean_files_table(tmp_path, above, ending):
@@ -120,6 +121,28 @@ def test_an_odd_first_answer_is_no_heading(tmp_path, rows):
     assert cells(read_rows(tmp_path, rows), "answer") == TEXTS
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        [["Q1", "Q2"], ["What do you like?", "What do you dislike?"]],
+        [["Q1", "Q2"], ["Open-Ended Response"] * 2],
+    ],
+)
+def test_further_headings_are_found_with_no_column_of_numbers(tmp_path, above):
+    assert cells(read_rows(tmp_path, [*above, *zip(TEXTS, TEXTS, strict=True)]), "Q2") == TEXTS
+
+
+def test_a_heading_like_a_type_of_oranges_and_padding_do_no_harm(tmp_path):
+    imported = read_text(tmp_path, "id,C#Skills\n1,None so far\0\0\n2,Five years\n")
+    assert cells(imported, "C#Skills") == ["None so far", "Five years"]
+
+
+def test_the_text_is_found_among_hundreds_of_categories(tmp_path):
+    rows = [["Yes", "No"][n % 2 :][:1] * 150 + [TEXTS[n % 3]] for n in range(30)]
+    data = read_rows(tmp_path, [[*(f"Item {n}" for n in range(150)), "Why"], *rows]).table
+    assert choose_text(data).columns == ("Why",)
+
+
 def test_a_file_with_no_headings_loses_no_row(tmp_path):
     imported = read_rows(tmp_path, ANSWERS)
     assert cells(imported, "Column 5") == TEXTS
@@ -150,9 +173,18 @@ def test_a_stray_quotation_mark_loses_no_row(tmp_path, odd, form, others):
     assert imported.notices[0].startswith("Line 52 ")
 
 
-def test_two_stray_marks_that_swallow_rows_are_named(tmp_path):
-    imported = read_text(tmp_path, 'id,answer\n1,Fine\n2,"Too small\n3,Late\n4,It is 5"\n5,Good\n')
-    assert "line 3 " in imported.notices[0]
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,answer\n1,Fine\n2,"Too small\n3,Late\n\n4,It is 5"\n5,Good\n',
+        'id, answer\n1, Fine\n2, "Too small\n3, Late\n4, It is 5"\n5, Good\n',
+        'answer\nFine\n"Too small\nLate\nIt is 5"\nGood\n',
+        "id,answer,\n1,Fine,\n2,Late, again\n3,Good,\n",
+        "id,answer\n1,Too\nlate\n3,Good\n4,Fine\n",
+    ],
+)
+def test_a_line_that_may_have_been_misread_is_named(tmp_path, text):
+    assert "line 3 " in read_text(tmp_path, text).notices[0].lower()
 
 
 @pytest.mark.parametrize(

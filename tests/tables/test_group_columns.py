@@ -142,8 +142,19 @@ def test_texts_and_unknown_columns_are_refused_with_what_there_is():
             read_groups(data, name)
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 12) | st.integers(0, 3000)] * 4), min_size=3))
-def test_fishers_test_agrees_with_scipys(tables):
-    for a, b, c, d in [*tables, (5, 5, 5, 5), (9, 1, 30, 60), (0, 0, 3, 4)]:
-        own = fisher_p_values(np.array([a]), a + b + c + d, np.array([a + b]), np.array([a + c]))
-        assert own[0] == pytest.approx(fisher_exact([[a, b], [c, d]])[1], rel=1e-6, abs=1e-200)
+@given(
+    st.lists(st.tuples(*[st.integers(0, 12) | st.integers(0, 3000)] * 2), min_size=1, max_size=6)
+)
+def test_fishers_test_agrees_with_scipys(columns):
+    counts = np.array([*columns, (5, 5), (0, 0)]).T  # two clusters, which share no document
+    sizes, total = counts.sum(axis=0), counts.sum()
+    own = fisher_p_values(counts, counts.sum(axis=1), sizes, total)
+    for group, cells in enumerate(counts.T):
+        expected = fisher_exact([cells, counts.sum(axis=1) - cells])[1]
+        assert own[:, group] == pytest.approx([expected] * 2, rel=1e-6, abs=1e-200)
+
+
+def test_a_column_of_ids_is_the_last_to_group_by(tmp_path):
+    rows = [["id", "day"], *((n, day.strftime("%d/%m/%Y")) for n, day in enumerate(DAYS))]
+    data = Table(save(tmp_path / "a.tsv", rows, "\t"))
+    assert [variable.name for variable in group_columns(data)] == ["day", "id"]

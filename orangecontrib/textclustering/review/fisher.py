@@ -1,33 +1,38 @@
 """Fisher's exact test, for many 2 × 2 tables at once."""
 
 import numpy as np
-from scipy.stats import hypergeom
+from scipy.special import gammaln
 
 from ..base.arrays import Floats, Ints
 
 _ROUNDING = 1e-7  # log-probabilities that differ by less are equal
 
 
-def fisher_p_values(hits: Ints, total: int, marked: Ints, drawn: Ints) -> Floats:
-    """Give what `scipy.stats.fisher_exact` gives, which takes one table at a time.
+def fisher_p_values(counts: Ints, cluster_sizes: Ints, group_sizes: Ints, total: int) -> Floats:
+    """Test each cluster in each group against the rest of the `total` documents.
 
-    Of `total` items some are `marked`, some are `drawn`, and the `hits` are both. The two-sided
-    p-value is the probability of all the outcomes that are no likelier than this one.
+    The two-sided p-value is the probability of all the counts that are no likelier than the one
+    observed. `scipy.stats.fisher_exact` gives the same, but would take minutes for many groups.
     """
-    # With marked and unmarked swapped where needed, every outcome is at or above the mode.
-    is_high = hits >= (drawn + 1) * (marked + 1) // (total + 2)
-    hits = np.where(is_high, hits, drawn - hits)
-    marked = np.where(is_high, marked, total - marked)
-    observed = hypergeom.logpmf(hits, total, marked, drawn) + _ROUNDING
+    log_factorials = gammaln(np.arange(total + 1) + 1)
 
-    # The lower tail ends at `low`. Bisection finds it, since the distribution has one peak.
-    low = np.maximum(drawn + marked - total, 0) - 1
-    high = np.minimum(hits, (drawn + 1) * (marked + 1) // (total + 2) + 1)
-    while (high - low > 1).any():
-        middle = (low + high) // 2
-        is_in_tail = hypergeom.logpmf(middle, total, marked, drawn) <= observed
-        low = np.where(is_in_tail, middle, low)
-        high = np.where(is_in_tail, high, middle)
-    upper_tail = hypergeom.sf(hits - 1, total, marked, drawn)
-    lower_tail = hypergeom.sf(drawn - low - 1, total, total - marked, drawn)
-    return np.nan_to_num(upper_tail + lower_tail, nan=1).clip(0, 1)
+    def log_choose(n: Ints | int, k: Ints) -> Floats:
+        value = (
+            log_factorials[n] - log_factorials[k.clip(0, n)] - log_factorials[(n - k).clip(0, n)]
+        )
+        return np.where((k >= 0) & (k <= n), value, -np.inf)
+
+    # Every count that a group could have, from none to all of it, for one group after another.
+    groups = np.repeat(np.arange(len(group_sizes)), group_sizes + 1)
+    starts = np.cumsum(group_sizes + 1) - (group_sizes + 1)
+    inside = np.arange(len(groups)) - starts[groups]
+    outside = group_sizes[groups] - inside
+    log_draws = log_choose(total, group_sizes)[groups]
+
+    p_values = np.empty(counts.shape)
+    for cluster, size in enumerate(cluster_sizes):
+        log_p = log_choose(size, inside) + log_choose(total - size, outside) - log_draws
+        observed = log_p[starts + counts[cluster]]
+        is_as_unlikely = log_p <= observed[groups] + _ROUNDING
+        p_values[cluster] = np.add.reduceat(np.exp(log_p) * is_as_unlikely, starts)
+    return p_values.clip(0, 1)

@@ -177,8 +177,8 @@ class ByGroup:
     def _corrected(self) -> Floats:
         """(clusters, groups + 1) Fisher's exact test of each group against the rest, and the test
         of the mean; all corrected together for their number."""
-        total, sizes = len(self.groups.labels), self.clustering.sizes[:, None]
-        cells = fisher_p_values(self.counts, total, sizes, self.groups.sizes)
+        total = len(self.groups.labels)
+        cells = fisher_p_values(self.counts, self.clustering.sizes, self.groups.sizes, total)
         p_values = np.column_stack((cells, np.ones(len(cells))))
         tested = np.append(self.groups.sizes > 0, self.means is not None)
         if self.means is not None:

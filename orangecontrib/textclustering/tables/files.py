@@ -204,7 +204,7 @@ def _heading_notices(rows: list[list[str]], count: int) -> list[str]:
 def _check_widths(
     rows: list[list[str]], numbers: list[int], heading_rows: int, name: str
 ) -> list[str]:
-    """Refuse a line of a text file whose cells would shift, and tell of one that lacks some."""
+    """Refuse a line of a text file whose cells would shift, and tell of one that may be cut."""
     width = max(map(len, rows[:heading_rows]))
     lines = list(zip(numbers, rows, strict=True))[heading_rows:]
     for number, row in lines:
@@ -214,6 +214,11 @@ def _check_widths(
                 "that hold the separator in quotes, or save the file as .xlsx."
             )
     named = max(n for row in rows[:heading_rows] for n, cell in enumerate(row, 1) if cell)
+    if long := [number for number, row in lines if any(row[named:])]:
+        return [
+            f'Line {long[0]:,} of "{name}" has a cell under no heading. If it continues the text '
+            f"before it, put that text in quotes. Such lines: {len(long):,}."
+        ]
     if short := [number for number, row in lines if len(row) < named]:
         return [
             f'Line {short[0]:,} of "{name}" has fewer cells than there are headings. If it goes on '
@@ -249,6 +254,8 @@ def _annotated_table(rows: list[list[str]], path: Path) -> Table | None:
     try:
         table = CSVReader.data_table([*rows[:count], *filter(any, rows[count:])])
     except ValueError as error:
+        if not has_type_rows:  # "C#Skills" was just a heading
+            return None
         raise _unreadable(path, error) from error
     CSVReader.set_table_metadata(str(path), table)
     return table

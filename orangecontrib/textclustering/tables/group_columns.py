@@ -14,6 +14,7 @@ from ..base.progress import Progress, silent
 from ..review.groups import ByGroup, Groups
 from .building import column, new_table, strings, without_excel_escapes
 from .own_cells import own_columns
+from .profiles import is_id
 from .texts import find_column
 from .values import Values, is_code, is_plain_number, looks_like_value, read_values
 
@@ -28,7 +29,13 @@ def group_columns(data: Table) -> list[Variable]:
     def rank(variable: Variable) -> tuple[bool, ...]:
         has_few_values = variable.is_discrete and 1 < len(variable.values) <= 30
         is_class = variable in data.domain.class_vars
-        return not is_class, not has_few_values, not variable.is_time, variable.is_string
+        return (
+            not is_class,
+            not has_few_values,
+            not variable.is_time,
+            is_id(data, variable),
+            variable.is_string,
+        )
 
     variables = own_columns(data.domain)[:_MOST_COLUMNS]
     return sorted((v for v in variables if not v.is_string or _holds_groups(data, v)), key=rank)

@@ -60,7 +60,8 @@ def text_columns(domain: Domain) -> list[Variable]:
     """The columns that could be the text. Orange reads short, repeated answers as categories."""
     variables = [*domain.metas, *domain.class_vars, *domain.attributes]
     categories = [v for v in variables if v.is_discrete and "cluster-role" not in v.attributes]
-    return [variable for variable in variables if variable.is_string] + categories[:100]
+    wordiest = set(sorted(categories, key=lambda v: -sum(map(len, v.values)))[:100])
+    return [v for v in variables if v.is_string] + [v for v in categories if v in wordiest]
 
 
 def has_prose(data: Table, insist: bool = False) -> bool:

@@ -38,6 +38,7 @@ def read_delimited(path: Path, encoding: str, progress: Progress) -> Sheet:
             f'"{path.name}" is no text in the encoding {used}. Choose its encoding, or if it is '
             "a workbook, give it the ending .xlsx."
         )
+    lines = [line.replace("\0", "") for line in lines]  # with which some exports pad their cells
     separators = _SEPARATORS
     if hint := _EXCELS_HINT(lines[0]):
         separators, lines[0] = hint[1], ""
@@ -136,7 +137,7 @@ class _Layout:
                 repaired.append(start + 1)
             elif repaired[-1:] == [start] and 0 < len(cells) < self.width:
                 raise _quote_error(start, name)  # the cell goes on in this line
-            elif end - start > 1 and all(map(self._is_like_row, lines[start + 1 : end])):
+            elif end - start > 1 and self._are_like_rows(lines[start + 1 : end]):
                 swallowing.append(start + 1)
             sheet.rows.append(cells)
             sheet.numbers.append(start + 1)
@@ -145,7 +146,8 @@ class _Layout:
                 f'Line {repaired[0]:,} of "{name}" has a quotation mark that opens no cell '
                 f"rightly, so it was kept as part of the text. Such lines: {len(repaired):,}."
             )
-        if swallowing:
+        # In one column any line is like a row, so only a lone cell of many lines is suspect.
+        if swallowing and (self.width > 1 or len(swallowing) == 1):
             sheet.notices.append(
                 f'The quotation mark in line {swallowing[0]:,} of "{name}" makes one cell of '
                 "several lines that look like rows. If they are rows, remove that mark."
@@ -162,8 +164,12 @@ class _Layout:
             return [cell.removesuffix("\n") for cell in lenient]
         raise _quote_error(number, name)
 
-    def _is_like_row(self, line: str) -> bool:
-        return self.width > 1 and _count_tight(self.separator, line) >= self.width - 1
+    def _are_like_rows(self, lines: Sequence[str]) -> bool:
+        counts = [
+            line.count(self.separator) if self.is_spaced else _count_tight(self.separator, line)
+            for line in filter(str.strip, lines)
+        ]
+        return min(counts, default=-1) >= self.width - 1
 
 
 def _quote_error(line: int, name: str) -> InputError:

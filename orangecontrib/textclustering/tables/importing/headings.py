@@ -16,8 +16,10 @@ Row = Sequence[str]
 MOST_HEADING_ROWS = 20
 _SAMPLE = 200  # rows
 _ID = re.compile(r"(?=\S*\d)[!-~]+").fullmatch
-#: Qualtrics has a row of these under its headings, and SurveyMonkey a row of those.
-_QUALTRICS, _SURVEY_MONKEY = '{"ImportId"', {"Response", "Open-Ended Response"}
+#: Qualtrics has a row of these under its headings.
+_QUALTRICS = '{"ImportId"'
+#: SurveyMonkey has one of these under each question that fills one column.
+_OPEN_ENDED, _CLOSED = "Open-Ended Response", "Response"
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def column_headings(rows: Sequence[Row], width: int) -> list[Heading]:
         spanning = own or spanning
         label = " ".join(row[column] for row in below if not is_gap(row[column]))
         spans = not own or (column + 1 < width and not top[column + 1])
-        if label and spans and label not in _SURVEY_MONKEY:
+        if label and spans and label not in (_OPEN_ENDED, _CLOSED):
             headings.append(Heading(" - ".join(filter(None, (spanning, label)))))
         else:
             headings.append(Heading(own, label))
@@ -67,7 +69,7 @@ def column_headings(rows: Sequence[Row], width: int) -> list[Heading]:
 
 def is_from_survey_tool(row: Row) -> bool:
     """Tell whether a row is the last heading row of Qualtrics or SurveyMonkey."""
-    return _is_from_qualtrics(row) or (not row[0] and not _SURVEY_MONKEY.isdisjoint(row))
+    return _is_from_qualtrics(row) or _OPEN_ENDED in row or (not row[0] and _CLOSED in row)
 
 
 def is_total(row: Row, above: Sequence[Row]) -> bool:
@@ -182,13 +184,20 @@ def _is_further_heading(row: Row, first: Row, below: Sequence[Row]) -> bool:
     evidence = _Evidence.of(row, below)
     if evidence.words > evidence.fits and any(map(_is_echo, row, first)):
         return True
+    # A row that names the options of a question lacks the id that every respondent has.
+    lacks_id = evidence.blanks > 0 and not row[0] and not evidence.values
+    if lacks_id and any(cell and not heading for cell, heading in zip(row, first, strict=True)):
+        return True
     if evidence.fits:
         return False
     # One odd cell is no more than a respondent's slip.
-    if evidence.words and evidence.words + evidence.novelties > 1:
+    questions = sum(
+        cell.endswith("?") and bool(_ID(heading)) for cell, heading in zip(row, first, strict=True)
+    )
+    if evidence.words + questions > 0 and evidence.words + evidence.novelties + questions > 1:
         return True
-    # A row of units, or of dashes, lacks the id that every respondent has.
-    is_remark = evidence.words > 0 or all(map(is_gap, row))
+    # A row of units, of dashes or of kinds of question is blank where all others have values.
+    is_remark = evidence.words > 0 or all(map(is_gap, row)) or (lacks_id and evidence.blanks > 1)
     return evidence.blanks > 0 and is_remark and not _has_sentence(row)
 
 
