@@ -76,6 +76,14 @@ def test_an_earlier_wave_and_old_dates_are_periods_like_any(groups):
     assert groups([f"{year}-05-06" for year in range(1600, 1620)]).names[0] == "1600"
 
 
+def test_excels_counts_of_days_are_dates_only_under_a_heading_that_says_so(tmp_path):
+    serials = [(day - date(1899, 12, 30)).days for day in DAYS]
+    rows = [["StartDate", "Candidates"], *zip(serials, serials, strict=True)]
+    data = read_table(save(tmp_path / "a.csv", rows))
+    assert read_groups(data, "StartDate").names == WEEKS.names
+    assert read_groups(data, "Candidates").kind == "number"
+
+
 def test_long_numbers_keep_their_digits(groups):
     stores = ["1000001", "1000002", "1000003"]
     assert groups(stores * 5).names == stores

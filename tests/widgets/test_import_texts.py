@@ -68,7 +68,7 @@ def test_an_export_is_clustered_with_no_setting_touched(bench, opened, tmp_path,
     assert not messages(widget)
     assert f"Heading rows: {len(above)}\nText: answer\nRows: 30" in widget.note.text()
     model = widget.view.model()
-    assert model.headerData(3, Qt.Horizontal) == "rating\nnumber"
+    assert model.headerData(3, Qt.Horizontal) == "rating\n(number)"
     assert [model.index(1, place).data() for place in range(5)] == ANSWERS[1]
     bench.after(IMPORT, OKM)
     assert groups(clustering(bench.output(OKM, "Data")).memberships) == true_groups()

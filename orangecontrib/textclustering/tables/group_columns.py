@@ -9,6 +9,7 @@ import numpy as np
 from Orange.data import Table, Variable
 from Orange.misc.collections import natural_sorted
 
+from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..review.groups import ByGroup, Groups
@@ -16,7 +17,7 @@ from .building import column, new_table, strings, without_excel_escapes
 from .own_cells import own_columns
 from .profiles import is_id
 from .texts import find_column
-from .values import Values, is_code, is_plain_number, looks_like_value, read_values
+from .values import Values, is_code, is_plain_number, looks_like_value, read_values, serial_dates
 
 _MOST_COLUMNS = 500
 _SAMPLE = 2000  # rows, in which a column of strings is judged
@@ -59,7 +60,7 @@ def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
             title, column(data, variable) + (offset.total_seconds() if offset else 0)
         )
     if variable.is_continuous:
-        return Groups.of_numbers(title, column(data, variable))
+        return _number_groups(title, column(data, variable))
     cells = strings(data, variable)
     # Orange reads plain numbers as numbers. So these are categories because the user says so.
     are_codes = variable.is_discrete and all(map(is_plain_number, variable.values))
@@ -81,9 +82,17 @@ def _holds_groups(data: Table, variable: Variable) -> bool:
     return 2 * sum(looks_like_value(cell) and not is_code(cell) for cell in some) > len(some)
 
 
+def _number_groups(title: str, numbers: Floats) -> Groups:
+    if (seconds := serial_dates(title, numbers)) is None:
+        return Groups.of_numbers(title, numbers)
+    groups = Groups.of_times(title, seconds)
+    notice = f'The numbers in "{title}" were read as dates, in the way that Excel counts days.'
+    return replace(groups, notices=(notice, *groups.notices))
+
+
 def _value_groups(title: str, cells: Sequence[str], values: Values) -> Groups:
     """A frequent remark, such as "Don't know", is a group of its own. A rare one is a gap."""
-    make = Groups.of_times if values.kind == "time" else Groups.of_numbers
+    make = Groups.of_times if values.kind == "time" else _number_groups
     groups = make(title, values.numbers)
     if values.has_few_strays:
         return replace(groups, notices=(*values.notices(title), *groups.notices))

@@ -86,7 +86,7 @@ def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> Cells:
     for variable in in_file_order(data):
         if variable in left_out:
             continue
-        heading, cells = variable.name, _cells(data, variable)
+        heading, cells = variable.name, column_cells(data, variable)
         if (original := originals.columns.get(variable.name)) is not None:
             heading = original.heading or heading
             now, before = _values(data, variable), original.values[rows]
@@ -118,7 +118,8 @@ def _typed(cell: str) -> object:
     return float(cell) if _EXACT_NUMBER(cell) and len(cell) <= 15 else cell
 
 
-def _cells(data: Table, variable: Variable) -> list[Any]:
+def column_cells(data: Table, variable: Variable) -> list[Any]:
+    """Give a column's values as strings, numbers or dates."""
     if variable.is_discrete or (variable.is_time and not variable.have_date):
         return list(strings(data, variable))
     values = column(data, variable).tolist()

@@ -11,6 +11,7 @@ from datetime import datetime
 import numpy as np
 from babel.numbers import parse_decimal
 from dateutil import parser as date_parser
+from openpyxl.utils.datetime import WINDOWS_EPOCH
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
@@ -37,6 +38,9 @@ _YEAR_LAST = re.compile(
 ).match
 _MONTHS = "|".join(name for names in date_parser.parserinfo.MONTHS for name in names)
 _NAMED_MONTH = re.compile(rf"(?i)(?=.*\b({_MONTHS})\b)(.*\b\d{{4}}\b|\d\d?\W\w+\W\d\d\b)").match
+
+_DATE_HEADING = re.compile(r"(?i:(?<![a-z])date(?![a-z])|datum|fecha)|[a-z]Date").search
+_CENTURY = 36_525  # days
 
 _LONGEST = 50  # characters of a number or a date, or of a remark in its place
 _MOST_STRAYS = 3  # distinct remarks
@@ -91,6 +95,18 @@ def read_values(title: str, cells: Sequence[str], progress: Progress = silent) -
             strays = {cell: counts[cell] for cell, text in plain.items() if text not in parsed}
             return Values(kind, numbers, Counter(strays))
     return None
+
+
+def serial_dates(title: str, numbers: Floats) -> Floats | None:
+    """Give the times, if a column named as a date holds a spreadsheet's counts of days.
+
+    That is what is left of dates whose cells have lost their format.
+    """
+    days = numbers - (EPOCH - WINDOWS_EPOCH).days
+    known = days[np.isfinite(days)]
+    if not _DATE_HEADING(title) or not len(known) or known.min() < 0 or known.max() > _CENTURY:
+        return None
+    return (days * 86_400).round()
 
 
 def looks_like_value(cell: str) -> bool:

@@ -80,7 +80,8 @@ def _is_english(sample: bytes) -> bool:
 def _encoding_notice(name: str, encoding: str, text: str) -> str:
     """No detector is sure of an older encoding, so the user gets some words to check."""
     words = (word[:30] for word in text.split() if not word.isascii())
-    examples = ", ".join(f'"{word}"' for word in list(dict.fromkeys(islice(words, 100)))[:3])
+    frequent = Counter(islice(words, _SAMPLE)).most_common(3)
+    examples = ", ".join(f'"{word}"' for word, _ in frequent)
     return (
         f'"{name}" was read in the encoding {encoding}, which gives {examples}. '
         "If that is wrong, choose another encoding."
