@@ -18,7 +18,7 @@ from tests.samples import plain_table
 from tests.test_command_line import save
 
 DAYS = [date(2025, 1, 1) + timedelta(3 * n) for n in range(81)]  # up to the end of August
-WEEKS = Groups.of_times("", np.array([(d - date(1970, 1, 1)).days * 86400.0 for d in DAYS]))
+MONTHS = Groups.of_times("", np.array([(d - date(1970, 1, 1)).days * 86400.0 for d in DAYS]))
 
 
 @pytest.fixture(params=[read_table, Table], ids=["ours", "oranges"])
@@ -42,8 +42,8 @@ def sizes(groups):
 )
 def test_dates_are_dates_however_they_are_written(groups, form):
     found = groups([*(day.strftime(form) for day in DAYS), "n/a"])
-    assert found.names == [*WEEKS.names, "(missing)"]
-    assert found.labels[:-1].tolist() == WEEKS.labels.tolist()
+    assert found.names == [*MONTHS.names, "(missing)"]
+    assert found.labels[:-1].tolist() == MONTHS.labels.tolist()
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,9 @@ def test_ambiguous_cells_get_a_message(groups, cells, message):
 @pytest.mark.parametrize("count", [1, 40])
 @pytest.mark.parametrize("stray", ["9999-12-31", "1900-01-01", "1970-01-01", "0202-05-01"])
 def test_a_stray_date_is_set_apart_and_named(groups, stray, count):
-    cells = [f"2025-{month:02}-{day:02}" for month in range(1, 11) for day in (3, 14, 28)]
+    cells = [f"2025-{month:02}-{day:02}" for month in range(1, 9) for day in (3, 14, 28)]
     found = groups([*cells, *[stray] * count, ""])
-    months = {f"2025-{month:02}": 3 for month in range(1, 11)}
+    months = {f"2025-{month:02}": 3 for month in range(1, 9)}
     assert sizes(found) == months | {f"{stray} (set apart)": count, "(missing)": 1}
     assert found.periods == tuple(months)
     assert stray in found.notices[0]
@@ -80,7 +80,7 @@ def test_excels_counts_of_days_are_dates_only_under_a_heading_that_says_so(tmp_p
     serials = [(day - date(1899, 12, 30)).days for day in DAYS]
     rows = [["StartDate", "Candidates"], *zip(serials, serials, strict=True)]
     data = read_table(save(tmp_path / "a.csv", rows))
-    assert read_groups(data, "StartDate").names == WEEKS.names
+    assert read_groups(data, "StartDate").names == MONTHS.names
     assert read_groups(data, "Candidates").kind == "number"
 
 

@@ -4,7 +4,10 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
 
-_MOST_PERIODS, _MOST_VALUES, _RANGES = 36, 11, 5
+_MOST_PERIODS = 36
+_MOST_WEEKS = 26  # past half a year, people think in months
+_MOST_VALUES = 11
+_RANGES = 5
 _DAY = 86_400  # seconds
 _YEAR = 366 * _DAY
 _UNITS = ("hour", "day", "week", "month", "quarter", "year")
@@ -79,7 +82,7 @@ def time_periods(seconds: Floats) -> tuple[list[str], Ints]:
         finest = "month"
     for unit in _UNITS[_UNITS.index(finest) :]:
         numbers = _period_numbers(times, unit)
-        if np.ptp(numbers) < _MOST_PERIODS:
+        if np.ptp(numbers) < (_MOST_WEEKS if unit == "week" else _MOST_PERIODS):
             break
     names = [_period_name(number, unit) for number in range(numbers.min(), numbers.max() + 1)]
     return names, numbers - numbers.min()
