@@ -1,10 +1,10 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, normalized_mutual_info_score
 
 from benchmarks.statistics import simulate_intervals
 from orangecontrib.textclustering import InputError, compare_clusterings
@@ -66,6 +66,23 @@ def test_a_case_worked_by_hand():
     assert scores["best_match_f1"] == pytest.approx(((3 * 0.8 + 2) / 5 + 0.9) / 2)
 
 
+@given(seed=st.integers(0, 10**6), n_found=st.integers(1, 4))
+def test_agreement_is_the_best_one_to_one_mean_of_cohens_kappas(seed, n_found):
+    random = np.random.default_rng(seed)
+    truth, found = random.random((40, 3)) < [0.6, 0.4, 0.3], random.random((40, n_found)) < 0.4
+    kappas = np.zeros((3, max(n_found, 3)))
+    kappas[:, :n_found] = [[cohen_kappa_score(t, f) for f in found.T] for t in truth.T]
+    means = [
+        np.average(kappas[range(3), match], weights=truth.sum(axis=0))
+        for match in permutations(range(kappas.shape[1]), 3)
+    ]
+    assert compare_clusterings(truth, found)["agreement"] == pytest.approx(max(means))
+
+
+def test_one_big_cluster_has_no_agreement():
+    assert compare_clusterings(sets("123456 17"), all_in_one(7))["agreement"] == pytest.approx(0)
+
+
 @needs_shared
 def test_the_reference_scores_are_reproduced():
     lines = (SHARED / "reference" / "README.md").read_text(encoding="utf-8").splitlines()
@@ -79,7 +96,7 @@ def test_the_reference_scores_are_reproduced():
 
 def test_a_perfect_clustering_scores_one():
     truth = sets("123 1245 67")
-    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 13)
+    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 14)
 
 
 @pytest.mark.parametrize("found", [np.zeros((7, 0), bool), np.zeros((7, 2), bool), all_in_one(7)])

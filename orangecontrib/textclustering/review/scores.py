@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from ..base.arrays import Bools, Floats, distinct_rows
@@ -22,6 +23,11 @@ class Score:
 
 
 SCORES = {
+    "agreement": Score(
+        "Kappa",
+        "Cohen's kappa between each label and a cluster of its own, averaged by the labels' sizes. "
+        "Chance and one big cluster both score about 0.",
+    ),
     "mean": Score("Mean", "The mean of Omega, ONMI, BCubed F and best-match F1."),
     "omega": Score(
         "Omega",
@@ -90,6 +96,7 @@ def compare_clusterings(
     }
     combinations = distinct_rows(truth)[1], distinct_rows(found)[1]
     return {
+        "agreement": matched_kappa(both, *sizes, len(truth)),
         "mean": sum(scores.values()) / len(scores),
         **scores,
         "ari": float(adjusted_rand_score(*combinations)),
@@ -133,6 +140,20 @@ def overlapping_nmi(both: Floats, true_sizes: Floats, found_sizes: Floats, n: in
     if not larger:  # each set holds everything or nothing
         return float(true_sizes.any() == found_sizes.any())
     return float((mutual.max(axis=0).sum() + mutual.max(axis=1).sum()) / 2 / larger)
+
+
+def matched_kappa(both: Floats, true_sizes: Floats, found_sizes: Floats, n: int) -> float:
+    """The mean of the true sets' kappas (Cohen 1960), weighted by their sizes.
+
+    Sets and clusters are matched one to one, so that the mean is highest. A set that is left
+    without a cluster counts as 0.
+    """
+    true_shares, found_shares = true_sizes[:, None] / n, found_sizes / n
+    by_chance = true_shares * found_shares
+    differing_by_chance = true_shares + found_shares - 2 * by_chance
+    kappas = 2 * (both / n - by_chance) / np.maximum(differing_by_chance, 1e-12)
+    weighted = kappas * true_sizes[:, None]
+    return _ratio(weighted[linear_sum_assignment(weighted, maximize=True)].sum(), true_sizes.sum())
 
 
 def best_match_f1(both: Floats, true_sizes: Floats, found_sizes: Floats) -> float:
