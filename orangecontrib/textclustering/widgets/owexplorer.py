@@ -25,8 +25,6 @@ from ..clusters.model import Cluster
 from ..legacy.edits import describe
 from ..review.groups import percent
 from ..review.report import Report
-from ..tables.group_columns import group_columns
-from ..text.documents import digest
 from ..text.meaning import MissingModelError
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
@@ -36,10 +34,10 @@ from .common.reports import report_settings, report_tree
 from .common.text_view import text_view
 from .explorer import steps, views
 from .explorer.browsing import Browse, View
-from .explorer.dialogs import ExportReview, NewCluster
+from .explorer.dialogs import NewCluster
 from .explorer.documents import DocumentList
 from .explorer.drawings import MapView, UpSetView
-from .explorer.history import KeepingWidget
+from .explorer.exporting import ExportingWidget
 from .explorer.session import Session
 from .explorer.tree import ALL, NONE, ClusterTree
 from .explorer.window import Banner, Details, NameBox, button_grid
@@ -49,7 +47,7 @@ _MAP, _INTERSECTIONS, _DOCUMENT, _CLUSTER = range(4)
 _CLUSTERS_FILE = "Saved clusters (*.clusters);;All files (*)"
 
 
-class OWClusterExplorer(KeepingWidget):
+class OWClusterExplorer(ExportingWidget):
     name = "Cluster Explorer"
     description = "Read, correct and keep clusters, and export a workbook or a page."
     icon = icon_path("ClusterExplorer")
@@ -63,7 +61,7 @@ class OWClusterExplorer(KeepingWidget):
         selected_data = table_output("Selected Data", default=True)
         data = table_output("Data")
 
-    class Warning(KeepingWidget.Warning):
+    class Warning(ExportingWidget.Warning):
         not_done = Msg("{}")
         waiting = Msg("These edits are kept until their documents are in the data: {}.")
 
@@ -72,8 +70,8 @@ class OWClusterExplorer(KeepingWidget):
 
     graph_name = "shown_drawing"
     VIEW_SETTINGS = (
-        *KeepingWidget.VIEW_SETTINGS,
-        *"mode query order level only_overlaps tab export_title export_group unquoted".split(),
+        *ExportingWidget.VIEW_SETTINGS,
+        *"mode query order level only_overlaps tab".split(),
     )
 
     only_overlaps = Setting(True)
@@ -84,15 +82,10 @@ class OWClusterExplorer(KeepingWidget):
     mode = Setting("any", schema_only=True)
     query = Setting("", schema_only=True)
     order = Setting("typical", schema_only=True)
-    export_title = Setting("", schema_only=True)
-    export_group = Setting("", schema_only=True)
-    #: The digests of the quotes and phrases that the user has taken out of exports.
-    unquoted: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
         self.listing: views.Listing | None = None
-        self.dialog: Any = None
         self._row: int | None = None
         self._renamed: tuple | None = None
         self._to_open: set[int] = set()
@@ -150,7 +143,7 @@ class OWClusterExplorer(KeepingWidget):
             ),
             "Load…": (self._ask_to_load, "Load Clusters, and place these documents in them."),
             "Export…": (
-                partial(self.do, steps.draft),
+                self.ask_to_export,
                 "A workbook or a page, for someone with no Orange.",
             ),
         }
@@ -429,12 +422,6 @@ class OWClusterExplorer(KeepingWidget):
     def load_clusters(self, path: str) -> None:
         self.do(partial(steps.load, path))
 
-    def export(self, path: str, wish: steps.Export | None = None) -> None:
-        """The ending picks the kind."""
-        self.do(
-            partial(steps.write, path, wish or steps.Export(self.export_title, self.export_group))
-        )
-
     def _ask_to_save(self) -> None:
         if path := QFileDialog.getSaveFileName(
             self, "Save Clusters", "my.clusters", _CLUSTERS_FILE
@@ -444,32 +431,6 @@ class OWClusterExplorer(KeepingWidget):
     def _ask_to_load(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "Load Clusters", "", _CLUSTERS_FILE)[0]:
             self.load_clusters(path)
-
-    def _review(self, report: Report) -> None:
-        texts = report.reviewed_texts()
-        removed = frozenset(text for text in texts if digest(text).hex() in self.unquoted)
-        columns = [variable.name for variable in group_columns(report.result.texts.table)]  # type: ignore[attr-defined]
-        dialog = self.dialog = ExportReview(
-            self,
-            report,
-            columns,
-            steps.Export(self.export_title, self.export_group, False, removed),
-        )
-
-        def write() -> None:
-            wish, ending = dialog.wish(), dialog.ending
-            self.export_title, self.export_group = wish.title, wish.group_by
-            others = set(self.unquoted) - {digest(text).hex() for text in texts}
-            self.unquoted = sorted(others | {digest(text).hex() for text in wish.removed})
-            if path := QFileDialog.getSaveFileName(
-                self, "Export", f"clusters.{ending}", f"*.{ending}"
-            )[0]:
-                self.export(
-                    path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish
-                )
-
-        dialog.accepted.connect(write)
-        dialog.ask()
 
     # Showing
 
@@ -546,7 +507,7 @@ class OWClusterExplorer(KeepingWidget):
         self.Information.done.clear()
         for answer in view.answers:
             if isinstance(answer, Report):
-                self._review(answer)
+                self.review(answer)
             else:
                 self.Information.done(answer)
 
