@@ -20,6 +20,7 @@ setup(
         "": [
             "*.svg",
             "*.ows",
+            "*.csv",
             "*.html",
             "*.js",
             "*.css",
