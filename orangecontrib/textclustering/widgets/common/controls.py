@@ -13,6 +13,7 @@ from AnyQt.QtWidgets import (
     QLabel,
     QLineEdit,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -74,6 +75,36 @@ def overlap_slider(widget: ThreadedWidget) -> QVBoxLayout:
     scale.addWidget(slider)
     scale.addLayout(ends)
     return scale
+
+
+class Advanced(QWidget):
+    """A box for the controls that most users do not need. It is folded until it is clicked.
+
+    It adds itself to `parent`. Put controls into its `body`, as in `form(box.body, "")`.
+    """
+
+    def __init__(self, parent: QWidget, title: str = "Advanced") -> None:
+        super().__init__(parent)
+        self.button = QToolButton(
+            text=title,
+            toolTip="Show or hide the settings that are seldom needed.",
+            checkable=True,
+            toolButtonStyle=Qt.ToolButtonTextBesideIcon,
+            styleSheet="QToolButton { border: none; }",
+        )
+        self.body = QWidget()
+        QVBoxLayout(self.body).setContentsMargins(0, 0, 0, 0)
+        layout = QVBoxLayout(self, spacing=2)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.button)
+        layout.addWidget(self.body)
+        self.button.toggled.connect(self._show)
+        self._show(False)
+        parent.layout().addWidget(self)
+
+    def _show(self, is_open: bool) -> None:
+        self.button.setArrowType(Qt.DownArrow if is_open else Qt.RightArrow)
+        self.body.setVisible(is_open)
 
 
 class Choice(QComboBox):
