@@ -10,6 +10,9 @@ from orangecontrib.textclustering.review.scores import SCORES
 
 from .report import show
 
+#: ARI is Omega where it is defined, and NMI has no interval.
+_KEYS = [key for key in SCORES if key not in ("ari", "nmi")]
+
 
 def _documents(size: int, random: np.random.Generator) -> list[np.ndarray]:
     """Overlapping labels of unequal sizes, and two methods that are equally often wrong."""
@@ -22,7 +25,7 @@ def _documents(size: int, random: np.random.Generator) -> list[np.ndarray]:
     return [truth, *(np.where(random.random((size, 1)) < 0.3, sets(), truth) for _ in range(2))]
 
 
-def simulate_intervals(size: int, runs: int, keys=SCORES) -> dict[str, tuple[float, float]]:
+def simulate_intervals(size: int, runs: int, keys=_KEYS) -> dict[str, tuple[float, float]]:
     """How often an interval covers the score of endless documents, and the two methods differ."""
     random = np.random.default_rng(0)
     limits, results = compare_clusterings(*_documents(300_000, random)[:2]), []
@@ -41,10 +44,10 @@ def simulate_intervals(size: int, runs: int, keys=SCORES) -> dict[str, tuple[flo
 def intervals() -> None:
     found = {size: simulate_intervals(size, 300) for size in (200, 2000)}
     rows = [
-        {"score": score.title}
+        {"score": SCORES[key].title}
         | {f"covered, {size}": own[key][0] for size, own in found.items()}
         | {f"false alarms, {size}": own[key][1] for size, own in found.items()}
-        for key, score in SCORES.items()
+        for key in _KEYS
     ]
     show("Intervals, 300 simulations", rows)
 

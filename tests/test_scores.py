@@ -8,9 +8,12 @@ from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, normalized_m
 
 from benchmarks.statistics import simulate_intervals
 from orangecontrib.textclustering import InputError, compare_clusterings
+from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.review import pairs
 from orangecontrib.textclustering.review.grades import Grade, GradeBook
 from orangecontrib.textclustering.review.internal import all_in_one, cohesion, shuffled
+from orangecontrib.textclustering.review.intervals import evidence
+from orangecontrib.textclustering.review.scores import MAIN_SCORES, Scorer
 from tests.samples import SHARED, needs_shared
 
 
@@ -96,7 +99,14 @@ def test_the_reference_scores_are_reproduced():
 
 def test_a_perfect_clustering_scores_one():
     truth = sets("123 1245 67")
-    assert list(compare_clusterings(truth, truth[:, ::-1]).values()) == pytest.approx([1] * 14)
+    scores = compare_clusterings(truth, truth[:, ::-1])
+    assert [scores[key] for key in scores.keys() - {"ari", "nmi"}] == pytest.approx([1] * 12)
+
+
+@pytest.mark.parametrize("sides", [("123 4567", "1234 4567"), ("1234 4567", "123 4567")])
+def test_ari_and_nmi_are_not_given_where_either_side_overlaps(sides):
+    scores = compare_clusterings(*map(sets, sides))
+    assert {key for key, score in scores.items() if np.isnan(score)} == {"ari", "nmi"}
 
 
 @pytest.mark.parametrize("found", [np.zeros((7, 0), bool), np.zeros((7, 2), bool), all_in_one(7)])
@@ -115,7 +125,8 @@ def test_the_random_baseline_keeps_sizes_and_ignores_row_order():
     truth, found = np.random.default_rng(0).random((2, 50, 3)) < 0.4
     assert np.array_equal(shuffled(found, truth).sum(axis=0), found.sum(axis=0))
     backward = compare_clusterings(truth[::-1], shuffled(found[::-1], truth[::-1]))
-    assert compare_clusterings(truth, shuffled(found, truth)) == backward
+    forward = compare_clusterings(truth, shuffled(found, truth))
+    assert forward == pytest.approx(backward, nan_ok=True)
 
 
 def test_cohesion_is_one_for_clusters_of_equal_rows():
@@ -134,9 +145,49 @@ def test_ari_and_nmi_are_scikit_learns_where_nothing_overlaps():
 
 
 def test_intervals_cover_the_truth_and_equal_methods_seldom_differ():
-    covered, false_alarms = simulate_intervals(size=150, runs=30, keys=["omega"])["omega"]
-    assert covered >= 0.85
-    assert false_alarms <= 0.15
+    for covered, false_alarms in simulate_intervals(150, 100, MAIN_SCORES).values():
+        assert covered >= 0.88
+        assert false_alarms <= 0.12
+
+
+@pytest.mark.parametrize("subset_cost", [0, 1000], ids=["subsets", "one by one"])
+@pytest.mark.parametrize("overlap", [0, 0.08])
+def test_the_jackknife_equals_scoring_again_without_each_document(
+    monkeypatch, subset_cost, overlap
+):
+    monkeypatch.setattr(pairs, "_FEW_KINDS", 0)
+    monkeypatch.setattr(pairs, "_SUBSET_COST", subset_cost)
+    random = np.random.default_rng(0)
+    truth = (random.integers(3, size=(60, 1)) == range(3)) | (random.random((60, 3)) < overlap)
+    found = np.where(random.random((60, 1)) < 0.2, random.permutation(truth), truth)
+    found[:3] = False
+    scorer = Scorer(truth, found, 2, silent)
+    again = [
+        compare_clusterings(np.delete(truth, row, 0), np.delete(found, row, 0), 2)
+        for row in range(60)
+    ]
+    for key, by_kind in scorer.without_each(silent).items():
+        expected = [scores[key] for scores in again]
+        assert by_kind[scorer.kinds.of_documents] == pytest.approx(expected, nan_ok=True), key
+
+
+def test_an_interval_does_not_jump_where_onmi_starts_to_count_a_match():
+    rows = np.arange(200)[:, None]
+    onmi = evidence(rows < 3, [rows < size for size in range(8, 14)])["onmi"]
+    assert onmi.values.min() == 0 < onmi.values.max()
+    assert onmi.margins.max() < 0.5
+
+
+@given(seed=st.integers(0, 10**6))
+def test_intervals_depend_neither_on_any_order_nor_on_other_methods(seed):
+    random = np.random.default_rng(seed)
+    truth, first, second, third = random.random((4, 30, 3)) < 0.4
+    rows = random.permutation(30)
+    two = evidence(truth, [first, second])
+    three = evidence(truth[rows], [third[rows], second[rows], first[rows]])
+    for key in MAIN_SCORES:
+        assert two[key].margins == pytest.approx(three[key].margins[[2, 1]])
+        assert two[key].difference(0, 1).margin == pytest.approx(three[key].difference(2, 1).margin)
 
 
 def test_agreement_of_graders_is_weighted_kappa():

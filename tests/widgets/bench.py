@@ -1,5 +1,6 @@
 """A real workflow, to which tests add real widgets."""
 
+import re
 from itertools import count
 
 import numpy as np
@@ -56,6 +57,13 @@ class Bench(Workflow):
 
 def clustering(data):
     return choose_clustering(data)[0](data)
+
+
+def scores(bench, column, name=COMPARE) -> dict:
+    """A column of the output Scores, by method. What a label says in brackets is left out."""
+    output = bench.output(name, "Scores")
+    methods = [re.sub(r" \(.*, .*\)$", "", label) for label in output.get_column("Method")]
+    return dict(zip(methods, output.get_column(column), strict=True))
 
 
 def messages(widget) -> str:

@@ -14,7 +14,7 @@ from orangecontrib.textclustering import (
 from orangecontrib.textclustering.okm import Centres
 from orangecontrib.textclustering.review.grades import naming_score
 from orangecontrib.textclustering.review.scores import f_score
-from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering
+from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering, scores
 from tools.canvas import example
 
 
@@ -84,11 +84,6 @@ def test_naming():
     assert not any(", " in name for name in thesis.names)
 
 
-def scores(workflow, title):
-    table = workflow.output(COMPARE, "Scores")
-    return dict(zip(table.get_column("Method"), table.get_column(title), strict=True))
-
-
 def test_evaluation():
     assert compare_clusterings([[1]] * 3, np.eye(3))["pairwise_recall"] == 0
     with example(55) as workflow:
@@ -96,6 +91,7 @@ def test_evaluation():
         assert scores(workflow, "Per document")["OKM"] < 1.05
         verdicts = workflow[COMPARE].result.comparison.verdicts("Mean")
     assert mean["OKM"] - mean["Random start"] > 0.1
+    verdicts = [line for line in verdicts if not line.startswith("Overlap changes")]
     assert all(("more than chance" in line) == ("Random start" in line) for line in verdicts)
     assert max(recall, key=recall.get) == "All in one cluster"
 

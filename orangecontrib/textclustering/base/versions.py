@@ -1,5 +1,6 @@
 """What someone needs to know to repeat a result."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -22,3 +23,8 @@ def as_record(settings: Mapping[str, Any]) -> str:
     """Settings and versions, on one line."""
     pairs = (f"{name}: {value}" for name, value in settings.items() if value is not None)
     return f"{', '.join(pairs)}; {versions()}".removeprefix("; ")
+
+
+def read_record(record: str) -> dict[str, str]:
+    """Give back the settings of `as_record`, as text."""
+    return dict(re.findall(r"(\w+): ([^,;]*)", record))

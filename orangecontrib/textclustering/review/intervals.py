@@ -1,28 +1,27 @@
 """How far scores depend on which documents happen to be there. The clusterings are taken as given.
 
 The usual bootstrap will not do for scores over pairs: it draws a document twice, and that pair
-always agrees. So a group of documents is left out in turn, the same for all methods (a jackknife).
+always agrees. So each document is left out in turn (a jackknife). Nothing is drawn at random, and
+so an interval depends on its own methods and the truth alone.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb
 
 import numpy as np
 from scipy.stats import t as student
 
-from ..base.arrays import Bools, Floats, distinct_rows
+from ..base.arrays import Bools, Floats
 from ..base.progress import Progress, part, silent
-from .scores import compare_clusterings
+from .scores import Scorer
 
-_GROUPS = 20
 _RISK = 0.05
 
 
 @dataclass(frozen=True)
 class Difference:
     size: float
-    #: Half the width of its interval. Those of all pairs of methods hold together, at 95 %.
+    #: Half the width of its 95 % interval.
     margin: float
 
     @property
@@ -33,45 +32,51 @@ class Difference:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """One score of several methods."""
+    """One score of several methods. What is not defined is NaN."""
 
     #: (methods,)
     values: Floats
-    #: (methods, groups) without each group of documents.
-    without: Floats
-    #: Whether the score is too high on few documents, as NMI is. Its intervals then allow for that.
-    is_biased: bool = False
+    #: (methods, methods) the jackknife's estimate.
+    covariance: Floats
+    n_documents: int
 
     @property
     def margins(self) -> Floats:
         """(methods,) half the width of each 95 % interval."""
-        return self._margin(self.values, self.without, _RISK)
+        return self._margin(self.covariance.diagonal())
 
-    def difference(self, first: int, second: int, n_methods: int = 2) -> Difference:
-        """Corrected for all the pairs among `n_methods` (Bonferroni)."""
-        gap, gaps = (each[first] - each[second] for each in (self.values, self.without))
-        margin = self._margin(gap, gaps, _RISK / max(comb(n_methods, 2), 1))
-        return Difference(float(gap), float(margin))
+    def difference(self, first: int, second: int) -> Difference:
+        own = self.select([first, second]).covariance
+        margin = self._margin(own.trace() - 2 * own[0, 1])
+        return Difference(float(self.values[first] - self.values[second]), float(margin))
 
-    def _margin(self, values: Floats, without: Floats, risk: float) -> Floats:
-        freedom = without.shape[-1] - 1
-        if freedom < 1:
-            return np.ones(without.shape[:-1])
-        bias = freedom * np.abs(without.mean(axis=-1) - values) * self.is_biased
-        return student.isf(risk / 2, freedom) * np.sqrt(freedom * without.var(axis=-1)) + bias
+    def select(self, methods: Sequence[int]) -> "Evidence":
+        covariance = self.covariance[list(methods)][:, list(methods)]
+        return Evidence(self.values[list(methods)], covariance, self.n_documents)
+
+    def _margin(self, variance: Floats) -> Floats:
+        return student.isf(_RISK / 2, self.n_documents - 1) * np.sqrt(np.maximum(variance, 0))
 
 
 def evidence(
     truth: Bools, found: Sequence[Bools], beta: float = 1.0, progress: Progress = silent
 ) -> dict[str, Evidence]:
-    """For each score of `compare_clusterings`."""
-    n_groups, groups = min(_GROUPS, len(truth)), np.empty(len(truth), int)
-    by_content = np.argsort(distinct_rows(np.hstack((truth, *found)))[1], kind="stable")
-    groups[by_content] = np.random.default_rng(0).permutation(len(truth)) % n_groups
-    parts = [groups != group for group in range(-1, n_groups * (n_groups > 1))]
-    runs = []
-    for done, kept in enumerate(parts):
-        step = part(progress, done / len(parts), (done + 1) / len(parts))
-        runs.append([compare_clusterings(truth[kept], f[kept], beta, progress=step) for f in found])
-    tables = {key: np.array([[each[key] for each in run] for run in runs]) for key in runs[0][0]}
-    return {key: Evidence(table[0], table[1:].T, key == "nmi") for key, table in tables.items()}
+    """Give the evidence for each score of `compare_clusterings`."""
+    scores, left_out = [], []
+    for done, memberships in enumerate(found):
+        step = part(progress, done / len(found), (done + 1) / len(found))
+        scorer = Scorer(truth, memberships, beta, part(step, 0, 0.2))
+        scores.append(scorer.scores())
+        left_out.append((scorer.without_each(part(step, 0.2, 1)), scorer.kinds.of_documents))
+
+    def covariance(key: str) -> Floats:
+        if key not in left_out[0][0]:
+            return np.full((len(found), len(found)), np.nan)
+        without = np.array([by_kind[key][kinds] for by_kind, kinds in left_out])
+        without -= without.mean(axis=1, keepdims=True)
+        return without @ without.T * (1 - 1 / len(truth))
+
+    return {
+        key: Evidence(np.array([own[key] for own in scores]), covariance(key), len(truth))
+        for key in scores[0]
+    }

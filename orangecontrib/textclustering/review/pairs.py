@@ -33,11 +33,18 @@ class Kinds:
     found: Bools
     #: How many documents are of each kind.
     sizes: Floats
+    #: The kind of each document.
+    of_documents: Ints
 
     @classmethod
     def of(cls, truth: Bools, found: Bools) -> "Kinds":
-        firsts, _, sizes = distinct_rows(np.hstack((truth, found)))
-        return cls(truth[firsts], found[firsts], sizes.astype(float))
+        firsts, kinds, sizes = distinct_rows(np.hstack((truth, found)))
+        return cls(truth[firsts], found[firsts], sizes.astype(float), kinds)
+
+
+def ratio(part: Any, whole: Any) -> Floats:
+    """Divide. A ratio with nothing to count is 0."""
+    return np.where(whole != 0, part / np.where(whole != 0, whole, 1), 0)
 
 
 def pair_histograms(kinds: Kinds, progress: Progress) -> Iterator[Histograms]:

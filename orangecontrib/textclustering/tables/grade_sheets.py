@@ -22,7 +22,7 @@ from ..review.grades import (
 )
 from ..text.documents import Documents, digest
 from .building import new_table, strings
-from .methods import Sender, method_titles
+from .method_labels import Sender, method_titles
 from .read_clusters import choose_clustering
 from .texts import choose_text
 

@@ -8,7 +8,7 @@ from Orange.data import Table
 
 from ..base.arrays import Ints
 from ..base.errors import InputError
-from .building import strings
+from .building import columns, strings
 from .texts import choose_text, has_prose
 
 
@@ -18,7 +18,8 @@ def match_rows(reference: Table, other: Table, names: tuple[str, str]) -> Ints:
     Bag of Words, Topic Modelling and saving all renew the rows' ids, so content is tried next.
     """
     if len(reference) == len(other):
-        for key in (_ids, _texts, _strings_shared_by(reference, other), _numbers):
+        numbers = _numbers_shared_by(reference, other)
+        for key in (_ids, _texts, _strings_shared_by(reference, other), numbers):
             ours, theirs = key(reference), key(other)
             if len(ours) and len(theirs):
                 first, second = (sorted(range(len(k)), key=k.__getitem__) for k in (ours, theirs))
@@ -52,7 +53,14 @@ def _strings_shared_by(first: Table, second: Table) -> Callable[[Table], Sequenc
     return lambda data: list(zip(*(strings(data, data.domain[n]) for n in names), strict=True))
 
 
-def _numbers(data: Table) -> Sequence:
-    if sp.issparse(data.X) or not data.X.size or _texts(data):
-        return []
-    return [row.tobytes() for row in data.X]
+def _numbers_shared_by(first: Table, second: Table) -> Callable[[Table], Sequence]:
+    """Take the features that both have, since a method may have added its own."""
+
+    def key(data: Table) -> Sequence:
+        if sp.issparse(data.X) or not data.X.size or _texts(data):
+            return []
+        others = {variable.name for variable in second.domain.attributes}
+        shared = [data.domain[v.name] for v in first.domain.attributes if v.name in others]
+        return [row.tobytes() for row in (columns(data, shared) if shared else data.X)]
+
+    return key

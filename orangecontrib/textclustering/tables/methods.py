@@ -1,29 +1,29 @@
 """Score the clusterings of several tables against a truth, or against each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from Orange.data import Table
 
-from ..base.arrays import Bools, count_true, largest
-from ..base.clustering import Clustering, clusters_per_document, free_names
+from ..base.arrays import Bools, Floats, count_true, largest
+from ..base.clustering import Clustering, clusters_per_document, one_hot
 from ..base.errors import InputError
 from ..base.progress import Progress, part
-from ..base.versions import as_record
+from ..base.wording import listed
+from ..review.factors import confounded, credit, differing
 from ..review.internal import Neighbours, all_in_one, cohesion, shuffled
-from ..review.intervals import Evidence, evidence
-from ..review.scores import SCORES, compare_clusterings
+from ..review.intervals import Difference, Evidence, evidence
+from ..review.scores import MAIN_SCORES, SCORES, compare_clusterings
 from .building import new_table
 from .matching import match_rows
+from .method_labels import BASELINES, Method, Sender, describe_methods
 from .read_clusters import ClusterColumns, find_clusterings
+from .soft_columns import soft_memberships
+from .truth import choose_truth, labelled_rows, may_have_seen, not_as_features
 from .vectors import read_features
 
-#: The choice of a user who wants no truth. "" is automatic.
-NO_TRUTH = "(none)"
-BASELINES = ("All in one cluster", "Random")
 EXPLANATIONS = {score.title: score.explanation for score in SCORES.values()} | {
     "Agreement": "The mean Omega with each of the other methods.",
     "Modularity": "How many links between near neighbours stay within a cluster, beyond chance. "
@@ -34,16 +34,7 @@ EXPLANATIONS = {score.title: score.explanation for score in SCORES.values()} | {
     "Unclustered": "The share of the documents that are in no cluster.",
 }
 _COUNTS = ("Clusters", "Per document", "Unclustered")
-
-
-@dataclass(frozen=True)
-class Sender:
-    """The widget that a table comes from. Outside a canvas, nothing is known of it."""
-
-    title: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
-    #: Whether a user has given it its title.
-    is_renamed: bool = False
+_ON_REQUEST = {"Unclustered", *(SCORES[key].title for key in SCORES if key not in MAIN_SCORES)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,24 +42,29 @@ class Comparison:
     """Clusterings of the same documents, in the row order of `data`."""
 
     data: Table
-    methods: dict[str, Clustering]
+    methods: list[Method]
     truth: Clustering | None
     truth_title: str
     #: All that could be the truth.
     truth_titles: list[str]
     #: By title; a value for each method, and then for each baseline.
     columns: dict[str, np.ndarray]
-    #: For the columns that are scores against the truth.
+    #: For the columns that have intervals.
     evidence: dict[str, Evidence]
-    #: Each method's settings, seed and versions.
-    records: list[str]
+    #: By title, and by the number of a method that overlaps: what it gains over putting each
+    #: document in its strongest cluster alone.
+    overlap_gains: dict[str, dict[int, Difference]]
     notices: list[str]
     #: That of the pairwise F.
     beta: float
 
     @property
     def rows(self) -> list[str]:
-        return [*self.methods, *BASELINES]
+        return [*(method.label for method in self.methods), *BASELINES]
+
+    @property
+    def main_columns(self) -> list[str]:
+        return [title for title in self.columns if title not in _ON_REQUEST]
 
     def best(self, title: str) -> Bools:
         """Which rows have a column's best score."""
@@ -77,78 +73,67 @@ class Comparison:
 
     def cells(self, title: str) -> list[str]:
         """A column as text, with the intervals."""
-        digits = 0 if title == "Clusters" else 3
-        texts = [
-            "–" if np.isnan(value) else f"{value:z.{digits}f}" for value in self.columns[title]
+        values, digits = self.columns[title], 0 if title == "Clusters" else 3
+        own = self.evidence.get(title)
+        return [
+            ("–" if np.isnan(value) else f"{value:z.{digits}f}")
+            + ("" if np.isnan(margin) else f" ± {margin:.3f}")
+            for value, margin in zip(values, own.margins if own else values * np.nan, strict=True)
         ]
-        if title not in self.evidence:
-            return texts
-        margins = self.evidence[title].margins
-        return [f"{text} ± {margin:.3f}" for text, margin in zip(texts, margins, strict=True)]
 
-    def verdicts(self, title: str) -> list[str]:
-        """For each pair of methods, the best first, whether their scores differ by chance."""
+    def verdicts(self, title: str, of: int | None = None) -> list[str]:
+        """Say which differences are more than chance, and what they can be put down to.
+
+        The pairs with the method `of` come first, and among them those that differ least.
+        """
         if title not in self.evidence:
             return []
-        names, own, lines = list(self.methods), self.evidence[title], []
-        for first, second in combinations(largest(own.values[: len(names)], len(names)), 2):
-            gap = own.difference(first, second, len(names))
+        own, methods = self.evidence[title], self.methods
+        values = own.values[: len(methods)]
+        ranked = [number for number in largest(values, len(values)) if np.isfinite(values[number])]
+        pairs = sorted(
+            combinations(ranked, 2),
+            key=lambda pair: (of not in pair, len(differing([methods[n].factors for n in pair]))),
+        )
+        lines, baseline = [], np.nanmax(own.values[len(methods) :])
+        if weak := [methods[n].name for n in ranked if values[n] - own.margins[n] <= baseline]:
+            lines.append(f"Not clearly above both baselines: {'; '.join(weak)}.")
+        lines += [
+            f'Overlap changes the score of "{methods[number].name}" by {gain.size:+z.3f} ± '
+            f"{gain.margin:.3f}, against each document's strongest cluster alone: {_chance(gain)}."
+            for number, gain in self.overlap_gains[title].items()
+            if of in (None, number) and np.isfinite(gain.size)
+        ]
+        for pair in pairs:
+            gap, (first, second) = own.difference(*pair), (methods[number] for number in pair)
             if not gap.is_real and round(gap.size, 3) == 0:
-                lines.append(f"{names[first]} and {names[second]} are level.")
-                continue
-            lines.append(
-                f"{names[first]} leads {names[second]} by {gap.size:.3f} ± {gap.margin:.3f}: "
-                + ("more than chance." if gap.is_real else "that may be chance.")
-            )
+                verdict = f'"{first.name}" and "{second.name}" are level.'
+            else:
+                lead = f'"{first.name}" leads "{second.name}" by {gap.size:.3f} ± {gap.margin:.3f}'
+                verdict = f"{lead}: {_chance(gap)}."
+            lines.append(f"{verdict} {credit(first.factors, second.factors)}")
         return lines
+
+    def caution(self) -> str:
+        """Name the factors that this comparison cannot judge, if there are any."""
+        names = confounded([method.factors for method in self.methods])
+        if not names:
+            return ""
+        return (
+            f"This comparison cannot tell what is due to {listed(names, 'or')}: the methods differ "
+            "in several things at once. To test one thing, add a method that changes it alone."
+        )
 
     def table(self) -> Table:
         margins = {f"{title} ±": own.margins for title, own in self.evidence.items()}
-        texts = {"Method": self.rows, "Settings": [*self.records, *[""] * len(BASELINES)]}
         beta = {"β of F": np.full(len(self.rows), self.beta)} if self.evidence else {}
+        titles = [method.name if method.is_renamed else method.label for method in self.methods]
+        texts = {
+            "Method": [*titles, *BASELINES],
+            "Label": self.rows,
+            "Settings": [*(method.record for method in self.methods), *[""] * len(BASELINES)],
+        }
         return new_table("Scores", self.columns | margins | beta, texts)
-
-
-def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> ClusterColumns | None:
-    """The labels with a title; else a class, or labels that plainly are such; else none."""
-    named = next((each for each in found if each.title == title), None)
-    if named is not None or title == NO_TRUTH:
-        return named
-    return next(
-        (
-            each
-            for each in found
-            if each.variables[0] in data.domain.class_vars
-            or each.title.lower() in ("label", "labels", "class", "category")
-            or (each.kind == "labels" and each.variables[0].is_discrete)
-        ),
-        None,
-    )
-
-
-def labelled_rows(truth: Clustering, title: str) -> tuple[Bools, list[str]]:
-    """The documents that can be scored, and a notice of the others."""
-    labelled = truth.strongest >= 0
-    if not labelled.any():
-        raise InputError(f'No document has a label in "{title}". Choose another truth, or none.')
-    missing = count_true(~labelled)
-    notice = f'Documents with no label in "{title}", left out of the scores: {missing:,}.'
-    return labelled, [notice] if missing else []
-
-
-def method_titles(found: Sequence[ClusterColumns], senders: Sequence[Sender]) -> list[str]:
-    """Call each input after its widget. Where that has its usual title, such as Cluster Namer, the
-    method says more if it is known and tells the input apart."""
-    methods = [each.method for each in found]
-    return free_names(
-        [
-            sender.title or method
-            if sender.is_renamed or methods.count(method) > 1 or method == each.title
-            else method
-            for each, method, sender in zip(found, methods, senders, strict=True)
-        ],
-        BASELINES,
-    )
 
 
 def compare_tables(
@@ -161,7 +146,7 @@ def compare_tables(
 ) -> Comparison:
     """Score each table's newest clustering."""
     data, truth, chosen_truth, titles = tables[0], None, None, list[str]()
-    inputs, records, notices = [], [], []
+    inputs, results, notices = [], [], []
     for number, (table, sender) in enumerate(zip(tables, senders, strict=True), 1):
         progress(0.2 * number / len(tables))
         name = sender.title or f"Input {number}"
@@ -174,67 +159,118 @@ def compare_tables(
         own_truth = choose_truth(labels, table, truth_title)
         if own_truth and (not chosen_truth or own_truth.title == truth_title != chosen_truth.title):
             truth, chosen_truth = own_truth(table).select(rows), own_truth
-        columns = next((each for each in found if each is not own_truth), None)
+        columns = _result_among([each for each in found if each is not own_truth], table)
         if columns is None:
             notices.append(f'"{name}" has no clusters, so it is not in the table.')
         else:
             clustering = replace(columns, threshold=threshold)(table).select(rows)
             inputs.append((columns, sender, clustering))
-            records.append(columns.settings or as_record(sender.settings))
+            results.append((columns, table))
     if not inputs:
         raise InputError("No input has clusters. Connect the output of a clustering widget.")
 
-    all_columns, all_senders, clusterings = zip(*inputs, strict=True)
-    methods = dict(zip(method_titles(all_columns, all_senders), clusterings, strict=True))
-    truth_title = chosen_truth.title if chosen_truth else ""
-    found_sets = [clustering.memberships for clustering in clusterings]
-    labels_or_first = found_sets[0] if truth is None else truth.memberships
-    found_sets += [all_in_one(len(data)), shuffled(found_sets[0], labels_or_first)]
-    if truth is None:
-        weighed: dict[str, Evidence] = {}
-        scores = _without_truth(data, found_sets, part(progress, 0.2, 1))
+    methods, scoring = describe_methods(inputs), part(progress, 0.2, 1)
+    found_sets = [method.clustering.memberships for method in methods]
+    if truth is None or chosen_truth is None:
+        truth_title, weighed, gains = "", dict[str, Evidence](), dict[str, dict[int, Difference]]()
+        features = not_as_features(data, results[0][0].variables)
+        scores = _without_truth(features, found_sets, scoring)
     else:
+        truth_title = chosen_truth.title
         labelled, more = labelled_rows(truth, truth_title)
-        notices += more
-        scored = truth.memberships[labelled], [each[labelled] for each in found_sets]
-        by_key = evidence(*scored, beta, part(progress, 0.2, 1))
-        weighed = {score.title: by_key[key] for key, score in SCORES.items()}
+        seen = [may_have_seen(*result, chosen_truth) for result in results]
+        notices += more + _leak_notices(methods, seen, truth_title)
+        weighed, gains = _against_truth(truth.memberships, methods, labelled, beta, scoring)
         scores = {title: own.values for title, own in weighed.items()}
+        weighed = {title: own for title, own in weighed.items() if np.isfinite(own.margins).any()}
     scores |= _counts(found_sets)
     return Comparison(
-        data, methods, truth, truth_title, titles, scores, weighed, records, notices, beta
+        data, methods, truth, truth_title, titles, scores, weighed, gains, notices, beta
     )
 
 
-def _without_truth(
-    data: Table, found_sets: list[Bools], progress: Progress
-) -> dict[str, np.ndarray]:
-    n_methods = len(found_sets) - len(BASELINES)
-    omegas = np.full((len(found_sets), n_methods), np.nan)
+def _result_among(found: Sequence[ClusterColumns], table: Table) -> ClusterColumns | None:
+    if found and found[0].is_result:
+        return found[0]
+    return soft_memberships(table) or next(iter(found), None)
+
+
+def _leak_notices(methods: Sequence[Method], seen: Sequence[bool], truth: str) -> list[str]:
+    names = [f'"{method.name}"' for method, own in zip(methods, seen, strict=True) if own]
+    notice = (
+        f'The truth, "{truth}", was among the features of {listed(names)}, so those scores may be '
+        "far too high. Make it the target or a meta with Select Columns, before clustering."
+    )
+    return [notice] if names else []
+
+
+def _chance(difference: Difference) -> str:
+    return "more than chance" if difference.is_real else "that may be chance"
+
+
+def _against_truth(
+    truth: Bools, methods: Sequence[Method], labelled: Bools, beta: float, progress: Progress
+) -> tuple[dict[str, Evidence], dict[str, dict[int, Difference]]]:
+    """Give the scores that are defined for some method, and what overlap adds to each."""
+    truth, clusterings = truth[labelled], [method.clustering for method in methods]
+    found_sets = [each.memberships[labelled] for each in clusterings]
+    shown = [*found_sets, all_in_one(len(truth)), *(shuffled(each, truth) for each in found_sets)]
+    hardened = {
+        number: one_hot(each.strongest[labelled], len(each.names))
+        for number, each in enumerate(clusterings)
+        if methods[number].is_graded and each.clusters_per_document > 1
+    }
+    by_key = evidence(truth, [*shown, *hardened.values()], beta, progress)
+    weighed, gains = {}, {}
+    for key in dict.fromkeys([*MAIN_SCORES, *SCORES]):
+        own, title = by_key[key], SCORES[key].title
+        if np.isfinite(own.values[: len(methods)]).any():
+            weighed[title] = own.select(_with_best_shuffle(own.values[: len(shown)]))
+            gains[title] = {
+                number: own.difference(number, place)
+                for place, number in enumerate(hardened, len(shown))
+            }
+    return weighed, gains
+
+
+def _with_best_shuffle(values: Floats) -> list[int]:
+    """Of the methods, the one big cluster and each method's shuffle, keep only the best shuffle."""
+    kept = len(values) // 2 + 1
+    return [*range(kept), kept + int(np.nan_to_num(values[kept:], nan=-np.inf).argmax())]
+
+
+def _without_truth(data: Table, methods: list[Bools], progress: Progress) -> dict[str, np.ndarray]:
+    shuffles = [shuffled(found, found) for found in methods]
+    found_sets = [*methods, all_in_one(len(data)), *shuffles]
+    omegas = np.full((len(found_sets), len(methods)), np.nan)
     for first, second in combinations(range(len(found_sets)), 2):
-        if first < n_methods:
-            step = part(progress, first / n_methods / 2, (first + 1) / n_methods / 2)
+        if first < len(methods):
+            step = part(progress, first / len(methods) / 2, (first + 1) / len(methods) / 2)
             scores = compare_clusterings(found_sets[first], found_sets[second], progress=step)
             omegas[second, first] = scores["omega"]
-            if second < n_methods:
+            if second < len(methods):
                 omegas[first, second] = scores["omega"]
-    agreement = np.ma.masked_invalid(omegas).mean(axis=1).filled(np.nan)
+    columns = {"Agreement": np.ma.masked_invalid(omegas).mean(axis=1).filled(np.nan)}
     try:
         vectors = read_features(data, "", "", True, part(progress, 0.5, 1)).vectors
     except InputError:  # nothing but the clusters came with the table
-        unknown = np.full(len(found_sets), np.nan)
-        return {"Agreement": agreement, "Modularity": unknown, "Cohesion": unknown}
-    neighbours = Neighbours(vectors.rows, vectors.usual_metric, part(progress, 1, 1))
-    modularity = np.array([neighbours.modularity(found) for found in found_sets])
-    cohesions = [cohesion(vectors.rows, found, vectors.usual_metric) for found in found_sets]
-    return {"Agreement": agreement, "Modularity": modularity, "Cohesion": np.array(cohesions)}
+        columns["Modularity"] = columns["Cohesion"] = np.full(len(found_sets), np.nan)
+    else:
+        rows, metric = vectors.rows, vectors.usual_metric
+        neighbours = Neighbours(rows, metric, part(progress, 1, 1))
+        columns["Modularity"] = np.array([neighbours.modularity(found) for found in found_sets])
+        columns["Cohesion"] = np.array([cohesion(rows, found, metric) for found in found_sets])
+    return {title: values[_with_best_shuffle(values)] for title, values in columns.items()}
 
 
-def _counts(found_sets: list[Bools]) -> dict[str, np.ndarray]:
-    clustered = np.array([count_true(found.any(axis=1)) for found in found_sets])
+def _counts(methods: list[Bools]) -> dict[str, np.ndarray]:
+    """A shuffle has the counts of its method, and as with the scores, the highest is given."""
     values = (
-        np.array([count_true(found.any(axis=0)) for found in found_sets]),
-        np.array([clusters_per_document(found) for found in found_sets]),
-        1 - clustered / len(found_sets[0]),
+        ([count_true(found.any(axis=0)) for found in methods], 1),
+        ([clusters_per_document(found) for found in methods], 1.0),
+        ([1 - found.any(axis=1).mean() for found in methods], 0.0),
     )
-    return dict(zip(_COUNTS, values, strict=True))
+    return {
+        title: np.array([*own, of_one_cluster, max(own)])
+        for title, (own, of_one_cluster) in zip(_COUNTS, values, strict=True)
+    }

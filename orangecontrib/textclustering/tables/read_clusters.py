@@ -16,6 +16,7 @@ from ..base.limits import check_clusters
 from ..base.versions import as_record
 from .building import column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
+from .records import features_record
 
 _CLUSTER_COLUMN = re.compile(r"Cluster( \(\d+\))?").fullmatch
 _TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch
@@ -54,7 +55,10 @@ class ClusterColumns:
         if "_cluster-settings" in first.attributes:
             return _text(first.attributes["_cluster-settings"])
         fitted = getattr(first.compute_value, "projector", None)  # Orange's k-Means
-        return as_record(fitted.get_params()) if hasattr(fitted, "get_params") else ""  # type: ignore[union-attr]
+        if fitted is None or not hasattr(fitted, "get_params"):
+            return ""
+        features = getattr(first.compute_value.original_domain, "attributes", ())
+        return as_record(fitted.get_params() | features_record(features))
 
     @property
     def is_finer_level(self) -> bool:

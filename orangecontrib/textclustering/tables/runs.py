@@ -19,8 +19,9 @@ from ..review.scores import SCORES, Score
 from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
 from ..text.meaning import SentenceModel
 from .cluster_columns import write_clustering
-from .methods import EXPLANATIONS, choose_truth, labelled_rows
+from .methods import EXPLANATIONS
 from .read_clusters import find_clusterings
+from .truth import choose_truth, labelled_rows, not_as_features
 from .vectors import Features, read_features
 
 MEASURES = SCORES | {
@@ -59,14 +60,15 @@ class SweptTable:
         truth_title: str,
         progress: Progress,
     ) -> "SweptTable":
+        labels = [each for each in find_clusterings(data) if not each.is_result]
+        chosen, truth = choose_truth(labels, data, truth_title), None
+        data = data if chosen is None else not_as_features(data, chosen.variables)
         read = read_features(data, choice, language, True, progress)
         features, notices = {"default": read}, list(read.notices)
         if read.counted is not None:
             features = {name: read.counted.weighted(weighting_for(name)) for name in weightings}
         elif list(weightings) != ["default"]:
             notices.append("The input is not text or counts, so the weightings do not apply to it.")
-        labels = [each for each in find_clusterings(data) if not each.is_result]
-        chosen, truth = choose_truth(labels, data, truth_title), None
         description = read.description if read.counted is None else read.counted.description
         if chosen is not None:
             clustering = chosen(data)

@@ -1,27 +1,28 @@
 """The Compare Clusterings widget."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from html import escape
-from itertools import zip_longest
 
 import numpy as np
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QApplication, QTabWidget
+from AnyQt.QtWidgets import QHBoxLayout, QTabWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg, OWWidget
 
 from ..base.arrays import largest
 from ..base.clustering import Clustering, shared_counts
 from ..base.progress import Progress
-from ..review.report.markup import Cells, as_latex, as_markdown
 from ..tables.building import select_rows
-from ..tables.methods import EXPLANATIONS, NO_TRUTH, Comparison, Sender, compare_tables
+from ..tables.method_labels import Sender
+from ..tables.methods import EXPLANATIONS, Comparison, compare_tables
+from ..tables.truth import NO_TRUTH
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import Choice, form, plain_label, spin
+from .common.copying import copy_buttons
 from .common.heat_map import HeatMap
 from .common.reports import report_heat_map, report_settings, report_view
 from .common.several import SeveralInputsWidget
@@ -29,7 +30,13 @@ from .common.table_view import Column, TableView
 from .common.text_view import text_view
 
 _TRUTHS = {"": "Automatic", NO_TRUTH: "None"}
-_HINT = "The best of each score is bold, and ± gives its 95 % interval. Click a score for more."
+_HINT = "The best of each score is bold, and ± gives its 95 % interval."
+
+_BASELINES = (
+    "A score means little unless it is well above both baselines. For Random, each method's "
+    "clusters are dealt out by chance, and the highest value of each column is shown."
+)
+_PARAGRAPH = '<p style="margin: 3px 0">{}</p>'
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +62,7 @@ def run(
     progress: Progress,
 ) -> Result:
     comparison = compare_tables(tables, senders, truth, beta, threshold, progress)
-    clusterings = dict(comparison.methods)
+    clusterings = {method.name: method.clustering for method in comparison.methods}
     if comparison.truth is not None:
         clusterings[f"Truth: {comparison.truth_title}"] = comparison.truth
     return Result(comparison, clusterings, comparison.notices, {"scores": comparison.table()})
@@ -87,18 +94,22 @@ class OWCompareClusterings(SeveralInputsWidget):
     description = "Score any clusterings side by side, against known labels or each other."
     icon = icon_path("CompareClusterings")
     priority = 100
-    keywords = "evaluate, test, score, omega, bcubed, nmi"
+    keywords = "evaluate, test, score, kappa, omega, bcubed, nmi"
 
     class Outputs:
         scores = table_output("Scores", default=True, dynamic=False)
         selected_data = table_output("Selected Data")
 
+    class Information(OWWidget.Information):
+        confounded = Msg("{}")
+
     graph_name = "heat_map"
-    VIEW_SETTINGS = (*SeveralInputsWidget.VIEW_SETTINGS, "map_rows", "map_columns")
+    VIEW_SETTINGS = (*SeveralInputsWidget.VIEW_SETTINGS, "all_scores", "map_rows", "map_columns")
 
     truth = Setting("", schema_only=True)
     beta = Setting(1.0)
     topic_percent = Setting(50)
+    all_scores = Setting(False)
     map_rows = Setting("", schema_only=True)
     map_columns = Setting("", schema_only=True)
     selection: list[list[str]] = Setting([], schema_only=True)
@@ -114,31 +125,34 @@ class OWCompareClusterings(SeveralInputsWidget):
         box.addRow(
             "β of F:", spin(self, "beta", 0.1, 10, tip, step=0.1, spinType=float, decimals=1)
         )
-        tip = "For Topic Modelling: a document is in each topic with this share of its top weight."
+        tip = "For soft memberships: a document is in each cluster with this share of its top one."
         box.addRow("Cut topics at:", spin(self, "topic_percent", 1, 100, tip, step=5, suffix=" %"))
         box = form(self.controlArea, "Heat map")
         box.addRow("Rows:", Choice(self, "map_rows", {}, callback=self._pair_changed))
         box.addRow("Columns:", Choice(self, "map_columns", {}, callback=self._pair_changed))
         box.addRow(plain_label("A cell counts the documents in both. Click it to send them on."))
-        box = gui.hBox(self.controlArea, "Copy the scores as")
-        for title, form_ in (("LaTeX", as_latex), ("Markdown", as_markdown)):
-            gui.button(box, self, title, partial(self.copy_scores, form_), autoDefault=False)
+        self.view, self.heat_map = TableView(TableView.SingleSelection, lines=2), HeatMap()
+        gui.widgetBox(self.controlArea, True, orientation=copy_buttons(self.view, self._caption))
         gui.rubber(self.controlArea)
 
-        self.view, self.heat_map = TableView(TableView.SingleSelection), HeatMap()
-        self.view.selected.connect(self._explain)
-        self.explanation = text_view("")
-        self.explanation.setMaximumHeight(150)
+        self.view.setSelectionBehavior(TableView.SelectItems)
+        self.view.selectionModel().currentChanged.connect(self._explain)
+        self.explanation, below = text_view(""), QHBoxLayout()
+        below.addWidget(plain_label(f"{_HINT} Click a score for more."), 1)
+        below.addWidget(
+            gui.checkBox(None, self, "all_scores", "Show all scores", callback=self._show_scores)
+        )
         scores, self.tabs = gui.vBox(None), QTabWidget()
-        for each in (self.view, plain_label(_HINT), self.explanation):
-            scores.layout().addWidget(each)
+        scores.layout().addWidget(self.view, 5)
+        scores.layout().addLayout(below)
+        scores.layout().addWidget(self.explanation, 3)
         self.tabs.addTab(scores, "Scores")
         self.tabs.addTab(self.heat_map, "Heat map")
         self.mainArea.layout().addWidget(self.tabs)
         self._map_is_stale = True
 
     def sizeHint(self) -> QSize:
-        return QSize(1150, 660)
+        return QSize(1300, 680)
 
     def job(self) -> Job | None:
         tables, senders = self.input_tables(), self.senders()
@@ -152,26 +166,13 @@ class OWCompareClusterings(SeveralInputsWidget):
 
     def show_result(self) -> None:
         self._map_is_stale = True
+        self._show_scores()
         if self.result is None:
-            self.view.set_columns([])
             self.heat_map.set_counts(np.zeros((0, 0), int), [], [])
             self.truth_note.clear()
-            self.explanation.clear()
             return
         comparison = self.result.comparison
-        titles = list(comparison.columns)
-        cells, best = (
-            np.array([get(t) for t in titles]).T for get in (comparison.cells, comparison.best)
-        )
-        columns = [
-            Column(method, list(own), bold=bold, tip=f"{method}. {record}", wide=True)
-            for method, own, bold, record in zip_longest(
-                comparison.rows, cells, best, comparison.records, fillvalue=""
-            )
-        ]
-        self.view.set_columns([Column("Score", titles), *columns])
-        self.view.select_rows([0])
-        self._explain()
+        self.Information.confounded(comparison.caution(), shown=bool(comparison.caution()))
         self.controls.truth.set_items(_TRUTHS | {title: title for title in comparison.truth_titles})
         self.truth_note.setText(
             "No truth: the methods are compared with each other."
@@ -201,22 +202,49 @@ class OWCompareClusterings(SeveralInputsWidget):
         self.selection = self.heat_map.selected_cells()
         self.update_outputs()
 
-    def _explain(self) -> None:
-        for row in self.view.selected_rows():
-            title = self.view.columns[0].values[row]
-            lines = [f"{title}: {EXPLANATIONS[title]}", *self.result.comparison.verdicts(title)]
-            self.explanation.setPlainText("\n".join(lines))
+    def _show_scores(self) -> None:
+        self.explanation.clear()
+        if self.result is None:
+            self.view.set_columns([])
+            return
+        comparison = self.result.comparison
+        titles = list(comparison.columns) if self.all_scores else comparison.main_columns
+        columns = [
+            Column(
+                title,
+                [cell.replace(" ±", "\n±") for cell in comparison.cells(title)],
+                order=comparison.columns[title],
+                bold=comparison.best(title),
+                tip=EXPLANATIONS[title],
+            )
+            for title in titles
+        ]
+        self.view.set_columns(
+            [Column("Method", comparison.rows, wide=not self.all_scores), *columns]
+        )
+        of_methods = np.nan_to_num(columns[0].order[: len(comparison.methods)])
+        place = self.view.shown_rows.tolist().index(of_methods.argmax())
+        self.view.setCurrentIndex(self.view.model().index(place, 1))
 
-    def copy_scores(self, as_text: Callable[[Cells], str]) -> None:
-        if columns := self.view.columns:
-            rows = [
-                [(c.text(row), c.bold is not None and bool(c.bold[row])) for c in columns]
-                for row in self.view.shown_rows
-            ]
-            headings = [(column.title, False) for column in columns]
-            if self.beta != 1 and self.result.comparison.truth is not None:
-                headings[0] = f"Score (pairwise F with beta = {self.beta:g})", False
-            QApplication.clipboard().setText(as_text([headings, *rows]))
+    def _explain(self) -> None:
+        cell = self.view.currentIndex()
+        if self.result is None or not cell.isValid():
+            return
+        comparison, row = self.result.comparison, int(self.view.shown_rows[cell.row()])
+        title = self.view.columns[cell.column()].title
+        if cell.column() == 0:
+            lines = [method.record for method in comparison.methods[row : row + 1]] or [_BASELINES]
+        else:
+            lines = [f"{title}: {EXPLANATIONS[title]}", *comparison.verdicts(title, row)]
+        lines = [comparison.caution(), *lines] if comparison.caution() else lines
+        self.explanation.setHtml("".join(_PARAGRAPH.format(escape(line)) for line in lines))
+
+    def _caption(self) -> str:
+        comparison = self.result.comparison
+        if comparison.truth is None:
+            return "With no truth, the methods are compared with each other."
+        beta = "" if comparison.beta == 1 else f" The pairwise F has β = {comparison.beta:g}."
+        return f'Scored against "{comparison.truth_title}". {_HINT}{beta}'
 
     def send_report(self) -> None:
         if self.result is not None:
@@ -226,7 +254,7 @@ class OWCompareClusterings(SeveralInputsWidget):
                 report_settings(self, {"Warning": self.Warning.nothing_sent})
             report_view(self, "Scores", self.view)
             report_settings(self, {"Differences": self.explanation.toPlainText()})
-            report_settings(self, dict(zip(comparison.methods, comparison.records, strict=True)))
-            report_settings(self, {title: EXPLANATIONS[title] for title in comparison.columns})
+            report_settings(self, {method.name: method.record for method in comparison.methods})
+            report_settings(self, {c.title: c.tip for c in self.view.columns[1:]})
             pair = self.result.pair(self.map_rows, self.map_columns)
             report_heat_map(self, escape(" and ".join(pair)), self.heat_map)

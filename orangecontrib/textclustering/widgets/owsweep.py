@@ -17,8 +17,8 @@ from ..base.limits import MAX_CLUSTERS
 from ..base.progress import Progress, part
 from ..base.versions import versions
 from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, what_differs
-from ..tables.methods import NO_TRUTH
 from ..tables.runs import MEASURES, Run, SweptTable, runs_table
+from ..tables.truth import NO_TRUTH
 from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, OutputJob, TaskProgress, table_input, table_output
@@ -280,6 +280,7 @@ class OWClusteringSweep(MeaningWidget):
             self.explanation.clear()
             return
         offered = {key: score.title for key, score in MEASURES.items() if key in self.runs[0][1]}
+        offered = {k: t for k, t in offered.items() if all(np.isfinite(r[1][k]) for r in self.runs)}
         if list(offered) != self.controls.measure.keys:
             self.controls.measure.set_items(offered)
         measure = self.measure if self.measure in offered else next(iter(offered))

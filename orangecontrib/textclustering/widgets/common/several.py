@@ -1,16 +1,18 @@
 """The base of the widgets that take any number of tables."""
 
+import re
 from typing import Any
 
 from AnyQt.QtCore import QTimer
 from AnyQt.QtWidgets import QButtonGroup, QComboBox
 from Orange.data import Table
 from Orange.widgets.widget import Msg, MultiInput, OWWidget
-from orangecanvas.scheme import SchemeLink
+from orangecanvas.scheme import SchemeLink, SchemeNode
 from orangewidget.utils.signals import LazyValue
 
-from ...tables.methods import Sender
+from ...tables.method_labels import Sender
 from .base import ThreadedWidget
+from .reading import ClustersWidget
 
 _NOT_OF_THE_METHOD = {
     *ThreadedWidget.VIEW_SETTINGS,
@@ -75,10 +77,11 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
         self._scheme = None
         super().onDeleteWidget()
 
-    def _links(self) -> list[SchemeLink]:
+    def _links(self, node: SchemeNode | None = None) -> list[SchemeLink]:
+        """Give the links that bring data to a node, by default to this widget's."""
         if self._scheme is None:
             return []
-        links = self._scheme.find_links(sink_node=self._scheme.node_for_widget(self))
+        links = self._scheme.find_links(sink_node=node or self._scheme.node_for_widget(self))
         return [link for link in links if link.sink_channel.name == "Data"]
 
     def _carries(self, link: SchemeLink, table: Table) -> bool:
@@ -92,7 +95,15 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
         names = widget.settingsHandler.provider.settings.keys() - _NOT_OF_THE_METHOD
         values = {name: _as_shown(widget, name) for name in sorted(names)}
         plain = {n: v for n, v in values.items() if isinstance(v, int | float | str)}
-        return Sender(title, plain, isinstance(widget, ThreadedWidget) and title != widget.name)
+        # The canvas itself numbers the second widget of a kind.
+        is_renamed = not re.fullmatch(rf"{re.escape(widget.name)}( \(\d+\))?", title)
+        before = self._links(link.source_node) if isinstance(widget, ClustersWidget) else []
+        return Sender(
+            title,
+            plain,
+            is_renamed and (isinstance(widget, ThreadedWidget) or widget.name == "k-Means"),
+            self._sender(before[0]) if before else None,
+        )
 
 
 def _as_shown(widget: OWWidget, setting: str) -> object:
