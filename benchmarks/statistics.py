@@ -4,6 +4,7 @@ import numpy as np
 
 from orangecontrib.textclustering import compare_clusterings
 from orangecontrib.textclustering.base.clustering import Clustering
+from orangecontrib.textclustering.review.bases import Base
 from orangecontrib.textclustering.review.groups import ByGroup, Groups
 from orangecontrib.textclustering.review.intervals import evidence
 from orangecontrib.textclustering.review.scores import SCORES
@@ -55,15 +56,32 @@ def intervals() -> None:
 def groups() -> None:
     """20 clusters of a tenth of the documents each, and two groups of 500."""
     random, sides = np.random.default_rng(0), np.repeat([0.0, 1], 500)
-    by_chance, planted = [], []
-    for _ in range(1000):
-        memberships = random.random((1000, 20)) < 0.1
-        memberships[500:, 0] = random.random(500) < 0.2
-        found = Clustering(memberships, memberships * 1.0, list(map(str, range(20))))
-        real, shuffled = (
-            ByGroup(found, Groups.of_categories("", ["a", "b"], each))
-            for each in (sides, random.permutation(sides))
-        )
-        by_chance.append(shuffled.marks.any())
-        planted.append(real.marks[0].any())
-    show("Marked, of 1,000", [{"shuffled": np.mean(by_chance), "planted": np.mean(planted)}])
+    designs = {
+        "plain": (lambda members: np.ones(1000), 1),
+        "log-normal weights": (lambda members: random.lognormal(0, 0.7, 1000), 1),
+        "one cluster weighs 5 times as much": (lambda members: 1 + 4 * members[:, 1], 1),
+        "every row 5 times": (lambda members: np.ones(1000), 5),
+    }
+
+    def by_group(memberships: np.ndarray, labels: np.ndarray, weights: np.ndarray, copies: int):
+        rows = np.repeat(np.arange(1000), copies)
+        found = Clustering(memberships[rows], memberships[rows] * 1.0, list(map(str, range(20))))
+        groups = Groups.of_categories("", ["a", "b"], labels[rows])
+        return ByGroup(found, groups, Base.of(len(rows), weights[rows]), list(map(str, rows)))
+
+    table = []
+    for design, (weigh, copies) in designs.items():
+        runs = []
+        for _ in range(1000):
+            memberships = random.random((1000, 20)) < 0.1
+            memberships[500:, 0] = random.random(500) < 0.2
+            real, shuffled = (
+                by_group(memberships, labels, weigh(memberships), copies)
+                for labels in (sides, random.permutation(sides))
+            )
+            is_marked = shuffled.marks != 0
+            unwarned = is_marked & ~shuffled.rest_on_copies[:, :-1]
+            runs.append((is_marked.any(), unwarned.any(), real.marks[0].any()))
+        titles = "shuffled", "shuffled, with no warning", "planted"
+        table.append({"design": design, **dict(zip(titles, np.mean(runs, axis=0), strict=True))})
+    show("Marked, of 1,000", table)

@@ -3,12 +3,13 @@
 import gc
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from AnyQt.QtCore import QTimer
-from Orange.data import DiscreteVariable, Domain, StringVariable
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, TimeVariable
 
 from tools.canvas import Workflow, start_application
 
@@ -150,21 +151,42 @@ def pick(table, row: int) -> None:
 
 def handing_over() -> None:
     """100,000 documents in 100 clusters."""
+    from orangecontrib.textclustering.widgets.explorer.export_steps import Export
+
     data, groups = corpus_of(newswire(100_000)), "Clusters by Group"
     regions = np.random.default_rng(0).integers(8, size=len(data))
     data = data.add_column(DiscreteVariable("region", list("abcdefgh")), regions, to_metas=True)
+    random = np.random.default_rng(1)
+    days = 86_400.0 * random.integers(365, size=len(data))
+    data = data.add_column(TimeVariable("date", have_date=1), days, to_metas=True)
+    weights = random.lognormal(0, 0.5, len(data))
+    data = data.add_column(ContinuousVariable("weight"), weights, to_metas=True)
     with Workflow() as workflow, TemporaryDirectory() as folder:
         names, settings = ["Overlapping K-Means", "Cluster Explorer"], {"n_clusters": 100}
         chain(workflow, workflow.source(data), names, **{names[0]: settings})()
         workflow.settle()
         explorer = workflow[names[1]]
-        workflow.add(groups, group_by="region").show()
+        widget = workflow.add(groups, group_by="region")
+        widget.show()
+
+        def change(**settings) -> None:
+            for name, value in settings.items():
+                setattr(widget, name, value)
+            widget.commit.now()
+
+        wish = Export(group_by="region", weights="weight", without_non_answers=True)
         actions = {
             groups: lambda: workflow.link(names[1], "Data", groups, "Data"),
             "select a cell": lambda: pick(workflow[groups].table, 0),
             "select another": lambda: pick(workflow[groups].table, 4),
-            "workbook": lambda: explorer.export(f"{folder}/a.xlsx"),
-            "page": lambda: explorer.export(f"{folder}/a.html"),
+            "weights": lambda: change(weights="weight", selection=[]),
+            "without non-answers": lambda: change(without_non_answers=True),
+            "then by month": lambda: change(then_by="date"),
+            "workbook": lambda: explorer.export(f"{folder}/a.xlsx", wish),
+            "summary page": lambda: explorer.export(f"{folder}/a.html", wish),
+            "full page": lambda: explorer.export(
+                f"{folder}/b.html", replace(wish, full_texts=True)
+            ),
         }
         table = [watch(workflow, title, action) for title, action in actions.items()]
     show("100,000 documents in 100 clusters", table)

@@ -19,14 +19,18 @@ from .clusters.editing import ClusteredDocuments, with_sentence_model
 from .clusters.model import ClusterModel
 from .clusters.storage import read_model
 from .pipeline import cluster_documents
+from .review.bases import Base
+from .review.groups import percent
+from .review.non_answers import non_answers
 from .review.report import Report, export
 from .review.report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, file_kind, locate
-from .tables.group_columns import read_groups
+from .tables.group_columns import read_crossed
 from .tables.known_clusters import known_notices, read_known
 from .tables.own_cells import own_cells
 from .tables.texts import choose_text, found_columns
+from .tables.weights import read_weights
 
 _SAMPLE = "election-tweets-2016"
 
@@ -74,31 +78,62 @@ def parser() -> argparse.ArgumentParser:
     add("--export", metavar="FILE", help="write a workbook (.xlsx) or a summary page (.html)")
     add("--full-texts", action="store_true", help="put every document in the exported page")
     add("--title", default="", help="the title of the export")
-    add("--group", metavar="COLUMN", help="compare the clusters by this column in the export")
+    add(
+        "--group",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="compare the clusters by this column in the export; give it twice to cross two",
+    )
+    add(
+        "--weights",
+        default="",
+        metavar="COLUMN",
+        help="survey weights (default: the rows' own, if the file has Orange's weights)",
+    )
+    add(
+        "--without-non-answers",
+        action="store_true",
+        help='leave empty texts, "n/a" and the like out of the base of the shares',
+    )
     add("--save", metavar="FILE", help="write the clusters to a file, for --use")
     add("--use", metavar="FILE", help="put the texts in saved clusters, and find no new ones")
     add("--json", action="store_true", help="print names and row numbers (from 0) as JSON")
     return result
 
 
-def as_json(clustering: Clustering) -> str:
+def as_json(clustering: Clustering, base: Base) -> str:
     clusters = [
         {"name": name, "documents": np.flatnonzero(members).tolist()}
         for name, members in zip(clustering.names, clustering.memberships.T, strict=True)
     ]
-    return json.dumps({"clusters": clusters})
+    if is_plain(base):
+        return json.dumps({"clusters": clusters})
+    for cluster, share in zip(clusters, base.shares(clustering.memberships).tolist(), strict=True):
+        cluster["share"] = share
+    return json.dumps({"clusters": clusters, "base": base.statement})
 
 
-def as_text(clustering: Clustering) -> str:
+def as_text(clustering: Clustering, base: Base) -> str:
+    counted = clustering.select(np.flatnonzero(base.included))
+    table = {"documents": [f"{size:,}" for size in counted.sizes]}
+    if not is_plain(base):
+        table["share"] = [percent(share) for share in base.shares(clustering.memberships)]
+    table["shared"] = [f"{size:,}" for size in counted.shared]
+    rows = [list(table), *zip(*table.values(), strict=True)]
     lines = [
-        f"{len(clustering.memberships):,} documents in {len(clustering.names)} clusters, "
-        f"{clustering.clusters_per_document:.2f} clusters a document",
+        f"{base.size:,} documents in {len(counted.names)} clusters, "
+        f"{counted.clusters_per_document:.2f} clusters a document",
         "",
-        "documents   shared  name",
     ]
-    for size, also, name in zip(clustering.sizes, clustering.shared, clustering.names, strict=True):
-        lines.append(f"{size:9,}{also:9,}  {name}")
-    return "\n".join(lines)
+    for row, name in zip(rows, ["name", *counted.names], strict=True):
+        lines.append("".join(f"{cell:>9}" for cell in row) + f"  {name}")
+    return "\n".join(lines if is_plain(base) else [*lines, "", base.statement])
+
+
+def is_plain(base: Base) -> bool:
+    """Whether every document counts once, so that the counts say all."""
+    return not base.is_weighted and bool(base.included.all())
 
 
 def check(options: argparse.Namespace) -> None:
@@ -181,8 +216,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         check(options)
         data = read(options.file, options.sheet, options.heading_rows, options.encoding).table
-        groups = read_groups(data, options.group) if options.group else None
-        note(groups.notices if groups else ())
+        groups = read_crossed(data, options.group) if options.group else None
+        weights = read_weights(data, options.weights)
+        note([*weights.notices, *(groups.notices if groups else ())])
         saved = read_model(Path(options.use)) if options.use else None
         columns = options.text or found_columns(data, saved.text_columns if saved else ())
         source = choose_text(data, columns, options.language)
@@ -190,6 +226,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents, saved)
+        left_out = non_answers(documents) if options.without_non_answers else None
+        base = Base.of(len(data), weights.values, left_out)
         if options.save:
             model = replace(clustering.cluster_model, text_columns=source.columns)
             clustering.under(model).save(options.save)
@@ -206,8 +244,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             report = Report.of(
                 options.title or f"Clusters of {data.name}", clustering, method, silent
             )
-            report = replace(report, groups=groups, columns=own_cells(data))
+            report = replace(
+                report.weighted(weights.values, weights.source),
+                groups=groups,
+                columns=own_cells(data),
+                without_non_answers=options.without_non_answers,
+            )
             export(report, options.export, options.full_texts)
+            note(report.by_group.copy_notices if report.by_group else ())
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
@@ -215,7 +259,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     print(f"Text: {documents.description}", file=sys.stderr)
     note(notice.message for notice in notices)
-    print(as_json(clustering) if options.json else as_text(clustering))
+    print((as_json if options.json else as_text)(clustering, base))
     return 0
 
 

@@ -156,7 +156,8 @@ def test_texts_and_unknown_columns_are_refused_with_what_there_is():
 def test_fishers_test_agrees_with_scipys(columns):
     counts = np.array([*columns, (5, 5), (0, 0)]).T  # two clusters, which share no document
     sizes, total = counts.sum(axis=0), counts.sum()
-    own = fisher_p_values(counts, counts.sum(axis=1), sizes, total)
+    sizes = np.broadcast_to(sizes, counts.shape)
+    own = fisher_p_values(counts, sizes, counts.sum(axis=1)[:, None] - counts, total - sizes)
     for group, cells in enumerate(counts.T):
         expected = fisher_exact([cells, counts.sum(axis=1) - cells])[1]
         assert own[:, group] == pytest.approx([expected] * 2, rel=1e-6, abs=1e-200)

@@ -279,9 +279,9 @@ def test_clusters_of_measurements_can_be_explored_split_and_corrected(bench):
 def test_an_export_is_reviewed_and_holds_no_unticked_quote(bench, explorer, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "page"), ""))
     press(bench, "Export…")
-    quotes = [item.text(0) for item in explorer.dialog.items[1:3]]
+    quotes = [item.text(0) for item in explorer.dialog.items[:2]]
     explorer.dialog.title.setText("What people say")
-    explorer.dialog.items[1].setCheckState(0, Qt.Unchecked)
+    explorer.dialog.items[0].setCheckState(0, Qt.Unchecked)
     explorer.dialog.accept()
     bench.settle()
     page = (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -1,13 +1,15 @@
 """The review before an export lists all that the page shows."""
 
+import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QFileDialog
+from AnyQt.QtWidgets import QDialogButtonBox, QFileDialog
 from openpyxl import load_workbook
 
 from tests.samples import LABELS, TEXTS, table
 from tests.widgets.bench import EXPLORER, OKM, choose
 from tests.widgets.test_explorer import press
+from tools.canvas import wait_for
 
 
 @pytest.fixture
@@ -15,7 +17,8 @@ def explorer(bench, tmp_path, monkeypatch):
     """A person's name is in quotes, a name, a subcluster's name, a note, a group and a column."""
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
     texts = [f"Okafor: {text}" if row < 10 else text for row, text in enumerate(TEXTS)]
-    data = table(texts, doctor=[["Dr Okafor", "Dr Lund", "Dr Weiss"][label] for label in LABELS])
+    doctors = [["Dr Okafor", "Dr Lund", "Dr Weiss"][label] for label in LABELS]
+    data = table(texts, doctor=doctors, weight=np.where(LABELS == 2, 8, 1), gaps=[0, None] * 15)
     widget = bench.run(EXPLORER, bench.result(OKM, data, n_clusters=3))
 
     def edit(result, _):
@@ -33,6 +36,7 @@ def explorer(bench, tmp_path, monkeypatch):
 def review(bench, explorer, is_unticked):
     press(bench, "Export…")
     choose(explorer.dialog.group, "doctor")
+    bench.settle()
     for item in explorer.dialog.items:
         if is_unticked(item.text(0)):
             item.setCheckState(0, Qt.Unchecked)
@@ -58,7 +62,7 @@ def test_a_name_that_is_unticked_everywhere_is_nowhere_on_the_page(bench, explor
     dialog.accept()
     bench.settle()
     book = load_workbook(tmp_path / "out.xlsx")
-    assert "Okafor" not in repr([list(book[name].values) for name in ("Clusters", "Groups")])
+    assert "Okafor" not in repr([list(book[name].values) for name in book.sheetnames[1:]])
 
 
 def test_with_everything_unticked_the_page_has_no_word_of_the_users(bench, explorer, tmp_path):
@@ -66,3 +70,38 @@ def test_with_everything_unticked_the_page_has_no_word_of_the_users(bench, explo
     shown = page.partition("</style>")[2]
     words = ["Okafor", "Lund", "Others", "football", "<blockquote", "random_state", "Orange3"]
     assert [word for word in words if word in shown] == []
+
+
+def test_a_chosen_quote_comes_first_and_the_workflow_keeps_it_without_its_text(
+    bench, explorer, tmp_path
+):
+    dialog = review(bench, explorer, lambda text: False)
+    dialog.search.setText("cargo")
+    wait_for(lambda: dialog.wish().query == "cargo")
+    bench.settle()
+    offered = [item for item in dialog.items if item.checkState(0) == Qt.Unchecked]
+    [quote] = {item.text(0) for item in offered}
+    assert "cargo" in quote
+    offered[0].setCheckState(0, Qt.Checked)
+    cards = exported_page(bench, dialog, tmp_path).split("<section")[1:]
+    assert any(card.partition('<blockquote dir="auto">')[2].startswith(quote) for card in cards)
+
+    dialog = review(bench, explorer, lambda text: text == quote)
+    assert len(explorer.quoted) == 1
+    assert "cargo rocket" not in repr(explorer.settingsHandler.pack_data(explorer))
+    assert quote not in exported_page(bench, dialog, tmp_path)
+
+
+def test_the_export_is_weighted_and_waits_for_usable_weights(bench, explorer, tmp_path):
+    dialog = review(bench, explorer, lambda text: False)
+    ok = dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.Ok)
+    choose(dialog.weights, "gaps")
+    bench.settle()
+    assert ("No row has a weight" in dialog.status.text(), ok.isEnabled()) == (True, False)
+    choose(dialog.weights, "weight")
+    assert not ok.isEnabled()  # the findings that it would export are not listed yet
+    bench.settle()
+    assert ok.isEnabled()
+    page = exported_page(bench, dialog, tmp_path)
+    assert all(part in page for part in ("weighted (effective size 15)", "From the column"))
+    assert explorer.weights == "weight"

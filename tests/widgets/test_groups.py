@@ -5,17 +5,24 @@ import pytest
 from Orange.data import ContinuousVariable, TimeVariable
 
 from orangecontrib.textclustering import Clustering
+from orangecontrib.textclustering.review.bases import Base
+from orangecontrib.textclustering.review.differences import differences, in_words
 from orangecontrib.textclustering.review.groups import ByGroup, Groups
 from orangecontrib.textclustering.tables.building import rebuild
-from tests.samples import BOTH, TEXTS, table
-from tests.widgets.bench import GROUPS, choose
+from tests.samples import BOTH, LABELS, TEXTS, table
+from tests.widgets.bench import GROUPS, OKM, choose, messages
 
 RANDOM = np.random.default_rng(0)
 
 
-def by_group(memberships, groups):
+def by_group(memberships, groups, weights=None, texts=()):
     names = [f"c{index}" for index in range(memberships.shape[1])]
-    return ByGroup(Clustering(memberships, memberships * 1.0, names), groups)
+    return ByGroup(
+        Clustering(memberships, memberships * 1.0, names),
+        groups,
+        Base.of(len(memberships), weights),
+        texts,
+    )
 
 
 @pytest.mark.parametrize("kind", ["category", "number"])
@@ -29,7 +36,7 @@ def test_shuffled_groups_are_seldom_marked(kind):
             if kind == "number"
             else Groups.of_categories("g", list("abcd"), shuffled)
         )
-        marked += bool(by_group(memberships, groups).findings())
+        marked += bool(differences(by_group(memberships, groups)))
     assert marked <= 0.07 * 300
 
 
@@ -38,8 +45,8 @@ def test_a_planted_difference_is_marked_and_said_in_words():
     for _ in range(100):
         memberships = RANDOM.random((1000, 20)) < 0.1
         memberships[500:, 0] = RANDOM.random(500) < 0.2
-        said += by_group(memberships, Groups.of_categories("g", ["old", "young"], sides)).findings(
-            1
+        said += in_words(
+            by_group(memberships, Groups.of_categories("g", ["old", "young"], sides)), 1
         )
     assert sum(line.startswith("“c0” is more common in young") for line in said) >= 80
 
@@ -103,3 +110,89 @@ def test_every_clusters_mean_is_drawn_with_room_for_its_name_and_is_sent(bench):
     )
     assert means == pytest.approx({f"C{label + 1}": label for label in range(40)})
     assert "more, marked" in bench[GROUPS].findings.toPlainText()
+
+
+def survey(**more):
+    """Three subjects of ten answers each, of which the first weighs eight times as much."""
+    data = table(Cluster=[f"C{label + 1}" for label in LABELS], region=["N", "S"] * 15, **more)
+    weights = np.where(LABELS == 0, 2.4, 0.3)
+    return rebuild(data, features=([ContinuousVariable("weight")], weights[:, None]))
+
+
+def shares(bench):
+    return bench.output(GROUPS, "Counts").get_column("Share")[::2].tolist()
+
+
+def test_a_column_weights_the_shares_and_the_table_says_so(bench):
+    widget = bench.run(GROUPS, survey())
+    assert shares(bench) == pytest.approx([1 / 3] * 3)
+    assert widget.legend.text().startswith("Base: 30 documents. ")
+    choose(widget.controls.weights, "weight")
+    bench.settle()
+    assert shares(bench) == pytest.approx([0.8, 0.1, 0.1])
+    counts, base = (
+        bench.output(GROUPS, "Counts"),
+        "Base: 30 documents; weighted (effective size 15).",
+    )
+    assert (set(counts.get_column("Count")), set(counts.get_column("Base"))) == ({5}, {base})
+    assert widget.legend.text().startswith(base)
+    bench.send("input", table(Cluster=["C1", "C2"] * 15, region=["N", "S"] * 15))
+    assert '"weight", which was chosen for the weights, is not in the data' in messages(widget)
+
+
+def test_row_weights_are_used_unless_the_user_declines(bench):
+    data = survey()
+    with data.unlocked_reference():
+        data.W = data.X[:, 0].copy()
+    widget = bench.run(GROUPS, data)
+    assert shares(bench) == pytest.approx([0.8, 0.1, 0.1])
+    assert "weighted by the table's row weights" in widget.note.text()
+    choose(widget.controls.weights, "None")
+    bench.settle()
+    assert shares(bench) == pytest.approx([1 / 3] * 3)
+
+
+def test_non_answers_can_be_left_out_of_the_base(bench):
+    texts = [*TEXTS[:20], *["n/a", "", "No comment", "?!", "Don't know"] * 4]
+    data = table(texts, Cluster=["C1"] * 10 + ["C2"] * 10 + [None] * 20, side=["a", "b"] * 20)
+    widget = bench.run(GROUPS, data)
+    assert shares(bench) == [0.25, 0.25]
+    widget.controls.without_non_answers.click()
+    bench.settle()
+    assert shares(bench) == [0.5, 0.5]
+    assert widget.legend.text().startswith("Base: 20 documents, without 20 non-answers.")
+
+
+def test_copies_of_rows_get_a_warning(bench):
+    sides = ["a"] * 7 + ["b"] * 3 + ["a"] * 3 + ["b"] * 7
+    columns = {"Cluster": ["C1"] * 10 + ["C2"] * 10, "side": sides}
+    widget = bench.run(GROUPS, table(TEXTS[:20], **columns))
+    assert (messages(widget), widget.result.found.marks.any()) == ("", False)
+    bench.send("input", table(TEXTS[:20] * 5, **{name: 5 * c for name, c in columns.items()}))
+    assert "80 rows repeat the text and the group of another" in messages(widget)
+    assert "Without the copies of rows, this may be chance" in widget.findings.toPlainText()
+
+
+def test_a_group_is_crossed_with_months_and_each_pair_has_its_size_and_words(bench):
+    data = table(team=["A", "B"] * 15, month=["Dec", "Jan", "Feb"] * 10)
+    clustered = bench.result(OKM, data, n_clusters=3)
+    widget = bench.run(GROUPS, clustered, group_by="team")
+    choose(widget.controls.then_by, "month")
+    bench.settle()
+    counts, found = bench.output(GROUPS, "Counts"), widget.result.found
+    pairs = list(zip(counts.get_column("team"), counts.get_column("month"), strict=True))
+    assert pairs == [(team, month) for team in "AB" for month in ("Dec", "Jan", "Feb")] * 3
+    for row, (team, month) in zip(counts, pairs, strict=True):
+        members = found.clustering.memberships[
+            :, found.clustering.names.index(row["Cluster"].value)
+        ]
+        own = [d["text"].value for d in data[members] if (d["team"], d["month"]) == (team, month)]
+        assert row["Count"] == len(own)
+        words = row["Words"].value.lower().split(", ")
+        assert len(words) == 5
+        assert all(word[:4] in " ".join(own).lower() for word in words)
+    assert len(widget.chart.plotItem.listDataItems()) == 2  # a line for each team
+    widget.table.select_cells([[found.clustering.names[0], "B · Jan"]])
+    bench.settle()
+    chosen = bench.output(GROUPS, "Selected Data")
+    assert {(d["team"].value, d["month"].value) for d in chosen} == {("B", "Jan")}

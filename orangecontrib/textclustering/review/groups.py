@@ -1,29 +1,35 @@
 """Who says what, and when: how clusters differ between groups of documents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
-from scipy import stats
+from scipy import special, stats
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints, Rows
 from ..base.clustering import Clustering
 from ..base.errors import InputError
+from .bases import Base
 from .bins import date_range_name, number_ranges, outlying_times, time_periods
+from .copied_rows import find_copies
 from .fisher import fisher_p_values
+from .means import Means
 
 MISSING = "(missing)"
 MAX_GROUPS = 1000
 #: The expected share of the marked differences that are chance (Benjamini and Hochberg 1995).
 LEVEL = 0.05
+#: What follows a figure, by its mark.
+SIGNS = ("", " ▲", " ▼")
 _FEWEST = 10  # documents
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
     title: str
-    #: "category", "number" or "time"
+    #: "category", "number", "time" or "crossed"
     kind: str
     names: list[str]
     #: (documents,) the number of each one's group. Missing values have the last.
@@ -34,6 +40,8 @@ class Groups:
     notices: tuple[str, ...] = ()
     #: For a time: the names of the groups that follow each other. They come first.
     periods: tuple[str, ...] = ()
+    #: If crossed: the outer groups, and the inner ones into which each of them is divided.
+    parts: tuple["Groups", ...] = ()
 
     @classmethod
     def of_categories(
@@ -87,49 +95,40 @@ class Groups:
         groups = self.of_categories(self.title, [*names, name], codes)
         return replace(self, names=groups.names, labels=groups.labels)
 
+    def crossed(self, inner: "Groups") -> "Groups":
+        """Divide each group into those of another column, such as its months."""
+        if (count := len(self.names) * len(inner.names)) > MAX_GROUPS:
+            raise InputError(
+                f'"{self.title}" by "{inner.title}" makes {count:,} groups, and the limit is '
+                f"{MAX_GROUPS:,}. Choose a column with fewer values."
+            )
+        return Groups(
+            f"{self.title} and {inner.title}",
+            "crossed",
+            [f"{first} · {second}" for first in self.names for second in inner.names],
+            self.labels * len(inner.names) + inner.labels,
+            notices=(*self.notices, *inner.notices),
+            parts=(self, inner),
+        )
+
+    def parts_of(self, group: int) -> list[tuple["Groups", int]]:
+        """Give the groups of each column that make up a group, each with its number there."""
+        if not self.parts:
+            return [(self, group)]
+        return list(zip(self.parts, divmod(group, len(self.parts[1].names)), strict=True))
+
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.labels, minlength=len(self.names))
 
-    @property
-    def are_thin(self) -> Bools:
-        """(groups,) those with so few documents that their shares jump about."""
-        return self.sizes < max(min(_FEWEST, self.sizes.max() / 5), 1)
+    def sum_beside(self, amounts: np.ndarray) -> np.ndarray:
+        """(..., groups) add up the amounts of the groups that each is compared with.
 
-
-@dataclass(frozen=True, eq=False)
-class Means:
-    """A number's mean in each cluster."""
-
-    means: Floats
-    #: Half the width of a 95 % interval.
-    margins: Floats
-    overall: float
-    p_values: Floats
-
-    @classmethod
-    def of(cls, memberships: Bools, values: Floats) -> "Means":
-        """The test is by ranks (Mann and Whitney), which a few huge values do not mislead."""
-        known = ~np.isnan(values)
-        members, values = sp.csr_matrix(memberships[known], dtype=float).T, values[known]
-        n, sizes, overall = (
-            len(values),
-            members.getnnz(axis=1),
-            values.mean() if known.any() else np.nan,
-        )
-        ranks = stats.rankdata(values) - (n + 1) / 2
-        with np.errstate(all="ignore"):
-            shift = members @ (values - overall) / sizes
-            variances = (members @ (values - overall) ** 2 - sizes * shift**2).clip(0) / (sizes - 1)
-            z = members @ ranks / np.sqrt(sizes * (n - sizes) / (n - 1) * (ranks @ ranks) / n)
-            margins = stats.t.ppf(0.975, sizes - 1) * np.sqrt(variances / sizes)
-        can_tell = (np.minimum(sizes, n - sizes) >= 10) & (z * shift > 0)
-        return cls(
-            overall + shift,
-            margins,
-            float(overall),
-            np.where(can_tell, 2 * stats.norm.sf(abs(z)), 1),
-        )
+        Those are all the others; if crossed, the others within its outer group.
+        """
+        n_outer = len(self.parts[0].names) if self.parts else 1
+        blocks = amounts.reshape(*amounts.shape[:-1], n_outer, len(self.names) // n_outer)
+        return (blocks.sum(axis=-1, keepdims=True) - blocks).reshape(amounts.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,99 +137,191 @@ class ByGroup:
 
     clustering: Clustering
     groups: Groups
+    base: Base
+    #: The documents' texts, by which copies of rows are known.
+    texts: Sequence[str] = ()
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """(groups,) the documents in the base."""
+        return self._in_groups(self.base.included).astype(int)
+
+    @cached_property
+    def effective_sizes(self) -> Floats:
+        """(groups,) how many documents of equal weight would tell as much (Kish)."""
+        return _ratio(self._weights**2, self._squares, 0)
+
+    @property
+    def are_thin(self) -> Bools:
+        """(groups,) those with so few documents that their shares jump about."""
+        return self.sizes < max(min(_FEWEST, self.sizes.max() / 5), 1)
 
     @cached_property
     def counts(self) -> Ints:
-        """(clusters, groups)"""
-        rows, clusters = np.nonzero(self.clustering.memberships)
-        shape = len(self.clustering.names), len(self.groups.names)
-        cells = clusters * shape[1] + self.groups.labels[rows]
-        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+        """(clusters, groups) the documents in the base, whatever they weigh."""
+        return self._in_cells(self.base.included).astype(int)
 
     @cached_property
     def shares(self) -> Floats:
-        """(clusters, groups) of the group's documents; NaN if it has none."""
-        return self.counts / np.where(self.groups.sizes, self.groups.sizes, np.nan)
+        """(clusters, groups) of the group's weight; NaN if it has none."""
+        return _ratio(self._cell_weights, self._weights).clip(0, 1)
 
     @cached_property
-    def over_time(self) -> Floats:
-        """(clusters, periods) the shares; NaN where a period has very few documents."""
-        return np.where(self.groups.are_thin, np.nan, self.shares)[:, : len(self.groups.periods)]
+    def overall(self) -> Floats:
+        """(clusters,) the shares of the whole base."""
+        return _ratio(self._cell_weights.sum(axis=1), self._weights.sum()).clip(0, 1)
 
     @cached_property
     def shares_elsewhere(self) -> Floats:
-        others = len(self.groups.labels) - self.groups.sizes
-        return (self.clustering.sizes[:, None] - self.counts) / np.where(others, others, np.nan)
+        beside = self.groups.sum_beside
+        return _ratio(beside(self._cell_weights), beside(self._weights)).clip(0, 1)
 
-    def intervals(self, cluster: int) -> tuple[Floats, Floats]:
-        """(groups,) the ends of the exact 95 % intervals of the shares (Clopper and Pearson)."""
-        hits, misses = self.counts[cluster], self.groups.sizes - self.counts[cluster]
-        low, high = stats.beta.ppf(0.025, hits, misses + 1), stats.beta.ppf(0.975, hits + 1, misses)
+    @cached_property
+    def over_time(self) -> Floats:
+        """(clusters, lines, periods) the shares; NaN where a period has very few documents.
+
+        There is a line for each group that the time is crossed with, or else just one.
+        """
+        shares = np.where(self.are_thin, np.nan, self.shares)
+        if not self.groups.parts:
+            return shares[:, None, : len(self.groups.periods)]
+        outer, inner = self.groups.parts
+        shares = shares.reshape(len(shares), len(outer.names), len(inner.names))
+        if inner.periods:
+            return shares[:, :, : len(inner.periods)]
+        return shares.swapaxes(1, 2)[:, :, : len(outer.periods)]
+
+    @cached_property
+    def intervals(self) -> tuple[Floats, Floats]:
+        """(clusters, groups) the ends of the shares' 95 % intervals.
+
+        They are Clopper and Pearson's, at the effective sizes.
+        """
+        sizes = self.effective_sizes / self._design_effects[:, None]
+        hits = np.nan_to_num(self.shares) * sizes
+        low = special.betaincinv(hits, sizes - hits + 1, 0.025)
+        high = special.betaincinv(hits + 1, sizes - hits, 0.975)
         return np.nan_to_num(low), np.nan_to_num(high, nan=1)
 
     @cached_property
     def means(self) -> Means | None:
         values = self.groups.values
-        return None if values is None else Means.of(self.clustering.memberships, values)
+        return None if values is None else Means.of(self._members, values, self.base.weights)
 
     @cached_property
-    def _corrected(self) -> Floats:
-        """(clusters, groups + 1) Fisher's exact test of each group against the rest, and the test
-        of the mean; all corrected together for their number."""
-        total = len(self.groups.labels)
-        cells = fisher_p_values(self.counts, self.clustering.sizes, self.groups.sizes, total)
-        p_values = np.column_stack((cells, np.ones(len(cells))))
-        tested = np.append(self.groups.sizes > 0, self.means is not None)
+    def p_values(self) -> Floats:
+        """(clusters, groups + 1) test each share, and last the mean, and correct them together."""
+        beside = self.groups.sum_beside
+        other_sizes = _ratio(beside(self._weights) ** 2, beside(self._squares), 0)
+        p_values = np.ones((len(self.counts), len(self.sizes) + 1))
+        p_values[:, :-1] = fisher_p_values(
+            *self._effective_counts(self.shares, self.effective_sizes),
+            *self._effective_counts(self.shares_elsewhere, other_sizes),
+        )
         if self.means is not None:
             p_values[:, -1] = self.means.p_values
+        tested = np.append(self.sizes > 0, self.means is not None)
         own = p_values[:, tested]
         p_values[:, tested] = stats.false_discovery_control(own.ravel()).reshape(own.shape)
         return p_values
 
-    @property
+    @cached_property
     def marks(self) -> Ints:
         """(clusters, groups) 1 where a share is higher than chance explains, and -1 where lower."""
         higher = self.shares > self.shares_elsewhere
-        return np.where(higher, 1, -1) * (self._corrected[:, :-1] <= LEVEL)
+        return np.where(higher, 1, -1) * (self.p_values[:, :-1] <= LEVEL)
 
-    @property
-    def marked_means(self) -> Bools:
-        return self._corrected[:, -1] <= LEVEL
+    @cached_property
+    def mean_marks(self) -> Ints:
+        """(clusters,) the same for the means."""
+        higher = self.means is not None and self.means.means > self.means.overall
+        return np.where(higher, 1, -1) * (self.p_values[:, -1] <= LEVEL)
 
     def mean_as_text(self, cluster: int) -> str:
-        """With ▲ or ▼ if it differs from the overall mean by more than chance."""
         assert self.means is not None
         mean = self.means.means[cluster]
-        mark = (" ▲" if mean > self.means.overall else " ▼") * bool(self.marked_means[cluster])
-        return "–" if np.isnan(mean) else f"{mean:,.2f}{mark}"
+        return "–" if np.isnan(mean) else f"{mean:,.2f}{SIGNS[self.mean_marks[cluster]]}"
 
-    def findings(self, count: int = 50) -> list[str]:
-        """The marked differences in plain words: each cluster's surest, and then the rest."""
-        marks, names, found = self.marks, self.clustering.names, list[str]()
-        is_pair = np.count_nonzero(self.groups.sizes) == 2  # one's more is the other's less
-        worth_saying = np.column_stack((marks > 0 if is_pair else marks != 0, self.marked_means))
-        cells = np.argwhere(worth_saying)[np.argsort(self._corrected[worth_saying], kind="stable")]
-        of_missing = np.array([*self.groups.names, ""])[cells[:, 1]] == MISSING
-        cells, last = cells[~of_missing], cells[of_missing]
-        is_first = np.isin(np.arange(len(cells)), np.unique(cells[:, 0], return_index=True)[1])
-        cells = np.vstack((cells[is_first], cells[~is_first], last))
-        for cluster, group in cells[:count]:
-            name, title = f"“{names[cluster]}”", self.groups.title
-            if group < len(self.groups.names):
-                where = f"where {title} is" if self.groups.kind == "number" else "in"
-                own, others = self.shares[cluster, group], self.shares_elsewhere[cluster, group]
-                found.append(
-                    f"{name} is {'more' if own > others else 'less'} common {where} "
-                    f"{self.groups.names[group]}: {percent(own)} of those documents, "
-                    f"against {percent(others)} of the others."
-                )
-            elif self.means is not None:
-                mean, overall = self.means.means[cluster], self.means.overall
-                found.append(
-                    f"In {name}, {title} is {'higher' if mean > overall else 'lower'}: "
-                    f"{mean:,.2f} on average, against {overall:,.2f} overall."
-                )
-        return found + [f"And {len(cells) - count:,} more, marked ▲ or ▼."] * (len(cells) > count)
+    @cached_property
+    def copies(self) -> Bools:
+        """(documents,) those of the base that repeat the text and the group of another."""
+        copies = np.zeros(len(self.groups.labels), bool)
+        if len(self.texts):
+            rows = np.flatnonzero(self.base.included)
+            texts = [self.texts[row] for row in rows.tolist()]
+            copies[rows] = find_copies(texts, self.groups.labels[rows])
+        return copies
+
+    @cached_property
+    def rest_on_copies(self) -> Bools:
+        """(clusters, groups + 1) the marks that would be chance without the copies."""
+        is_marked = self.p_values <= LEVEL
+        if not is_marked.any() or not self.copies.any():
+            return np.zeros_like(is_marked)
+        base = Base.of(len(self.copies), self.base.weights, self.copies)
+        without = ByGroup(self.clustering, self.groups, base).p_values
+        # A mark that was only just made is tipped by any few rows, be they copies or not.
+        return is_marked & (without > LEVEL) & (without > 2 * self.p_values)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return (*self.groups.notices, *self.copy_notices)
+
+    @property
+    def copy_notices(self) -> tuple[str, ...]:
+        if not self.rest_on_copies.any():
+            return ()
+        notice = (
+            f"{self.copies.sum():,} rows repeat the text and the group of another. Without these "
+            f"copies, {self.rest_on_copies.sum():,} of the {(self.p_values <= LEVEL).sum():,} "
+            "differences that were found may be chance. Remove the copies, unless they are the "
+            "answers of different people."
+        )
+        return (notice,)
+
+    @cached_property
+    def _members(self) -> Rows:
+        """(clusters, documents)"""
+        return sp.csr_matrix(self.clustering.memberships, dtype=float).T.tocsr()
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return self._in_groups(self.base.weights)
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return self._in_groups(self.base.weights**2)
+
+    @cached_property
+    def _cell_weights(self) -> Floats:
+        return self._in_cells(self.base.weights)
+
+    @cached_property
+    def _design_effects(self) -> Floats:
+        """(clusters,) how much more a share varies than Kish's size says, as that of a small
+        cluster of heavy documents does."""
+        inside = _ratio(self._members @ self.base.weights**2, self._squares.sum())
+        spreads = inside * (1 - self.overall) ** 2 + (1 - inside) * self.overall**2
+        return np.fmax(_ratio(spreads, self.overall * (1 - self.overall)), 1)
+
+    def _effective_counts(self, shares: Floats, sizes: Floats) -> tuple[Ints, Ints]:
+        """Give the hits and the sizes of samples of equal weights that would tell as much."""
+        whole = np.rint(sizes / self._design_effects[:, None])
+        return np.rint(np.nan_to_num(shares) * whole).astype(int), whole.astype(int)
+
+    def _in_groups(self, amounts: Floats | Bools) -> Floats:
+        return np.bincount(self.groups.labels, amounts, len(self.groups.names)).astype(float)
+
+    def _in_cells(self, amounts: Floats | Bools) -> Floats:
+        labels = self.groups.labels
+        cells = amounts.astype(float), labels, np.arange(len(labels) + 1)
+        by_group = sp.csr_matrix(cells, (len(labels), len(self.groups.names)))
+        return (self._members @ by_group).toarray()
+
+
+def _ratio(above: Floats, below: Floats | float, otherwise: float = np.nan) -> Floats:
+    """Divide where there is something to divide by."""
+    return np.where(below > 0, above / np.where(below > 0, below, 1), otherwise)
 
 
 def percent(share: float) -> str:

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from dateutil.parser import parserinfo
 from Orange.data import Table, Variable
 from Orange.misc.collections import natural_sorted
 
 from ..base.arrays import Floats
+from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..review.groups import ByGroup, Groups
+from ..review.groups import MISSING, ByGroup, Groups
 from .building import column, new_table, strings, without_excel_escapes
 from .own_cells import own_columns
 from .profiles import is_id
@@ -22,6 +24,7 @@ from .values import Values, is_code, is_plain_number, looks_like_value, read_val
 _MOST_COLUMNS = 500
 _SAMPLE = 2000  # rows, in which a column of strings is judged
 _LONGEST_NAME = 100  # characters of a group's name
+_MONTH_NUMBER = parserinfo().month
 
 
 def group_columns(data: Table) -> list[Variable]:
@@ -67,7 +70,15 @@ def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
     if not are_codes and (values := read_values(title, cells, progress)) is not None:
         return _value_groups(title, cells, values)
     order = map(without_excel_escapes, variable.values) if variable.is_discrete else None
-    return _category_groups(title, cells, list(order or natural_sorted(set(cells))))
+    return _as_months(_category_groups(title, cells, list(order or natural_sorted(set(cells)))))
+
+
+def read_crossed(data: Table, names: Sequence[str], progress: Progress = silent) -> Groups:
+    """Group the rows by one column, or by the pairs of values of two."""
+    outer, *others = (read_groups(data, name, progress) for name in names)
+    if len(others) > 1:
+        raise InputError(f"Groups can be made of one column or two, but not of {len(names)}.")
+    return outer.crossed(others[0]) if others and others[0].title != outer.title else outer
 
 
 def _holds_groups(data: Table, variable: Variable) -> bool:
@@ -117,14 +128,30 @@ def _category_groups(title: str, cells: Sequence[str], order: Sequence[str]) -> 
     )
 
 
+def _as_months(groups: Groups) -> Groups:
+    """Take the English names of months for periods, and put them in order if nobody has."""
+    names = [name for name in groups.names if name != MISSING]
+    months = [_MONTH_NUMBER(name.rstrip(".")) for name in names]
+    if len(names) < 2 or None in months:
+        return groups
+    order = np.arange(len(names))
+    if names in (sorted(names), sorted(names, key=str.casefold)):
+        order = np.argsort(months, kind="stable")
+        gaps = np.diff(np.sort(months), prepend=max(months) - 12)
+        order = np.roll(order, -gaps.argmax())  # November to February go across a new year
+    periods = [names[place] for place in order]
+    codes = np.append(np.argsort(order), np.nan)[groups.labels]
+    return replace(Groups.of_categories(groups.title, periods, codes, "time"), periods=(*periods,))
+
+
 def _label_key(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
 
 
-def counts_table(found: ByGroup) -> Table:
-    """A row for each cluster in each group."""
+def counts_table(found: ByGroup, words: np.ndarray | None = None) -> Table:
+    """Give a row for each cluster in each group. `words` are those of `cell_words`."""
     clusters, groups = (each.ravel() for each in np.indices(found.counts.shape))
-    low, high = np.array([found.intervals(c) for c in range(len(found.counts))]).swapaxes(0, 1)
+    low, high = found.intervals
     numbers = {"Count": found.counts, "Share": found.shares, "Share from": low, "Share to": high}
     numbers = {title: cells.ravel() for title, cells in numbers.items()}
     if (means := found.means) is not None:
@@ -133,9 +160,20 @@ def counts_table(found: ByGroup) -> Table:
             "Cluster's mean ±": means.margins[clusters],
             "Overall mean": np.full(len(clusters), means.overall),
         }
+    numbers["Group size"] = found.sizes[groups]
+    if found.base.is_weighted:
+        numbers["Effective group size"] = found.effective_sizes[groups]
     texts = {
         "Cluster": np.array(found.clustering.names, object)[clusters],
         "Group": np.array(found.groups.names, object)[groups],
         "Difference": np.array(["", "more", "less"], object)[found.marks.ravel()],
     }
-    return new_table("Counts", numbers | {"Group size": found.groups.sizes[groups]}, texts)
+    if words is not None:
+        texts["Words"] = words.ravel()
+    texts["Base"] = np.full(len(clusters), found.base.statement, object)
+    if parts := found.groups.parts:
+        titles = free_names([part.title for part in parts], [*numbers, *texts])
+        places = divmod(groups, len(parts[1].names))
+        for title, part, own in zip(titles, parts, places, strict=True):
+            texts[title] = np.array(part.names, object)[own]
+    return new_table("Counts", numbers, texts)

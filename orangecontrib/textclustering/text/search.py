@@ -12,6 +12,8 @@ from . import Tokens, find_words
 from .documents import Documents
 from .meaning import SentenceModel, embed
 
+#: "not" is missing, since people search for "not helpful".
+_OPERATORS = {"OR": "OR", "Or": "OR", "or": "OR", "AND": "AND", "and": "AND", "NOT": "NOT"}
 _PIECE = re.compile(r'(-?)(?:["“”„«]([^"“”»]*)["“”»]?|(\S+))')
 #: By meaning, a hit is at least this close to the query, and this share as close as the best,
 #: unless it is surely close.
@@ -33,16 +35,21 @@ def search(
     model: SentenceModel | None = None,
     progress: Progress = silent,
 ) -> Found:
-    """All words must be there, but for those that OR joins. NOT or - rules out what follows it."""
+    """All words must be there, but for those that OR joins. NOT or - rules out what follows it.
+
+    Between two words, "or" and "and" may be in small letters.
+    """
     if query.lstrip().startswith("~"):
         return _by_meaning(documents, query.lstrip()[1:], model, progress)
-    if re.search(r"[()]", query) and re.search(r"\b(OR|NOT)\b|-\(", query):
+    if re.search(r"[()]", query) and re.search(r"\b(OR|NOT)\b|\([^()]*\s[Oo]r\s|-\(", query):
         raise InputError("A search has no brackets. OR joins the two words beside it.")
     tokens = documents.all_tokens(progress)
     needed, phrases, is_or, is_not = list[Bools](), [], False, False
-    for minus, quoted, word in _PIECE.findall(query):
-        if word in ("OR", "NOT", "AND") and not minus:
-            is_or, is_not = is_or or word == "OR", word == "NOT"
+    pieces = _PIECE.findall(query)
+    for place, (minus, quoted, word) in enumerate(pieces):
+        is_between = 0 < place < len(pieces) - 1
+        if word in _OPERATORS and not minus and (word.isupper() or is_between):
+            is_or, is_not = is_or or _OPERATORS[word] == "OR", word == "NOT"
         elif stems := tuple(stem for *_, stem in find_words(quoted or word, tokens.language)):
             has, is_not = _having(tokens, stems), is_not or bool(minus)
             phrases += [] if is_not else [stems]

@@ -24,7 +24,6 @@ from Orange.widgets.widget import Msg, OWWidget
 from ..clusters.model import Cluster
 from ..legacy.edits import describe
 from ..review.groups import percent
-from ..review.report import Report
 from ..text.meaning import MissingModelError
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
@@ -37,6 +36,7 @@ from .explorer.browsing import Browse, View
 from .explorer.dialogs import NewCluster
 from .explorer.documents import DocumentList
 from .explorer.drawings import MapView, UpSetView
+from .explorer.export_steps import Draft
 from .explorer.exporting import ExportingWidget
 from .explorer.session import Session
 from .explorer.tree import ALL, NONE, ClusterTree
@@ -506,7 +506,7 @@ class OWClusterExplorer(ExportingWidget):
         self.Warning.not_done(view.problem, shown=bool(view.problem))
         self.Information.done.clear()
         for answer in view.answers:
-            if isinstance(answer, Report):
+            if isinstance(answer, Draft):
                 self.review(answer)
             else:
                 self.Information.done(answer)

@@ -1,6 +1,5 @@
 """The Clusters by Group widget."""
 
-from dataclasses import dataclass
 from functools import partial
 from html import escape
 
@@ -11,110 +10,21 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..base.arrays import Bools, largest
-from ..base.errors import InputError
-from ..base.memo import Memo
-from ..base.progress import Progress, part
-from ..naming import NamingOptions
-from ..naming.shortlist import PhraseTable
-from ..review.groups import ByGroup, Groups, percent
-from ..tables.building import select_rows
-from ..tables.documents import read_documents
-from ..tables.group_columns import counts_table, group_columns, read_groups
-from ..tables.read_clusters import choose_clustering
-from ..tables.texts import has_prose
+from ..base.arrays import largest
+from ..review.differences import legend
+from ..tables.weights import weight_choices
 from . import icon_path
-from .common.base import Job, OutputJob, TaskProgress, ThreadedWidget, table_input, table_output
-from .common.controls import Choice, form, plain_label
+from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
+from .common.controls import Choice, check, form, plain_label
 from .common.heat_map import HeatMap
 from .common.reports import report_heat_map, report_settings
 from .common.text_view import text_view
 from .groups.charts import Chart
+from .groups.jobs import Choices, Columns, run, selected
 
-_AUTOMATIC = {"": "Automatic"}
-_LEGEND = (
-    "A cell has the documents and their share of the group. A document counts in each of its "
-    "clusters. ▲ and ▼ mark what is more than chance. Click a cell to see what sets it apart."
-)
-_SAMPLE = 1500  # documents on each side, in which phrases are compared
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    data: Table
-    found: ByGroup
-    titles: list[str]
-    cells: np.ndarray
-    findings: list[str]
-    description: str
-    notices: tuple[str, ...]
-    outputs: dict[str, Table]
-
-
-def run(data: Table, title: str, group_by: str, memo: Memo, progress: TaskProgress) -> Result:
-    def read() -> tuple:
-        columns, titles = choose_clustering(data, title)
-        return columns, titles, columns(data)
-
-    variables = memo.once("columns", None, partial(group_columns, data), progress)
-    progress.report([variable.name for variable in variables])
-    columns, titles, clustering = memo.once("clustering", title, read, progress)
-    names = [v.name for v in variables if v not in columns.variables]
-    if not names:
-        raise InputError("The data has no categorical, numeric or date column to group by.")
-    found = ByGroup(
-        clustering, _first_groups(data, [group_by] if group_by in names else names, progress)
-    )
-    progress(0.5)
-    cell = np.frompyfunc(
-        lambda n, share, mark: f"{n:,} · {percent(share)}{['', ' ▲', ' ▼'][mark]}", 3, 1
-    )
-    findings = found.findings() or ["No difference is more than chance."]
-    description = f'Clusters of "{columns.title}" by "{found.groups.title}"'
-    cells = cell(found.counts, found.shares, found.marks)
-    outputs = {"counts": counts_table(found)}
-    return Result(data, found, titles, cells, findings, description, found.groups.notices, outputs)
-
-
-def _first_groups(data: Table, names: list[str], progress: Progress) -> Groups:
-    """Group by the first of the columns that can be read, or say why the first cannot."""
-    errors = []
-    for name in names:
-        try:
-            return read_groups(data, name, part(progress, 0, 0.5))
-        except InputError as error:
-            errors.append(error)
-    raise errors[0]
-
-
-def selected(cells: list[list[str]], result: Result, progress: Progress) -> dict:
-    clustering, groups = result.found.clustering, result.found.groups
-    chosen, clusters = np.zeros(len(groups.labels), bool), []
-    for cluster, group in cells:
-        if cluster in clustering.names and group in groups.names:
-            clusters.append(clustering.names.index(cluster))
-            chosen |= clustering.memberships[:, clusters[-1]] & (
-                groups.labels == groups.names.index(group)
-            )
-    clusters, phrases = list(dict.fromkeys(clusters)), []
-    others = clustering.memberships[:, clusters].any(axis=1) & ~chosen
-    if chosen.any() and others.any() and has_prose(result.data):
-        phrases = _distinctive(result.data, chosen, others, progress)
-    return {
-        "selected_data": select_rows(result.data, np.flatnonzero(chosen)),
-        "view": (clusters, phrases),
-    }
-
-
-def _distinctive(data: Table, chosen: Bools, others: Bools, progress: Progress) -> list[str]:
-    sides = (np.flatnonzero(side) for side in (chosen, others))
-    rows = np.concatenate([side[:: len(side) // _SAMPLE + 1] for side in sides])
-    documents = read_documents(data[rows])
-    counted = np.flatnonzero(documents.counts(progress).counted)
-    table = PhraseTable(documents.tokens(), counted, NamingOptions(), progress)
-    found = table.distinctive(chosen[rows], 10) if len(counted) else []
-    lines = [f"{text}: {percent(here)}, against {percent(there)}" for text, here, there in found]
-    return lines or ["No phrase does."]
+_AUTOMATIC, _NOTHING = {"": "Automatic"}, {"": "Nothing"}
+_CELLS = "A cell has the documents and their share of the group."
+_CLICK = "Click a cell to see what sets it apart."
 
 
 class OWClustersByGroup(ThreadedWidget):
@@ -122,7 +32,7 @@ class OWClustersByGroup(ThreadedWidget):
     description = "See how clusters differ between groups, over time, or by a number."
     icon = icon_path("ClustersByGroup")
     priority = 55
-    keywords = "crosstab, contingency, trend, time, compare, segments"
+    keywords = "crosstab, contingency, trend, time, compare, segments, weights"
 
     class Inputs:
         data = table_input("Data")
@@ -135,6 +45,10 @@ class OWClustersByGroup(ThreadedWidget):
 
     clustering = Setting("", schema_only=True)
     group_by = Setting("", schema_only=True)
+    then_by = Setting("", schema_only=True)
+    #: See `read_weights`.
+    weights = Setting("", schema_only=True)
+    without_non_answers = Setting(False, schema_only=True)
     #: Each is the name of a cluster and of a group.
     selection: list[list[str]] = Setting([], schema_only=True)
 
@@ -147,13 +61,20 @@ class OWClustersByGroup(ThreadedWidget):
         box.addRow(
             "Group by:", Choice(self, "group_by", _AUTOMATIC, "A category, a number or a date.")
         )
+        tip = "Divide each group by a second column, such as a date."
+        box.addRow("Then by:", Choice(self, "then_by", _NOTHING, tip))
+        tip = "Survey weights, for the shares, their intervals and the tests."
+        box.addRow("Weights:", Choice(self, "weights", weight_choices(None), tip))
+        tip = 'Leave empty texts, "n/a", "no comment" and the like out of the base.'
+        box.addRow(check(self, "without_non_answers", "Leave out non-answers", tip))
         self.note, self.findings = plain_label(), text_view("")
         box.addRow(self.note)
         gui.vBox(self.controlArea, "Findings").layout().addWidget(self.findings)
         self.table, self.chart, splitter = HeatMap(upright=False), Chart(), QSplitter(Qt.Vertical)
         top = gui.vBox(None)
         top.layout().addWidget(self.table, 1)
-        top.layout().addWidget(plain_label(_LEGEND))
+        self.legend = plain_label()
+        top.layout().addWidget(self.legend)
         splitter.addWidget(top)
         scrolled = QScrollArea(widgetResizable=True)
         scrolled.setWidget(self.chart)
@@ -167,16 +88,22 @@ class OWClustersByGroup(ThreadedWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
-        self.on_partial_result([])
+        self.on_partial_result(Columns([], weight_choices(None)))
 
-    def on_partial_result(self, result: list[str]) -> None:
+    def on_partial_result(self, result: Columns) -> None:
         """Offer the columns, even if the chosen one then turns out to be unusable."""
-        self.controls.group_by.set_items(_AUTOMATIC | {name: name for name in result})
+        names = {name: name for name in result.groups}
+        self.controls.group_by.set_items(_AUTOMATIC | names)
+        self.controls.then_by.set_items(_NOTHING | names)
+        self.controls.weights.set_items(result.weights)
 
     def job(self) -> Job | None:
         if self.data is None:
             return None
-        return partial(run, self.data, self.clustering, self.group_by, self.memo)
+        choices = Choices(
+            self.clustering, self.group_by, self.then_by, self.weights, self.without_non_answers
+        )
+        return partial(run, self.data, choices, self.memo)
 
     def output_job(self) -> OutputJob:
         return partial(selected, list(self.selection))
@@ -186,25 +113,28 @@ class OWClustersByGroup(ThreadedWidget):
         if self.result is None:
             self.table.set_counts(np.zeros((0, 0), int), [], [])
             self.findings.clear()
+            self.legend.clear()
             self.chart.draw(None, [])
             return
         found = self.result.found
         self.controls.clustering.set_items(_AUTOMATIC | {each: each for each in self.result.titles})
-        order = largest(found.clustering.sizes, len(found.counts))
+        order = largest(found.overall, len(found.counts))
         names = [found.clustering.names[cluster] for cluster in order]
-        shades = np.nan_to_num(found.shares[order]) * ~found.groups.are_thin
-        cells, notes = self.result.cells[order], [f"n = {size:,}" for size in found.groups.sizes]
+        shades = np.nan_to_num(found.shares[order]) * ~found.are_thin
+        cells, notes = self.result.cells[order], [f"n = {size:,}" for size in found.sizes]
         self.table.set_counts(shades, names, found.groups.names, cells, notes)
+        self.legend.setText(f"{found.base.statement} {_CELLS} {legend(found)} {_CLICK}")
         self.table.select_cells(self.selection)
         self.table.selectionModel().selectionChanged.connect(self._select)
 
     def show_selection(self, view: tuple) -> None:
-        clusters, phrases = view
+        clusters, words, phrases = view
         self.chart.draw(self.result.found, clusters, of_means=not clusters)
         apart = "<p><b>What sets these documents apart from the others in their cluster</b></p>"
         apart += "".join(f"{escape(line)}<br/>" for line in phrases) + "<hr/>"
         findings = "".join(f"<p>{escape(line)}</p>" for line in self.result.findings)
-        self.findings.setHtml(apart * bool(phrases) + findings)
+        listed = f"<p><b>Words of these documents</b></p>{escape(words)}"
+        self.findings.setHtml(listed * bool(words) + apart * bool(phrases) + findings)
 
     def _select(self) -> None:
         self.selection = self.table.selected_cells()
@@ -216,4 +146,5 @@ class OWClustersByGroup(ThreadedWidget):
                 self, {"Input": self.result.description, "Findings": " ".join(self.result.findings)}
             )
             report_heat_map(self, "Counts", self.table)
+            self.report_caption(escape(self.result.found.base.statement))
             self.report_plot()

@@ -1,10 +1,11 @@
 """All that a workbook or a page tells."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ...base.arrays import Bools, Floats, Ints
 from ...base.clustering import Clustering, free_names
 from ...base.progress import Progress, part
 from ...base.versions import versions
@@ -12,26 +13,40 @@ from ...clusters.model import Cluster
 from ...clusters.results import PlacedDocuments
 from ...naming import suggest_names
 from ...naming.quotes import summarize
-from ..groups import ByGroup, Groups
+from ..bases import Base
+from ..groups import MISSING, ByGroup, Groups
+from ..non_answers import non_answers
+from . import findings
+from .findings import Finding
 from .masking import mask_contacts
+from .quoting import Passage, Quoter
 
 _PHRASES = 6
+_QUOTES = 3  # of a finding
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
     result: PlacedDocuments
-    #: By the id of each cluster at the top. These are all that a summary has of the documents.
+    #: By the id of each cluster at the top.
     phrases: dict[int, list[str]]
     quotes: dict[int, list[str]]
     #: How the clusters were made.
     method: Mapping[str, str]
+    quoter: Quoter
     groups: Groups | None = None
     #: The user's own columns: each is a heading and its cells.
     columns: Sequence[tuple[str, Sequence[Any]]] = field(default=())
-    #: For the review: the names of the groups in each column that could be chosen for `groups`.
-    group_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: (documents,) survey weights.
+    weights: Floats | None = None
+    without_non_answers: bool = False
+    #: The quotes that the user has chosen: each is the id of a cluster and the key of a passage.
+    chosen: frozenset[tuple[int, int]] = frozenset()
+    #: The texts that the user has taken out. A cluster or a group then has a number for its name.
+    removed: frozenset[str] = frozenset()
+    #: Whether e-mail addresses and telephone numbers are hidden, as on a summary page.
+    is_masked: bool = False
 
     @classmethod
     def of(
@@ -44,88 +59,144 @@ class Report:
         quotes = {
             id_: [quote.text for quote in own] for id_, own in zip(ids, summaries, strict=True)
         }
-        return cls(title, result, phrases, quotes, {**method, "Exported with": versions()})
+        method = {**method, "Exported with": versions()}
+        return cls(title, result, phrases, quotes, method, Quoter(result))
 
-    def reviewed_texts(self) -> list[str]:
-        """List every text that a user can take out with `without`."""
-        clusters = self.result.cluster_model.clusters
-        return [
-            *(text for cluster in clusters for text in (cluster.name, *self.texts_of(cluster))),
-            *(name for names in self.group_names.values() for name in names),
-            *self.method.values(),
-        ]
-
-    def texts_of(self, cluster: Cluster) -> list[str]:
-        """List what a page shows under a cluster's name: its quotes, phrases and note."""
-        texts = (*self.quotes.get(cluster.id, ()), *self.phrases.get(cluster.id, ()), cluster.note)
-        return [text for text in texts if text]
-
-    def without(self, texts: set[str]) -> "Report":
-        """Leave some texts out. A cluster or a group that loses its name gets a number."""
-        method = {key: value for key, value in self.method.items() if value not in texts}
-        report = self._reworded(lambda text: "" if text in texts else text)
-        return replace(report, method=method)._without_groups(texts)
-
-    def masked(self) -> "Report":
-        """Hide e-mail addresses and telephone numbers, as a summary page does."""
-        groups = self.groups
-        names = groups.names if groups is not None and groups.kind == "category" else []
-        # Bare digits in a column to group by are the numbers of stores, wards and the like.
-        contacts = {name for name in names if mask_contacts(name) != name and not name.isdigit()}
-        return self._reworded(mask_contacts)._without_groups(contacts)
-
-    def _reworded(self, reword: Callable[[str], str]) -> "Report":
-        """Change every name, note, phrase and quote. An empty text stands for none."""
-
-        def lists(by_id: dict[int, list[str]]) -> dict[int, list[str]]:
-            return {id_: list(filter(None, map(reword, own))) for id_, own in by_id.items()}
-
-        model = self.result.cluster_model
-        names = free_names(
-            [reword(each.name) or f"Cluster {n}" for n, each in enumerate(self.clusters, 1)]
-        )
-        for cluster, name in zip(self.clusters, names, strict=True):
-            if (name, reword(cluster.note)) != (cluster.name, cluster.note):
-                model = model.changed(cluster.id, name=name, note=reword(cluster.note))
-        result = self.result if model is self.result.cluster_model else self.result.under(model)
-        return replace(self, result=result, phrases=lists(self.phrases), quotes=lists(self.quotes))
-
-    def _without_groups(self, hidden: set[str]) -> "Report":
-        if self.groups is None:
+    def weighted(self, weights: Floats | None, source: str) -> "Report":
+        """Use survey weights, and say in the method where they come from."""
+        if weights is None:
             return self
-        names = [
-            f"Group {number}" if name in hidden else name
-            for number, name in enumerate(self.groups.names, 1)
-        ]
-        return replace(self, groups=replace(self.groups, names=names))
+        return replace(self, weights=weights, method={"Weights": f"From {source}", **self.method})
+
+    # The clusters and their figures
+
+    @cached_property
+    def base(self) -> Base:
+        left_out = non_answers(self.result.texts) if self.without_non_answers else None
+        return Base.of(len(self.result.memberships), self.weights, left_out)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        """Of all levels: the largest first, and each before its children."""
+        """Of all levels: the largest share first, and each before its children."""
         model = self.result.cluster_model
-        sizes = dict(
-            zip(
-                (c.id for c in model.clusters),
-                self.result.showing(list(model.clusters)).sizes,
-                strict=True,
-            )
-        )
+        shares = self.base.shares(self.result.showing(list(model.clusters)).memberships)
+        share_of = dict(zip((c.id for c in model.clusters), shares.round(12), strict=True))
 
         def below(id_: int | None) -> list[Cluster]:
-            children = sorted(model.children(id_), key=lambda cluster: -sizes[cluster.id])
+            children = sorted(model.children(id_), key=lambda cluster: -share_of[cluster.id])
             return [each for child in children for each in (child, *below(child.id))]
 
         return below(None)
 
     @cached_property
+    def tops(self) -> list[Cluster]:
+        return [cluster for cluster in self.clusters if cluster.parent is None]
+
+    @cached_property
+    def names(self) -> dict[int | None, str]:
+        """By id, as they are shown."""
+        wishes = [self.shown(c.name) or f"Cluster {n}" for n, c in enumerate(self.clusters, 1)]
+        return dict(zip((c.id for c in self.clusters), free_names(wishes), strict=True))
+
+    @cached_property
     def everything(self) -> Clustering:
         """The documents of `clusters`."""
-        return self.result.showing(self.clusters)
+        return replace(self.result.showing(self.clusters), names=list(self.names.values()))
 
     @cached_property
     def top(self) -> Clustering:
-        return self.result.showing([cluster for cluster in self.clusters if cluster.parent is None])
+        """The documents of `tops`."""
+        return replace(self.result.showing(self.tops), names=[self.names[c.id] for c in self.tops])
+
+    @cached_property
+    def counts(self) -> Ints:
+        """(clusters,) their documents in the base."""
+        return self.base.counts(self.everything.memberships)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """(clusters,)"""
+        return self.base.shares(self.everything.memberships)
+
+    def share_of(self, documents: Bools) -> float:
+        return float(self.base.shares(documents[:, None])[0])
+
+    @cached_property
+    def unclustered(self) -> Bools:
+        """(documents,) those of the base that are in no cluster."""
+        return ~self.top.memberships.any(axis=1) & self.base.included
 
     @cached_property
     def by_group(self) -> ByGroup | None:
-        return None if self.groups is None else ByGroup(self.top, self.groups)
+        if self.groups is None:
+            return None
+        documents = self.result.texts
+        texts = documents.texts if documents.are_prose else ()
+        return ByGroup(self.top, self._shown_groups(self.groups), self.base, texts)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the one who exports should be told."""
+        return () if self.by_group is None else self.by_group.notices
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The main ones. Which they are does not depend on what is removed or masked."""
+        declining = self.top.memberships[non_answers(self.result.texts)].sum(axis=0)
+        skipped = 2 * declining > self.top.sizes
+        others = [] if self.by_group is None else findings.of_groups(self.by_group, skipped)
+        return findings.of_sizes(self.top, self.base, skipped)[: 1 if others else None] + others
+
+    # The user's texts
+
+    def shown(self, text: str) -> str:
+        """Give a text as it is handed over. One that was removed is empty."""
+        if text in self.removed:
+            return ""
+        return mask_contacts(text) if self.is_masked else text
+
+    def phrases_of(self, cluster: Cluster) -> list[str]:
+        return self._all_shown(self.phrases.get(cluster.id, ()))
+
+    def quotes_of(self, cluster: Cluster) -> list[str]:
+        """Those that the user has chosen come first."""
+        chosen = (passage.text for passage in self.chosen_for(cluster))
+        return self._all_shown([*chosen, *self.quotes.get(cluster.id, ())])
+
+    def quotes_behind(self, finding: Finding) -> list[str]:
+        """A quote that is removed gets no successor, which the user would not have seen."""
+        cluster = self.tops[finding.cluster]
+        chosen = [each.text for each in self.chosen_for(cluster) if finding.documents[each.row]]
+        return self._all_shown([*chosen, *self.usual_quotes(finding)])
+
+    def usual_quotes(self, finding: Finding) -> list[str]:
+        id_ = self.tops[finding.cluster].id
+        if not finding.place:
+            return self.quotes[id_]
+        return [each.text for each in self.quoter.best(id_, finding.documents, _QUOTES)]
+
+    def chosen_for(self, cluster: Cluster) -> list[Passage]:
+        keys = [key for id_, key in self.chosen if id_ == cluster.id and cluster.parent is None]
+        return self.quoter.with_keys(cluster.id, keys)
+
+    @property
+    def shown_method(self) -> dict[str, str]:
+        return {heading: text for heading, text in self.method.items() if text not in self.removed}
+
+    def _all_shown(self, texts: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self.shown, texts))))
+
+    def _shown_groups(self, groups: Groups) -> Groups:
+        if groups.parts:
+            return Groups.crossed(*map(self._shown_groups, groups.parts))
+
+        def is_hidden(name: str) -> bool:
+            # Bare digits in a column to group by are the numbers of stores, wards and the like.
+            may_be_contact = groups.kind == "category" and not name.isdigit()
+            is_changed = self.shown(name) != name if may_be_contact else name in self.removed
+            return is_changed and name != MISSING
+
+        names = [
+            f"Group {n}" if is_hidden(name) else name for n, name in enumerate(groups.names, 1)
+        ]
+        return replace(groups, names=names)

@@ -1,53 +1,21 @@
-// Searches and lists the documents of the full page. Text is only ever set as text, never as markup.
-// What is shown is in the address, after #, so that Back and reloading work.
-"use strict";
+
+// Lists the documents of the full page. Text is only ever set as text, never as markup.
+// What is listed is in the address, after #: c are clusters, f is a finding and q is a search.
+// How far the reader has come is in the history's state. So Back and reloading work.
 const PAGE = 30;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const stems = new Map(data.stems);
-const known = new Set(stems.values());
+const search = makeSearch(data);
+const allRows = [...data.texts.keys()];
+const outside = new Set(data.outside);
 const clustersOf = data.texts.map(() => []);
-data.members.forEach((rows, cluster) => rows.forEach((row) => clustersOf[row].push(cluster)));
-const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]";
-const RUN = `(?:(?!${UNSPACED})[\\p{L}\\p{N}\\p{M}])+`;
-const ELIDED = data.elisions.length ? `(?:${data.elisions.join("|")})['’](?=\\p{L})|` : "";
-const WORD = new RegExp(`${ELIDED}${UNSPACED}|${RUN}(?:['’&-]${RUN})*(?:\\+\\+|#)?`, "giu");
-const stemOfSpelling = new Map();
-let stemmedTexts = null;
+data.members.forEach((rows, cluster) => rows.forEach((row) => clustersOf[row].push(String(cluster))));
+allRows.filter((row) => !clustersOf[row].length && !outside.has(row)).forEach((row) => clustersOf[row].push("none"));
+const nameOf = (cluster) => data.names[cluster] ?? "In no cluster";
+const numeral = (count) => count.toLocaleString("en");
 let rows = [];
-let wanted = [];
-
-function stemOf(spelling) {
-  if (!stemOfSpelling.has(spelling)) {
-    const word = spelling.normalize("NFKD").replace(/[\u0300-\u036f-]/g, "").normalize("NFC")
-      .toLowerCase().replaceAll("’", "'").replaceAll("ß", "ss");
-    // An inflection that no text has is taken for the word without its ending.
-    const shorter = ["s", "x", "es", "en", "ed", "ing"].filter((ending) => word.endsWith(ending))
-      .map((ending) => word.slice(0, -ending.length)).filter((start) => start.length > 2);
-    const near = shorter.find((start) => known.has(start) || stems.has(start));
-    stemOfSpelling.set(spelling, stems.get(word) ?? stems.get(near) ?? near ?? word);
-  }
-  return stemOfSpelling.get(spelling);
-}
-
-const stemmed = (text) => ` ${(text.match(WORD) ?? []).map(stemOf).join(" ")} `;
-
-// A list of conditions that must all hold, each a list of which one must.
-function parse(query) {
-  const conditions = [];
-  let isOr = false;
-  let isNot = false;
-  for (const [, minus, quoted, word] of query.matchAll(/(-?)(?:["“”]([^"“”]*)["“”]?|(\S+))/g)) {
-    if (["OR", "NOT", "AND"].includes(word)) {
-      [isOr, isNot] = [isOr || word === "OR", word === "NOT"];
-    } else if (stemmed(quoted ?? word).trim()) {
-      if (!isOr || !conditions.length) conditions.push([]);
-      conditions.at(-1).push({ phrase: stemmed(quoted ?? word), isNot: isNot || Boolean(minus) });
-      isOr = isNot = false;
-    }
-  }
-  return conditions;
-}
+let found = null;
+let shownHash = null;
 
 function add(parent, tag, text, href) {
   const child = parent.appendChild(document.createElement(tag));
@@ -56,87 +24,152 @@ function add(parent, tag, text, href) {
   return child;
 }
 
-function addHighlighted(parent, text) {
-  const words = wanted.length ? [...text.matchAll(WORD)] : [];
+function readAddress() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const isCluster = (each) => each === "none" || (/^\d+$/.test(each) && each < data.names.length);
+  return {
+    c: (given.get("c") ?? "").split(",").filter(isCluster),
+    f: /^\d+$/.test(given.get("f")) && given.get("f") < data.findings.length ? given.get("f") : "",
+    q: given.get("q") ?? "",
+    isAll: given.get("c") === "all",
+  };
+}
+
+function address({ c, f, q }) {
+  const parts = Object.entries({ c: [...new Set(c)].join(","), f, q });
+  return `#${new URLSearchParams(parts.filter(([, value]) => value))}`;
+}
+
+function addDocument(row) {
+  const article = add(byId("list"), "article", "");
+  const names = outside.has(row) ? "Outside the base" : clustersOf[row].map(nameOf).join(" | ");
+  add(article, "small", `${row + 1}. ${names}`);
+  const [text, paragraph] = [data.texts[row], add(article, "p", "")];
+  paragraph.dir = "auto";
   let done = 0;
-  words.forEach((word, place) => {
-    const own = wanted.find((each) => each.every((stem, i) => words[place + i] && stemOf(words[place + i][0]) === stem));
-    if (own && word.index >= done) {
-      const last = words[place + own.length - 1];
-      parent.append(text.slice(done, word.index));
-      done = last.index + last[0].length;
-      add(parent, "mark", text.slice(word.index, done));
-    }
-  });
-  parent.append(text.slice(done));
-}
-
-function showMore() {
-  const shown = byId("list").childElementCount;
-  for (const row of rows.slice(shown, shown + PAGE)) {
-    const article = add(byId("list"), "article", "");
-    const names = clustersOf[row].map((cluster) => data.names[cluster]).join(" | ");
-    add(article, "small", `${row + 1}. ${names || "In no cluster"}`);
-    const text = add(article, "p", "");
-    text.dir = "auto";
-    addHighlighted(text, data.texts[row]);
+  for (const [start, end] of found.spans(text)) {
+    if (start < done) continue;
+    paragraph.append(text.slice(done, start));
+    add(paragraph, "mark", text.slice(start, end));
+    done = end;
   }
-  byId("more").hidden = shown + PAGE >= rows.length;
+  paragraph.append(text.slice(done));
 }
 
-const state = () => new URLSearchParams(location.hash.slice(1));
-const address = (c, q) => `#${new URLSearchParams(Object.entries({ c, q }).filter(([, v]) => v))}`;
+function listUpTo(count) {
+  rows.slice(byId("list").childElementCount, count).forEach(addDocument);
+  byId("more").hidden = count >= rows.length;
+  byId("listed").textContent = count < rows.length ? `The first ${numeral(count)} of ${numeral(rows.length)} are listed.` : "";
+}
 
-function show() {
-  const [choice, query] = [state().get("c") ?? "", state().get("q") ?? ""];
-  const chosen = choice.split(",").filter((each) => each && data.names[each] !== undefined).map(Number);
-  const conditions = parse(query);
-  if (byId("search").value !== query) byId("search").value = query;
-  if (conditions.length) stemmedTexts ??= data.texts.map(stemmed);
-  wanted = conditions.flat().filter((c) => !c.isNot).map((c) => c.phrase.trim().split(" "));
-  const isHit = data.texts.map((_, row) =>
-    conditions.every((any) => any.some((c) => stemmedTexts[row].includes(c.phrase) !== c.isNot)));
-  const nowhere = [...data.texts.keys()].filter((row) => !clustersOf[row].length);
-  const inside = choice === "none" ? nowhere : (chosen.length ? data.members[chosen[0]] : [...data.texts.keys()])
-    .filter((row) => chosen.every((cluster) => clustersOf[row].includes(cluster)));
-  rows = inside.filter((row) => isHit[row]);
+function showFilters(state) {
+  const filters = byId("filters");
+  const addFilter = (text, without) => {
+    add(filters, "a", text, address({ ...state, ...without })).title = "Clear this filter";
+    filters.append(" ");
+  };
+  filters.replaceChildren();
+  if (state.f) addFilter(`in ${data.findings[state.f].label}`, { f: "" });
+  for (const cluster of state.c) {
+    addFilter(`in ${data.names[cluster] ?? "no cluster"}`, { c: state.c.filter((each) => each !== cluster) });
+  }
+  if (state.q) addFilter(`with ${state.q}`, { q: "" });
+  if (!filters.firstChild) add(filters, "a", "close", "#").className = "screen";
+}
 
-  const place = choice === "none" ? "no cluster" : chosen.map((c) => data.names[c]).join(" and ");
-  byId("count").textContent = `${rows.length}${query ? ` of ${inside.length}` : ""} documents`;
-  byId("filters").replaceChildren();
-  if (place) add(byId("filters"), "a", `in ${place} ×`, address("", query)).title = "Clear this filter";
-  if (query) add(byId("filters"), "a", `with ${query} ×`, address(choice, "")).title = "Clear the search";
-  if (choice === "all" && !query) add(byId("filters"), "a", "close ×", "#");
-  const counts = [];
-  for (const label of document.querySelectorAll("[data-hits]")) {
-    const key = label.dataset.hits;
-    const hits = query ? (data.members[key] ?? nowhere).filter((row) => isHit[row]).length : 0;
-    label.textContent = query ? `${hits} found` : "";
-    if (hits) counts.push([hits, key]);
+// During a search, a bar counts the listed documents of its cluster, and its link lists just those.
+function showHits(state) {
+  const hits = new Map();
+  for (const cluster of state.q ? rows.flatMap((row) => clustersOf[row]) : []) {
+    hits.set(cluster, (hits.get(cluster) ?? 0) + 1);
+  }
+  const narrowed = (cluster) => address({ ...state, c: [...state.c, cluster] });
+  const others = [];
+  for (const bar of document.querySelectorAll("[data-cluster]")) {
+    const { cluster } = bar.dataset;
+    bar.querySelector(".hits").textContent = state.q ? `${numeral(hits.get(cluster) ?? 0)} found` : "";
+    bar.querySelector("a").href = state.q ? narrowed(cluster) : `#c=${cluster}`;
+    if (hits.has(cluster) && !state.c.includes(cluster)) others.push(cluster);
   }
   byId("by-cluster").replaceChildren();
-  for (const [hits, key] of counts.sort((a, b) => b[0] - a[0])) {
-    if (byId("by-cluster").firstChild) byId("by-cluster").append(" · ");
-    add(byId("by-cluster"), "a", `${data.names[key] ?? "In no cluster"}: ${hits}`, address(key, query));
+  for (const cluster of others.sort((a, b) => hits.get(b) - hits.get(a))) {
+    byId("by-cluster").append(byId("by-cluster").firstChild ? " · " : "Of these: ");
+    add(byId("by-cluster"), "a", `${nameOf(cluster)}: ${numeral(hits.get(cluster))}`, narrowed(cluster));
   }
-  byId("documents").hidden = !choice && !query;
-  byId("list").replaceChildren();
-  showMore();
 }
 
-byId("search").addEventListener("input", () => {
-  const step = state().has("q") ? "replaceState" : "pushState"; // a whole search is one step back
-  history[step](null, "", address(state().get("c"), byId("search").value));
+function show() {
+  const state = readAddress();
+  shownHash = location.hash;
+  if (byId("search").value !== state.q) byId("search").value = state.q;
+  found = search(state.q);
+  const inside = (data.findings[state.f]?.rows ?? data.members[state.c[0]] ?? allRows)
+    .filter((row) => state.c.every((cluster) => clustersOf[row].includes(cluster)));
+  rows = inside.filter((row) => found.isHit[row]);
+  const among = state.q ? ` of ${numeral(inside.length)}` : "";
+  byId("count").textContent = `${numeral(rows.length)}${among} document${inside.length === 1 ? "" : "s"}`;
+  showFilters(state);
+  showHits(state);
+  byId("documents").hidden = !(state.c.length || state.f || state.q || state.isAll);
+  byId("list").replaceChildren();
+  listUpTo(history.state?.listed ?? PAGE);
+}
+
+const focusable = () => [...document.querySelectorAll("a, button, input, summary, [tabindex]")];
+
+function rememberPlace(focused = document.activeElement) {
+  if (shownHash !== location.hash) return;
+  history.replaceState({
+    listed: Math.max(byId("list").childElementCount, PAGE),
+    scrolled: scrollY,
+    focused: focusable().indexOf(focused),
+    opened: Array.from(document.querySelectorAll("details"), (each) => each.open),
+  }, "");
+}
+
+function arrive() {
+  const place = history.state;
   show();
-});
-window.addEventListener("hashchange", () => {
-  show();
-  if (!byId("documents").hidden) {
+  if (place) {
+    document.querySelectorAll("details").forEach((each, index) => { each.open = place.opened[index]; });
+    focusable()[place.focused]?.focus({ preventScroll: true });
+    scrollTo(0, place.scrolled);
+  } else if (!byId("documents").hidden) {
     byId("reader").scrollIntoView();
     byId("documents").focus({ preventScroll: true });
+  } else if (document.activeElement === document.body && location.href.endsWith("#")) {
+    byId("search").focus(); // the link that closed the list is gone
   }
+}
+
+// The browser would also scroll, and move the focus, if it followed a link itself.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  rememberPlace(link);
+  if (link.hash.startsWith("#cluster-")) return;
+  event.preventDefault();
+  history.pushState(null, "", link.getAttribute("href"));
+  arrive();
 });
-window.addEventListener("popstate", show);
-byId("more").addEventListener("click", showMore);
+byId("search").addEventListener("input", () => {
+  const state = readAddress();
+  if (!state.q) rememberPlace();
+  const step = state.q ? "replaceState" : "pushState"; // a whole search is one step back
+  history[step](null, "", address({ ...state, q: byId("search").value }));
+  show();
+});
+byId("more").addEventListener("click", () => {
+  listUpTo(byId("list").childElementCount + PAGE);
+  rememberPlace();
+});
+let timer = 0;
+addEventListener("scroll", () => {
+  clearTimeout(timer);
+  timer = setTimeout(rememberPlace, 300); // browsers limit how often the history may change
+});
+addEventListener("beforeunload", () => rememberPlace());
+addEventListener("popstate", arrive);
+history.scrollRestoration = "manual";
 byId("reader").hidden = false;
-show();
+arrive();

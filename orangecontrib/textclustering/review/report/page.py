@@ -2,194 +2,207 @@
 
 import base64
 import hashlib
-import json
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from string import Template
 
 import numpy as np
 
-from ...base.arrays import Ints, count_true, largest
+from ...base.arrays import Bools, Ints, count_true, largest
 from ...base.clustering import shared_counts
 from ...base.progress import Progress
 from ...clusters.model import Cluster
-from ...text.languages import fold, without_accents
+from ..differences import differences
 from ..groups import percent
 from ..layout import lay_out
 from .content import Report
-from .drawing import line_svg, map_svg
+from .drawing import map_svg
+from .findings import Finding
+from .page_data import page_data
+from .page_tables import group_tables
 
-_OVERLAPS, _FINDINGS, _GROUPS, _MAPPED = 8, 8, 12, 60
-_PRINTED = 24  # clusters, as in page.css
+_OVERLAPS, _DIFFERENCES, _MAPPED = 8, 8, 60
 _COLOR = "#4c86c6"
 
 
 def html_page(report: Report, full_texts: bool, progress: Progress) -> str:
-    if not full_texts:
-        report = report.masked()
+    report = replace(report, is_masked=not full_texts)
     page, top = _Page(report, full_texts), report.top
-    several = np.count_nonzero(top.memberships.sum(axis=1) > 1)
-    overview = f"{len(top.memberships):,} documents in {len(top.names)} clusters."
-    if several:
-        overview += f" {several:,} are in more than one and count in each, so the shares"
-        overview += " can add up to more than 100%."
-    shared = shared_counts(top.memberships, top.memberships)
+    counted = top.memberships[report.base.included]
+    shared = shared_counts(counted, counted)
     cluster_map = lay_out(top.names[:_MAPPED], shared[:_MAPPED, :_MAPPED])
     progress(0.3)
-    policy = scripts = ""
+    method = report.shown_method.items()
+    parts = {
+        "title": escape(report.title),
+        "style": _resource("page.css"),
+        "base": escape(report.base.statement),
+        "findings": page.findings(),
+        "search": _resource("search.html") * full_texts,
+        "overview": escape(page.overview(counted)),
+        "bars": "".join(map(page.bar, report.tops)),
+        "none": page.bar_of_the_rest(),
+        "groups": page.groups(),
+        "cards": "".join(map(page.card, report.tops)),
+        "overlaps": page.overlaps(shared),
+        "map": map_svg(cluster_map, [cluster.color or _COLOR for cluster in report.tops]),
+        "method": "".join(f"<b>{escape(k)}:</b> {escape(v)}. " for k, v in method),
+        "policy": "",
+        "script": "",
+    }
+    progress(0.6)
     if full_texts:
-        script = _resource("page.js")
+        script = _resource("search.js") + _resource("page.js")
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-        policy = f"; script-src 'sha256-{digest}'"
-        scripts = f'<script type="application/json" id="data">{_data(report)}</script>'
-        scripts += f"<script>{script}</script>"
-    more = len(top.names) - _PRINTED
-    return Template(_resource("page.html")).substitute(
-        title=escape(report.title),
-        style=_resource("page.css"),
-        policy=policy,
-        overview=overview,
-        search=_resource("search.html") * full_texts,
-        bars="".join(map(page.bar, page.tops)),
-        none=page.bar(None),
-        cards="".join(map(page.card, page.tops)),
-        unprinted=f"{more} smaller clusters are not printed." * (more > 0),
-        overlaps=page.overlaps(shared),
-        map=map_svg(cluster_map, [cluster.color or _COLOR for cluster in page.tops]),
-        groups=_groups(report),
-        method="".join(f"<b>{escape(k)}:</b> {escape(v)}. " for k, v in report.method.items()),
-        script=scripts,
-    )
+        data = page_data(report, page.linked)
+        parts["policy"] = f"; script-src 'sha256-{digest}'"
+        parts["script"] = f'<script type="application/json" id="data">{data}</script>'
+        parts["script"] += f"<script>{script}</script>"
+    return Template(_resource("page.html")).substitute(parts)
 
 
 class _Page:
-    """The markup of the clusters. On the full page, links lead to their documents."""
+    """The markup of the findings and the clusters. On the full page, links lead to documents."""
 
     def __init__(self, report: Report, is_full: bool) -> None:
         self.report, self.is_full = report, is_full
         self.place = {cluster.id: index for index, cluster in enumerate(report.clusters)}
-        self.tops = [cluster for cluster in report.clusters if cluster.parent is None]
-        self.n_left = int(np.count_nonzero(report.top.strongest < 0))
+        self.longest = max(report.shares.max(), report.share_of(report.unclustered)) or 1
+        #: The findings whose documents a link leads to.
+        self.linked: list[Finding] = []
 
-    def bar(self, cluster: Cluster | None) -> str:
-        """None stands for the documents in no cluster."""
-        size, color, key = self.n_left, "#999", "none"
+    def findings(self) -> str:
+        items = "".join(map(self._finding, self.report.findings))
+        return f'<h2>Main findings</h2><ol id="findings">{items}</ol>' if items else ""
+
+    def overview(self, counted: Bools) -> str:
+        several = np.count_nonzero(counted.sum(axis=1) > 1)
+        text = self.report.base.statement
+        if several:
+            text += f" {several:,} are in more than one cluster and count in each, so the shares"
+            text += " can add up to more than 100%."
+        return text + " Shares are weighted, and counts are not." * self.report.base.is_weighted
+
+    def bar(self, cluster: Cluster) -> str:
+        place = self.place[cluster.id]
+        drawn = self._stretch(self.report.shares[place], cluster.color or _COLOR)
+        label = self._link(self.report.names[cluster.id], cluster)
+        return _bar(label, drawn, self._size(cluster), str(place))
+
+    def bar_of_the_rest(self) -> str:
+        rest = self.report.unclustered
         label = (
             '<a href="#c=none">In no cluster</a>' if self.is_full else "<span>In no cluster</span>"
         )
-        if cluster is not None:
-            size, color, key = (
-                self._size(cluster),
-                cluster.color or _COLOR,
-                str(self.place[cluster.id]),
+        drawn = self._stretch(self.report.share_of(rest), "#999")
+        return _bar(label, drawn, self._amount(rest), "none")
+
+    def groups(self) -> str:
+        if (found := self.report.by_group) is None:
+            return ""
+        listed = differences(found)
+        items = [
+            f"{escape(each.text)} {self._to_documents(Finding.of_difference(each))}"
+            for each in listed[:_DIFFERENCES]
+        ]
+        if len(listed) > _DIFFERENCES:
+            items.append(f"Further differences beyond chance: {len(listed) - len(items):,}.")
+        lines = "".join(f"<li>{item}</li>" for item in items)
+        warning = ""
+        if found.rest_on_copies.any():
+            warning = (
+                f'<p class="warning">{found.copies.sum():,} rows repeat the text and the group of '
+                "another. If they are copies, some of these differences may be chance.</p>"
             )
-            label = self._link(cluster.name, cluster)
-        width = 100 * size / max(self.report.top.sizes.max(), self.n_left, 1)
-        drawn = f'<i style="width:{width:.1f}%;background:{escape(color)}"></i>'
-        numbers = f'<span>{self._amount(size)} <b data-hits="{key}"></b></span>'
-        return f'<li>{label}<span class="bar">{drawn}</span>{numbers}</li>'
+        return (
+            f"<h2>By {escape(found.groups.title)}</h2>{warning}"
+            f"<ul>{lines or '<li>No difference is more than chance.</li>'}</ul>"
+            f"{group_tables(found)}"
+        )
 
     def card(self, cluster: Cluster) -> str:
-        quotes, phrases = self.report.quotes[cluster.id], self.report.phrases[cluster.id]
         style = f"border-color:{escape(cluster.color or _COLOR)}"
         return (
             f'<section id="cluster-{self.place[cluster.id]}" style="{style}">'
-            f"<h3>{self._heading(cluster)}</h3>{_note(cluster)}{self._children(cluster)}"
-            f'<p class="phrases">{escape(" · ".join(phrases))}</p>'
-            + "".join(f'<blockquote dir="auto">{escape(quote)}</blockquote>' for quote in quotes)
-            + "</section>"
+            f"<h3>{self._heading(cluster)}</h3>{self._note(cluster)}{self._children(cluster)}"
+            f'<p class="phrases">{escape(" · ".join(self.report.phrases_of(cluster)))}</p>'
+            f"{_quotes(self.report.quotes_of(cluster))}</section>"
         )
 
     def overlaps(self, shared: Ints) -> str:
-        above, items = np.triu(shared, 1), []
+        above, items, top = np.triu(shared, 1), [], self.report.top
         for cell in largest(above.ravel(), min(_OVERLAPS, count_true(above))):
-            first, second = (self.tops[index] for index in divmod(cell, len(shared)))
-            both = self._link(f"“{first.name}” and “{second.name}”", first, second)
-            items.append(f"<li>{both} {self._amount(above.flat[cell])}</li>")
+            pair = list(divmod(cell, len(shared)))
+            names = " and ".join(f"“{top.names[index]}”" for index in pair)
+            link = self._link(names, *(self.report.tops[index] for index in pair))
+            items.append(
+                f"<li>{link} {self._amount(np.logical_and(*top.memberships.T[pair]))}</li>"
+            )
         return f"<ol>{''.join(items)}</ol>" if items else "<p>No document is in two clusters.</p>"
+
+    def _finding(self, finding: Finding) -> str:
+        quotes = self.report.quotes_behind(finding)
+        card = f"#cluster-{self.place[self.report.tops[finding.cluster].id]}"
+        link = self._to_documents(finding) or f'<a class="screen" href="{card}">The cluster</a>'
+        more = ""
+        if len(quotes) > 1:
+            summary = "<summary>More quotes</summary>"
+            more = f'<details class="screen">{summary}{_quotes(quotes[1:])}</details>'
+        return f"<li><p><b>{escape(finding.text)}</b> {link}</p>{_quotes(quotes[:1])}{more}</li>"
+
+    def _to_documents(self, finding: Finding) -> str:
+        if not self.is_full or not (count := count_true(finding.documents)):
+            return ""
+        self.linked.append(finding)
+        label = "Read the document" if count == 1 else f"Read the {count:,} documents"
+        return f'<a class="screen" href="#f={len(self.linked) - 1}">{label}</a>'
+
+    def _stretch(self, share: float, color: str) -> str:
+        return f'<i style="width:{100 * share / self.longest:.1f}%;background:{escape(color)}"></i>'
 
     def _children(self, parent: Cluster) -> str:
         own = [cluster for cluster in self.report.clusters if cluster.parent == parent.id]
-        items = (f"<li>{self._heading(c)}{_note(c)}{self._children(c)}</li>" for c in own)
+        items = (f"<li>{self._heading(c)}{self._note(c)}{self._children(c)}</li>" for c in own)
         return f'<ul class="parts">{"".join(items)}</ul>' if own else ""
 
     def _heading(self, cluster: Cluster) -> str:
-        name = self._link(cluster.name, cluster) if self.is_full else escape(cluster.name)
-        return f"{name} {self._amount(self._size(cluster))}"
+        name = self.report.names[cluster.id]
+        label = self._link(name, cluster) if self.is_full else escape(name)
+        return f"{label} {self._size(cluster)}"
+
+    def _note(self, cluster: Cluster) -> str:
+        note = self.report.shown(cluster.note)
+        return f'<p class="note" dir="auto">{escape(note)}</p>' if note else ""
 
     def _link(self, text: str, *clusters: Cluster) -> str:
         numbers = [str(self.place[cluster.id]) for cluster in clusters]
         target = f"c={','.join(numbers)}" if self.is_full else f"cluster-{numbers[0]}"
         return f'<a href="#{target}" dir="auto">{escape(text)}</a>'
 
-    def _size(self, cluster: Cluster) -> int:
-        return int(self.report.everything.sizes[self.place[cluster.id]])
+    def _size(self, cluster: Cluster) -> str:
+        place = self.place[cluster.id]
+        return _figures(self.report.counts[place], self.report.shares[place])
 
-    def _amount(self, size: int) -> str:
-        share = percent(size / len(self.report.top.memberships))
-        return f'<span class="n">{size:,} · {share}</span>'
+    def _amount(self, documents: Bools) -> str:
+        count = count_true(documents & self.report.base.included)
+        return _figures(count, self.report.share_of(documents))
 
 
 def _resource(name: str) -> str:
     return (files(__package__) / name).read_text(encoding="utf-8")
 
 
-def _note(cluster: Cluster) -> str:
-    return f'<p class="note" dir="auto">{escape(cluster.note)}</p>' if cluster.note else ""
+def _figures(count: int, share: float) -> str:
+    return f'<span class="n">{count:,} · {percent(share)}</span>'
 
 
-def _groups(report: Report) -> str:
-    if (found := report.by_group) is None:
-        return ""
-    count = len(found.groups.names) if found.groups.kind == "time" else _GROUPS
-    shown, marks = np.sort(largest(found.groups.sizes, count)), found.marks
-    findings = found.findings(_FINDINGS) or ["No difference is more than chance."]
-    header = "".join(
-        f"<th>{escape(found.groups.names[g])}<br><small>n = {found.groups.sizes[g]:,}</small></th>"
-        for g in shown
-    )
-    summaries = [""] * len(marks)
-    if found.means is not None:
-        header = f"<th>Mean<br><small>overall {found.means.overall:,.2f}</small></th>{header}"
-        summaries = [f"<td>{found.mean_as_text(c)}</td>" for c in range(len(marks))]
-    elif found.groups.kind == "time":
-        header = f"<th>Over time</th>{header}"
-        summaries = [f"<td>{line_svg(shares)}</td>" for shares in found.over_time]
-    rows = "".join(
-        f"<tr><th>{escape(name)}</th>{summaries[c]}"
-        + "".join(
-            f"<td>{percent(found.shares[c, g])}{['', ' ▲', ' ▼'][marks[c, g]]}</td>" for g in shown
-        )
-        + "</tr>"
-        for c, name in enumerate(report.top.names)
-    )
-    some = f" The {_GROUPS} largest groups are shown." * (len(found.groups.names) > count)
-    items = "".join(f"<li>{escape(finding)}</li>" for finding in findings)
+def _bar(label: str, drawn: str, figures: str, key: str) -> str:
     return (
-        f'<h2>By {escape(found.groups.title)}</h2><ul>{items}</ul><div class="wide screen">'
-        f"<p>Shares of each group. ▲ and ▼ are more than chance.{some}</p>"
-        f'<table class="{found.groups.kind}">'
-        f"<tr><th></th>{header}</tr>{rows}</table></div>"
+        f'<li data-cluster="{key}">{label}<span class="bar">{drawn}</span>'
+        f'<span>{figures} <b class="hits"></b></span></li>'
     )
 
 
-def _data(report: Report) -> str:
-    """The documents, and the stem of each word, so that the page searches as Explorer does."""
-    everything, tokens = report.everything, report.result.texts.all_tokens()
-    members = [np.flatnonzero(column) for column in everything.memberships.T]
-    stems = (tokens.stems[stem] for stem in tokens.plain[tokens.stem_of])
-    pairs = {
-        without_accents(fold(word)): stem
-        for word, stem in zip(tokens.spellings, stems, strict=True)
-    }
-    data = {
-        "texts": list(report.result.texts.texts),
-        "names": everything.names,
-        "members": [
-            rows[largest(everything.strengths[rows, c], len(rows))].tolist()
-            for c, rows in enumerate(members)
-        ],
-        "stems": list(pairs.items()),
-        "elisions": tokens.language.elisions.replace("'", "").split(),
-    }
-    return json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
+def _quotes(quotes: list[str]) -> str:
+    return "".join(f'<blockquote dir="auto">{escape(quote)}</blockquote>' for quote in quotes)

@@ -1,65 +1,81 @@
 """The review before an export."""
 
-from AnyQt.QtCore import Qt
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from AnyQt.QtCore import Qt, QTimer, Signal
+from AnyQt.QtGui import QKeyEvent
 from AnyQt.QtWidgets import (
+    QCheckBox,
     QComboBox,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
-from ...review.report import Report, mask_contacts
-from ..common.controls import plain_label
+from ...review.report.entries import Entry
+from ..common.controls import plain_label, search_box
+from ..common.table_view import plain_tooltip
 from .dialogs import Dialog
-from .export_steps import Export
+from .export_steps import Draft, Export, text_key
 
 _KINDS = {
     "summary": "Summary page: only what is listed below, and counts",
     "full": "Full page: with search, and the text of every document",
     "workbook": "Workbook: with every document and all your columns",
 }
+_HELP = (
+    "Untick anything that is not to be shown, and tick other quotes to add them. "
+    "A cluster or a group that is unticked gets a number for its name."
+)
+_TYPING_PAUSE = 400  # milliseconds
 
 
 class ExportReview(Dialog):
-    """Lists every text that a summary page would show, for the user to untick."""
+    """Lists every text that a summary page would show, for the user to untick.
 
-    def __init__(self, parent: QWidget, report: Report, columns: list[str], former: Export) -> None:
+    The findings, and so their quotes, depend on the groups and the base. When those change, the
+    dialog asks for a new draft, and cannot be accepted until it has listed that.
+    """
+
+    changed = Signal(Export)
+
+    def __init__(self, parent: QWidget, former: Export) -> None:
         super().__init__(parent, "Export")
-        self.report = report
-        self.title = QLineEdit(former.title or report.title)
+        self._wish = former
+        self.title = QLineEdit(former.title)
         self.kind = QComboBox()
         self.kind.addItems(list(_KINDS.values()))
-        self.group = QComboBox()
-        self.group.addItems(["(none)", *columns])
-        self.group.setCurrentIndex(max(self.group.findText(former.group_by), 0))
+        self.group, self.then_by, self.weights = map(
+            self._combo, ("group_by", "then_by", "weights")
+        )
+        self.without_non_answers = QCheckBox("Leave non-answers out of the base")
+        self.without_non_answers.setChecked(former.without_non_answers)
+        self.without_non_answers.toggled.connect(partial(self._change, "without_non_answers"))
+        pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        pause.timeout.connect(lambda: self._change("query", self.search.text().strip()))
+        self.search: QLineEdit = search_box(
+            "Offer quotes from the documents with…", lambda _: pause.start()
+        )
+        self.status = plain_label("Preparing…")
         self.texts = QTreeWidget(headerHidden=True)
-        self._removed = set(former.removed)
-        self._list_clusters(self.texts.invisibleRootItem(), None)
-        self._groups = QTreeWidgetItem(self.texts, ["Groups"])
-        self._list_groups()
-        method = QTreeWidgetItem(self.texts, ["How the clusters were made"])
-        for heading, text in report.method.items():
-            self._add(method, text, f"{heading}: {text}")
-        self.texts.expandAll()
-        self.texts.resizeColumnToContents(0)
-        self.group.currentIndexChanged.connect(self._list_groups)
         self.texts.itemChanged.connect(self._ticked)
         self.form.addRow("Title:", self.title)
         self.form.addRow("Kind:", self.kind)
-        self.form.addRow("Compare by:", self.group)
-        self.form.addRow(
-            plain_label(
-                "Untick anything that is not to be shown. "
-                "A cluster or a group that is unticked gets a number for its name."
-            )
-        )
-        self.form.addRow(self.texts)
-        self.resize(760, 560)
+        self.form.addRow("Compare by:", _beside(self.group, QLabel("then by:"), self.then_by))
+        self.form.addRow("Weights:", _beside(self.weights, self.without_non_answers))
+        for row in (self.status, plain_label(_HELP), self.texts, self.search):
+            self.form.addRow(row)
+        self.resize(820, 640)
 
     @property
     def items(self) -> list[QTreeWidgetItem]:
-        """Those that can be unticked."""
+        """Those that can be ticked and unticked."""
         rows = self.texts.findItems("", Qt.MatchContains | Qt.MatchRecursive)
         return [row for row in rows if row.data(0, Qt.UserRole) is not None]
 
@@ -68,47 +84,101 @@ class ExportReview(Dialog):
         return "xlsx" if list(_KINDS)[self.kind.currentIndex()] == "workbook" else "html"
 
     def wish(self) -> Export:
-        group = self.group.currentText() if self.group.currentIndex() else ""
-        return Export(
-            self.title.text(),
-            group,
-            list(_KINDS)[self.kind.currentIndex()] == "full",
-            frozenset(self._removed),
-        )
+        is_full = list(_KINDS)[self.kind.currentIndex()] == "full"
+        return replace(self._wish, title=self.title.text(), full_texts=is_full)
 
-    def _list_clusters(self, above: QTreeWidgetItem, parent: int | None) -> None:
-        for cluster in self.report.result.cluster_model.children(parent):
-            item = self._add(above, cluster.name, mask_contacts(cluster.name))
-            font = item.font(0)
-            font.setBold(True)
-            item.setFont(0, font)
-            for text in self.report.texts_of(cluster):
-                self._add(item, text, mask_contacts(text))
-            self._list_clusters(item, cluster.id)
+    def ask(self) -> None:
+        super().ask()
+        self._allow_export(False)
 
-    def _list_groups(self) -> None:
-        self._groups.takeChildren()
-        for name in self.report.group_names.get(self.wish().group_by, ()):
-            self._add(self._groups, name, name)
-        self._groups.setHidden(not self._groups.childCount())
-        self._groups.setExpanded(True)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the search box is meant for the search."""
+        if not (self.search.hasFocus() and event.key() in (Qt.Key_Return, Qt.Key_Enter)):
+            super().keyPressEvent(event)
 
-    def _add(self, above: QTreeWidgetItem, text: str, label: str) -> QTreeWidgetItem:
-        item = QTreeWidgetItem([" ".join(label.split())])
-        item.setData(0, Qt.UserRole, text)
-        item.setCheckState(0, Qt.Unchecked if text in self._removed else Qt.Checked)
+    def show_draft(self, draft: Draft) -> None:
+        wish = self._wish
+        if replace(draft.wish, removed=wish.removed, chosen=wish.chosen) != wish:
+            return  # a later one is on its way
+        self.title.setPlaceholderText(draft.title)
+        columns = {"": "(none)"} | {name: name for name in draft.group_columns}
+        _offer(self.group, columns, wish.group_by)
+        _offer(self.then_by, columns, wish.then_by)
+        _offer(self.weights, draft.weight_choices, wish.weights)
+        self.status.setText(draft.problem or "\n".join(draft.notices))
+        scrolled = self.texts.verticalScrollBar().value()
+        self.texts.clear()
+        for entry in draft.entries:
+            self._add(self.texts.invisibleRootItem(), entry, is_bold=True)
+        self.texts.doItemsLayout()
+        self.texts.verticalScrollBar().setValue(scrolled)
+        self._allow_export(not draft.problem)
+
+    def _combo(self, name: str) -> QComboBox:
+        combo = QComboBox(minimumContentsLength=14)
+        combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        combo.activated.connect(lambda _: self._change(name, combo.currentData()))
+        return combo
+
+    def _change(self, name: str, value: object) -> None:
+        if getattr(self._wish, name) != value:
+            self._wish = replace(self._wish, **{name: value})  # type: ignore[arg-type]
+            self.status.setText("Preparing…")
+            self._allow_export(False)
+            self.changed.emit(self._wish)
+
+    def _allow_export(self, is_allowed: bool) -> None:
+        self.findChild(QDialogButtonBox).button(QDialogButtonBox.Ok).setEnabled(is_allowed)
+        self.texts.setEnabled(is_allowed)
+
+    def _add(self, above: QTreeWidgetItem, entry: Entry, is_bold: bool = False) -> None:
+        item = QTreeWidgetItem([" ".join(entry.label.split())])
+        item.setToolTip(0, plain_tooltip(entry.label))
+        font = item.font(0)
+        font.setBold(is_bold or bool(entry.text and entry.children))
+        item.setFont(0, font)
+        if entry.text or entry.quote:
+            item.setData(0, Qt.UserRole, entry)
+            item.setCheckState(0, self._state_of(entry))
         above.addChild(item)
-        return item
+        for child in entry.children:
+            self._add(item, child)
+        is_on_offer = all(
+            each.quote and each.quote not in self._wish.chosen for each in entry.children
+        )
+        item.setExpanded(not is_on_offer or bool(self._wish.query))
+
+    def _state_of(self, entry: Entry) -> Qt.CheckState:
+        if entry.quote:
+            is_shown = entry.quote in self._wish.chosen
+        else:
+            is_shown = text_key(entry.text) not in self._wish.removed
+        return Qt.Checked if is_shown else Qt.Unchecked
 
     def _ticked(self, item: QTreeWidgetItem) -> None:
         """A text that is listed twice is shown in both places, or in neither."""
-        text, state = item.data(0, Qt.UserRole), item.checkState(0)
-        if text is None:
+        entry, wish = item.data(0, Qt.UserRole), self._wish
+        if entry is None or item.checkState(0) == self._state_of(entry):
             return
-        if state == Qt.Checked:
-            self._removed.discard(text)
+        if entry.quote:
+            self._wish = replace(wish, chosen=wish.chosen ^ {entry.quote})
         else:
-            self._removed.add(text)
+            self._wish = replace(wish, removed=wish.removed ^ {text_key(entry.text)})
         for other in self.items:
-            if other.data(0, Qt.UserRole) == text:
-                other.setCheckState(0, state)
+            own = other.data(0, Qt.UserRole)
+            if (own.text, own.quote) == (entry.text, entry.quote):
+                other.setCheckState(0, item.checkState(0))
+
+
+def _offer(combo: QComboBox, labels: Mapping[str, str], key: str) -> None:
+    combo.clear()
+    for each, label in labels.items():
+        combo.addItem(label, each)
+    combo.setCurrentIndex(max(combo.findData(key), 0))
+
+
+def _beside(*widgets: QWidget) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    for widget in widgets:
+        layout.addWidget(widget, int(isinstance(widget, QComboBox)))
+    return layout

@@ -1,14 +1,16 @@
 """What Cluster Explorer's worker does for an export."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...base.errors import InputError
 from ...base.progress import Progress, part
 from ...review.report import Report, export
+from ...review.report.entries import Entry, list_entries
 from ...tables.clustered import ClusteredTable
-from ...tables.group_columns import group_columns, read_groups
+from ...tables.group_columns import group_columns, read_crossed
 from ...tables.own_cells import own_cells
+from ...tables.weights import read_chosen_weights, weight_choices
+from ...text.documents import digest
 from .session import Kept, Session
 
 
@@ -19,22 +21,71 @@ class Export:
     title: str = ""
     group_by: str = ""
     full_texts: bool = False
-    #: The names, quotes and other texts that are not to be handed over.
+    #: The `text_key` of each name, quote or other text that is not to be handed over.
     removed: frozenset[str] = frozenset()
+    then_by: str = ""
+    #: See `read_weights`.
+    weights: str = ""
+    without_non_answers: bool = False
+    #: See `Report`.
+    chosen: frozenset[tuple[int, int]] = frozenset()
+    #: A search, to whose documents the further quotes on offer are limited.
+    query: str = ""
 
 
-def draft(session: Session, kept: Kept, progress: Progress) -> Report:
-    """Make the report for the user to review, with the groups of every column that has some."""
-    report, data = _report(session, kept, part(progress, 0, 0.8)), session.documents.table
-    names = {}
-    for variable in group_columns(data):
-        with suppress(InputError):  # the export says why a column cannot be used
-            names[variable.name] = read_groups(data, variable.name, part(progress, 0.8, 0.8)).names
-        progress(0.8)
-    return replace(report, group_names=names)
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """What the dialog shows for a wish."""
+
+    wish: Export
+    group_columns: list[str]
+    weight_choices: dict[str, str]
+    title: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    notices: tuple[str, ...] = ()
+    #: Why the wish cannot be exported.
+    problem: str = ""
 
 
-def _report(session: Session, kept: Kept, progress: Progress) -> Report:
+def text_key(text: str) -> str:
+    """Stands for a text in a workflow, which keeps none."""
+    return digest(text).hex()
+
+
+def draft(wish: Export, session: Session, kept: Kept, progress: Progress) -> Draft:
+    data = session.documents.table
+    offer = Draft(wish, [variable.name for variable in group_columns(data)], weight_choices(data))
+    try:
+        plain = _plain_report(session, kept, part(progress, 0, 0.7))
+        report, notices = _as_wished(plain, wish, session)
+        among = session.placed(kept, progress).search(wish.query)
+        entries = list_entries(report, among, part(progress, 0.7, 1))
+    except InputError as error:
+        return replace(offer, problem=str(error))
+    notices = (report.base.statement, *notices)
+    return replace(offer, title=plain.title, entries=entries, notices=notices)
+
+
+def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
+    report, notices = _as_wished(
+        _plain_report(session, kept, part(progress, 0, 0.2)), wish, session
+    )
+    data, table = session.documents.table, session.table
+    replaced = table.columns.replaceable(data) if isinstance(table, ClusteredTable) else []
+    is_workbook = path.lower().endswith(".xlsx")
+    texts = (each.text for entry in list_entries(report) for each in entry.branch())
+    report = replace(
+        report,
+        columns=own_cells(data, replaced) if is_workbook else (),
+        removed=frozenset(text for text in texts if text and text_key(text) in wish.removed),
+    )
+    export(report, path, wish.full_texts, part(progress, 0.2, 1))
+    has = "every document" if is_workbook or wish.full_texts else "names, phrases and quotes only"
+    return "\n".join([f"Exported, with {has}: {path}", *notices])
+
+
+def _plain_report(session: Session, kept: Kept, progress: Progress) -> Report:
+    """Give the report with no groups or weights. It is kept while the user reviews it."""
     method, name = {"Input": session.description}, session.documents.table.name
     if isinstance(session.table, ClusteredTable) and kept.basis in ("", session.basis):
         method |= {
@@ -44,19 +95,22 @@ def _report(session: Session, kept: Kept, progress: Progress) -> Report:
     if kept.model is not None:
         method["Edits"] = "The clusters were edited, or loaded, in Cluster Explorer"
     title = "Clusters" if name in ("", "untitled") else f"Clusters of {name}"
-    return Report.of(title, session.placed(kept, progress), method, progress)
-
-
-def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
-    report = _report(session, kept, part(progress, 0, 0.2))
-    data = session.documents.table
-    replaced = (
-        session.table.columns.replaceable(data) if isinstance(session.table, ClusteredTable) else []
+    result = session.placed(kept, progress)
+    return session.memo.once(
+        "report", (result, method), lambda: Report.of(title, result, method, progress), progress
     )
-    is_workbook = path.lower().endswith(".xlsx")
-    groups = read_groups(data, wish.group_by) if wish.group_by in data.domain else None
-    columns = own_cells(data, replaced) if is_workbook else ()
-    report = replace(report, title=wish.title or report.title, groups=groups, columns=columns)
-    export(report.without(set(wish.removed)), path, wish.full_texts, part(progress, 0.2, 1))
-    has = "every document" if is_workbook or wish.full_texts else "names, phrases and quotes only"
-    return f"Exported, with {has}: {path}"
+
+
+def _as_wished(report: Report, wish: Export, session: Session) -> tuple[Report, tuple[str, ...]]:
+    """Give the report with the user's groups and base, and what the user should be told."""
+    data = session.documents.table
+    names = [name for name in (wish.group_by, wish.then_by) if name in data.domain]
+    weights = read_chosen_weights(data, wish.weights)
+    report = replace(
+        report.weighted(weights.values, weights.source),
+        title=wish.title or report.title,
+        groups=read_crossed(data, names) if names else None,
+        without_non_answers=wish.without_non_answers,
+        chosen=wish.chosen,
+    )
+    return report, (*weights.notices, *report.notices)

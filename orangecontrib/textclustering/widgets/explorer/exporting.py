@@ -6,56 +6,72 @@ from typing import Any
 from AnyQt.QtWidgets import QFileDialog
 from Orange.widgets.settings import Setting
 
-from ...review.report import Report
-from ...tables.group_columns import group_columns
-from ...text.documents import digest
 from .export_dialog import ExportReview
-from .export_steps import Export, draft, write
+from .export_steps import Draft, Export, draft, write
 from .history import KeepingWidget
 
 
 class ExportingWidget(KeepingWidget, openclass=True):
-    VIEW_SETTINGS = (*KeepingWidget.VIEW_SETTINGS, "export_title", "export_group", "unquoted")
+    VIEW_SETTINGS = (
+        *KeepingWidget.VIEW_SETTINGS,
+        *"export_title export_group export_then_by weights without_non_answers".split(),
+        *"unquoted quoted".split(),
+    )
 
     export_title = Setting("", schema_only=True)
     export_group = Setting("", schema_only=True)
+    export_then_by = Setting("", schema_only=True)
+    #: The base of the shares. See `read_weights`.
+    weights = Setting("", schema_only=True)
+    without_non_answers = Setting(False, schema_only=True)
     #: The digests of the quotes and phrases that the user has taken out of exports.
     unquoted: list[str] = Setting([], schema_only=True)
+    #: The quotes that the user has put in: each is the id of a cluster and the key of a passage.
+    quoted: list[list[int]] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
         self.dialog: Any = None
+        self._review: ExportReview | None = None
 
     def ask_to_export(self) -> None:
-        """Have a draft made. It comes back to `review`."""
-        self.do(draft)
+        """Open the dialog. Each draft that it asks for comes back to `review`."""
+        dialog = ExportReview(self, self._wish())
+        dialog.changed.connect(self._ask_for_draft)
+        dialog.accepted.connect(partial(self._ask_for_file, dialog))
+        dialog.finished.connect(lambda: setattr(self, "_review", None))
+        self.dialog = self._review = dialog
+        dialog.ask()
+        self._ask_for_draft(self._wish())
+
+    def review(self, answer: Draft) -> None:
+        if self._review is not None:
+            self._review.show_draft(answer)
 
     def export(self, path: str, wish: Export | None = None) -> None:
         """The ending picks the kind."""
-        self.do(partial(write, path, wish or Export(self.export_title, self.export_group)))
+        self.do(partial(write, path, wish or self._wish()))
 
-    def review(self, report: Report) -> None:
-        texts = report.reviewed_texts()
-        removed = frozenset(text for text in texts if digest(text).hex() in self.unquoted)
-        columns = [variable.name for variable in group_columns(report.result.texts.table)]  # type: ignore[attr-defined]
-        dialog = self.dialog = ExportReview(
-            self,
-            report,
-            columns,
-            Export(self.export_title, self.export_group, False, removed),
+    def _wish(self) -> Export:
+        return Export(
+            title=self.export_title,
+            group_by=self.export_group,
+            removed=frozenset(self.unquoted),
+            then_by=self.export_then_by,
+            weights=self.weights,
+            without_non_answers=self.without_non_answers,
+            chosen=frozenset((id_, key) for id_, key in self.quoted),
         )
 
-        def accepted() -> None:
-            wish, ending = dialog.wish(), dialog.ending
-            self.export_title, self.export_group = wish.title, wish.group_by
-            others = set(self.unquoted) - {digest(text).hex() for text in texts}
-            self.unquoted = sorted(others | {digest(text).hex() for text in wish.removed})
-            if path := QFileDialog.getSaveFileName(
-                self, "Export", f"clusters.{ending}", f"*.{ending}"
-            )[0]:
-                self.export(
-                    path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish
-                )
+    def _ask_for_draft(self, wish: Export) -> None:
+        self.do(partial(draft, wish))
 
-        dialog.accepted.connect(accepted)
-        dialog.ask()
+    def _ask_for_file(self, dialog: ExportReview) -> None:
+        wish, ending = dialog.wish(), dialog.ending
+        self.export_title = wish.title
+        self.export_group, self.export_then_by = wish.group_by, wish.then_by
+        self.weights, self.without_non_answers = wish.weights, wish.without_non_answers
+        self.unquoted, self.quoted = sorted(wish.removed), sorted(map(list, wish.chosen))
+        path, _ = QFileDialog.getSaveFileName(self, "Export", f"clusters.{ending}", f"*.{ending}")
+        if path:
+            self.export(path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish)

@@ -1,5 +1,6 @@
 """Ranked bars for groups, lines for time, and means for a number."""
 
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
@@ -33,26 +34,28 @@ class Chart(LegendPlot):
             self.getAxis(side).setLabel("")
         if found is None:
             return
-        spread = np.nan_to_num(np.abs(found.shares - found.shares_elsewhere)) * found.groups.sizes
+        spread = np.nan_to_num(np.abs(found.shares - found.shares_elsewhere)) * found.sizes
         telling = largest((spread * (0.01 + abs(found.marks))).sum(axis=1), _MOST_LINES).tolist()
         if of_means and found.means is not None:
             self._means(found)
         elif found.groups.kind == "time":
-            self._lines(found, (clusters or telling[:4])[:_MOST_LINES])
+            shown = (clusters or telling[:4])[:_MOST_LINES]
+            names = [found.clustering.names[cluster] for cluster in shown]
+            self._lines(found, found.groups.periods, names, found.over_time[shown, 0])
+        elif any(part.periods for part in found.groups.parts):
+            self._groups_over_time(found, (clusters or telling)[0])
         else:
             self._groups(found, (clusters or telling)[0])
         self.enableAutoRange()
 
     def _groups(self, found: ByGroup, cluster: int) -> None:
-        shown = largest(found.groups.sizes, min(_MOST_BARS, count_true(~found.groups.are_thin)))
+        shown = largest(found.sizes, min(_MOST_BARS, count_true(~found.are_thin)))
         shown = shown[largest(found.shares[cluster, shown], len(shown))]
-        shares, (low, high) = found.shares[cluster], found.intervals(cluster)
-        overall = found.clustering.memberships[:, cluster].mean()
-        ends = 100 * np.array([shares, low, high])[:, shown]
+        ends = 100 * np.array([each[cluster, shown] for each in (found.shares, *found.intervals)])
         self._bars([found.groups.names[g] for g in shown], ends, 0)
-        self._overall(100 * overall)
+        self._overall(100 * found.overall[cluster])
         self.setTitle(escape(snippet(found.clustering.names[cluster], 70)), color=text_color(self))
-        some = ". The smallest groups are not drawn" * (len(shown) < count_true(found.groups.sizes))
+        some = ". The smallest groups are not drawn" * (len(shown) < count_true(found.sizes))
         self.getAxis("bottom").setLabel(
             f"% of the group, with a 95 % interval; dashed: of all{some}"
         )
@@ -108,18 +111,28 @@ class Chart(LegendPlot):
         if np.isfinite(value):
             self.addItem(pg.InfiniteLine(value, pen=pg.mkPen(text_color(self), style=Qt.DashLine)))
 
-    def _lines(self, found: ByGroup, clusters: list[int]) -> None:
-        periods = found.groups.periods
-        entries, sizes, is_thin = [], found.groups.sizes, found.groups.are_thin
-        for cluster, color in zip(clusters if periods else [], LINES, strict=False):
-            shares = 100 * found.over_time[cluster]
+    def _groups_over_time(self, found: ByGroup, cluster: int) -> None:
+        outer, inner = found.groups.parts
+        groups, time = (outer, inner) if inner.periods else (inner, outer)
+        shown = np.sort(largest(groups.sizes, _MOST_LINES))
+        names = [groups.names[group] for group in shown]
+        self._lines(found, time.periods, names, found.over_time[cluster, shown])
+        some = f" (the {_MOST_LINES} largest groups)" * (len(groups.names) > _MOST_LINES)
+        title = escape(snippet(found.clustering.names[cluster], 70)) + some
+        self.setTitle(title, color=text_color(self))
+
+    def _lines(
+        self, found: ByGroup, periods: Sequence[str], names: list[str], shares: Floats
+    ) -> None:
+        entries = []
+        for name, own, color in zip(names if periods else [], shares, LINES, strict=False):
             line = self.plot(
-                shares, connect="finite", pen=pg.mkPen(color, width=2), antialias=True, symbol="o",
-                symbolSize=6, symbolBrush=color, symbolPen=None,
+                100 * own, connect="finite", pen=pg.mkPen(color, width=2), antialias=True,
+                symbol="o", symbolSize=6, symbolBrush=color, symbolPen=None,
             )  # fmt: skip
-            entries.append((line, snippet(found.clustering.names[cluster], 34)))
+            entries.append((line, snippet(name, 34)))
         self.list_beside(entries)
         self.getAxis("bottom").setTicks([list(enumerate(periods))[:: len(periods) // 4 + 1]])
-        if (is_thin & (sizes > 0))[: len(periods)].any():
+        if np.isnan(shares).any() and (found.are_thin & (found.sizes > 0)).any():
             self.getAxis("bottom").setLabel("Periods with very few documents are not drawn")
         self.getAxis("left").setLabel("% of the period's documents")

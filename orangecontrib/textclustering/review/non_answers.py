@@ -1,0 +1,18 @@
+"""The documents that a user may leave out of the base."""
+
+import numpy as np
+
+from ..base.arrays import Bools
+from ..base.progress import Progress, silent
+from ..text import non_answers as declining
+from ..text.documents import Documents
+from ..text.pieces import BREAK
+
+
+def non_answers(documents: Documents, progress: Progress = silent) -> Bools:
+    """(documents,) mark the texts with no word, and those that decline to answer: "n/a"."""
+    if not documents.are_prose or not len(documents):
+        return np.zeros(len(documents), bool)
+    tokens = documents.all_tokens(progress)
+    has_word = np.logical_or.reduceat(tokens.words != BREAK, tokens.offsets[:-1])
+    return declining(tokens) | ~has_word

@@ -1,0 +1,96 @@
+"""Survey weights, from a column or from the weights that Orange keeps for rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from .building import column, strings
+from .own_cells import own_columns
+from .profiles import is_id
+from .texts import find_column
+from .values import looks_like_value, read_values
+
+#: Choices beside the names of columns: the rows' own weights if they have any, and none at all.
+ROW_WEIGHTS, NO_WEIGHTS = "", "(none)"
+_MOST_COLUMNS = 500
+_SAMPLE = 50  # cells, by which a column of strings is judged
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    #: (documents,) or None if all count alike. A missing weight is NaN.
+    values: Floats | None = None
+    #: Where they come from, for the user.
+    source: str = ""
+    notices: tuple[str, ...] = ()
+
+
+def weight_choices(data: Table | None) -> dict[str, str]:
+    """Give the choices for `read_weights`, each with its label. The first is the default."""
+    if data is None:
+        return {ROW_WEIGHTS: "None"}
+    variables = own_columns(data.domain)[:_MOST_COLUMNS]
+    names = {each.name: each.name for each in variables if _holds_numbers(data, each)}
+    if data.has_weights():
+        return {ROW_WEIGHTS: "The table's row weights", NO_WEIGHTS: "None", **names}
+    return {ROW_WEIGHTS: "None", **names}
+
+
+def read_weights(data: Table, choice: str = ROW_WEIGHTS) -> Weights:
+    """Read the weights of a column, or the rows' own. A column that is absent is an error."""
+    if choice == NO_WEIGHTS or (choice == ROW_WEIGHTS and not data.has_weights()):
+        return Weights()
+    if choice == ROW_WEIGHTS:
+        return _checked(np.asarray(data.W, float).ravel(), "the table's row weights")
+    variable = find_column(data.domain, choice)
+    values = None if variable is None else _numbers(data, variable)
+    if variable is None or values is None:
+        problem = "There is no column" if variable is None else "There are no numbers in"
+        usable = [name for name in weight_choices(data) if name not in (ROW_WEIGHTS, NO_WEIGHTS)]
+        listed = ", ".join(f'"{name}"' for name in usable[:10]) or "none"
+        raise InputError(f'{problem} "{choice}" to weight by. Columns with numbers: {listed}.')
+    return _checked(values, f'the column "{variable.name}"')
+
+
+def read_chosen_weights(data: Table, choice: str) -> Weights:
+    """The same for a widget, whose choice may have been made for other data."""
+    if choice in (ROW_WEIGHTS, NO_WEIGHTS) or choice in weight_choices(data):
+        return read_weights(data, choice)
+    weights = read_weights(data)
+    notice = f'The column "{choice}", which was chosen for the weights, is not in the data.'
+    return replace(weights, notices=(notice, *weights.notices))
+
+
+def _holds_numbers(data: Table, variable: Variable) -> bool:
+    if variable.is_continuous:
+        return not variable.is_time and not is_id(data, variable)
+    cells = variable.values if variable.is_discrete else data.get_column(variable)
+    filled = [cell for cell in cells[:_SAMPLE] if isinstance(cell, str) and cell]
+    return 2 * sum(map(_is_number, filled)) > len(filled)
+
+
+def _is_number(cell: str) -> bool:
+    return looks_like_value(cell) and cell.replace(",", "", 1).replace(".", "", 1).isdigit()
+
+
+def _numbers(data: Table, variable: Variable) -> Floats | None:
+    if variable.is_continuous:
+        return None if variable.is_time else column(data, variable)
+    values = read_values(variable.name, strings(data, variable))
+    return values.numbers if values is not None and values.kind == "number" else None
+
+
+def _checked(values: Floats, source: str) -> Weights:
+    if len(wrong := np.flatnonzero((values < 0) | np.isinf(values))):
+        raise InputError(
+            f"A weight is a finite number of 0 or more, but row {wrong[0] + 1:,} has "
+            f"{values[wrong[0]]:g} in {source}."
+        )
+    n_weightless = np.count_nonzero(~(values > 0))
+    if n_weightless == len(values):
+        raise InputError(f"No row has a weight above 0 in {source}.")
+    notice = f"Rows with 0 or nothing in {source} are outside the base: {n_weightless:,}."
+    return Weights(values, source, (notice,) if n_weightless else ())

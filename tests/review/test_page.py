@@ -1,0 +1,183 @@
+"""What a reader does with the exported page, in a real browser."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.review.groups import Groups
+from orangecontrib.textclustering.review.report import Report, export
+from tests.browser import Browser
+from tests.samples import BOTH, LABELS, TEXTS, posts
+
+#: Eight waves of answers. Those on football come from the North, but for the first wave.
+ANSWERS = [f"{text[:-1]} in week{wave}." for wave in range(8) for text in TEXTS] + [BOTH]
+IS_NORTH = np.append(np.tile(LABELS == 0, 8) & (np.arange(240) >= 30), False)
+REGIONS = ["North", *(f"Southern district {letter}" for letter in "ABCDEF")]
+ODD = [
+    "The parking was full",
+    "A long wait",
+    "Tea or coffee and cake",
+    "Loved it 👍🏽👍🏽",
+    "Thanks ❤️ 🇩🇪",
+    "So so 👨‍👩‍👧 👎",
+    "Photo-\nvoltaic panels and an e\u2011mail",
+    "My email to the U.S. office",
+    "Soft\u00adware from Booking.com, v2.1 in C++",
+    "We sat by the river. Bank staff waved",
+    "The <b>river</b> bank flooded",
+    "See https://example.org/parking for 1,250.5",
+    "停车很难",
+]
+QUERIES = [
+    *("parking or wait", "parking OR wait", "tea and cake", '"tea or coffee"', "or", "wait or"),
+    *(
+        "👍",
+        "👍🏿",
+        "❤",
+        "🇩🇪",
+        "👨‍👩‍👧",
+        "👨",
+        "👍 or 👎",
+        "photovoltaic",
+        "voltaic",
+        "photo-voltaic",
+    ),
+    *("email", "e-mail", "US", "software", "booking.com", "booking", "v2.1", "c++", '"river bank"'),
+    *("river -staff", "b", "parking", "1,250.5", "停车", "€", "NOT the"),
+]
+
+
+@pytest.fixture(scope="module")
+def report():
+    regions = np.where(IS_NORTH, 0, 1 + np.arange(len(ANSWERS)) // 30 % 6)
+    groups = Groups.of_categories("region", REGIONS, regions * 1.0)
+    return replace(Report.of("Answers", cluster_documents(ANSWERS, 3), {}, silent), groups=groups)
+
+
+@pytest.fixture
+def opened(report, tmp_path):
+    def open_page(own=report, full_texts=True, **options):
+        export(own, tmp_path / "page.html", full_texts)
+        return Browser(tmp_path / "page.html", **options)
+
+    return open_page
+
+
+def test_the_page_finds_what_explorer_finds(opened):
+    result = cluster_documents([*ODD, *TEXTS[:10]], 2)
+    expected = {query: np.flatnonzero(result.search(query)).tolist() for query in QUERIES}
+    assert [expected[q] for q in ("parking or wait", "👍", "photovoltaic")] == [[0, 1], [3], [6]]
+    with opened(Report.of("Odd", result, {}, silent)) as browser:
+        found = {query: (browser.search(query), browser.rows())[1] for query in QUERIES}
+        assert found == expected
+        browser.search("photovoltaic or 👎")
+        marked = browser("[...document.querySelectorAll('mark')].map(m => m.textContent)")
+    assert marked == ["👎", "Photo-\nvoltaic"]
+
+
+def test_a_reload_after_show_more_keeps_the_place(opened):
+    top = "Math.round(list.children[70].getBoundingClientRect().top)"
+    with opened() as browser:
+        browser.press('[href="#c=all"]')
+        browser.until("list.childElementCount == 30")
+        browser("(more.click(), more.click(), list.children[70].scrollIntoView())")
+        browser.loading(browser.view.reload)
+        assert browser.rows() == list(range(90))
+        assert abs(browser(top)) <= 1
+
+
+@pytest.mark.parametrize("link", [".bars li:nth-child(2) a", "#cards h3 a", "#findings a"])
+def test_after_back_the_focus_is_on_the_link_that_was_followed(opened, link):
+    with opened() as browser:
+        browser.press(link)
+        browser.until("document.activeElement.id == 'documents'")
+        browser("history.back()")
+        browser.until("documents.hidden")
+        assert browser(f"document.activeElement == document.querySelector('{link}')")
+        assert 0 <= browser("document.activeElement.getBoundingClientRect().top") < 700
+
+
+def test_the_counts_of_a_search_are_those_of_the_lists_that_they_open(opened, report):
+    football = report.top.memberships[0].argmax()
+    with opened() as browser:
+        places = [report.clusters.index(cluster) for cluster in report.tops]
+        browser.press(f'[data-cluster="{places[football]}"] a')
+        browser.until("!documents.hidden")
+        browser.search("coach or flour")
+        hits = report.result.search("coach or flour") & report.top.memberships[:, football]
+        for cluster, members in zip(places, report.top.memberships.T, strict=True):
+            bar, count = (
+                f"document.querySelector('[data-cluster=\"{cluster}\"]')",
+                sum(hits & members),
+            )
+            assert browser(f"{bar}.querySelector('.hits').textContent") == f"{count} found"
+            browser(f"{bar}.querySelector('a').click()")
+            assert sorted(browser.rows()) == np.flatnonzero(hits & members).tolist()
+            assert browser("search.value") == "coach or flour"
+            browser("(addEventListener('popstate', () => document.title = 'back'), history.back())")
+            browser.until("document.title == 'back' && (document.title = 'on')")
+
+
+def test_at_320_pixels_every_share_is_in_sight_with_its_row_and_its_group(opened):
+    with opened(full_texts=False, width=320) as browser:
+        cells = browser(
+            "[...document.querySelectorAll('tbody :is(th, td)')].map((cell) => ["
+            "cell.getBoundingClientRect().right, getComputedStyle(cell, '::before').content])"
+        )
+        assert browser("document.documentElement.scrollWidth <= innerWidth")
+    assert all(0 < right <= 320 for right, _ in cells)
+    assert all(sum(region in label for _, label in cells) == 4 for region in REGIONS)
+
+
+@pytest.mark.parametrize("width", [320, 1000])
+def test_a_finding_about_a_group_is_on_the_first_screen_with_its_own_quotes(opened, width):
+    item = (
+        "[...findings.children].find((each) => each.textContent.includes('more common in North'))"
+    )
+    with opened(width=width) as browser:
+        assert browser(f"{item}.querySelector('blockquote').getBoundingClientRect().bottom") < 700
+        quotes = browser(f"[...{item}.querySelectorAll('blockquote')].map((q) => q.textContent)")
+        assert len(quotes) == 3
+        northern = [ANSWERS[row] for row in np.flatnonzero(IS_NORTH)]
+        assert all(any(quote in text for text in northern) for quote in quotes)
+        browser(f"({item}.querySelector('a').click(), more.click(), more.click())")
+        assert sorted(browser.rows()) == np.flatnonzero(IS_NORTH).tolist()
+
+
+def test_what_is_printed_is_true(opened):
+    texts, labels = posts()
+    groups = Groups.of_categories("group", list("abc"), labels * 1.0)
+    report = replace(Report.of("Posts", cluster_documents(texts, 28), {}, silent), groups=groups)
+    assert len(report.tops) > 24
+    with opened(report, width=700) as browser:
+        browser.press('[href="#c=all"]')
+        browser.until("!documents.hidden")
+        text = browser.printed()
+        bars = browser(
+            "[...document.querySelectorAll('ol.bars a')].map((a) => a.checkVisibility())"
+        )
+        assert browser("document.querySelector('table').getBoundingClientRect().right") <= 700
+    assert bars == [True] * len(report.tops)
+    assert len(re.findall("% [▲▼]", text)) == np.count_nonzero(report.by_group.marks) > 0
+    assert "The first 30 of 180 are listed." in text
+    assert " ".join(texts[29].split()) in " ".join(text.split())
+    assert "Show more" not in text
+
+
+def test_the_lists_leave_out_what_the_base_leaves_out(opened):
+    result = cluster_documents([*TEXTS, "", "n/a", "No comment"], 3)
+    weights = np.append(0, np.ones(32))
+    report = replace(Report.of("T", result, {}, silent), weights=weights, without_non_answers=True)
+    with opened(report) as browser:
+        assert "Base: 29 documents, without 3 non-answers and 1 with no" in browser.printed()
+        for bar in range(browser("document.querySelectorAll('.bars li').length")):
+            own = f"document.querySelectorAll('.bars li')[{bar}]"
+            browser(f"{own}.querySelector('a').click()")
+            assert browser(f"parseInt({own}.querySelector('.n').textContent)") == len(
+                browser.rows()
+            )
+            assert not {0, 30, 31, 32} & set(browser.rows())

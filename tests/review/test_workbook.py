@@ -1,0 +1,122 @@
+"""The workbook and the command line, with weights and a base."""
+
+import json
+
+import numpy as np
+import pytest
+from openpyxl import load_workbook
+
+from orangecontrib.textclustering.__main__ import main
+from tests.samples import LABELS, TEXTS
+from tests.test_command_line import save
+
+WEIGHTS = np.where(LABELS == 0, 2.4, 0.3).tolist()
+WEIGHTED = "Base: 30 documents; weighted (effective size 15)."
+
+
+def survey(folder, weights=WEIGHTS, texts=TEXTS, separator=","):
+    rows = [
+        [text, ["North", "South"][row >= 10], ["May", "June"][row % 2], weight]
+        for row, (text, weight) in enumerate(zip(texts, weights, strict=True))
+    ]
+    return save(folder / "a.csv", [["answer", "region", "month", "weight"], *rows], separator)
+
+
+def workbook(path, *options):
+    assert main([path, "--export", f"{path}.xlsx", *options]) == 0
+    return load_workbook(f"{path}.xlsx")
+
+
+def test_the_command_line_prints_weighted_shares_and_their_base(tmp_path, capsys):
+    path = survey(tmp_path, [str(weight).replace(".", ",") for weight in WEIGHTS], separator=";")
+    assert main([path, "--weights", "Weight"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert sorted(line.split()[1] for line in lines[3:6]) == ["10%", "10%", "80%"]
+    assert lines[-1] == WEIGHTED
+    assert main([path, "--weights", "weight", "--json"]) == 0
+    shares = [each["share"] for each in json.loads(capsys.readouterr().out)["clusters"]]
+    assert sorted(shares) == pytest.approx([0.1, 0.1, 0.8])
+
+
+@pytest.mark.parametrize(
+    ("column", "weights", "message"),
+    [
+        ("size", WEIGHTS, 'no column "size" to weight by. Columns with numbers: "weight".'),
+        ("region", WEIGHTS, 'no numbers in "region"'),
+        ("weight", [1.5, -2, *WEIGHTS[2:]], 'row 2 has -2 in the column "weight"'),
+        ("weight", [0] * 30, "No row has a weight above 0"),
+    ],
+)
+def test_bad_weights_get_a_message(tmp_path, capsys, column, weights, message):
+    assert main([survey(tmp_path, weights), "--weights", column]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_rows_with_no_weight_are_counted_in_a_note(tmp_path, capsys):
+    assert main([survey(tmp_path, ["", 0, *WEIGHTS[2:]]), "--weights", "weight"]) == 0
+    printed = capsys.readouterr()
+    assert "outside the base: 2." in printed.err
+    assert "Base: 28 documents, without 2 with no weight" in printed.out
+
+
+def test_groups_are_a_weighted_crosstab_and_every_table_states_its_base(tmp_path):
+    book = workbook(survey(tmp_path), "--weights", "weight", "--group", "region")
+    assert [row[2:4] for row in book["Clusters"].values][1:4] == [
+        (10, pytest.approx(share)) for share in (0.8, 0.1, 0.1)
+    ]
+    headings, *rows = book["Groups"].values
+    assert headings == ("Cluster", "All", "North", "South")
+    assert [row[0] for row in rows[:3]] == [row[0] for row in book["Clusters"].values][1:4]
+    shares = np.array([row[1:] for row in rows[:3]])
+    assert shares == pytest.approx(np.array([[0.8, 1, 0], [0.1, 0, 0.5], [0.1, 0, 0.5]]))
+    assert rows[3:5] == [("Base: documents", 30, 10, 20), ("Effective base", 15, 10, 20)]
+    assert book["Groups"]["C2"].number_format == '0.0%" ▲"'
+    assert list(book["Group counts"].values)[1][1:] == (10, 10, 0)
+    for name in ("Clusters", "Groups", "Group counts", "Findings", "Method"):
+        assert any(WEIGHTED in row for row in book[name].values), name
+    assert dict(book["Method"].values)["Weights"] == 'From the column "weight"'
+
+
+def test_two_columns_are_crossed(tmp_path):
+    book = workbook(survey(tmp_path), "--group", "region", "--group", "month")
+    headings, *rows = book["Group counts"].values
+    assert headings[2:] == ("North · May", "North · June", "South · May", "South · June")
+    assert sorted(row[2:] for row in rows[:3]) == [(0, 0, 5, 5), (0, 0, 5, 5), (5, 5, 0, 0)]
+
+
+def test_non_answers_leave_the_base_but_keep_their_rows(tmp_path):
+    path = survey(tmp_path, [1] * 40, [*TEXTS, *["n/a", "No comment"] * 5])
+    book = workbook(path, "--without-non-answers")
+    rows = list(book["Clusters"].values)
+    assert [row[3] for row in rows[1:4]] == pytest.approx([1 / 3] * 3)
+    assert "Base: 30 documents, without 10 non-answers." in [row[0] for row in rows]
+    headings, *cells = book["Documents"].values
+    assert [row[headings.index("Weight in the base")] for row in cells] == [1] * 30 + [0] * 10
+
+
+def test_a_cluster_of_non_answers_is_no_main_finding(tmp_path):
+    book = workbook(survey(tmp_path, [1] * 50, [*TEXTS, *["n/a", "No comment"] * 10]))
+    findings = [row[0] for row in book["Findings"].values][1:4]
+    assert all("20% of the documents" in finding for finding in findings)
+
+
+def test_the_flags_stay_with_their_rows_in_a_long_sheet(tmp_path):
+    texts = [f"{text} </row> {'#' * 2000}" for text in TEXTS * 8]
+    headings, *rows = workbook(survey(tmp_path, [1] * 240, texts), "-k", "3")["Documents"].values
+    first = 1 + max(place for place, cell in enumerate(rows[0]) if isinstance(cell, str))
+    assert [row[0] for row in rows] == texts
+    for row in rows:
+        assert set(row[first:]) == {0, 1}
+        flagged = [name for name, flag in zip(headings[first:], row[first:], strict=True) if flag]
+        assert set(flagged) == set("; ".join(filter(None, row[4:first])).split("; "))
+
+
+def test_copies_of_rows_are_noted_on_the_console_and_in_the_exports(tmp_path, capsys):
+    sides = ["a"] * 7 + ["b"] * 3 + ["a"] * 3 + ["b"] * 7
+    path = save(tmp_path / "a.csv", [["answer", "side"], *[*zip(TEXTS, sides, strict=False)] * 5])
+    book = workbook(path, "--group", "side", "-k", "2")
+    assert "80 rows repeat" in capsys.readouterr().err
+    assert "80 rows repeat" in repr(list(book["Groups"].values))
+    assert main([path, "--group", "side", "-k", "2", "--export", f"{path}.html"]) == 0
+    main_findings, _, rest = (tmp_path / "a.csv.html").read_text("utf-8").partition("<h2>By side")
+    assert ("more common" in main_findings, "80 rows repeat" in rest) == (False, True)
