@@ -11,7 +11,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
-from Orange.data import Table
+from Orange.data import Domain, Table, TimeVariable
 
 from orangecontrib.textclustering import InputError
 from orangecontrib.textclustering.__main__ import main
@@ -345,3 +345,27 @@ def test_the_heading_rows_can_be_given_and_a_misplaced_option_is_refused(tmp_pat
     assert clusters(capsys, path, "--heading-rows", 2) == EXPECTED
     assert main([path, "--sheet", "One"]) == 1
     assert "--sheet does not apply" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(4, None)])
+@pytest.mark.parametrize(("opening", "closing"), [("```csv\n", "```\n\n"), ("", "```")])
+def test_a_markdown_fence_is_no_row(tmp_path, columns, opening, closing):
+    clean = read_rows(tmp_path, [row[columns] for row in (HEADINGS, *ANSWERS)])
+    text = (tmp_path / "a.csv").read_text(encoding="utf-8")
+    fenced = read_text(tmp_path, opening + text + closing)
+    assert (content(fenced.table), fenced.notices) == (content(clean.table), ())
+
+
+@pytest.mark.parametrize("written", ["9999-12-31", "9999-12-31 23:59:59", "0202-05-01"])
+def test_a_date_is_written_without_the_systems_clock(monkeypatch, written):
+    class WindowsClock(datetime):
+        @classmethod
+        def fromtimestamp(cls, *_, **__):
+            raise OSError(22, "Invalid argument")
+
+    variable = TimeVariable("when", have_date=True, have_time=":" in written)
+    seconds = (datetime.fromisoformat(written) - datetime(1970, 1, 1)).total_seconds()
+    data = Table.from_list(Domain([variable]), [[seconds], [None], [1e15]])
+    monkeypatch.setattr("Orange.data.variable.datetime", WindowsClock)
+    assert strings(data, variable) == [written, "", ""]
+    assert own_cells(data) == [("when", [datetime.fromisoformat(written), None, None])]

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from openpyxl.utils.escape import unescape
-from Orange.data import ContinuousVariable, Domain, StringVariable, Table, Variable
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table, TimeVariable, Variable
 from Orange.data.sql.table import SqlTable
 
 from ..base.arrays import Ints, Rows, dense
 from ..base.errors import InputError
+from .values import EPOCH
 
 #: The marks that orange3-text puts on term and embedding columns.
 TERM_MARK, EMBEDDING_MARK = "bow-feature", "embedding-feature"
@@ -52,12 +54,27 @@ def strings(data: Table, variable: Variable) -> list[str]:
     if variable.is_discrete:
         names = np.array([*map(without_excel_escapes, variable.values), ""], object)
         return list(names[np.where(np.isnan(values), -1, values).astype(int)])
+    if variable.is_time and variable.have_date:
+        length = None if variable.have_time else len("2025-01-31")
+        return [str(moment(variable, value) or "")[:length] for value in values.tolist()]
     if not variable.is_string:
         return ["" if np.isnan(value) else variable.str_val(value) for value in values]
     return [
         without_excel_escapes(value) if isinstance(value, str) and value != "?" else ""
         for value in values
     ]
+
+
+def moment(variable: TimeVariable, seconds: float) -> datetime | None:
+    """Give a time as its writer's clock showed it, or None if it is missing or past the calendar.
+
+    Orange goes through the system's clock for this, which on Windows ends in the year 3000.
+    """
+    offset = variable.timezone.utcoffset(None) or timedelta()
+    try:
+        return EPOCH + (timedelta(seconds=seconds) + offset)
+    except (ValueError, OverflowError):
+        return None
 
 
 def without_excel_escapes(text: str) -> str:

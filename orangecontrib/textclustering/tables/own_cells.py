@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
-from .building import EMBEDDING_MARK, TERM_MARK, column, strings, without_excel_escapes
-from .values import EPOCH, is_plain_number
+from .building import EMBEDDING_MARK, TERM_MARK, column, moment, strings, without_excel_escapes
+from .values import is_plain_number
 
 #: Each column's heading and cells.
 Cells = list[tuple[str, Sequence[Any]]]
@@ -127,7 +127,4 @@ def column_cells(data: Table, variable: Variable) -> list[Any]:
         return [without_excel_escapes(v) if isinstance(v, str) else v for v in values]
     if not variable.is_time:
         return values
-    offset = (variable.timezone or UTC).utcoffset(None) or timedelta()
-    return [
-        None if np.isnan(each) else EPOCH + (timedelta(seconds=each) + offset) for each in values
-    ]
+    return [moment(variable, seconds) for seconds in values]

@@ -18,7 +18,7 @@ from ..base.progress import part
 from ..tables.building import strings
 from ..tables.files import TEXT_ENDINGS, WORKBOOK_ENDINGS, Imported, OpenFile, file_kind
 from ..tables.importing.headings import MOST_HEADING_ROWS
-from ..tables.own_cells import column_cells, in_file_order
+from ..tables.own_cells import in_file_order
 from ..tables.texts import LABEL, choose_text, text_columns, with_text
 from . import icon_path
 from .common.base import Job, TaskProgress, ThreadedWidget, table_output
@@ -101,22 +101,13 @@ def run(path: Path, choices: Choices, memo: Memo, progress: TaskProgress) -> Res
 def _preview_column(head: Table, variable: Variable, is_text: bool) -> Column:
     kind = "category" if variable.is_discrete else "text" if variable.is_string else "number"
     kind = "date" if variable.is_time else kind
-    cells = [" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in _shown(head, variable)]
+    cells = [" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in strings(head, variable)]
     return Column(
         f"{variable.name}\n({'the text to cluster' if is_text else kind})",
         cells,
         order=None if variable.is_string else np.asarray(head.get_column(variable), float),
         tip=str(variable.attributes.get(LABEL, variable.name)),
     )
-
-
-def _shown(head: Table, variable: Variable) -> list[str]:
-    if not (variable.is_time and variable.have_date):
-        return strings(head, variable)
-    # Orange writes dates through the system's clock, which on Windows ends in the year 3000.
-    moments = column_cells(head, variable)
-    length = None if variable.have_time else len("2025-01-31")
-    return [str(moment or "")[:length] for moment in moments]
 
 
 def _facts(path: Path, imported: Imported, text: tuple[str, ...]) -> dict[str, str]:

@@ -26,6 +26,7 @@ _NO_SEPARATOR = "\x1f"  # for a file of one column
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 _SAMPLE = 1000  # lines, in which the encoding and the number of columns are looked for
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?\s*').fullmatch
+_FENCE = re.compile(r"\s*`{3,}\w*\s*").fullmatch
 
 
 def read_delimited(path: Path, encoding: str, progress: Progress) -> Sheet:
@@ -39,6 +40,7 @@ def read_delimited(path: Path, encoding: str, progress: Progress) -> Sheet:
             "a workbook, give it the ending .xlsx."
         )
     lines = [line.replace("\0", "") for line in lines]  # with which some exports pad their cells
+    _blank_fences(lines)
     separators = _SEPARATORS
     if hint := _EXCELS_HINT(lines[0]):
         separators, lines[0] = hint[1], ""
@@ -48,6 +50,14 @@ def read_delimited(path: Path, encoding: str, progress: Progress) -> Sheet:
     if not encoding and not used.startswith("utf"):
         sheet.notices.append(_encoding_notice(path.name, used, text))
     return sheet
+
+
+def _blank_fences(lines: list[str]) -> None:
+    """A table that was copied from a chat or a README may still have its Markdown code fence."""
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    for index in filled[:1] + filled[-1:]:
+        if _FENCE(lines[index]):
+            lines[index] = ""
 
 
 def _decode(content: bytes, encoding: str, name: str) -> tuple[str, str]:
