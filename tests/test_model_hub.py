@@ -42,7 +42,7 @@ def outcome(work):
         env = {
             name: value
             for name, value in os.environ.items()
-            if "proxy" not in name.lower() and not name.startswith("HF_")
+            if "proxy" not in name.lower() and (not name.startswith("HF_") or "SYMLINKS" in name)
         }
         env["HF_ENDPOINT"] = f"http://127.0.0.1:{self.server_port}"
         env["HF_HOME"] = str(self.cache)
@@ -118,7 +118,8 @@ def test_a_recorded_model_outlives_its_publishers_next_commit(server, tmp_path):
     server.revisions[SECOND] = english_files() | settings_files("cls")
     server.revisions[SECOND]["tokenizer.json"] += b" "
     script = f"""
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
+constants.HF_HUB_DISABLE_XET = True  # which the mock lacks
 hf_hub_download({OTHER!r}, "modules.json")  # as another program might, which moves "main" on
 answer = SentenceModel({OTHER!r}, {digest!r}).files()[0].parent.parent.name
 """

@@ -2,6 +2,8 @@
 
 python3 tools/run.py demo          open the example in Orange; with no display, print it
 python3 tools/run.py check         lint, types and tests
+python3 tools/run.py wheel         build the file that users install, in dist
+python3 tools/run.py wine ...      the tests with Windows' Python, under Wine on Debian
 python3 tools/run.py screenshots   remake the pictures in doc/images
 python3 tools/run.py benchmark ... see doc/benchmarks.md
 """
@@ -11,6 +13,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,6 +27,7 @@ QT_LIBRARIES = """
     libxcb-shape0 libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0
     libxkbfile1 libxrandr2 libxtst6
 """.split()
+WINE_PACKAGES = ["binutils-mingw-w64-x86-64", "wine", "wine64"]
 
 
 def run(*command: object) -> None:
@@ -32,13 +36,13 @@ def run(*command: object) -> None:
         sys.exit(status)
 
 
-def install_debian_packages() -> None:
+def install_debian_packages(packages: list[str]) -> None:
     if not shutil.which("apt-get"):
         return
     listing = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
     lines = subprocess.check_output(listing, text=True).splitlines()
     installed = {line.split()[1] for line in lines if line.startswith("installed ")}
-    wanted = QT_LIBRARIES + ([] if find_spec("ensurepip") else ["python3-venv"])
+    wanted = packages + ([] if find_spec("ensurepip") else ["python3-venv"])
     # Newer releases have put "t64" after some names.
     missing = [name for name in wanted if not {name, f"{name}t64"} & installed]
     if missing:
@@ -81,6 +85,21 @@ def check() -> None:
     run(PYTHON, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile")
 
 
+def wheel() -> None:
+    """This needs none of the add-on's own packages, so it has a small environment of its own."""
+    shutil.rmtree(ROOT / "build", ignore_errors=True)  # or files that are gone would be packed
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "venv", folder)
+        python = folder / PYTHON.relative_to(VENV)
+        run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", ".")
+    print("The wheel is in", ROOT / "dist")
+
+
+def wine() -> None:
+    install_debian_packages(WINE_PACKAGES)
+    run(PYTHON, "-m", "tools.wine", *sys.argv[2:])
+
+
 def screenshots() -> None:
     run(PYTHON, "-m", "tools.screenshots")
 
@@ -90,11 +109,12 @@ def benchmark() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, check, screenshots, benchmark)}
+    tasks = {task.__name__: task for task in (demo, check, wheel, wine, screenshots, benchmark)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks or sys.version_info[:2] < (3, 11):
         sys.exit(__doc__)
-    install_debian_packages()
-    install_python_packages()
-    if not fetch_model() and sys.argv[1] != "demo":  # which then clusters by words
-        sys.exit(1)
+    if sys.argv[1] != "wheel":
+        install_debian_packages(QT_LIBRARIES)
+        install_python_packages()
+        if not fetch_model() and sys.argv[1] != "demo":  # which then clusters by words
+            sys.exit(1)
     tasks[sys.argv[1]]()

@@ -28,7 +28,6 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        options.enable_mem_reuse = False
         self.session = onnxruntime.InferenceSession(
             files.network, options, ["CPUExecutionProvider"]
         )
