@@ -21,7 +21,7 @@ from .clusters.storage import read_model
 from .pipeline import cluster_documents
 from .review.bases import Base
 from .review.groups import percent
-from .review.non_answers import non_answers
+from .review.non_answers import base_of_documents
 from .review.report import Report, export
 from .review.report.export import check_ending
 from .tables.documents import TableDocuments, TableReader
@@ -226,8 +226,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents, saved)
-        left_out = non_answers(documents) if options.without_non_answers else None
-        base = Base.of(len(data), weights.values, left_out)
+        base = base_of_documents(documents, weights.values, options.without_non_answers)
         if options.save:
             model = replace(clustering.cluster_model, text_columns=source.columns)
             clustering.under(model).save(options.save)

@@ -161,6 +161,8 @@ def test_non_answers_can_be_left_out_of_the_base(bench):
     bench.settle()
     assert shares(bench) == [0.5, 0.5]
     assert widget.legend.text().startswith("Base: 20 documents, without 20 non-answers.")
+    bench.send("input", table(["n/a"] * 4, Cluster=["C1", "C2"] * 2, side=["a", "b"] * 2))
+    assert "Every text is a non-answer" in messages(widget)
 
 
 def test_copies_of_rows_get_a_warning(bench):

@@ -16,9 +16,9 @@ def find_copies(texts: Sequence[str], labels: Ints) -> Bools:
     A short text such as "Very good" is what many people say, if it occurs in several groups or so
     seldom that chance may have put it in one. It counts as copied only as often as most texts are.
     """
-    numbers: dict[str, int] = {}
-    ids = np.array([numbers.setdefault(text, len(numbers)) for text in texts], int)
-    if len(numbers) == len(ids):
+    # Python's hashes have 64 bits, and strings remember them.
+    hashes, ids = np.unique(np.fromiter(map(hash, texts), np.int64), return_inverse=True)
+    if len(hashes) == len(ids):
         return np.zeros(len(ids), bool)
     _, firsts, pairs, counts = np.unique(
         ids * (labels.max() + 1) + labels,
@@ -26,7 +26,7 @@ def find_copies(texts: Sequence[str], labels: Ints) -> Bools:
         return_inverse=True,
         return_counts=True,
     )
-    is_short = np.array([len(text) <= _SHORT for text in numbers])[ids[firsts]]
+    is_short = np.fromiter(map(len, texts), int)[firsts] <= _SHORT
     is_spread = is_short & (np.bincount(ids[firsts]) > 1)[ids[firsts]]
     usual = 1 if is_spread.all() else np.median(counts[~is_spread])
     chance_of_one_group = (np.bincount(labels) / len(ids))[labels[firsts]] ** (counts - 1)

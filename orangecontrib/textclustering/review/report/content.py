@@ -15,7 +15,7 @@ from ...naming import suggest_names
 from ...naming.quotes import summarize
 from ..bases import Base
 from ..groups import MISSING, ByGroup, Groups
-from ..non_answers import non_answers
+from ..non_answers import base_of_documents, non_answers
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts
@@ -72,8 +72,7 @@ class Report:
 
     @cached_property
     def base(self) -> Base:
-        left_out = non_answers(self.result.texts) if self.without_non_answers else None
-        return Base.of(len(self.result.memberships), self.weights, left_out)
+        return base_of_documents(self.result.texts, self.weights, self.without_non_answers)
 
     @cached_property
     def clusters(self) -> list[Cluster]:

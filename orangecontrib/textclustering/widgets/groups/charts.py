@@ -126,6 +126,8 @@ class Chart(LegendPlot):
     ) -> None:
         entries = []
         for name, own, color in zip(names if periods else [], shares, LINES, strict=False):
+            if np.isnan(own).all():
+                continue
             line = self.plot(
                 100 * own, connect="finite", pen=pg.mkPen(color, width=2), antialias=True,
                 symbol="o", symbolSize=6, symbolBrush=color, symbolPen=None,

@@ -17,7 +17,7 @@ from ...review.bases import Base
 from ...review.cell_words import cell_words
 from ...review.differences import in_words
 from ...review.groups import SIGNS, ByGroup, Groups, percent
-from ...review.non_answers import non_answers
+from ...review.non_answers import base_of_documents
 from ...tables.building import select_rows
 from ...tables.documents import TableDocuments, read_documents
 from ...tables.group_columns import counts_table, group_columns, read_groups
@@ -76,10 +76,11 @@ def run(data: Table, choices: Choices, memo: Memo, progress: TaskProgress) -> Re
     groups = _groups(data, names, choices, progress)
     weights = read_chosen_weights(data, choices.weights)
     documents = memo.once("documents", None, partial(_documents, data), progress)
-    left_out = None
-    if choices.without_non_answers and documents is not None:
-        left_out = non_answers(documents, part(progress, 0.2, 0.5))
-    base = Base.of(len(data), weights.values, left_out)
+    if documents is None:
+        base = Base.of(len(data), weights.values)
+    else:
+        step = part(progress, 0.2, 0.5)
+        base = base_of_documents(documents, weights.values, choices.without_non_answers, step)
     found = ByGroup(clustering, groups, base, () if documents is None else documents.texts)
     progress(0.5)
     words = None
