@@ -201,3 +201,16 @@ def test_any_history_ends_with_the_outputs_of_a_fresh_widget(name, seed):
         bench.after(source, name, "fresh", **widget.settingsHandler.pack_data(widget))
         assert bench.outputs(name) == bench.outputs("fresh")
     wait_for(lambda: set(threading.enumerate()) <= threads, 20)
+
+
+@every_widget
+def test_an_empty_widget_says_what_to_connect(bench, name):
+    widget = bench.add(name, **QUICK.get(name, {}))
+    hint = widget.empty_hint
+    assert hint.isVisibleTo(widget)
+    assert hint.text().startswith("Connect")
+    bench.link(bench.source(usable(), "input"), "Data", name, "Data")
+    bench.settle()
+    assert not hint.isVisibleTo(widget)
+    bench.send("input", None)
+    assert hint.isVisibleTo(widget)

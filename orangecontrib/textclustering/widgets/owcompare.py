@@ -95,6 +95,7 @@ class OWCompareClusterings(SeveralInputsWidget):
     icon = icon_path("CompareClusterings")
     priority = 100
     keywords = "evaluate, test, score, kappa, omega, bcubed, nmi"
+    EMPTY_HINT = "Connect one or more clusterings, for example from Overlapping K-Means."
 
     class Outputs:
         scores = table_output("Scores", default=True, dynamic=False)

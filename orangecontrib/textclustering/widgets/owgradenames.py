@@ -43,6 +43,7 @@ class OWGradeNames(SeveralInputsWidget):
     icon = icon_path("GradeNames")
     priority = 120
     keywords = "evaluate, rate, labels"
+    EMPTY_HINT = "Connect named clusters, for example from one or more Cluster Namers."
 
     class Inputs(SeveralInputsWidget.Inputs):
         grades = Input("Grades", Table)
@@ -53,7 +54,7 @@ class OWGradeNames(SeveralInputsWidget):
 
     class Warning(SeveralInputsWidget.Warning):
         other_corpus = Msg(
-            "Grades that were given on other documents are kept, but not counted: {}."
+            "Grades that were given on other documents are kept, but not counted. There are {}."
         )
 
     class Error(SeveralInputsWidget.Error):
@@ -74,8 +75,8 @@ class OWGradeNames(SeveralInputsWidget):
         self._import_problem = ""
 
         box = form(self.controlArea, "Grader")
-        box.addRow("Name:", gui.lineEdit(None, self, "grader", callback=self._grader_changed))
-        label = "Also ask what others have graded"
+        box.addRow("Your name:", gui.lineEdit(None, self, "grader", callback=self._grader_changed))
+        label = "Include names that others have graded"
         box.addRow(gui.checkBox(None, self, "ask_again", label, callback=lambda: self._advance(0)))
         box.addRow(
             plain_label(
@@ -197,13 +198,13 @@ class OWGradeNames(SeveralInputsWidget):
             self.count_label.clear()
             self.name_label.setText("" if left or not self.items else "All names are graded.")
             if any(self.grader not in self.book.of(each.corpus, each.name) for each in self.items):
-                hint = "To grade them yourself, tick “Also ask what others have graded”."
+                hint = "To grade them yourself, tick “Include names that others have graded”."
                 self.count_label.setText("" if left else hint)
             self.documents.clear()
             return
         self.count_label.setText(
-            f"Name {self.position + 1} of {len(self.items)}; {left} to grade. "
-            f"Shown are {len(item.documents)} of its {item.size:,} documents."
+            f"Name {self.position + 1} of {len(self.items)}, with {left} left to grade. "
+            f"Below are {len(item.documents)} of the cluster's {item.size:,} documents."
         )
         self.name_label.setText(item.name)
         self.documents.setHtml(

@@ -33,6 +33,7 @@ class OWClustersByGroup(ThreadedWidget):
     icon = icon_path("ClustersByGroup")
     priority = 55
     keywords = "crosstab, contingency, trend, time, compare, segments, weights"
+    EMPTY_HINT = "Connect clusters from Overlapping K-Means or Cluster Explorer."
 
     class Inputs:
         data = table_input("Data")

@@ -128,6 +128,7 @@ class OWImportTexts(ThreadedWidget):
     icon = icon_path("ImportTexts")
     priority = 5
     keywords = "file, open, load, csv, excel, xlsx, survey, qualtrics, surveymonkey"
+    EMPTY_HINT = "Press Open… and choose a spreadsheet or a CSV file with texts."
 
     class Outputs:
         data = table_output("Data")
@@ -159,15 +160,15 @@ class OWImportTexts(ThreadedWidget):
         box = form(self.controlArea, "Reading")
         tip = "Automatic takes the sheet with the most text."
         box.addRow("Sheet:", Choice(self, "sheet", _AUTOMATIC, tip))
-        tip = "How many rows stand above the data. Titles count, and empty rows do not."
+        tip = "This many rows stand above the data. Titles count, and empty rows do not."
         box.addRow(
             "Heading rows:",
             spin(self, "heading_rows", -1, MOST_HEADING_ROWS, tip, lowest="Automatic"),
         )
-        tip = "Choose another if the preview has wrong letters."
+        tip = "Choose another encoding if the preview has wrong letters."
         box.addRow("Encoding:", Choice(self, "encoding", _ENCODINGS, tip))
-        tip = "The column that the next widgets read. Automatic takes the one with the most text."
-        box.addRow("Text:", Choice(self, "text", _AUTOMATIC, tip))
+        tip = "The next widgets read this column. Automatic takes the one with the most text."
+        box.addRow("Text column:", Choice(self, "text", _AUTOMATIC, tip))
         self.note = plain_label()
         box.addRow(self.note)
         gui.rubber(self.controlArea)
@@ -229,7 +230,7 @@ class OWImportTexts(ThreadedWidget):
         self.note.setText("\n".join(f"{name}: {facts[name]}" for name in facts if name != "File"))
         self.view.set_columns(self.result.preview)
         is_cut = len(self.result.outputs["data"]) > _PREVIEW_ROWS
-        self.caption.setText(f"The preview has the first {_PREVIEW_ROWS} rows." * is_cut)
+        self.caption.setText(f"The preview shows the first {_PREVIEW_ROWS} rows." * is_cut)
         self._scroll_to_text()
 
     def showEvent(self, event: Any) -> None:

@@ -25,6 +25,11 @@ from .common.table_view import Column, TableView
 from .common.text_view import HIGHLIGHT, text_view, tint
 
 _MAX_CONTEXTS = 100
+_TIPS = {
+    "Frequency": "This is how often the phrase occurs in all the documents.",
+    "Documents": "This is the number of documents that have the phrase.",
+    "Length": "This is the number of words in the phrase.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +57,15 @@ def run(
             "The texts have only stop words and numbers. Check the text column and the language."
         )
     if limits[1] > limits[2]:
-        raise InputError("The least number of words is above the greatest. Change one of them.")
+        raise InputError("The minimum length is above the maximum length. Change one of them.")
     index = index_phrases(tokens, *limits, part(progress, 0.3, 0.6))
     texts, n_documents = index.describe(part(progress, 0.6, 0.95))
     numbers = {"Frequency": index.frequencies, "Documents": n_documents, "Length": index.lengths}
     columns = [Column("Phrase", texts, order=index.firsts, wide=True)]
-    columns += [Column(title, values) for title, values in numbers.items()]
+    columns += [Column(title, values, tip=_TIPS[title]) for title, values in numbers.items()]
     notices = documents.notices
     if not texts:
-        notices += ("No phrase is frequent enough. Lower the least frequency, or the length.",)
+        notices += ("No phrase is frequent enough. Lower the minimum frequency or length.",)
     return Result(
         documents,
         index,
@@ -116,11 +121,12 @@ class OWPhraseExtractor(TextWidget):
     def __init__(self) -> None:
         super().__init__()
         box = form(self.controlArea, "Phrases")
-        tip = "How often a phrase must occur. The thesis uses 3."
-        box.addRow("Least frequency:", spin(self, "min_frequency", 2, 10_000, tip))
+        tip = "A phrase must occur at least this often. The thesis uses 3."
+        box.addRow("Minimum frequency:", spin(self, "min_frequency", 2, 10_000, tip))
         tip = "Set this to 2 to leave out single words."
-        box.addRow("Least words:", spin(self, "min_words", 1, 30, tip))
-        box.addRow("Most words:", spin(self, "max_words", 1, 30, "Stop words inside count too."))
+        box.addRow("Minimum length:", spin(self, "min_words", 1, 30, tip, suffix=" word(s)"))
+        tip = "Longer phrases are left out. Words such as “of” count towards the length."
+        box.addRow("Maximum length:", spin(self, "max_words", 1, 30, tip, suffix=" word(s)"))
         gui.rubber(self.controlArea)
 
         self.search = search_box("Search phrases…", lambda _: self._filter())
@@ -173,7 +179,7 @@ class OWPhraseExtractor(TextWidget):
         if self.result is not None:
             settings = {
                 "Input": self.result.description,
-                "Least frequency": self.min_frequency,
+                "Minimum frequency": self.min_frequency,
                 "Length": f"{self.min_words} to {self.max_words} words",
             }
             report_settings(self, settings)

@@ -20,9 +20,9 @@ from .common.reports import report_settings
 from .common.table_view import Column, TableView
 
 _PHASES = {
-    "start": "Start: drag the centres, or step on.",
-    "assign": "Assign: each point takes its nearest centre, and the next while its cost falls.",
-    "update": "Update: each centre moves to where it brings its points' images closest to them.",
+    "start": "Drag the square centres, or press Step.",
+    "assign": "Assign: each point joins its nearest centre, and the next while its cost falls.",
+    "update": "Update: each centre moves so that the points lie closer to their images.",
 }
 _CURVES = (("OKM", "#3a8fd9"), ("k-means", "#e8762c"))
 
@@ -33,6 +33,7 @@ class OWStepByStep(ThreadedWidget):
     icon = icon_path("StepByStep")
     priority = 200
     keywords = "educational, interactive, k-means, teach"
+    EMPTY_HINT = "Connect points with two numeric features, for example from Paint Data."
 
     class Inputs:
         data = table_input("Data")
@@ -62,23 +63,24 @@ class OWStepByStep(ThreadedWidget):
         super().__init__()
         self._timer = QTimer(self, interval=700, timeout=self._play_on)
         box = form(self.controlArea, "Points")
-        box.addRow("Across:", Choice(self, "x_name", {}, callback=self._start_over))
-        box.addRow("Up:", Choice(self, "y_name", {}, callback=self._start_over))
+        tip = "Choose the numeric feature that this axis shows."
+        box.addRow("Horizontal axis:", Choice(self, "x_name", {}, tip, self._start_over))
+        box.addRow("Vertical axis:", Choice(self, "y_name", {}, tip, self._start_over))
         box = form(self.controlArea, "Method")
-        box.addRow("Clusters:", spin(self, "n_clusters", 2, 6, "How many centres there are."))
+        tip = "Each cluster has one centre, which is drawn as a square."
+        box.addRow("Number of clusters:", spin(self, "n_clusters", 2, 6, tip))
         box.addRow("Overlap:", overlap_slider(self))
-        tip = "A point's cost in a clusters is multiplied by a to the power α."
+        tip = "The cost of a point in m clusters is multiplied by m to the power α."
         alpha = spin(self, "alpha", 0, 20, tip, step=0.5, spinType=float, decimals=2)
-        box.addRow(check(self, "own_alpha", "Set α:", tip), alpha)
+        box.addRow(check(self, "own_alpha", "Set the penalty α:", tip), alpha)
+        label = "Show k-means beside OKM"
+        box.addRow(gui.checkBox(None, self, "beside", label, callback=self.update_outputs))
         box.addRow(
-            gui.checkBox(None, self, "beside", "k-means beside it", callback=self.update_outputs)
-        )
-        box.addRow(
-            gui.button(None, self, "Other Random Centres", self._new_centres, autoDefault=False)
+            gui.button(None, self, "New Random Centres", self._new_centres, autoDefault=False)
         )
         self.candidates = TableView(TableView.NoSelection)
         self.candidates.setMinimumHeight(90)
-        box = gui.vBox(self.controlArea, "Costs of the clicked point (★ is its image)")
+        box = gui.vBox(self.controlArea, "Costs of the point that you click")
         box.layout().addWidget(self.candidates)
 
         self.pictures, planes, row = gui.vBox(None), QHBoxLayout(), QHBoxLayout()
@@ -185,9 +187,9 @@ class OWStepByStep(ThreadedWidget):
         text = "OKM has stopped: its objective no longer falls."
         if step < len(walk.okm) - 1:
             text = _PHASES[okm.phase]
-        objective = f" Objective: {okm.objective:.4g}." if step else ""
+        objective = f"The objective (total cost) is {okm.objective:.4g}. " if step else ""
         self.explanation.setText(
-            f"{text}{objective} α = {okm.costs.penalty:.3g}.".replace("inf", "∞")
+            f"{text}\n{objective}The penalty is α = {okm.costs.penalty:.3g}.".replace("inf", "∞")
         )
         own = () if point is None else tuple(np.flatnonzero(okm.memberships[point]))
         sets = [" + ".join(f"C{c + 1}" for c in clusters) for clusters, *_ in candidates]
@@ -196,7 +198,9 @@ class OWStepByStep(ThreadedWidget):
             [
                 Column("Clusters", sets, bold=[each[0] == own for each in candidates], wide=True),
                 Column("Cost", [f"{cost:.4g}" for _, cost, _ in candidates], np.arange(len(sets))),
-                Column("Tried", ["yes" if tried else "" for *_, tried in candidates], tip=tip),
+                Column(
+                    "Tried by OKM", ["yes" if tried else "" for *_, tried in candidates], tip=tip
+                ),
             ]
         )
 

@@ -114,7 +114,9 @@ def run(
     columns = [Column("Term", vectors.labels, wide=True), *starmap(Column, numbers.items())]
     notices = counted.notices
     if n_empty := np.count_nonzero(vectors.rows.getnnz(axis=1) == 0):
-        notices += (f"Documents with none of the terms: {n_empty:,}. They will be in no cluster.",)
+        notices += (
+            f"Documents with none of the terms will be in no cluster. There are {n_empty:,}.",
+        )
     description = f"{counted.description}: {len(vectors.labels):,} terms"
     terms = mark_as_words(new_table("Terms", numbers, {"Term": vectors.labels}))
     outputs = {"data": output, "terms": terms}
@@ -163,7 +165,7 @@ class OWTermWeighting(TextWidget):
         self._add_controls()
         splitter = QSplitter()
         self.mainArea.layout().addWidget(splitter)
-        left, right = gui.vBox(None, "Terms"), gui.vBox(None, "One document")
+        left, right = gui.vBox(None, "Terms"), gui.vBox(None, "Weights of one document")
         self.search = search_box("Search terms…", lambda _: self._filter())
         self.terms_view = TableView(TableView.NoSelection)
         left.layout().addWidget(self.search)
@@ -185,10 +187,11 @@ class OWTermWeighting(TextWidget):
         self.show_result()
 
     def _add_controls(self) -> None:
-        tip = "Topics are a document's weightiest noun phrases, as in Topic Tree."
+        tip = "The terms are single words, or the noun phrases that Topic Tree shows as topics."
         self.input_form.insertRow(2, "Terms:", Choice(self, "unit", _UNITS, tip))
         box = weights = form(self.controlArea, "Weights")
-        box.addRow("Scheme:", Choice(self, "scheme", SCHEMES))
+        tip = "The scheme turns counts into weights. Its formula is shown below."
+        box.addRow("Scheme:", Choice(self, "scheme", SCHEMES, tip))
         self.formula = QLabel(textFormat=Qt.RichText, wordWrap=True)
         box.addRow(self.formula)
         tip = "A word that is repeated ten times counts about three times, not ten."
@@ -200,13 +203,14 @@ class OWTermWeighting(TextWidget):
         self._show_formula()
 
         box = form(self.controlArea, "Terms to keep")
-        tip = "Automatic is 2, or 1 if most documents would be left with no term."
+        tip = "Terms in fewer documents are dropped. Automatic is 2, or 1 if texts share few words."
         control = spin(self, "min_documents", 0, 100_000, tip, lowest="Automatic")
-        box.addRow("In at least (documents):", control)
-        tip = "Drops words that most documents have."
-        box.addRow("In at most:", spin(self, "max_percent", 1, 100, tip, suffix=" %"))
-        tip = "The terms with the most weight. Orange's k-Means needs about 500 to stay quick."
-        box.addRow("Only the top:", spin(self, "max_terms", 0, 10**6, tip, step=100, lowest="All"))
+        box.addRow("Minimum documents:", control)
+        tip = "Terms that occur in more than this share of the documents are dropped."
+        box.addRow("Maximum documents:", spin(self, "max_percent", 1, 100, tip, suffix=" %"))
+        tip = "Only the terms with the most weight are kept. Orange's k-Means is quick with 500."
+        control = spin(self, "max_terms", 0, 10**6, tip, step=100, lowest="All")
+        box.addRow("Number of terms:", control)
         self.presets = Presets(self, "As in the thesis", self.THESIS)
         weights.insertRow(0, "Settings:", self.presets)
         gui.rubber(self.controlArea)
@@ -244,8 +248,8 @@ class OWTermWeighting(TextWidget):
         self.controls.sublinear.setEnabled(self.scheme in ("tf", "tfidf"))
         self.formula.setText(
             f"<p align=center><b>weight = {formula(self.scheme, self.sublinear)}</b></p>"
-            "<small>for a term t that document d has n<sub>td</sub> times; "
-            "N<sub>t</sub> of the N documents have it</small>"
+            "<small>Term t occurs n<sub>td</sub> times in document d, "
+            "and in N<sub>t</sub> of all N documents.</small>"
         )
 
     def _filter(self) -> None:

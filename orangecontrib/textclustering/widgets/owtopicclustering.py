@@ -26,7 +26,7 @@ from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import snippet, summaries_markup, text_view
 
-_RULES = {"words": "The words of their topics", "paper": "Whole topics"}
+_RULES = {"words": "Words of the topics", "paper": "Whole topics"}
 _CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
 
 
@@ -103,11 +103,12 @@ class OWTopicClustering(TopicsWidget):
     def __init__(self) -> None:
         super().__init__()
         box = form(self.controlArea, "Clusters")
-        box.addRow("Number:", spin(self, "n_clusters", 1, MAX_CLUSTERS, "How many clusters."))
-        tip = "The paper compares whole topics, which few documents share."
-        box.addRow("Match by:", Choice(self, "rule", _RULES, tip))
+        tip = "You get fewer clusters if too few documents have different topics."
+        box.addRow("Number of clusters:", spin(self, "n_clusters", 1, MAX_CLUSTERS, tip))
+        tip = "The paper compares documents by whole topics, which few of them share."
+        box.addRow("Compare by:", Choice(self, "rule", _RULES, tip))
         tip = "If a cluster has no topic that all its documents share, the heaviest are used."
-        box.addRow("Names:", Choice(self, "centroid", _CENTROIDS, tip))
+        box.addRow("Name by:", Choice(self, "centroid", _CENTROIDS, tip))
         box.addRow(check(self, "overlap", "Allow overlap", "A document may join several clusters."))
         self.presets = Presets(self, "As in the paper", self.RECOMMENDED | {"rule": "paper"})
         box.insertRow(0, "Settings:", self.presets)
@@ -115,7 +116,7 @@ class OWTopicClustering(TopicsWidget):
 
         self.view = TableView(lines=2)
         self.view.selected.connect(self._show_summaries)
-        self.summary = text_view("Select clusters to read their summaries.")
+        self.summary = text_view("Select clusters to read typical quotes from their documents.")
         self.summary.setMaximumHeight(130)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.summary)
@@ -145,7 +146,9 @@ class OWTopicClustering(TopicsWidget):
             [
                 Column("Name", clusters.names, colors=cluster_colors(clusters), bold=bold),
                 Column("Size", clusters.sizes),
-                Column("Row", clusters.centres + 1, tip="The row of the centre document."),
+                Column(
+                    "Centre row", clusters.centres + 1, tip="The centre document is in this row."
+                ),
                 Column("Centre document", self.result.centres, wide=True),
             ]
         )
@@ -158,8 +161,8 @@ class OWTopicClustering(TopicsWidget):
         if self.result is not None:
             settings = {
                 "Input": self.result.description,
-                "Match by": _RULES[self.rule],
-                "Names": _CENTROIDS[self.centroid],
+                "Compare by": _RULES[self.rule],
+                "Name by": _CENTROIDS[self.centroid],
                 "Overlap": "yes" if self.overlap else "no",
             }
             report_settings(self, settings)

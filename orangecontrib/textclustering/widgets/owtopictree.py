@@ -30,7 +30,7 @@ from .common.table_view import Column, TableView
 from .common.text_view import HIGHLIGHT, MAX_SHOWN, Snippets, marked_text, text_view
 from .common.tree_view import TreeView, visible_trees
 
-_SCOPES = {"": "The documents below"}
+_SCOPES = {"": "The documents selected below"}
 _MAX_TOPICS = 20_000  # in all trees together
 _SHOWN_DOCUMENTS = 3
 
@@ -155,10 +155,10 @@ class OWTopicTree(TopicsWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        box = form(self.controlArea, "Tree of")
+        box = form(self.controlArea, "Show the topics of")
         box.addRow(Choice(self, "scope", _SCOPES, callback=self._scope_changed))
         self.document_view = TableView()
-        self.document_view.setToolTip("With none selected, the tree is that of all documents.")
+        self.document_view.setToolTip("If you select none, the tree shows all the documents.")
         self.document_view.setMinimumHeight(120)
         self.document_view.selected.connect(self._documents_changed)
         box.addRow(self.document_view)
@@ -166,7 +166,7 @@ class OWTopicTree(TopicsWidget):
         self.search = search_box("Search topics…", lambda _: self.update_outputs())
         self.tree = TreeView()
         self.tree.selected.connect(self._select)
-        self.text = text_view("Select a topic to see it in the text, and to send its documents.")
+        self.text = text_view("Select a topic to see it in the texts.")
         splitter = QSplitter(Qt.Horizontal)
         splitter.addWidget(self.tree)
         splitter.addWidget(self.text)

@@ -70,7 +70,7 @@ def prepare(
     """Run both methods, from the `start` if it is of use, and else from random points."""
     variables = plane_of(data, names)
     if len(data) > MAX_POINTS:
-        raise InputError(f"At most {MAX_POINTS:,} points can be drawn. Put a Data Sampler first.")
+        raise InputError(f"At most {MAX_POINTS:,} points can be drawn. Use Data Sampler first.")
     points = dense(columns(data, variables))
     usable = np.all(np.isfinite(points), axis=1)
     points = points[usable]
@@ -99,7 +99,8 @@ def prepare(
         ]
     )
     missing = count_true(~usable)
-    notices = [f"Rows with a missing coordinate, in no cluster: {missing}."] if missing else []
+    notice = f"Rows with a missing coordinate are in no cluster. There are {missing:,}."
+    notices = [notice] if missing else []
     return Walk(data, variables, usable, okm, states(costs, progress), corners, notices)
 
 

@@ -6,12 +6,14 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from AnyQt.QtCore import QSize, QTimer
+from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtWidgets import QLabel, QVBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangewidget.utils.overlay import OverlayWidget
 from orangewidget.utils.signals import PartialSummary, summarize
 
 from ...base.errors import InputError
@@ -47,6 +49,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     `update_outputs`.
     """
 
+    #: What the widget says while it has nothing to work on.
+    EMPTY_HINT = "Connect a table with texts, for example from Import Texts or Corpus."
     #: The settings that the result does not depend on.
     VIEW_SETTINGS: tuple[str, ...] = (
         "auto_commit",
@@ -70,7 +74,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         changed_method = Msg(
             "This workflow was saved by an earlier version, whose {} were somewhat different."
         )
-        cancelled = Msg("Cancelled. Press Run Again, or change a setting.")
+        cancelled = Msg("Cancelled before it finished. Press Run Again, or change a setting.")
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -91,6 +95,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.cancel_button.setAutoDefault(False)
         self.cancel_button.setEnabled(False)
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
+        self.empty_hint = self._add_empty_hint()
         # Left to itself, Qt opens a window at no more than two thirds of the screen.
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize()))
 
@@ -140,6 +145,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.result, self._settings_of_result = None, self._current_settings()
         self.show_result()
         job = self.job()
+        self.empty_hint.setVisible(job is None)
         if job is None:
             self._clear_outputs()
         else:
@@ -192,6 +198,21 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     def sizeHint(self) -> QSize:
         """Small enough for a 1366 × 768 screen."""
         return QSize(980, 600)
+
+    def _add_empty_hint(self) -> QLabel:
+        """Put the hint over the empty views, or above the controls if there are no views."""
+        hint = QLabel(self.EMPTY_HINT, wordWrap=True, alignment=Qt.AlignCenter, margin=12)
+        if not self.want_main_area:
+            self.controlArea.layout().addWidget(hint)
+            return hint
+        hint.setAutoFillBackground(True)
+        hint.setFrameShape(QLabel.StyledPanel)
+        hint.setFixedWidth(48 * self.fontMetrics().averageCharWidth())
+        overlay = OverlayWidget(self, alignment=Qt.AlignCenter)
+        overlay.setAttribute(Qt.WA_TransparentForMouseEvents)
+        QVBoxLayout(overlay).addWidget(hint)
+        overlay.setWidget(self.mainArea)
+        return hint
 
     def _start(self, work: Callable[[TaskState], Any]) -> None:
         self._show_button("Cancel", enabled=self.result is None)

@@ -65,7 +65,7 @@ def overlap_slider(widget: ThreadedWidget) -> QVBoxLayout:
     """The control for the setting `overlap`, in per cent."""
     slider = gui.hSlider(
         None, widget, "overlap", minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
-        callback=widget.setting_changed, tooltip="How readily a document joins a second cluster.",
+        callback=widget.setting_changed, tooltip="Further right, documents join more clusters.",
     )  # fmt: skip
     slider.setTracking(False)
     ends, scale = QHBoxLayout(), QVBoxLayout(spacing=0)
@@ -180,7 +180,7 @@ class Presets(QComboBox):
     """
 
     def __init__(self, widget: ThreadedWidget, label: str, paper: Mapping[str, Any]) -> None:
-        super().__init__(toolTip="Set everything below as we recommend, or as in the paper.")
+        super().__init__(toolTip="This sets the controls to our defaults, or as in the source.")
         self._widget = widget
         # Orange replaces a widget's defaults with the values that were used last.
         ours = {name: type(widget).RECOMMENDED[name] for name in paper}

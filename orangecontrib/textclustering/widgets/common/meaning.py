@@ -72,9 +72,11 @@ class MeaningWidget(TextWidget, openclass=True):
         self._take_choice(self.meaning)
         self.offer = Offer()
         row, menu = QHBoxLayout(spacing=2), QMenu(self)
-        menu.addAction("Another model from the hub…", self._ask_for_name)
+        menu.addAction("A model from huggingface.co…", self._ask_for_name)
         menu.addAction("A model in a folder…", self._ask_for_folder)
-        other = QToolButton(text="…", toolTip="Another model", popupMode=QToolButton.InstantPopup)
+        other = QToolButton(
+            text="…", toolTip="Choose another sentence model.", popupMode=QToolButton.InstantPopup
+        )
         other.setMenu(menu)
         row.addWidget(Choice(self, "meaning", {}, tip, self._meaning_changed), 1)
         row.addWidget(other)
@@ -142,7 +144,7 @@ class MeaningWidget(TextWidget, openclass=True):
             self.choose_meaning(self.meaning)
 
     def _ask_for_name(self) -> None:
-        prompt = "Its name on huggingface.co. It needs sentence-transformers' files, with ONNX."
+        prompt = "Type the name of a sentence-transformers model that has an ONNX file."
         if name := QInputDialog.getText(self, "Sentence Model", prompt)[0].strip():
             self.choose_meaning(name)
 

@@ -10,10 +10,10 @@ from .base import ThreadedWidget
 from .controls import Choice, check, form, plain_label, spin
 
 _CUTOFFS = {
-    "coverage": "Up to a % of all weight",
-    "count": "A number of the heaviest",
-    "weight": "Above a weight (in %)",
-    "relative": "Above a % of the heaviest",
+    "coverage": "Share of the total weight",
+    "count": "Number of topics",
+    "weight": "Minimum weight",
+    "relative": "Share of the top weight",
 }
 
 
@@ -27,10 +27,10 @@ class TextWidget(ThreadedWidget, openclass=True):
     def __init__(self, source_label: str = "Text:") -> None:
         super().__init__()
         self.input_form = form(self.controlArea, "Input")
-        tip = "What is read. The line below says what Automatic has chosen."
+        tip = "Choose the column to read. The line below says what Automatic has chosen."
         self.input_form.addRow(source_label, Choice(self, "source", {"": "Automatic"}, tip))
         languages = {"": "Automatic"} | {code: each.name for code, each in LANGUAGES.items()}
-        tip = "Decides the stop words and the stems."
+        tip = "The language decides which words are skipped, and which are forms of one word."
         self.input_form.addRow("Language:", Choice(self, "language", languages, tip))
         self.source_note = plain_label()
         self.input_form.addRow(self.source_note)
@@ -60,13 +60,13 @@ class ClustersWidget(TextWidget, openclass=True):
 
     def __init__(self) -> None:
         super().__init__()
-        tip = "The column, or columns, that hold the clusters. Automatic takes the newest."
+        tip = "Choose the column or columns that hold the clusters. Automatic takes the newest."
         self.input_form.insertRow(
             0, "Clusters:", Choice(self, "clustering", {"": "Automatic"}, tip)
         )
-        tip = "Names get up to three phrases, even where the first says nearly all."
+        tip = "Each name gets up to three phrases, even where one would be enough."
         self.input_form.addRow(check(self, "fuller_names", "Fuller names", tip))
-        tip = "A table with terms is sparse, and cannot be saved as a spreadsheet."
+        tip = "The output keeps a column for each term. It then cannot be saved as a spreadsheet."
         self.input_form.addRow(check(self, "keep_terms", "Keep term columns in the output", tip))
 
     def choices(self) -> tuple[str, str, str]:
@@ -90,9 +90,15 @@ class TopicsWidget(TextWidget, openclass=True):
     def __init__(self) -> None:
         super().__init__()
         box = form(self.controlArea, "Topics of a document")
-        box.addRow("Keep:", Choice(self, "cutoff_rule", _CUTOFFS))
-        tip = "The paper keeps the heaviest noun phrases that make up 80 % of the weight."
-        box.addRow("Limit:", spin(self, "cutoff_value", 1, 100, tip))
+        tip = "A document's topics are its heaviest noun phrases. This rule decides how many."
+        box.addRow("Cut off by:", Choice(self, "cutoff_rule", _CUTOFFS, tip))
+        tip = "The paper keeps the heaviest noun phrases that make up 80 % of the total weight."
+        box.addRow("Cut off at:", spin(self, "cutoff_value", 1, 100, tip))
+        self.connect_control("cutoff_rule", self._show_unit)
+        self._show_unit(self.cutoff_rule)
+
+    def _show_unit(self, rule: str) -> None:
+        self.controls.cutoff_value.setSuffix(" topics" if rule == "count" else " %")
 
     def cutoff(self) -> CutOff:
         per = 1 if self.cutoff_rule == "count" else 100

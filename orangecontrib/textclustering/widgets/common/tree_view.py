@@ -41,7 +41,9 @@ class TreeView(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__(selectionMode=QTreeWidget.ExtendedSelection, uniformRowHeights=True)
-        self.setHeaderLabels(["Topic", "Weight", "Times"])
+        self.setHeaderLabels(["Topic", "Weight", "Count"])
+        self.headerItem().setToolTip(1, "This is the topic's weight, added up over the documents.")
+        self.headerItem().setToolTip(2, "This is how often the topic occurs in the documents.")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.Stretch)
         for column in (1, 2):
