@@ -22,6 +22,7 @@ from orangecontrib.textclustering.text.meaning import (
     embed,
     encoder,
     folders,
+    windows,
 )
 from tests.samples import TEXTS
 from tests.test_meaning import copy_model
@@ -139,6 +140,28 @@ def test_a_library_that_does_not_load_gives_a_message(tmp_path, monkeypatch, lib
     break_library(library, tmp_path, monkeypatch)
     with pytest.raises(InputError, match=r"does not load .*DLL load failed.* words alone"):
         english_vector(SENTENCE)
+
+
+@pytest.mark.parametrize(
+    ("installed", "loaded", "is_refused"),
+    [("1.21.0", (14, 39), True), ("1.20.1", (14, 26), False), ("1.32.0", (14, 40), False)],
+)
+def test_a_runtime_that_would_crash_windows_is_not_loaded(
+    monkeypatch, installed, loaded, is_refused
+):
+    monkeypatch.setattr(windows, "loaded_cpp_runtime", lambda: loaded)
+    monkeypatch.setattr(windows.metadata, "version", lambda _: installed)
+    encoder._encoder.cache_clear()
+    if is_refused:
+        with pytest.raises(InputError, match=r"onnxruntime 1\.21\.0 is too new.* words alone"):
+            english_vector(SENTENCE)
+    else:
+        assert english_vector(SENTENCE).any()
+
+
+def test_the_version_of_the_cpp_runtime_is_found_on_windows_alone():
+    loaded = windows.loaded_cpp_runtime()  # Qt has loaded one
+    assert (14, 0) < loaded < (15, 0) if sys.platform == "win32" else loaded is None
 
 
 def break_library(name, folder, monkeypatch):

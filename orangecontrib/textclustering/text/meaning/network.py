@@ -10,6 +10,7 @@ import numpy as np
 from ...base.arrays import Floats
 from .files import ModelFiles
 from .recipes import Recipe
+from .windows import require_cpp_runtime
 
 # ONNX Runtime stores a device id and queues an event as it starts, before any call can stop it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -22,6 +23,7 @@ class Network:
     """A loaded model, which several threads may use at once."""
 
     def __init__(self, files: ModelFiles, recipe: Recipe) -> None:
+        require_cpp_runtime()
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable
