@@ -265,7 +265,7 @@ def _without_truth(data: Table, methods: list[Bools], progress: Progress) -> dic
 
 def _counts(methods: list[Bools]) -> dict[str, np.ndarray]:
     """A shuffle has the counts of its method, and as with the scores, the highest is given."""
-    values = (
+    values: tuple[tuple[list[float], float], ...] = (
         ([count_true(found.any(axis=0)) for found in methods], 1),
         ([clusters_per_document(found) for found in methods], 1.0),
         ([1 - found.any(axis=1).mean() for found in methods], 0.0),
