@@ -104,3 +104,9 @@ def shifted(rows: Rows, origin: Floats) -> Rows:
     if not sp.issparse(rows):
         return rows - origin
     return rows - sp.csr_matrix(np.ones((rows.shape[0], 1))) @ sp.csr_matrix(origin)
+
+
+def medians(values: Floats, chosen: Bools) -> Floats:
+    """(columns,) give the median of the chosen values of each column, or 0 if it has none."""
+    columns = zip(values.T, chosen.T, strict=True)
+    return np.array([np.median(each[own]) if own.any() else 0.0 for each, own in columns])

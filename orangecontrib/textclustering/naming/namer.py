@@ -155,7 +155,7 @@ class _Namer:
             rows: Ints = np.flatnonzero(chosen & self.counts.counted)
             rows = rows if len(rows) else np.flatnonzero(chosen)
             lowest = rows[largest(-documents.keys[rows], count)]  # which clustering has embedded
-            return embed(model, [documents.texts[row] for row in lowest]).astype(np.float32)
+            return embed(model, documents.read(lowest)).astype(np.float32)
 
         if self._origin is None:
             everyone = vectors(np.ones(len(members), bool), 4 * _EMBEDDED)
@@ -171,7 +171,7 @@ class _Namer:
             return tuple(stem for *_, stem in find_words(text, self.tokens.language))
 
         rows = np.flatnonzero(members & self.counts.non_answers)
-        said = Counter(sorted(" ".join(documents.texts[row].split()).strip(" .!") for row in rows))
+        said = Counter(sorted(" ".join(text.split()).strip(" .!") for text in documents.read(rows)))
         banned = {stem for word in self.options.banned_words for stem in stems(word)}
         kinds: dict[tuple[str, ...], list] = {}
         for text, count in said.most_common(200):

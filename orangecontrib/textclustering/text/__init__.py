@@ -1,9 +1,9 @@
 """Sentences, words, stems and stop words: the only package that knows a language."""
 
+from .clauses import all_clause_spans, clause_spans
 from .languages import LANGUAGES, Language, get_language, language_code
 from .markup import plain_text
 from .misspellings import counts_with_misspellings
-from .passages import all_clause_spans, clause_spans
 from .sentences import split_sentences
 from .terms import TermCounts, count_terms, non_answers
 from .tokens import Tokens, tokenize

@@ -90,6 +90,15 @@ class Documents:
         progress(1)
         return self._memo.once("counts", self.language, lambda: count_terms(tokens), progress)
 
+    @property
+    def owners(self) -> Ints:
+        """(texts,) the row of the document that each text is, or is a passage of."""
+        return np.arange(len(self))
+
+    def read(self, rows: Ints, progress: Progress = silent) -> list[str]:
+        """Give the texts of some rows."""
+        return [self.texts[row] for row in rows.tolist()]
+
     def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:
         """The parts of each text, which part is the title, and any tags that came with them."""
         return [[text] for text in self.texts], None, None

@@ -1,107 +1,125 @@
-"""Clauses, of which passages are made: where they are among the tokens, and in the raw text.
-
-    tokens.clauses        (clauses + 1,) offsets into `tokens.words`; all of `tokens.offsets` too
-    tokens.ends_sentence  (clauses,)
-    tokens.split(offsets: Ints) -> Tokens
-    clause_spans(text: str, language: Language) -> list[tuple[int, int, bool]]
-    all_clause_spans(texts: Sequence[str], language: Language) -> list[list[tuple[int, int, bool]]]
-
-A clause ends at the end of a sentence, at a comma or semicolon, and before a conjunction. Every
-text has at least one. Tokens and spans both get their clauses from `find_clauses`, so that those
-of text i match `clause_spans(texts[i], tokens.language)` one to one.
-"""
+"""Passages: the parts of a document that can each have a subject of their own."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
-from .languages import Language
-from .markup import traced_text
-from .pieces import TO_CHUNKS, Kind, Pieces, cut_into_pieces, split_at_spaces
+from ..base.arrays import Ints, ranges
+from ..base.memo import Memo
+from ..base.progress import Progress, silent
+from .clauses import all_clause_spans
+from .documents import Documents
+from .pieces import BREAK
+from .tokens import Tokens
 
-#: The start and end of a clause in its text, and whether it ends a sentence.
-Span = tuple[int, int, bool]
-
-_LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
-
-
-def find_clauses(pieces: Pieces) -> tuple[Ints, Bools]:
-    """The offsets of the clauses among the pieces, and which clauses end a sentence.
-
-    Each clause has a word, unless its whole text has none.
-    """
-    kinds = pieces.kinds
-    is_word = kinds <= Kind.CONJUNCTION
-    # Each run of marks between two words is a gap. All that follows is about gaps.
-    gap_starts = 1 + np.flatnonzero(is_word[:-1] & ~is_word[1:])
-    next_words = 1 + np.flatnonzero(~is_word[:-1] & is_word[1:])
-    next_words = next_words[next_words > gap_starts.min(initial=len(kinds))]
-    gap_starts = gap_starts[: len(next_words)]
-    strongest = np.maximum.reduceat(kinds, np.stack((gap_starts, next_words), 1).ravel())[::2]
-
-    after_marks = next_words[strongest >= Kind.COMMA]
-    conjunctions = np.flatnonzero(kinds == Kind.CONJUNCTION)
-    conjunctions = conjunctions[kinds[conjunctions - 1] != Kind.CONJUNCTION]  # "but also"
-    is_first = np.zeros(len(kinds) + 1, bool)  # the first words of clauses
-    is_first[after_marks] = is_first[conjunctions] = True
-    # The clause of a text's first word starts with the text, whatever comes before that word.
-    word_runs = np.flatnonzero(np.append(is_word & ~np.roll(is_word, 1), True))
-    is_first[word_runs[np.searchsorted(word_runs, pieces.offsets)]] = False
-    first_words = np.flatnonzero(is_first)
-
-    # An opening quote or bracket belongs to the word that it touches.
-    is_opening = np.append((kinds[:-1] == Kind.OTHER) & pieces.glued[1:], False)
-    others = np.append(-1, np.flatnonzero(~is_opening))
-    starts = 1 + others[np.searchsorted(others, first_words) - 1]
-
-    opens_sentence = np.zeros(len(kinds) + 1, bool)
-    opens_sentence[next_words[strongest >= Kind.STOP]] = True
-    offsets = np.append(starts, pieces.offsets)
-    opens = np.append(opens_sentence[first_words], np.ones(len(pieces.offsets), bool))
-    order = np.argsort(offsets, kind="stable")
-    return offsets[order], opens[order][1:]
+#: A longer document gets longer passages, so that it counts from start to end.
+MAX_PASSAGES = 24
+_BATCH = 1000  # documents between two calls of the progress callback
 
 
-def clause_spans(text: str, language: Language) -> list[Span]:
-    """The clauses of a text as it was given, markup and all. An empty text has (0, 0, True)."""
-    return all_clause_spans([text], language)[0]
+class Passages(Documents):
+    """The passages of some documents, in order. Each can be read as a document itself."""
+
+    def __init__(self, documents: Documents, progress: Progress = silent) -> None:
+        self.stated, self.fixed = documents.language, True
+        self._tokens = documents.all_tokens(progress)
+        self._whole_texts = documents.texts
+        self._document_keys = documents.keys
+        self._ignored = documents.ignored(progress)
+        self._memo = Memo()
+        #: (passages + 1,) the number of each one's first clause.
+        self._clauses = _first_clauses(self._tokens)
+        #: (documents + 1,) the number of each one's first passage.
+        self.firsts = np.searchsorted(self._tokens.clauses[self._clauses], self._tokens.offsets)
+        self._counts = np.diff(self.firsts)
+
+    @classmethod
+    def of_documents(cls, documents: Documents, progress: Progress = silent) -> "Passages":
+        """Split documents, or give the passages that they were split into before."""
+        return documents.once("passages", None, lambda: cls(documents, progress), progress)
+
+    def __len__(self) -> int:
+        return int(self.firsts[-1])
+
+    @cached_property
+    def owners(self) -> Ints:
+        return np.repeat(np.arange(len(self._counts)), self._counts)
+
+    @cached_property
+    def texts(self) -> "PassageTexts":  # type: ignore[override]
+        return PassageTexts(self)
+
+    @cached_property
+    def keys(self) -> Ints:
+        """A number for each passage that depends on its document's text alone."""
+        places = np.arange(len(self)) - self.firsts[self.owners]
+        return (self._document_keys[self.owners] + places * 0x9E3779B97F4B) % 2**48
+
+    def all_tokens(self, progress: Progress = silent) -> Tokens:
+        offsets = self._tokens.clauses[self._clauses]
+        return self._memo.once("tokens", None, lambda: self._tokens.split(offsets), progress)
+
+    def ignored(self, progress: Progress = silent) -> frozenset[str]:
+        return self._ignored
+
+    def spans(self, rows: Sequence[int]) -> list[tuple[int, int]]:
+        """Give the start and end, in its own text, of each passage of some documents."""
+        texts = [self._whole_texts[row] for row in rows]
+        spans = []
+        for row, clauses in zip(rows, all_clause_spans(texts, self._tokens.language), strict=True):
+            bounds = self._clauses[self.firsts[row] : self.firsts[row + 1] + 1]
+            bounds = (bounds - bounds[0]).tolist()
+            spans += [(clauses[first][0], clauses[end - 1][1]) for first, end in pairwise(bounds)]
+        return spans
+
+    def read(self, passages: Ints, progress: Progress = silent) -> list[str]:
+        """Give the texts of many passages, in much less time than one at a time takes."""
+        rows = np.unique(self.owners[passages])
+        counts = self._counts
+        texts = {self.firsts[row]: self._whole_texts[row] for row in rows[counts[rows] == 1]}
+        divided = rows[counts[rows] > 1]
+        for start in range(0, len(divided), _BATCH):
+            progress(start / len(divided))
+            some = divided[start : start + _BATCH]
+            numbers = ranges(self.firsts[some], counts[some]).tolist()
+            for number, (first, end) in zip(numbers, self.spans(some.tolist()), strict=True):
+                texts[number] = self._whole_texts[self.owners[number]][first:end]
+        return [texts[number] for number in passages.tolist()]
 
 
-def all_clause_spans(texts: Sequence[str], language: Language) -> list[list[Span]]:
-    """The `clause_spans` of many texts, in much less time than one text at a time takes."""
-    pieces = cut_into_pieces(split_at_spaces(texts), language)
-    clauses, ends_sentence = find_clauses(pieces)
+class PassageTexts(Sequence[str]):
+    """The texts of passages, each cut from its document when it is asked for."""
 
-    # Count in characters that are no spaces, from the start of the clause's text.
-    characters = np.append(0, np.cumsum(pieces.widths))
-    written = np.flatnonzero((pieces.kinds != Kind.END) & (pieces.widths > 0))
-    bounds = np.searchsorted(written, clauses)
-    is_empty = bounds[:-1] == bounds[1:]
-    written = np.append(written, 0)  # for the empty ones to point at
-    first_clauses = np.searchsorted(clauses, pieces.offsets)
-    origins = np.repeat(characters[pieces.offsets[:-1]], np.diff(first_clauses))
-    firsts = characters[written[bounds[:-1]]] - origins
-    lasts = characters[written[bounds[1:] - 1] + 1] - 1 - origins
+    def __init__(self, passages: Passages) -> None:
+        self._passages = passages
 
-    spans = []
-    for text, (first, end) in zip(texts, pairwise(first_clauses.tolist()), strict=True):
-        if is_empty[first]:
-            spans.append([(0, 0, True)])
-        else:
-            own = slice(first, end)
-            starts, ends = _in_raw_text(text, firsts[own], lasts[own])
-            spans.append(list(zip(starts, ends, ends_sentence[own].tolist(), strict=True)))
-    return spans
+    def __len__(self) -> int:
+        return len(self._passages)
+
+    def __getitem__(self, number: int) -> str:  # type: ignore[override]
+        return self._passages.read(np.array([range(len(self))[number]]))[0]
 
 
-def _in_raw_text(text: str, firsts: Ints, lasts: Ints) -> tuple[list[int], list[int]]:
-    """The starts and ends of spans whose first and last characters were counted without spaces."""
-    traced = traced_text(text, TO_CHUNKS)
-    codes = np.frombuffer(traced.text.encode("utf-32-le"), np.uint32)
-    places = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
-    starts, ends = traced.starts[places[firsts]], traced.ends[places[lasts]]
-    starts[1:] = np.maximum(starts[1:], ends[:-1])  # one entity may stand for two characters
-    return starts.tolist(), ends.tolist()
+def _first_clauses(tokens: Tokens) -> Ints:
+    """A sentence starts a passage. So does a clause, if it and one before it say something."""
+    starts = tokens.clauses[:-1]
+    if not len(starts):
+        return np.zeros(1, int)
+    terms = np.add.reduceat(tokens.is_term.take(tokens.sequence), starts, dtype=np.int32)
+    words = np.add.reduceat(tokens.words != BREAK, starts, dtype=np.int32)
+    says_something = (terms >= 2) | ((terms == 1) & (words >= 3))  # "rude waiter", "it was cold"
+
+    opens_sentence = np.append(True, tokens.ends_sentence[:-1])
+    said_before = np.cumsum(says_something) - says_something
+    said_before -= said_before[opens_sentence][np.cumsum(opens_sentence) - 1]
+    firsts = np.flatnonzero(opens_sentence | (says_something & (said_before > 0)))
+
+    # A long document is divided into equal stretches, and one passage starts in each.
+    rows = tokens.documents_at(starts[firsts])
+    lengths = np.diff(tokens.offsets)[rows]
+    stretches = (starts[firsts] - tokens.offsets[rows]) * MAX_PASSAGES // lengths
+    is_long = np.bincount(rows)[rows] > MAX_PASSAGES
+    opens_stretch = np.diff(rows * MAX_PASSAGES + stretches, prepend=-1) > 0
+    return np.append(firsts[~is_long | opens_stretch], len(starts))

@@ -63,3 +63,12 @@ def english_singular(plural: str) -> str:
     nouns = (form for form in forms if form != plural and is_english_word(form))
     regular = plural.removesuffix("s") if forms[0] == forms[2] else plural
     return next((form for form in nouns if english_tag(form) in ("NN", "VB", "VBP")), regular)
+
+
+@cache
+def english_polarities() -> dict[str, float]:
+    """From -1 for a complaint to 1 for praise, for the words that TextBlob has rated."""
+    with _loading:
+        import textblob.en
+
+        return {word: senses[None][0] for word, senses in textblob.en.sentiment.items()}

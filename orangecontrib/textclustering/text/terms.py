@@ -1,5 +1,7 @@
 """From tokens to a table of term counts."""
 
+import hashlib
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +15,7 @@ from .tokens import Tokens
 
 #: The key of the one term that all non-answers have, and no other text.
 NO_ANSWER = "∅"
+_DIGEST_MARK = "\x00"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,19 @@ class TermCounts:
         """(documents,) those to learn from: no empty ones, no non-answers, few of many copies."""
         return counted_texts(self.matrix, self.keys) & ~self.non_answers
 
+    @cached_property
+    def contents(self) -> Ints:
+        """(documents,) a number that is the same for the same terms, in any corpus."""
+        codes = [zlib.crc32(key.encode(errors="replace")) for key in self.keys]
+        return self.matrix.sign().astype(np.int64) @ np.array(codes, np.int64)
+
+    def revealed(self, keys: Sequence[str]) -> list[str]:
+        """Give stored keys, with each digest replaced by its term if these documents have that."""
+        if not any(key.startswith(_DIGEST_MARK) for key in keys):
+            return list(keys)
+        terms = {term_digest(key): key for key in self.keys}
+        return [terms.get(key, key) for key in keys]
+
     @classmethod
     def from_rows(
         cls, rows: Sequence[Mapping[str, float]], keys: list[str], labels: list[str]
@@ -60,9 +76,9 @@ class TermCounts:
             [self.labels[column] for column in columns],
         )
 
-    def for_keys(self, keys: list[str]) -> sp.csr_matrix:
+    def for_keys(self, keys: Sequence[str]) -> sp.csr_matrix:
         """(documents, keys) the counts over another vocabulary, such as a fitted one."""
-        index = {key: column for column, key in enumerate(keys)}
+        index = {key: column for column, key in enumerate(self.revealed(keys))}
         target = np.array([index.get(key, -1) for key in self.keys], np.int32)
         known = np.flatnonzero(target >= 0)
         move = sp.csr_matrix(
@@ -70,6 +86,22 @@ class TermCounts:
             shape=(len(self.keys), len(keys)),
         )
         return (self.matrix @ move).sorted_indices()
+
+
+def term_digest(key: str) -> str:
+    """Give what stands for a term in a file that must not show it."""
+    return _DIGEST_MARK + hashlib.blake2b(key.encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def concealed(keys: Sequence[str], private: frozenset[str]) -> list[str]:
+    return [term_digest(key) if key in private else key for key in keys]
+
+
+def private_terms(counts: TermCounts) -> frozenset[str]:
+    """Find the terms that only one distinct text has, such as a patient's name."""
+    distinct = np.unique(counts.contents, return_index=True)[1]
+    is_private = counts.matrix[distinct].getnnz(axis=0) < 2
+    return frozenset(np.array(counts.keys, object)[is_private]) - {NO_ANSWER}
 
 
 def non_answers(tokens: Tokens) -> Bools:

@@ -13,11 +13,11 @@ from ..base.arrays import Bools, Ints, ranges
 from ..base.limits import check_texts
 from ..base.progress import Progress, part, silent
 from .answers import find_non_answers
+from .clauses import find_clauses
 from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
 from .detection import detect_languages
 from .languages import Language, get_language
-from .passages import find_clauses
 from .pieces import BREAK, cut_into_pieces, positions_in, split_at_spaces
 from .speakers import find_speakers
 from .words import STOP_MARK, is_term, is_unspaced, stem_words
