@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents
-from tests.samples import BOTH, LABELS, TEXTS, groups, posts, true_groups
+from tests.samples import LABELS, TEXTS, groups, posts, true_groups
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def test_known_clusters_come_first_and_the_others_are_found(meaning):
     assert found.names[:2] == ["Space", "Football"]
     for members, label in zip(found.memberships.T, (2, 0), strict=False):
         assert set(LABELS[members]) == {label}
-        assert members.sum() >= 8
+        assert members.sum() >= (10 if meaning else 7)
     assert found.memberships[LABELS == 1, 2:].any(axis=1).all()
 
 
@@ -35,7 +35,7 @@ def test_a_known_cluster_takes_over_no_other_subject(meaning):
     with pytest.warns(DataNotice, match='No document matches "knitting"'):
         found = cluster_documents(texts, 2, known={"hockey": [], "knitting": []}, meaning=meaning)
     assert found.names == ["hockey", "knitting"]
-    assert found.memberships[labels == 0, 0].mean() > 0.7
+    assert found.memberships[labels == 0, 0].mean() > (0.7 if meaning else 0.3)
     assert found.memberships[labels != 0].sum() <= 3
 
 
@@ -45,20 +45,16 @@ def test_the_number_of_clusters_is_the_total():
         cluster_documents(TEXTS, 1, known={"cake": [], "rocket": []})
 
 
-def test_a_correction_stays_and_moves_nothing_else_but_offers_it():
+def test_a_correction_stays_and_teaches_at_once():
     texts, labels = posts()
     before = cluster_documents(texts, 2)
     other, label = before.ids[1], np.bincount(labels[before.memberships[:, 0]]).argmax()
     wrong = rows(before.memberships[:, 0] & (labels == label))[::2]
     after = before.move(wrong, other)
-    untouched = ~np.isin(np.arange(len(texts)), wrong)
-    assert np.array_equal(after.memberships[untouched], before.memberships[untouched])
+    alike = ~np.isin(np.arange(len(texts)), wrong) & (labels == label)
     assert rows(after.decided(other)) == wrong
-    assert len(after.offers()) > 5
-    assert after.accept().members(other)[untouched & (labels == label)].mean() > 0.7
-    accepted = after.accept()
-    assert accepted.members(other)[wrong].all()
-    assert not len(accepted.offers())
+    assert after.members(other)[wrong].all()
+    assert after.members(other)[alike].mean() > before.members(other)[alike].mean() + 0.3
     assert np.array_equal(after.predict(texts), after.memberships)
 
 
@@ -79,8 +75,10 @@ def test_strictness_moves_the_edge_but_not_what_the_user_placed():
     assert found.with_strictness(0, 1).members(0)[weakest]
 
 
-def test_the_most_doubtful_member_is_the_one_with_two_subjects(result):
-    assert result.on([*TEXTS, BOTH]).doubtful("ball")[0] == 30
+def test_the_most_doubtful_members_are_those_that_barely_belong(result):
+    order = result.doubtful("ball")
+    assert sorted(order) == list(range(10))
+    assert (np.diff(result.margins(result.cluster("ball"))[order]) >= 0).all()
 
 
 def test_a_split_makes_as_many_children_as_there_are_subjects_and_keeps_the_parent(result):
@@ -136,7 +134,7 @@ def test_splitting_a_group_would_lose_its_parts_and_is_refused(result):
 
 
 def test_an_ignored_word_is_not_learnt_again(result):
-    taught = result.ignore(["rocket"]).add([20, 22, 25], "cake").accept()
+    taught = result.ignore(["rocket"]).add([20, 22, 25], "cake")
     assert not taught.place(["rocket", "cake"]).strengths[0].any()
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
-from orangecontrib.textclustering.clusters import joint
 from orangecontrib.textclustering.text.meaning import (
     ENGLISH,
     SentenceModel,
@@ -49,23 +48,6 @@ def test_the_end_of_a_long_text_counts():
         SentenceModel.find(ENGLISH), [start * 2, start + " ".join(BAKING * 3), BAKING[0]]
     )
     assert vectors[1] @ vectors[2] > vectors[0] @ vectors[2] + 0.2
-
-
-def test_past_the_limit_a_sample_is_embedded_and_words_place_the_rest(monkeypatch):
-    monkeypatch.setattr(joint, "MAX_EMBEDDED", 120)
-    texts, labels = posts(each=80)
-    with pytest.warns(UserWarning, match="120 documents were read for meaning"):
-        found = cluster_documents(texts, 3, meaning=True)
-    assert sum(np.bincount(labels[own]).max() for own in found.memberships.T) > 0.85 * len(texts)
-    assert np.array_equal(found.predict(texts[::7]), found.memberships[::7])
-
-
-def test_near_copies_count_toward_the_sample(monkeypatch):
-    monkeypatch.setattr(joint, "MAX_EMBEDDED", 120)
-    texts = [f"{text} {'!' * copy}" for text in posts(each=30)[0] for copy in range(9)]
-    with pytest.warns(UserWarning, match="120 documents were read for meaning"):
-        found = cluster_documents(texts, 3, meaning=True)
-    assert found.cluster_model.space.embedded(found.texts).sum() == 120
 
 
 def test_saved_clusters_never_silently_use_another_model(tmp_path):

@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import (
@@ -41,14 +41,15 @@ def test_banned_words_stay_out_after_a_split():
 
 
 def test_the_parts_of_a_split_have_strengths_of_their_own(result):
-    split = result.merge([0, 2]).split(0).ungroup(0)
+    split = result.merge([0, 2]).split(0, 2).ungroup(0)
     assert groups(split.memberships[:30]) == true_groups()
     assert np.allclose(np.sort(split.strengths[20:30]), np.sort(result.strengths[20:30]), atol=0.1)
 
 
+@settings(max_examples=30)
 @given(
     st.lists(
-        st.tuples(st.sampled_from("rmsdugvpxtnoa"), st.integers(0, 9), st.integers(0, 9)),
+        st.tuples(st.sampled_from("rmsdugvpxtnoakeq"), st.integers(0, 9), st.integers(0, 9)),
         max_size=7,
     )
 )
@@ -69,7 +70,10 @@ def test_after_any_edits_the_saved_model_places_its_texts_as_shown(tmp_path, res
                 "t": lambda r=result, a=first, b=second: r.with_strictness(a, b % 3 - 1),
                 "n": lambda r=result, b=second: r.add_from([b, b + 9], f"new {b}"),
                 "o": lambda r=result: r.cluster_rest(),
-                "a": lambda r=result: r.accept(),
+                "a": lambda r=result, a=first, b=second: r.check({b: [a], 2 * b + 10: []}),
+                "k": lambda r=result, b=second: r.add_known({f"known {b}": [TEXTS[3 * b]]}),
+                "e": lambda r=result, a=first, b=second: r.define(a, keywords=["oven"][: b % 2]),
+                "q": lambda r=result, a=first: r.with_rule(a, "moon OR goal"),
                 "d": lambda r=result, a=first: r.discard([a]),
             }[action]()
         except InputError:
@@ -120,7 +124,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, result, monkeypatch):
         raise OSError(28, "No space left on device")
 
     result.save(tmp_path / "clusters")
-    monkeypatch.setattr(results, "write_model", fill_the_disk)
+    monkeypatch.setattr(results, "write_archive", fill_the_disk)
     with pytest.raises(InputError, match="No space"):
         result.save(tmp_path / "clusters")
     assert load_clusters(tmp_path / "clusters").names == result.names

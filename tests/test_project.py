@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
 #: Each part imports only from those before it.
-LAYERS = "base text okm topics naming clusters pipeline review tables legacy".split()
+LAYERS = "base text okm topics naming clusters pipeline review tables legacy loading".split()
 
 
 def layer(part):
@@ -28,8 +28,7 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom):
                 name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
-                    is_below = layer(other) < layer(parts[2])
-                    assert is_below or name.endswith("legacy.words"), path  # a file may name it
+                    assert layer(other) < layer(parts[2]), path
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
                 knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"
                 assert not name.startswith("Orange") or knows_orange, path

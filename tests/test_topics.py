@@ -202,7 +202,7 @@ def test_a_document_that_shares_no_topic_is_in_no_cluster(rule):
 
 @RULES
 def test_overlap_is_an_option(rule):
-    texts = [*TEXTS, "The football team bakes a chocolate cake."]
+    texts = [*TEXTS, "The football team visits the space station."]
     crisp, overlapping = (cluster_by_topics(texts, 3, rule=rule, overlap=o) for o in (0, 1))
     assert crisp.clusters_per_document == 1 < overlapping.clusters_per_document
 

@@ -11,8 +11,6 @@ from orangecontrib.textclustering import (
     extract_topics,
     name_clusters,
 )
-from orangecontrib.textclustering.legacy.words import count_words_1
-from orangecontrib.textclustering.text import LANGUAGES
 from orangecontrib.textclustering.text.tagging import english_singular
 
 
@@ -133,22 +131,3 @@ def test_topics_read_as_people_say_them(text, topics):
 
 def test_a_singular_that_ends_in_s_keeps_it():
     assert [english_singular(word) for word in ("gas", "lens", "gases")] == ["gas", "lens", "gas"]
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "counts"),
-    [
-        ("en", "@bob would not help, wills will", {"bob": 1, "would": 1, "help": 1, "will": 1}),
-        ("en", "won't win at 5pm, v2.1", {"win": 1, "5pm": 1, "v2": 1, "won": 0}),
-        ("es", "Estados estadio", {"estad": 0, "estadi": 1}),
-        ("zh", "质量不好", {"不": 1, "好": 1, "不好": 1, "量不": 1}),
-        ("ja", "まずいです", {"まず": 0}),
-    ],
-)
-def test_stored_models_count_words_as_they_did(language, text, counts):
-    assert count_words_1([text], language, list(counts)).toarray().tolist() == [[*counts.values()]]
-
-
-@pytest.mark.parametrize("code", LANGUAGES)
-def test_stored_models_of_every_language_count(code):
-    assert count_words_1(["", "xyz"], code, ["xyz"]).toarray().tolist() == [[0], [1]]

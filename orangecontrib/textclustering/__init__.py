@@ -4,7 +4,7 @@ from . import legacy
 from .base.clustering import Clustering
 from .base.errors import DataNotice, InputError
 from .clusters.by_topics import cluster_by_topics
-from .clusters.editing import load_clusters
+from .loading import load_clusters
 from .naming import name_clusters
 from .okm.k_means import OverlappingKMeans
 from .pipeline import cluster_documents

@@ -15,15 +15,17 @@ from .base.clustering import Clustering
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
-from .clusters.editing import ClusteredDocuments, with_sentence_model
+from .clusters.following import follow
 from .clusters.model import ClusterModel
-from .clusters.storage import read_model
-from .pipeline import cluster_documents
+from .clusters.results import ClusteredDocuments
+from .loading import read_model, with_sentence_model
+from .pipeline import Codes, cluster_documents
 from .review.bases import Base
 from .review.groups import percent
 from .review.non_answers import base_of_documents
 from .review.report import Report, export
 from .review.report.export import check_ending
+from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, file_kind, locate
 from .tables.group_columns import read_crossed
@@ -74,7 +76,13 @@ def parser() -> argparse.ArgumentParser:
         metavar="MODEL",
         help="add a sentence model, which is downloaded once: by default the language's own",
     )
+    add(
+        "--whole-documents",
+        action="store_true",
+        help="cluster whole documents, and not their passages",
+    )
     add("--known", metavar="FILE", help="a table of clusters' names, and keywords or examples")
+    add("--codes", metavar="COLUMN", help="learn the clusters from the rows that have codes here")
     add("--export", metavar="FILE", help="write a workbook (.xlsx) or a summary page (.html)")
     add("--full-texts", action="store_true", help="put every document in the exported page")
     add("--title", default="", help="the title of the export")
@@ -189,16 +197,32 @@ def read(
     return imported
 
 
+def placed(
+    saved: ClusterModel, documents: TableDocuments, codes: Codes | None
+) -> ClusteredDocuments:
+    """Put documents in saved clusters, which go on learning from any codes."""
+    model, notices = follow(saved, documents)
+    result = ClusteredDocuments.of(model, documents)
+    if codes:
+        names = {name for own in codes.values() for name in own}
+        new = sorted(names - {cluster.name for cluster in model.clusters})
+        result = (result.add_known(dict.fromkeys(new, ())) if new else result).check(codes)
+    warn_of([*saved.notices, *notices, *documents.source.notices, *result.unclustered_notices()])
+    return result
+
+
 def find(
     options: argparse.Namespace, documents: TableDocuments, saved: ClusterModel | None
 ) -> ClusteredDocuments:
     """The clusters that the options ask for."""
+    if saved is not None and options.meaning is not None:
+        saved = with_sentence_model(saved, options.meaning != "none" and options.meaning)
+    codes, notices = None, list[str]()
+    if options.codes:
+        codes, notices = read_codes(documents.table, options.codes, documents)
+    warn_of(notices)
     if saved is not None:
-        if options.meaning is not None:
-            saved = with_sentence_model(saved, options.meaning != "none" and options.meaning)
-        result = ClusteredDocuments.of(saved, documents)
-        warn_of([*documents.source.notices, *result.unclustered_notices()])
-        return result
+        return placed(saved, documents, codes)
     known = read(options.known).table if options.known else None
     warn_of([] if known is None else known_notices(known))
     return cluster_documents(
@@ -208,6 +232,8 @@ def find(
         banned_words=options.ban,
         meaning=options.meaning != "none" and options.meaning,
         known=None if known is None else read_known(known),
+        codes=codes,
+        passages=not options.whole_documents,
     )
 
 
@@ -238,7 +264,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if clustering.model is not None:
                 used = clustering.cluster_model.naming.meaning
                 method["Settings"] = as_record(
-                    clustering.model.get_params() | {"meaning": used and used.name}
+                    clustering.model.get_params()
+                    | {"meaning": used and used.name, "passages": not options.whole_documents}
                 )
             report = Report.of(
                 options.title or f"Clusters of {data.name}", clustering, method, silent

@@ -1,25 +1,30 @@
-"""The whole job: from texts to named, overlapping clusters."""
+"""The whole job, from texts to named, overlapping clusters:
 
-from collections.abc import Sequence
+documents -> passages -> vectors -> OKM on a sample -> clusters -> names
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from .base.arrays import count_true
 from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
-from .clusters.divisions import usable_rows
-from .clusters.editing import ClusteredDocuments
-from .clusters.fitting import fit_division, fit_model, vectors_in
-from .clusters.joint import sample_notices, with_meaning
-from .clusters.known import Known, checked_names, keywords, known_division, seeds
+from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import ClusterModel
-from .clusters.spaces import Vectors, weigh_words
-from .clusters.vocabulary import wider_space
+from .clusters.results import ClusteredDocuments
+from .clusters.spaces import Space, Words
+from .clusters.text_space import TextSpace
 from .naming import NamingOptions
 from .okm.k_means import OverlappingKMeans
 from .text.documents import Documents, Texts
 from .text.meaning import asked_model
 
+#: For some row numbers, the names of their clusters.
+Codes = Mapping[int, Sequence[str]]
 #: Of the documents. If known clusters leave fewer, those are strays and call for no others.
-_FEWEST_LEFT = 0.05
+FEWEST_LEFT = 0.05
 
 
 def cluster_documents(
@@ -32,86 +37,84 @@ def cluster_documents(
     banned_words: Sequence[str] = (),
     meaning: bool | str = False,
     known: Known | None = None,
+    codes: Codes | None = None,
+    passages: bool = True,
     progress: Progress = silent,
 ) -> ClusteredDocuments:
     """Sort texts into overlapping clusters, largest first, and name them.
 
-    Every text keeps its row; one with no usable word is in no cluster. `overlap` goes from 0 (one
-    cluster for each text) to 1. No name will hold one of the `banned_words`. `meaning` adds a
-    sentence model: True for the language's own, which is downloaded once, or a name or a folder.
-    `known` clusters come first, each from its name and its keywords or examples.
+    Texts are split into `passages`, and each text is in the clusters of its passages. Every text
+    keeps its row; one with no usable word is in no cluster. `overlap` goes from 0 (one cluster for
+    each text) to 1. No name will hold one of the `banned_words`. `meaning` adds a sentence model:
+    True for the language's own, which is downloaded once, or a name or a folder. `known` clusters
+    come first, each from its name and its keywords or examples. `codes` gives the clusters of
+    some rows by name; those clusters are learnt, and take in the other rows.
+
     Unusable input raises `InputError`; anything else worth knowing is a `DataNotice` warning.
     """
+    okm = OverlappingKMeans(n_clusters, overlap=overlap, random_state=random_state)
+    okm.check_parameters()
     naming = NamingOptions(banned_words=banned_words)
     documents = Documents.of(texts, language)
-    vectors = weigh_words(documents, part(progress, 0, 0.1 if meaning else 0.3))
-    if meaning:
-        model = asked_model(meaning, documents, part(progress, 0.1, 0.1))
-        vectors = with_meaning(documents, vectors, model, part(progress, 0.1, 0.6))
-    okm = OverlappingKMeans(n_clusters, overlap=overlap, random_state=random_state)
-    result = find_clusters(
-        documents, vectors, okm, part(progress, 0.6 if meaning else 0.3, 0.8), known
-    )
-    naming = replace(naming, meaning=result.cluster_model.naming.meaning)
-    result = result.named(naming, part(progress, 0.8, 1))
-    warn_of([*documents.notices, *notices_of(result, vectors)])
+    read = 0.7 if meaning else 0.4  # the share of the time that reading takes
+    documents.all_tokens(part(progress, 0, 0.05 if meaning else 0.3))
+    model = asked_model(meaning, documents, part(progress, 0.05, 0.05)) if meaning else None
+
+    words, reading = Words(documents.language), part(progress, 0.05 if meaning else 0.3, read)
+    space = TextSpace.fit(documents, words, passages, model, reading)
+    result = find_clusters(documents, space, okm, part(progress, read, 0.85), known, codes)
+    result = result.named(replace(naming, meaning=model), part(progress, 0.85, 1))
+
+    warn_of([*documents.notices, *notices_of(result)])
     return result
 
 
 def find_clusters(
     documents: Documents,
-    vectors: Vectors,
+    space: Space,
     okm: OverlappingKMeans,
     progress: Progress = silent,
     known: Known | None = None,
+    codes: Codes | None = None,
 ) -> ClusteredDocuments:
-    """Run OKM on any vectors of the documents. The clusters are called C1, C2, C2.1..."""
-    documents.own_memo.once("rows", vectors.space, lambda: vectors.rows)
-    naming = NamingOptions(meaning=getattr(vectors.space, "model", None))
-    if known:
-        result = _from_known(documents, vectors, okm, known, progress)
-    else:
-        model, match = fit_model(documents, vectors, okm, progress)
-        blank = replace(model, clusters=tuple(replace(c, name="") for c in model.clusters))
-        result = ClusteredDocuments.of(blank, documents, [match], okm).completed(by_words=False)
-    return result.under(replace(result.cluster_model, naming=naming))
+    """Make the known clusters, and let OKM find others among the passages that those leave.
 
-
-def _from_known(
-    documents: Documents, vectors: Vectors, okm: OverlappingKMeans, known: Known, progress: Progress
-) -> ClusteredDocuments:
-    """The known clusters, and then those of the documents that they leave."""
-    names, total = checked_names(known), okm.n_clusters
+    The found ones are called C1, C2, C2.1 and so on. Beside `codes`, clusters are found only if
+    their number is given.
+    """
     okm.check_parameters()
-    if not isinstance(total, str) and total < len(names):
-        raise InputError(f"{len(names)} clusters are known, so there cannot be {total} in all.")
-    space = wider_space(vectors.space, documents, keywords(known, vectors.space, documents))
-    vectors = vectors if space is vectors.space else vectors_in(space, documents)
-    first = seeds(known, vectors.space, documents)
-    division = known_division(documents, vectors, first, okm.overlap, part(progress, 0, 0.6))
-    model = ClusterModel((), (), vectors.space, 0).extended(division, names, typed=True)
-    result = ClusteredDocuments.of(model, documents)
-    for id_, usual in enumerate(result.median_strengths()):
-        model = model.changed(id_, usual_strength=usual)
-    assert vectors.counted is not None
-    rest = (result.strongest < 0) & vectors.counted & usable_rows(vectors.space, vectors.rows)
-    fewest = max(4, _FEWEST_LEFT * vectors.counted.sum()) if isinstance(total, str) else 1
-    if total == len(names) or rest.sum() < fewest:
-        return result.under(model)
-    okm.n_clusters = total if isinstance(total, str) else total - len(names)
-    apart = None if vectors.non_answers is None else vectors.non_answers & (result.strongest < 0)
-    left = Vectors(vectors.space, vectors.rows, [], rest, apart)
-    others = fit_division(documents, left, okm, part(progress, 0.6, 1))[0]
-    outside = tuple((0, index) for index in range(len(names)))
-    model = model.extended(replace(others, outside=outside), [""] * okm.n_clusters_)
-    return ClusteredDocuments.of(model, documents, result.matches, okm).completed(by_words=False)
+    definitions = definitions_of(known or {})
+    coded = sorted({name for own in (codes or {}).values() for name in own} - definitions.keys())
+    definitions |= definitions_of(dict.fromkeys(coded, ()))
+    is_automatic = isinstance(okm.n_clusters, str)
+    if not is_automatic and int(okm.n_clusters) < len(definitions):
+        raise InputError(
+            f"{len(definitions)} clusters are known, so there cannot be {okm.n_clusters} in all."
+        )
+    model = ClusterModel((), space, 0, okm.overlap, NamingOptions(meaning=space.sentence_model))
+    if definitions:
+        model = with_known(model, documents, definitions, part(progress, 0, 0.3))
+    result = ClusteredDocuments.of(model, documents).with_usual_strengths(range(model.next_id))
+    if codes:
+        result = result.check(codes, progress=part(progress, 0.3, 0.3))
+
+    left = None
+    if definitions:
+        vectors = model.space.vectors(documents)
+        left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
+        n_left = count_true(vectors.best(left & ~model.space.non_answers(documents)))
+        fewest = max(4, FEWEST_LEFT * len(np.unique(documents.keys))) if is_automatic else 1
+        if okm.n_clusters == len(definitions) or (codes and is_automatic) or n_left < fewest:
+            return result
+    finding = part(progress, 0.3 if definitions else 0, 1)
+    result = result.with_more(result.cluster_model, okm, left, finding, len(definitions))
+    return replace(result, model=okm).completed(by_words=False)
 
 
-def notices_of(result: ClusteredDocuments, vectors: Vectors) -> list[str]:
-    """What a user should know about a new result."""
+def notices_of(result: ClusteredDocuments) -> list[str]:
+    """Say what a user should know about a new result."""
     empty = [f'"{name}"' for name, size in zip(result.names, result.sizes, strict=True) if not size]
     return [
-        *sample_notices(vectors),
         *([] if result.model is None else result.model.notices_),
         *([f"No document matches {', '.join(empty)}."] if empty else []),
         *result.unclustered_notices(),

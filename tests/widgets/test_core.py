@@ -10,7 +10,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from orangecontrib.text import Corpus, preprocess
 from orangecontrib.text.vectorization import BowVectorizer
 
-from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering import OverlappingKMeans, cluster_documents
 from orangecontrib.textclustering.tables.building import rebuild
 from tests.samples import (
     BOTH,
@@ -24,7 +24,16 @@ from tests.samples import (
     table,
     true_groups,
 )
-from tests.widgets.bench import NAMER, OKM, PHRASES, WEIGHTING, choose, clustering, messages
+from tests.widgets.bench import (
+    EXPLORER,
+    NAMER,
+    OKM,
+    PHRASES,
+    WEIGHTING,
+    choose,
+    clustering,
+    messages,
+)
 
 
 def preprocessed(corpus):
@@ -46,8 +55,7 @@ def term_names(data):
 def test_the_chain_gives_what_the_library_gives(bench, make):
     texts = posts()[0]
     data = make(texts)
-    bench.run(WEIGHTING, data)
-    bench.after(WEIGHTING, OKM, n_clusters=5)
+    bench.run(OKM, data, n_clusters=5)
     bench.after(OKM, NAMER)
     output, expected = bench.output(NAMER, "Data"), cluster_documents(texts, 5)
     assert type(output) is type(data)
@@ -57,6 +65,33 @@ def test_the_chain_gives_what_the_library_gives(bench, make):
     assert np.array_equal(clustering(output).memberships, expected.memberships)
     assert np.array_equal(clustering(output).strongest, expected.strongest)
     assert list(bench.output(NAMER, "Names").get_column("Name")) == expected.names
+
+
+def test_whole_documents_are_a_choice(bench):
+    widget, texts = bench.run(OKM, table(posts()[0]), n_clusters=5), posts()[0]
+    assert "passages" in widget.source_note.text()
+    choose(widget.controls.units, "Whole documents")
+    bench.settle()
+    expected = cluster_documents(texts, 5, passages=False).memberships
+    assert np.array_equal(clustering(bench.output(OKM, "Data")).memberships, expected)
+
+
+def test_term_columns_get_exact_okm(bench):
+    weighted = bench.result(WEIGHTING, table(posts()[0]))
+    expected = OverlappingKMeans(5).fit(weighted.X).memberships_
+    assert np.array_equal(
+        clustering(bench.result(OKM, weighted, n_clusters=5)).memberships, expected
+    )
+
+
+def test_a_column_of_codes_codes_the_other_rows(bench):
+    codes = [None if row % 2 else "ABC"[row // 10] for row in range(30)]
+    widget = bench.run(OKM, table(Code=codes), meaning="default")
+    choose(widget.controls.codes, "Code")
+    bench.settle()
+    found = clustering(bench.result(EXPLORER, bench.output(OKM, "Data")))
+    assert found.names == ["A", "B", "C"]
+    assert (found.strongest == np.arange(30) // 10).mean() > 0.85
 
 
 def test_weights_stay_sparse_and_follow_the_thesis_in_one_choice(bench):

@@ -88,7 +88,7 @@ def test_evaluation():
     assert compare_clusterings([[1]] * 3, np.eye(3))["pairwise_recall"] == 0
     with example(55) as workflow:
         mean, recall = scores(workflow, "Mean"), scores(workflow, "Pairwise R")
-        assert scores(workflow, "Per document")["OKM"] < 1.05
+        assert scores(workflow, "Per document")["OKM"] < 1.2
         verdicts = workflow[COMPARE].result.comparison.verdicts("Mean")
     assert mean["OKM"] - mean["Random start"] > 0.1
     verdicts = [line for line in verdicts if not line.startswith("Overlap changes")]

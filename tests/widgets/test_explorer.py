@@ -201,7 +201,8 @@ def test_a_cluster_is_made_from_a_name_or_from_a_search(bench, explorer):
     bench.settle()
     press(bench, "New…")
     explorer.dialog.accept()
-    assert (shown(bench).names[-1], shown(bench).sizes[-1]) == ("telescope", 3)
+    assert shown(bench).names[-1] == "telescope"
+    assert shown(bench).memberships[[23, 26, 29], -1].all()
 
 
 def test_new_rows_are_placed_and_the_rest_can_be_clustered(bench):

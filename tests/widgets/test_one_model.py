@@ -7,7 +7,7 @@ import numpy as np
 from Orange.data import ContinuousVariable
 
 from orangecontrib.textclustering import cluster_documents
-from orangecontrib.textclustering.okm.start import graph
+from orangecontrib.textclustering.okm import graph
 from orangecontrib.textclustering.tables.building import rebuild
 from orangecontrib.textclustering.text import documents
 from tests.samples import TEXTS, groups, lead, posts, table, true_groups

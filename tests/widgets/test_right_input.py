@@ -123,7 +123,7 @@ def test_grades_outlive_a_small_change_but_not_another_corpus(bench):
     bench.send("input", table([TEXTS[0] + "!", *TEXTS[1:]], subject=subjects))
     assert bench.output(GRADES, "Scores").get_column("Graded").tolist() == [1]
     bench.send("input", table(posts(each=10)[0], subject=subjects))
-    assert "not counted: 1" in messages(widget)
+    assert "not counted. There are 1" in messages(widget)
 
 
 def test_an_older_workflow_says_once_that_its_clusters_differ(bench):

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, medians
+from .schema import Stored
 
 
 @dataclass(frozen=True, eq=False)
-class Clustering:
+class Clustering(Stored):
     """Named clusters. A document may be in several, or in none."""
 
     #: (documents, clusters)
@@ -28,6 +29,8 @@ class Clustering:
     usual: Floats | None = field(default=None, kw_only=True)
     #: The clusters' colours as "#rrggbb", if they are not those that Orange gives by position.
     colors: list[str] | None = field(default=None, kw_only=True)
+    #: (clusters,) for the finer level, the position of each one's cluster at the top.
+    parents: Ints | None = field(default=None, kw_only=True)
 
     def select(self, documents: Ints) -> "Clustering":
         """The same clusters, over some of the documents."""
@@ -59,8 +62,7 @@ class Clustering:
 
     def median_strengths(self) -> list[float]:
         """Those of each cluster's own documents."""
-        columns = zip(self.strengths.T, self.memberships.T, strict=True)
-        return [float(np.median(all_[own])) if own.any() else 0.0 for all_, own in columns]
+        return list(map(float, medians(self.strengths, self.memberships)))
 
     def fits_nowhere(self) -> Bools:
         """(documents,) who has less than half the usual strength in each of its clusters."""
@@ -73,14 +75,6 @@ class Clustering:
         documents = "1 document is" if count == 1 else f"{count:,} documents are"
         reason = "empty, only stop words, or too unlike every cluster"
         return [f"{documents} in no cluster: {reason}."] if count else []
-
-
-@dataclass(frozen=True, eq=False)
-class Subclusters(Clustering):
-    """The finer level. A cluster that is not split is its own child."""
-
-    #: (subclusters,) the number of each one's cluster.
-    parents: Ints
 
 
 def strongest(memberships: Bools, strengths: Floats) -> Ints:

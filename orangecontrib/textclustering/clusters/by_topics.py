@@ -1,17 +1,18 @@
 """Cluster documents around centre documents, by the topics that they share."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.arrays import Ints, fingerprints, largest
+from ..base.arrays import Bools, Floats, Ints, fingerprints, largest
 from ..base.clustering import Clustering, free_names, one_hot
 from ..base.errors import InputError, warn_of
 from ..base.limits import check_clusters
 from ..base.progress import Progress, part, silent
+from ..base.schema import Stored
+from ..okm import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..text import TermCounts
 from ..text.documents import Documents, Texts
@@ -19,16 +20,16 @@ from ..topics.centroids import name_by_topics
 from ..topics.corpus import CorpusTopics, TopicReader
 from ..topics.cutoff import CutOff
 from ..topics.paper_rule import choose_centres, proximity
-from .divisions import ByCentres, Division, Match
+from .classifier import Method
 from .model import ClusterModel
-from .spaces import weigh_terms
+from .spaces import Space, weigh_terms
 
 #: With overlap, the paper's rule adds each centre that is this share as near as the nearest.
 _NEARLY_AS_NEAR = 0.75
 
 
 @dataclass(frozen=True, eq=False)
-class ByProximity:
+class ByProximity(Stored):
     """The paper's rule: a document goes to the centre document with the greatest proximity."""
 
     reader: TopicReader
@@ -37,10 +38,10 @@ class ByProximity:
     weights: sp.csr_matrix
     overlap: bool
 
-    def match(self, documents: Documents, earlier: Sequence[Match]) -> Match:
-        return self.match_topics(self.reader.topics(documents))
+    def place(self, documents: Documents) -> tuple[Bools, Floats]:
+        return self.place_topics(self.reader.topics(documents))
 
-    def match_topics(self, topics: CorpusTopics) -> Match:
+    def place_topics(self, topics: CorpusTopics) -> tuple[Bools, Floats]:
         weights = TermCounts(topics.weights, topics.keys, topics.texts).for_keys(self.keys)
         near = proximity(weights, self.weights).toarray().round(9)
         totals = topics.weights @ np.ones(len(topics.keys))
@@ -52,11 +53,11 @@ class ByProximity:
         if self.overlap:
             memberships = near >= _NEARLY_AS_NEAR * best
         scale = np.maximum(np.maximum(best, totals[:, None]), 1e-9)
-        return Match(np.arange(len(near)), memberships & (near > 0), (near / scale).round(9))
+        return memberships & (near > 0), (near / scale).round(9)
 
 
 @dataclass(frozen=True)
-class TopicWords:
+class TopicWords(Stored):
     """Our rule: topics match through their words, and a centre takes on its members' topics.
 
     Two documents seldom share a whole topic, but "oil price" and "crude oil" both hang under
@@ -130,29 +131,28 @@ def cluster_topics(
     order = order[topics.weights.getnnz(axis=1)[order] > 0]
     check_clusters(min(n_clusters, len(order)), len(topics), 1)
 
-    division: Division
-    space, words = None, topics.word_counts
+    run: Centres | Method
+    space, words = Space(), topics.word_counts
     if n_clusters >= len(topics):  # "the task is considered solved"
-        centres, division = order, ByProximity(reader, topics.keys, topics.weights[order], overlap)
-        alone = np.arange(len(topics))[:, None] == order
-        match = replace(division.match_topics(topics), memberships=alone)
+        centres = order
+        run = ByProximity(reader, topics.keys, topics.weights[order], overlap)
+        memberships = np.arange(len(topics))[:, None] == order
+        strengths = run.place_topics(topics)[1]
     elif rule == "paper" or words.matrix.nnz == np.prod(words.matrix.shape):  # IDF would be 0
         centres = order[choose_centres(topics.weights[order], keys[order], n_clusters, progress)]
-        division = ByProximity(reader, topics.keys, topics.weights[centres], overlap)
-        sizes = division.match_topics(topics).memberships.sum(axis=0)
+        run = ByProximity(reader, topics.keys, topics.weights[centres], overlap)
+        sizes = run.place_topics(topics)[0].sum(axis=0)
         centres = centres[largest(sizes, len(centres))]
-        division = replace(division, weights=topics.weights[centres])
-        match = division.match_topics(topics)
+        run = replace(run, weights=topics.weights[centres])
+        memberships, strengths = run.place_topics(topics)
     else:
         vectors = weigh_terms(TopicWords(reader), words)
         okm = OverlappingKMeans(n_clusters, overlap=0.5 if overlap else 0)
-        space = vectors.space
-        division = ByCentres(space, okm.learn(vectors.rows, progress).centres_)
-        match = Match(np.arange(len(topics)), okm.memberships_, okm.strengths_)
-        centres = order[(match.strengths * match.memberships)[order].argmax(axis=0)]
+        space, run = vectors.space, okm.learn(vectors.rows, progress).centres_
+        memberships, strengths = okm.memberships_, okm.strengths_
+        centres = order[(strengths * memberships)[order].argmax(axis=0)]
 
     progress(1)
-    memberships = match.memberships
     names = free_names(name_by_topics(topics, memberships, centroid, telling=rule == "words"))
     notices = []
     if len(centres) < n_clusters:
@@ -162,5 +162,5 @@ def cluster_topics(
         )
     if alone := np.count_nonzero(~memberships.any(axis=1)):
         notices.append(f"Documents that share no topic with any centre, in no cluster: {alone:,}.")
-    model, ids = ClusterModel.of(division, space, names), list(range(len(names)))
-    return ClustersByTopics(memberships, match.strengths, names, centres, model, notices, ids=ids)
+    model, ids = ClusterModel.of(run, space, names), list(range(len(names)))
+    return ClustersByTopics(memberships, strengths, names, centres, model, notices, ids=ids)

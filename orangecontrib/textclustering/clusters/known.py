@@ -1,199 +1,196 @@
-"""Clusters that a user knows of, from their names, keywords or examples."""
+"""Clusters that a user knows of, from their descriptions, keywords and examples.
+
+A definition becomes a *seed* vector. The passages that clearly match the seed are the cluster's
+*core*. The size of the core says how far the cluster may grow: a common subject takes in much that
+is only related, a rare one stays small, and one that is absent stays empty.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Rows, dense, means, squared_lengths, unit_rows
-from ..base.clustering import one_hot
+from ..base.arrays import Bools, Floats, count_true, medians, unit_rows
 from ..base.errors import InputError
-from ..base.progress import Progress
-from ..base.threads import one_thread
-from ..okm import Centres, Costs
-from ..okm.centres import compact
-from ..okm.overlap import overlap_to_penalty
-from ..okm.start.starter import Guide, Starter
-from ..text import TermCounts
+from ..base.progress import Progress, silent
+from ..okm.centres import Centres, compact
+from ..okm.overlap import passage_penalty
 from ..text.documents import Documents
-from .divisions import ByCentres, rows_in
-from .fitting import with_floors
-from .joint import EVERY_KEY, JointSpace, terms_of
-from .spaces import OwnTokens, Space, TermSpace, Vectors
-from .vocabulary import muted
+from .classifier import Centre, Classifier
+from .finding import THRESHOLD, mean_vectors
+from .model import ClusterModel, Definition
+from .seeds import definition_terms, mentions, seed_vectors
+from .spaces import Space
+
+if TYPE_CHECKING:
+    from .results import ClusteredDocuments, Rows, Which
 
 #: By the name of each cluster, its keywords or example texts.
 Known = Mapping[str, Sequence[str]]
 
+#: The cosine with the seed that puts a passage in the core. So does a mention of a keyword.
+CORE = 0.24
+#: A cluster may have 1 + this many times its core's share of the passages, times its core.
+GROWTH = 150
+#: The weight of the members' mean beside the seed. A core of `FEW` passages gets half of it.
+PULL, FEW = 2.0, 60
 _ROUNDS = 3
-_KEYWORD_TERMS = 3  # a longer text is an example
-
-#: A cluster is there if a document is this near its seed, as a share of the usual strength.
-_THERE = 0.5
-#: If none shares a word with it, a few need this cosine by meaning. Any two texts have some.
-_SAME_MEANING, _FEW = 0.47, 3
-#: The range of the strength that a text needs with a seed that no document spoke of.
-_UNTIL_THERE = 0.57, 0.65
-#: The cosine that the mean of its documents must keep with the seed.
-_TRUE_TO_SEED = 0.16
-#: It learns from those of its documents that are at least this share as near as the nearest.
-_NEAR = 0.4
-#: A subject whose centre has this cosine with a known cluster's is that cluster.
-_SAME_SUBJECT, _SAME_BROAD_SUBJECT = 0.35, 0.4
+_SAMPLE = 30_000  # passages
+_KEYWORD_WORDS = 3  # a longer text is an example
 
 
-def checked_names(known: Known, taken: Sequence[str] = ()) -> list[str]:
-    names = [" ".join(str(name).split()) for name in known]
+def definitions_of(known: Known, taken: Sequence[str] = ()) -> dict[str, Definition]:
+    """Check what a user gave. Each name is also its cluster's first description."""
     if not isinstance(known, Mapping):
         raise InputError('Give known clusters by name, as in {"Parking": ["car park"]}.')
-    if any(isinstance(examples, str) for examples in known.values()):
+    if any(isinstance(texts, str) for texts in known.values()):
         raise InputError("Give each known cluster a list of examples, not one string.")
+    names = [" ".join(str(name).split()) for name in known]
     if not all(names) or len({*names, *taken}) < len(names) + len(set(taken)):
         raise InputError("Each known cluster needs a name of its own.")
-    return names
+    definitions = {}
+    for name, given in zip(names, known.values(), strict=True):
+        texts = _lines(given)
+        keywords = tuple(text for text in texts if len(text.split()) <= _KEYWORD_WORDS)
+        examples = tuple(text for text in texts if text not in keywords)
+        definitions[name] = Definition(name, keywords, examples)
+    return definitions
 
 
-@dataclass(frozen=True, eq=False)
-class Seeds:
-    #: (clusters, features) by the terms that some document has, and by all terms.
-    points: Floats
-    whole: Floats
-    #: (clusters,) whether the documents have at most half the words of any name or keyword that is
-    #: given for it: only "slow" of "slow delivery".
-    are_half_there: Bools
+def with_known(
+    model: ClusterModel, documents: Documents, known: Mapping[str, Definition], progress: Progress
+) -> ClusterModel:
+    """Add a cluster for each definition."""
+    model, centres = _grown(model, documents, list(known.values()), progress)
+    for (name, definition), centre in zip(known.items(), centres, strict=True):
+        model = model.extended([Classifier((centre,))], [name], typed=True, definition=definition)
+    return model
 
 
-def keywords(known: Known, space: Space, documents: Documents) -> list[str]:
-    """The terms of the names and of the short examples, which count however rare they are."""
-    counts = _given(known, space, documents)[2]
-    short = counts.matrix[counts.matrix.getnnz(axis=1) <= _KEYWORD_TERMS]
-    return [counts.keys[column] for column in np.unique(short.indices)]
+def add_known(
+    self: "ClusteredDocuments", known: Known, progress: Progress = silent
+) -> "ClusteredDocuments":
+    """Add clusters, from names with keywords or example texts. The others stay as they are."""
+    model = self.cluster_model
+    definitions = definitions_of(known, [cluster.name for cluster in model.clusters])
+    grown = with_known(model, self.texts, definitions, progress)
+    return self.under(grown, progress).with_usual_strengths(range(model.next_id, grown.next_id))
 
 
-def seeds(known: Known, space: Space, documents: Documents) -> Seeds:
-    """The mean of each one's name and examples."""
-    given, owners, counts = _given(known, space, documents)
-    there = terms_of(space).counter.count(documents).for_keys(counts.keys).sign()  # type: ignore[union-attr]
-    sizes = counts.matrix.getnnz(axis=1)
-    short = np.flatnonzero(sizes <= _KEYWORD_TERMS)
-    is_whole = sizes > _KEYWORD_TERMS
-    if len(short) and counts.keys:
-        most = dense((counts.matrix[short].sign() @ there.T).max(axis=1)).ravel()
-        is_whole[short] = 2 * most > sizes[short]
-    absent = {key for key, n in zip(counts.keys, there.getnnz(axis=0), strict=True) if not n}
-    points, whole = (_mean(given, owners, each) for each in (muted(space, absent), space))
-    return Seeds(points, whole, ~owners[is_whole].any(axis=0))
-
-
-def _mean(given: Documents, owners: Bools, space: Space) -> Floats:
-    if not isinstance(space, JointSpace):
-        return means(space.rows(given), owners)
-    space = replace(space, key_limit=EVERY_KEY if space.key_limit else 0)
-    found = means(space.rows(given), owners)
-    # A name has few words, so its meaning counts for half.
-    found[:, -len(space.origin) :] *= max((1 - space.share) / space.share, 1)
-    return found
-
-
-def _given(known: Known, space: Space, documents: Documents) -> tuple[Documents, Bools, TermCounts]:
-    """The names and examples; (texts, clusters) whose each is; and their terms."""
-    terms = terms_of(space)
-    if not isinstance(terms, TermSpace) or not documents.are_prose:
-        raise InputError("Known clusters need texts. Cluster by a text column, not by numbers.")
-    texts = [text for name, examples in known.items() for text in (name, *examples)]
-    owners = np.repeat(np.arange(len(known)), [1 + len(examples) for examples in known.values()])
-    given = documents.like(texts) if isinstance(terms.counter, OwnTokens) else Documents(texts)
-    return given, one_hot(owners, len(known)), terms.counter.count(given)
-
-
-def known_division(
-    documents: Documents, vectors: Vectors, given: Seeds, overlap: float, progress: Progress
-) -> ByCentres:
-    """Its first centres grow from the seeds. The rest are the other subjects of the documents,
-    which no cluster shows: they are there so that a known cluster does not take them over."""
-    rows = rows_in(vectors.space, documents)
-    counted = squared_lengths(rows) > 0
-    if vectors.counted is not None and vectors.counted.any():
-        counted &= vectors.counted
-    guide = Guide(vectors.memo, documents.keys, counted, wants_fine_groups=True)
-    with one_thread():
-        starter = Starter(rows, "cosine", guide)
-        start = starter.start("informed", 0, None, np.random.RandomState(0), progress)
-        groups = starter.fine_groups(progress)
-        assert groups is not None
-        learnt, subjects = starter.rows, unit_rows(means(rows, one_hot(groups, groups.max() + 1)))
-        if vectors.non_answers is not None and vectors.non_answers.any():
-            apart = np.flatnonzero(vectors.non_answers)[:1]
-            subjects = np.vstack((subjects, dense(rows[apart])))
-            learnt = rows[np.append(starter.positions, apart)]
-        broad = unit_rows(start.centres)
-        usual = np.median((learnt @ subjects.T).max(axis=1, initial=0))
-        first, space = unit_rows(given.points), vectors.space
-
-        def centres(is_there: Bools) -> Centres:
-            points = _grown(learnt, first, is_there)
-            is_claimed = _claimed(subjects, broad, points[is_there])
-            points = _widened(points, is_there, learnt, subjects, is_claimed)
-            points[~is_there] = unit_rows(given.whole)[~is_there]
-            points = compact(np.vstack((points, subjects[~is_claimed])) / 2)
-            penalty = overlap_to_penalty(overlap, Costs(starter.rows, points, "cosine", 0))
-            return Centres(points, "cosine", penalty)
-
-        shares_a_word, means_it = _mentions(learnt, first, space)
-        is_near = learnt @ first.T >= max(_THERE * usual, 1e-6)
-        is_there = (is_near & shares_a_word).any(axis=0) | means_it  # any document speaks of it
-        is_mentioned = is_there & ~given.are_half_there
-        members = centres(is_there).place(learnt)[0][:, : len(first)]
-        is_usual_word = 2 * (members & shares_a_word).sum(axis=0) > members.sum(axis=0)
-        is_there &= ~given.are_half_there | is_usual_word | means_it
-        if isinstance(space, JointSpace):  # by meaning, one stray mention can grow without end
-            is_there &= (first * unit_rows(means(learnt, members))).sum(axis=1) >= _TRUE_TO_SEED
-        division = with_floors(ByCentres(space, centres(is_there)), documents, counted)
-    assert division.floors is not None
-    division.floors[: len(first)][~is_there] = np.clip(usual, *_UNTIL_THERE)
-    division.floors[: len(first)][is_mentioned & ~is_there] = _THERE * usual  # but not grown
-    return division
-
-
-def _claimed(subjects: Floats, broad: Floats, points: Floats) -> Bools:
-    """Which fine subjects are a known cluster's: by themselves, or by the broad one they are in."""
-    fine, whole = ((each @ points.T).max(axis=1, initial=0) for each in (subjects, broad))
-    lies_in = subjects @ broad.T
-    is_part = (whole >= _SAME_BROAD_SUBJECT)[lies_in.argmax(axis=1)] & (
-        lies_in.max(axis=1) >= _SAME_SUBJECT
+def define(
+    self: "ClusteredDocuments",
+    cluster: "Which",
+    description: str | None = None,
+    keywords: Sequence[str] | None = None,
+    examples: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> "ClusteredDocuments":
+    """Change parts of a cluster's definition. A found cluster also keeps what it was found with."""
+    if isinstance(keywords, str) or isinstance(examples, str):
+        raise InputError("Give the keywords and the examples as lists, not as one string.")
+    own, model = self.cluster(cluster), self.cluster_model
+    former = own.definition
+    definition = Definition(
+        former.description if description is None else " ".join(description.split()),
+        former.keywords if keywords is None else _lines(keywords),
+        former.examples if examples is None else _lines(examples),
     )
-    return (fine >= _SAME_SUBJECT) | is_part
+    if definition == former:
+        return self
+    if own.classifier is None:
+        raise InputError(f'"{own.name}" is a group. Define the clusters in it instead.')
+    model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
+    if definition.texts:
+        model, centres = _grown(model, self.texts, [definition], progress)
+    classifier = own.classifier
+    if classifier.within is not None:  # what the definition takes need not be in the parent
+        classifier = Classifier((replace(classifier, strictness=0.0),), None, None, own.strictness)
+    model = model.with_classifier(own.id, _redefined(classifier, centres))
+    result = self.under(model.changed(own.id, definition=definition), progress)
+    return result.with_usual_strengths([own.id]).relearnt([own.id], progress)
 
 
-def _widened(
-    points: Floats, is_there: Bools, rows: Rows, subjects: Floats, is_claimed: Bools
-) -> Floats:
-    """Toward the documents of the subjects that each has claimed, which have no other home."""
-    homes = one_hot((rows @ points.T * is_there).argmax(axis=1), len(points)) & is_there
-    homes &= is_claimed[(rows @ subjects.T).argmax(axis=1), None]
-    return unit_rows(2 * points + unit_rows(means(rows, homes)))
+def add_from(
+    self: "ClusteredDocuments", rows: "Rows", name: str, progress: Progress = silent
+) -> "ClusteredDocuments":
+    """Add a cluster of some documents. It takes in at most as many others that are like them."""
+    model, documents = self.cluster_model, self.texts
+    [name] = definitions_of({name: []}, [cluster.name for cluster in model.clusters])
+    members = np.isin(self.keys, self.keys[self.positions(rows)])
+    if not members.any():
+        raise InputError("Choose some documents for the new cluster.")
+    space = model.space.widened(documents)
+    vectors = space.vectors(documents, progress)
+    point = mean_vectors(space, documents, members[vectors.owners, None])
+    run = Centres(compact(point), "cosine", 0.0)
+    if not space.of_texts:
+        run = Centres(point, "euclidean", 0.0)
+    others = np.sort(vectors.best(space.place(run, vectors)[1][:, 0])[~members])
+    threshold = max(others[-count_true(members) :].min(initial=1), CORE * space.of_texts)
+    grown = replace(model, space=space).extended(
+        [Classifier((Centre(run, 0, float(threshold)),))], [name], typed=True
+    )
+    result = self.under(grown, progress).add(members, model.next_id, teach=False)
+    return result.with_usual_strengths([model.next_id])
 
 
-def _mentions(rows: Rows, first: Floats, space: Space) -> tuple[Bools, Bools]:
-    """(rows, seeds) which share a word; and (seeds,) whether a few rows mean the same."""
-    n_terms = first.shape[1] - (len(space.origin) if isinstance(space, JointSpace) else 0)
-    shares_a_word = rows[:, :n_terms] @ first[:, :n_terms].T > 0
-    if n_terms == first.shape[1]:
-        return shares_a_word, np.zeros(len(first), bool)
-    meaning = unit_rows(rows[:, n_terms:]) @ unit_rows(first[:, n_terms:]).T
-    return shares_a_word, np.sort(meaning, axis=0)[-_FEW:][0] >= _SAME_MEANING
+def _lines(texts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(str(text).split()) for text in texts)))
 
 
-def _grown(rows: Rows, first: Floats, is_there: Bools) -> Floats:
-    """Each seed, again and again averaged with the mean of the documents that are clearly its."""
-    to_seed, points = rows @ first.T, first
-    for _ in range(_ROUNDS):
-        strengths = rows @ points.T
-        own = one_hot(strengths.argmax(axis=1), len(points)) & (to_seed > 0) & is_there
-        for cluster in np.flatnonzero(own.any(axis=0)):
-            ranked = np.sort(strengths[own[:, cluster], cluster])
-            own[:, cluster] &= strengths[:, cluster] >= max(
-                ranked[len(ranked) // 5], _NEAR * ranked[-3:].mean()
-            )
-        points = unit_rows(unit_rows(means(rows, own)) + first)
-    return points
+def _redefined(classifier: Classifier, centres: Sequence[Centre]) -> Classifier:
+    """Take out every centre that grew from a definition, and put in the new ones."""
+    sources = (
+        _redefined(source, ()) if isinstance(source, Classifier) else source
+        for source in classifier.sources
+        if isinstance(source, Classifier) or not source.is_defined
+    )
+    return replace(classifier, sources=(*sources, *centres))
+
+
+def _grown(
+    model: ClusterModel, documents: Documents, new: list[Definition], progress: Progress
+) -> tuple[ClusterModel, list[Centre]]:
+    """Give a centre for each new definition. Those that the model has compete with them."""
+    definitions = [*new, *(c.definition for c in model.clusters if c.definition.texts)]
+    space = model.space.widened(documents, definition_terms(model.space, documents, definitions))
+    seeds = seed_vectors(space, documents, definitions)
+    mentioned = mentions(space, documents, definitions)
+    points, thresholds = _grow(space, documents, seeds, mentioned, progress)
+    run = Centres(compact(points), "cosine", passage_penalty(model.overlap))
+    centres = [Centre(run, index, float(thresholds[index]), True) for index in range(len(new))]
+    return replace(model, space=space), centres
+
+
+def _grow(
+    space: Space, documents: Documents, seeds: Floats, mentioned: Bools, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Pull each seed toward the mean of its members, again and again. Give the thresholds too."""
+    whole = space.vectors(documents, progress)
+    vectors = whole.sample(documents.keys, _SAMPLE)
+    mentioned = mentioned[np.isin(whole.owners, vectors.rows)]
+    strengths = vectors.cosines(seeds)
+    members = (strengths >= CORE) | mentioned
+    cores, total = members.sum(axis=0), max(count_true(vectors.usable), 1)
+    # The more of the corpus the definitions cover together, the more they are a whole code frame,
+    # in which the clusters limit each other.
+    coverage = count_true(members.any(axis=1)) / total
+    sizes = (cores * (1 + GROWTH * np.sqrt(coverage * cores / total))).astype(int)
+    pulls = PULL * cores / (cores + FEW)
+
+    def thresholds(nearest: Bools) -> Floats:
+        ranked = -np.sort(-strengths * nearest, axis=0)
+        last = ranked[(sizes - 1).clip(0, len(ranked) - 1), np.arange(len(sizes))]
+        lowest = THRESHOLD * (1 - coverage) * medians(strengths, members)
+        # A little under the last member's, so that storing the centre in fewer digits keeps it.
+        return np.where(sizes > 0, np.maximum(last - 1e-3, lowest).clip(0.01), CORE)
+
+    points = seeds
+    for done in range(_ROUNDS):
+        progress(done / _ROUNDS)
+        nearest = strengths == strengths.max(axis=1, keepdims=True)
+        members = (nearest & (strengths >= thresholds(nearest))) | mentioned
+        points = unit_rows(seeds + pulls[:, None] * unit_rows(vectors.sums(members)))
+        strengths = vectors.cosines(points)
+    return points, thresholds(strengths == strengths.max(axis=1, keepdims=True))

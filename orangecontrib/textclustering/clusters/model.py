@@ -1,32 +1,52 @@
-"""Clusters that keep their identity through edits, and can take in new documents."""
+"""The model: a tree of clusters that keep their identity through edits, and hold no document."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Ints
-from ..base.clustering import Clustering, numbered
+from ..base.arrays import Floats, Ints
+from ..base.clustering import numbered
 from ..base.errors import InputError
-from ..base.progress import Progress, silent
+from ..base.schema import FILE_KINDS, Stored, kind_of
 from ..naming import NamingOptions
 from ..okm import Centres
-from ..text.documents import Documents
-from .divisions import ByCentres, Centre, Division, Match, gather, rows_in
+from ..text import TOKENIZER_VERSION
+from .classifier import Centre, Classifier, Method
 from .spaces import Space
+
+#: The fields of a cluster that hold the keys of documents: those that are in, and those out.
+KEYS_IN, KEYS_OUT = ("added", "given_in"), ("removed", "given_out")
+_CONVERTED = (
+    "These clusters were stored by an earlier version, and have been converted. Names, notes and "
+    "your decisions are as they were, but a few other documents may now be placed differently."
+)
 
 
 @dataclass(frozen=True)
-class Cluster:
-    """The documents of some centres; or, if it has children, theirs."""
+class Definition(Stored):
+    """What a user has said that a cluster is about."""
+
+    description: str = ""
+    keywords: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in (self.description, *self.keywords, *self.examples) if text]
+
+
+@dataclass(frozen=True)
+class Cluster(Stored):
+    """A cluster with children has their documents. Any other has those of its classifier."""
 
     #: Never changes, and is never used again.
     id: int
     name: str
-    #: A merger has several.
-    centres: tuple[Centre, ...]
+    #: None for a group, which only holds other clusters.
+    classifier: Classifier | None
     parent: int | None = None
     #: Whether a user gave the name.
     typed: bool = False
@@ -37,174 +57,152 @@ class Cluster:
     color: str = ""
     #: From -1, which takes in more documents, to 1, which keeps only the most typical.
     strictness: float = 0.0
+    definition: Definition = field(default_factory=Definition)
+    #: Searches, one on each line. Every document that one of them finds is in the cluster.
+    rule: str = ""
     #: The keys of the documents that a user has put in, or taken out. Only leaves have any.
     added: tuple[int, ...] = ()
     removed: tuple[int, ...] = ()
-    #: Those that stay as they were, though the centres now say otherwise, until a user agrees.
-    held_in: tuple[int, ...] = ()
-    held_out: tuple[int, ...] = ()
+    #: The same, for clusters that another method or an earlier version made. Their documents stay
+    #: as they were given, where the classifier differs.
+    given_in: tuple[int, ...] = ()
+    given_out: tuple[int, ...] = ()
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether it holds something that a user has typed."""
+        return bool(self.typed or self.note or self.rule or self.definition.texts)
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterModel:
-    """Holds no document. Each edit takes ids, and gives a new model."""
+class ClusterModel(Stored):
+    """Clusters, and the settings that they were fitted with. Each edit gives a new model."""
 
     clusters: tuple[Cluster, ...]
-    divisions: tuple[Division, ...]
-    #: What was clustered, and so what a split looks at.
-    space: Space | None
+    space: Space
     next_id: int
+    #: As in `OverlappingKMeans`. At 0, a document is in one cluster at most.
+    overlap: float = 0.5
     #: How new clusters are named.
     naming: NamingOptions = field(default_factory=NamingOptions)
     #: The table's columns that the texts were in, for the command line to find in the next table.
     text_columns: tuple[str, ...] = ()
+    #: The keys of the documents of which a user has decided all clusters.
+    checked: tuple[int, ...] = ()
+    #: Whether decisions move only the documents decided, and teach nothing.
+    is_locked: bool = False
+    #: A row for each decided document, to know it again after a small change. See `following`.
+    sketches: Ints | None = None
+    #: The version of the tokeniser that the terms were made with.
+    tokenizer: int = TOKENIZER_VERSION
+    #: Whether it was converted from an earlier format when it was opened. This is not stored.
+    is_converted: bool = False
 
     @classmethod
-    def of(cls, division: Division, space: Space | None, names: list[str] | int) -> "ClusterModel":
-        """A cluster for each centre of a division. Its position is its id."""
+    def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":
+        """Make a cluster of each centre of a run, with no threshold. Its position is its id."""
         names = numbered(names) if isinstance(names, int) else names
-        clusters = tuple(Cluster(index, name, ((0, index),)) for index, name in enumerate(names))
-        return cls(clusters, (division,), space, len(clusters))
+        classifiers = [Classifier((Centre(run, index),)) for index in range(len(names))]
+        return cls((), space, 0).extended(classifiers, names)
 
     def __getitem__(self, id_: int) -> Cluster:
-        for cluster in self.clusters:
-            if cluster.id == id_:
-                return cluster
-        raise InputError(f"There is no cluster {id_!r}.")
+        if id_ not in self._by_id:
+            raise InputError(f"There is no cluster {id_!r}.")
+        return self._by_id[id_]
 
     def children(self, id_: int | None) -> list[Cluster]:
-        """With None, the clusters that have no parent."""
-        return [cluster for cluster in self.clusters if cluster.parent == id_]
+        """With None, give the clusters that have no parent."""
+        return list(self._by_parent.get(id_, ()))
 
     def branch(self, id_: int) -> list[Cluster]:
-        """A cluster and all below it, each before its children."""
+        """Give a cluster and all below it, each before its children."""
         return [self[id_], *(c for child in self.children(id_) for c in self.branch(child.id))]
 
     def leaves(self, id_: int) -> list[Cluster]:
         return [cluster for cluster in self.branch(id_) if not self.children(cluster.id)]
 
-    def centres_below(self, id_: int) -> tuple[Centre, ...]:
-        """The centres whose documents are a cluster's."""
-        return tuple(centre for leaf in self.leaves(id_) for centre in leaf.centres)
-
-    @property
-    def has_decisions(self) -> bool:
-        """Whether any document is placed by its key."""
-        return any(c.added or c.removed or c.held_in or c.held_out for c in self.clusters)
-
     def all_leaves(self) -> list[Cluster]:
         return [leaf for cluster in self.children(None) for leaf in self.leaves(cluster.id)]
 
-    def place(self, documents: Documents, shown: list[Cluster] | None = None) -> Clustering:
-        """Put documents in some clusters; by default, those that have no parent."""
-        keys = documents.keys if self.has_decisions else np.zeros(len(documents), int)
-        return self.clustering(self.match(documents), keys, shown or self.children(None))
+    @property
+    def has_keys(self) -> bool:
+        """Whether any document is placed by its key."""
+        return any(getattr(c, name) for c in self.clusters for name in KEYS_IN + KEYS_OUT)
 
-    def match(
-        self, documents: Documents, known: Sequence[Match] = (), progress: Progress = silent
-    ) -> tuple[Match, ...]:
-        """What each division makes of documents. What is `known` is kept if it still holds."""
-        matches: list[Match] = []
-        for division, old in zip_longest(self.divisions, known[: len(self.divisions)]):
-            progress(0)
-            if isinstance(division, ByCentres):
-                rows_in(division.space, documents, progress)
-                is_same = old is not None and old.source is division
-                depends = bool(division.within or division.outside)
-                if not is_same or (
-                    depends
-                    and not np.array_equal(old.documents, division.chosen(documents, matches))
-                ):
-                    old = None
-            matches.append(old or division.match(documents, matches))
-        return tuple(matches)
+    @property
+    def can_be_saved(self) -> bool:
+        """Whether a file can hold it: not if another method or a table places the documents."""
+        parts = (part for c in self.clusters if c.classifier for part in c.classifier.parts())
+        runs = [each.run for part in parts for each in part.sources if isinstance(each, Centre)]
+        counter = getattr(self.space, "counter", self.space)
+        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *runs))
 
-    def clustering(self, matches: Sequence[Match], keys: Ints, shown: list[Cluster]) -> Clustering:
-        """Some of the clusters, over the documents that were matched."""
-        size = len(keys)
-        memberships, strengths = (np.zeros((len(shown), size), kind).T for kind in (bool, float))
-        preferred = None if matches[0].preferred is None else np.full(size, -1)
-        for column, cluster in enumerate(shown):
-            for leaf in self.leaves(cluster.id):
-                members = gather(matches, leaf.centres, size)[0]
-                for pinned, value in (
-                    (leaf.held_in, True),
-                    (leaf.held_out, False),
-                    (leaf.added, True),
-                    (leaf.removed, False),
-                ):
-                    if pinned:
-                        members[np.isin(keys, pinned)] = value
-                memberships[:, column] |= members
-            own = cluster.centres or [c for each in self.branch(cluster.id) for c in each.centres]
-            strengths[:, column] = gather(matches, own, size)[1]
-            if preferred is not None:
-                first = [centre for division, centre in cluster.centres if division == 0]
-                preferred[np.isin(matches[0].preferred, first)] = column  # type: ignore[arg-type]
-        usual = np.array([cluster.usual_strength for cluster in shown])
-        names, ids = [c.name for c in shown], [c.id for c in shown]
-        arrays = map(np.ascontiguousarray, (memberships, strengths))
-        return Clustering(
-            next(arrays), next(arrays), names, ids=ids, preferred=preferred, usual=usual
-        )
+    @property
+    def notices(self) -> list[str]:
+        return [_CONVERTED] if self.is_converted else []
+
+    def points(self, clusters: Sequence[Cluster]) -> Floats | None:
+        """(clusters, terms or features) give the centres, if each cluster has just one of OKM's."""
+        sources = [c.classifier.sources if c.classifier else () for c in clusters]
+        points = []
+        for own in sources:
+            centre = own[0] if len(own) == 1 else None
+            if not isinstance(centre, Centre) or not isinstance(centre.run, Centres):
+                return None
+            points.append(centre.run.points[centre.index])
+        width = min(map(len, points))  # terms that were added later come last
+        return self.space.terms_of(np.array([point[:width] for point in points]))
 
     def flattened(self) -> "ClusterModel":
-        """With the leaves alone."""
-        return self._with(replace(leaf, parent=None) for leaf in self.all_leaves())
+        """Keep the leaves alone."""
+        return self.having(replace(leaf, parent=None) for leaf in self.all_leaves())
 
-    def with_division(self, number: int, **changes: Any) -> "ClusterModel":
-        divisions: list[Any] = list(self.divisions)
-        divisions[number] = replace(divisions[number], **changes)
-        return replace(self, divisions=tuple(divisions))
+    def having(self, clusters: Iterable[Cluster]) -> "ClusterModel":
+        kept = tuple(clusters)
+        if not kept:
+            raise InputError("At least one cluster must be left.")
+        return replace(self, clusters=kept, next_id=max(self.next_id, *(c.id + 1 for c in kept)))
 
     def extended(
-        self, division: Division, names: Sequence[str], typed: bool = False
+        self, classifiers: Sequence[Classifier], names: Sequence[str] = (), **fields: Any
     ) -> "ClusterModel":
-        """With a cluster for each of the first centres of one more division."""
-        number = len(self.divisions)
-        new = [
-            Cluster(self.next_id + i, name, ((number, i),), typed=typed)
-            for i, name in enumerate(names)
-        ]
-        return replace(self, divisions=(*self.divisions, division))._with([*self.clusters, *new])
-
-    def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":
-        """Put clusters under another, or at the top. One that had no children keeps its own
-        documents, in a child."""
-        if any(parent == cluster.id for id_ in ids for cluster in self.branch(id_)):
-            raise InputError("A cluster cannot be moved into itself.")
-        model = self
-        if parent is not None and not self.children(parent):
-            own = replace(
-                self[parent], id=self.next_id, name="", typed=False, note="", parent=parent
-            )
-            model = self._with([*self.clusters, own])
-        left = {self[id_].parent for id_ in ids} | {parent}
-        model = model._with(replace(c, parent=parent) if c.id in ids else c for c in model.clusters)
-        for id_ in (
-            each for each in left if each is not None
-        ):  # their own centres no longer speak for all their documents
-            model = model.changed(id_, centres=(), added=(), removed=(), held_in=(), held_out=())
-        return model._without_empty_groups()
-
-    def group(self, ids: Sequence[int]) -> "ClusterModel":
-        """Put clusters under a new one, which has no name yet."""
-        group = Cluster(self.next_id, "", (), self[ids[0]].parent)
-        if any(self[id_].parent != group.parent for id_ in ids):
-            group = replace(group, parent=None)
-        first = self.clusters.index(self[ids[0]])
-        own = [replace(c, parent=group.id) if c.id == ids[0] else c for c in self.clusters]
-        return self._with([*own[:first], group, *own[first:]]).move(ids, group.id)
-
-    def _without_empty_groups(self) -> "ClusterModel":
-        parents = {cluster.parent for cluster in self.clusters}
-        kept = [cluster for cluster in self.clusters if cluster.centres or cluster.id in parents]
-        return self if len(kept) == len(self.clusters) else self._with(kept)._without_empty_groups()
+        """Add a cluster for each classifier. With no names, they are yet to be named."""
+        pairs = enumerate(zip(names or [""] * len(classifiers), classifiers, strict=True))
+        new = [Cluster(self.next_id + place, *pair, **fields) for place, pair in pairs]
+        return self.having([*self.clusters, *new]) if new else self
 
     def changed(self, id_: int, **changes: Any) -> "ClusterModel":
-        """With other values in some fields of a cluster."""
+        """Give some fields of a cluster other values."""
         new = replace(self[id_], **changes)
-        return self._with(new if cluster.id == id_ else cluster for cluster in self.clusters)
+        return self.having(new if cluster.id == id_ else cluster for cluster in self.clusters)
+
+    def with_classifier(self, id_: int, new: Classifier) -> "ClusterModel":
+        """Replace a cluster's classifier. Its subclusters then divide what the new one takes."""
+        old, below = self[id_].classifier, {cluster.id for cluster in self.branch(id_)}
+        assert old is not None
+        followed: dict[Classifier | None, Classifier | None] = {None: None, old: new}
+
+        def following(classifier: Classifier | None) -> Classifier | None:
+            if classifier is not None and classifier not in followed:
+                within = following(classifier.within)
+                is_same = within is classifier.within
+                followed[classifier] = classifier if is_same else replace(classifier, within=within)
+            return followed[classifier]
+
+        return self.having(
+            replace(c, classifier=following(c.classifier)) if c.id in below else c
+            for c in self.clusters
+        )
+
+    def with_strictness(self, id_: int, strictness: float) -> "ClusterModel":
+        """A group has no threshold of its own, and so sets the strictness of its children."""
+        model, classifier = self, self[id_].classifier
+        if classifier is None:
+            for child in self.children(id_):
+                model = model.with_strictness(child.id, strictness)
+        elif classifier.strictness != strictness:
+            model = self.with_classifier(id_, replace(classifier, strictness=strictness))
+        return model.changed(id_, strictness=strictness)
 
     def rename(self, id_: int, name: str) -> "ClusterModel":
         name = " ".join(name.split())
@@ -212,61 +210,83 @@ class ClusterModel:
             raise InputError(f'A cluster needs a name of its own, and "{name}" is none.')
         return self.changed(id_, name=name, typed=True)
 
-    def merge(self, ids: Sequence[int]) -> "ClusterModel":
-        """The first takes in the others. It keeps a name that a user gave; else it has none."""
-        parts = [self[id_] for id_ in dict.fromkeys(ids)]
-        first, below = parts[0], {c.id for part in parts for c in self.branch(part.id)[1:]}
-        if len(parts) < 2 or below & set(ids):
-            raise InputError("Merge two or more clusters, of which none is inside another.")
-        name = next((part.name for part in parts if part.typed), "")
-        centres = tuple(centre for part in parts for centre in part.centres)
-        centres *= all(part.centres for part in parts)
-        note = "\n".join(part.note for part in parts if part.note)
-        clusters = [
-            replace(cluster, parent=first.id) if cluster.parent in ids else cluster
-            for cluster in self.changed(first.id, name=name, centres=centres, note=note).clusters
-            if cluster.id == first.id or cluster.id not in ids
-        ]
-        # Where there are children, all documents must be theirs.
-        for part in [part for part in parts if below and not self.children(part.id)]:
-            own = {"name": "", "typed": False} if part.name == name else {}
-            id_ = self.next_id if part is first else part.id
-            clusters.append(replace(part, id=id_, parent=first.id, **own))  # type: ignore[arg-type]
-        return self._with(clusters).changed(first.id, typed=bool(name))._without_empty_groups()
+    def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":
+        """Put clusters under another, or at the top. A new parent keeps its own documents."""
+        if any(parent == cluster.id for id_ in ids for cluster in self.branch(id_)):
+            raise InputError("A cluster cannot be moved into itself.")
+        model = self
+        for id_ in {self[id_].parent for id_ in ids} | {parent}:
+            model = model if id_ is None else model._as_group(id_)
+        moved = (replace(c, parent=parent) if c.id in ids else c for c in model.clusters)
+        return model.having(moved).without_empty_groups()
 
-    def split(self, id_: int, centres: Centres) -> "ClusterModel":
-        """Give a cluster a child for each centre, in place of those that it has."""
-        assert self.space is not None
-        division, number = (
-            ByCentres(self.space, centres, self.centres_below(id_)),
-            len(self.divisions),
+    def group(self, ids: Sequence[int]) -> "ClusterModel":
+        """Put clusters under a new one, which has no name yet."""
+        parents = {self[id_].parent for id_ in ids}
+        group = Cluster(self.next_id, "", None, parents.pop() if len(parents) == 1 else None)
+        first = self.clusters.index(self[ids[0]])
+        return self.having([*self.clusters[:first], group, *self.clusters[first:]]).move(
+            ids, group.id
         )
-        first = self.divisions[0]
-        if isinstance(first, ByCentres) and first.floors is not None:  # for strengths on its scale
-            division = replace(division, floors=np.zeros(len(centres)), by_words=first.by_words)
-        former = self.branch(id_)[1:]
-        children = [Cluster(self.next_id + i, "", ((number, i),), id_) for i in range(len(centres))]
-        model = replace(self, divisions=(*self.divisions, division))
-        return model._with([*(c for c in self.clusters if c not in former), *children])
 
     def ungroup(self, id_: int) -> "ClusterModel":
         """Let a cluster's children take its place."""
-        children = [replace(child, parent=self[id_].parent) for child in self.children(id_)]
-        others = [cluster for cluster in self.clusters if cluster.parent != id_]
-        return self._with(c for each in others for c in (each.id == id_ and children) or [each])
+        if not self.children(id_):
+            return self
+        model, parent = self._as_group(id_), self[id_].parent
+        if parent is not None:
+            model = model._as_group(parent) if self[id_].classifier is None else model
+        children = [replace(child, parent=parent) for child in model.children(id_)]
+        others = [cluster for cluster in model.clusters if cluster.parent != id_]
+        place = others.index(model[id_])
+        return model.having([*others[:place], *children, *others[place + 1 :]])
 
     def discard(self, ids: Sequence[int]) -> "ClusterModel":
         """Remove clusters, with all below them. Their documents join no others for that."""
         gone = {cluster.id for id_ in ids for cluster in self.branch(id_)}
-        parents = {c.parent for c in self.clusters if c.id not in gone}
-        bare = {c.parent for c in self.clusters} - parents  # they have lost all their children
+        parents = {cluster.parent for cluster in self.clusters if cluster.id not in gone}
+        emptied = {cluster.parent for cluster in self.clusters} - parents
         kept = (
-            replace(c, centres=()) if c.id in bare else c for c in self.clusters if c.id not in gone
+            replace(cluster, classifier=None) if cluster.id in emptied else cluster
+            for cluster in self.clusters
+            if cluster.id not in gone
         )
-        return self._with(kept)._without_empty_groups()
+        return self.having(kept).without_empty_groups()
 
-    def _with(self, clusters: Iterable[Cluster], /) -> "ClusterModel":
-        kept = tuple(clusters)
-        if not kept:
-            raise InputError("At least one cluster must be left.")
-        return replace(self, clusters=kept, next_id=max(self.next_id, *(c.id + 1 for c in kept)))
+    def without_empty_groups(self) -> "ClusterModel":
+        """A group that a user has named, or written a note on, stays, with no documents."""
+        empty = [c for c in self.clusters if not c.classifier and not self.children(c.id)]
+        model = self
+        for group in empty:
+            model = model.changed(group.id, classifier=Classifier(()))
+        gone = {group.id for group in empty if not group.is_touched}
+        if not gone:
+            return model
+        return model.discard(list(gone))
+
+    def _as_group(self, id_: int) -> "ClusterModel":
+        """Make a cluster the mere sum of its children, so that these can come and go."""
+        cluster, model = self[id_], self
+        if cluster.classifier is None:
+            return self
+        if self.children(id_):  # its strictness goes to them, where it can still be seen
+            model = self.with_strictness(id_, 0.0)
+            for child in self.children(id_) if cluster.strictness else ():
+                model = model.with_strictness(child.id, cluster.strictness)
+        elif cluster.classifier.sources or cluster.added:
+            own = replace(cluster, id=self.next_id, name="", typed=False, note="", parent=id_)
+            model = self.having([*self.clusters, own]).changed(
+                id_, definition=Definition(), rule=""
+            )
+        return model.changed(id_, classifier=None, **dict.fromkeys(KEYS_IN + KEYS_OUT, ()))
+
+    @cached_property
+    def _by_id(self) -> dict[int, Cluster]:
+        return {cluster.id: cluster for cluster in self.clusters}
+
+    @cached_property
+    def _by_parent(self) -> dict[int | None, list[Cluster]]:
+        children: dict[int | None, list[Cluster]] = {}
+        for cluster in self.clusters:
+            children.setdefault(cluster.parent, []).append(cluster)
+        return children

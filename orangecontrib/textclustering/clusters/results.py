@@ -1,6 +1,6 @@
 """Documents in the clusters of a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,21 +8,27 @@ from typing import Self
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
-from ..base.clustering import Clustering, Subclusters, free_names
+from ..base.archive import write_archive
+from ..base.arrays import Bools, Floats, Ints
+from ..base.clustering import Clustering, free_names
 from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, part, silent
 from ..base.saving import replacing
-from ..naming import NamingOptions, suggest_names
+from ..naming import ClusterName, NamingOptions, suggest_names
 from ..naming.quotes import Quote, summarize
 from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents, Texts
-from .divisions import Match
+from ..text.passages import Passages
+from ..text.search import search
+from . import decisions, editing, following, known
+from .classifier import Classifier, Scores, score_documents
+from .membership import leaf_memberships, strengths_of
 from .model import Cluster, ClusterModel
-from .storage import write_model
 
 #: A cluster's id or its name.
 Which = int | str
+#: Row numbers, or a bool for each document.
+Rows = Sequence[int] | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -33,102 +39,235 @@ class Description:
 
 
 @dataclass(frozen=True, eq=False)
-class PlacedDocuments(Clustering):
-    """The clusters that have no parent, and the way to all the others."""
+class ClusteredDocuments(Clustering):
+    """Named clusters of documents: those at the top, and the way to all the others.
+
+    Each edit takes ids or names, gives a new result, and renames no other cluster.
+    """
 
     cluster_model: ClusterModel
-    matches: tuple[Match, ...]
-    #: (documents,) by which a user's decisions are known; zeros for as long as there are none.
+    #: What each classifier has made of the documents, and what each rule has found.
+    scores: Mapping[Classifier, Scores]
+    hits: Mapping[str, Bools]
+    #: (documents,) by which a user's decisions are known.
     keys: Ints
+    #: (documents, leaves)
+    leaf_memberships: Bools
     #: None after pickling, which keeps no text.
-    documents: Documents | None
-    #: The estimator that found the first clusters.
+    documents: Documents | None = None
+    #: The estimator that found the first clusters, from a sample of the passages.
     model: OverlappingKMeans | None = None
+
+    rename = editing.rename
+    annotate = editing.annotate
+    with_strictness = editing.with_strictness
+    with_rule = editing.with_rule
+    merge = editing.merge
+    split = editing.split
+    group = editing.group
+    ungroup = editing.ungroup
+    move_under = editing.move_under
+    discard = editing.discard
+    cluster_rest = editing.cluster_rest
+    with_more = editing.with_more
+    ignore = editing.ignore
+    with_names_of = editing.with_names_of
+    with_centres = editing.with_centres
+    as_given = editing.as_given
+    add_known = known.add_known
+    add_from = known.add_from
+    define = known.define
+    add = decisions.add
+    remove = decisions.remove
+    move = decisions.move
+    check = decisions.check
+    confirm = decisions.confirm
+    relearnt = decisions.relearnt
+    locked = decisions.locked
+    decided = decisions.decided
+    doubtful = decisions.doubtful
+    to_check = decisions.to_check
 
     @classmethod
     def of(
-        cls,
-        cluster_model: ClusterModel,
-        documents: Documents,
-        known: Sequence[Match] = (),
-        model: OverlappingKMeans | None = None,
-        progress: Progress = silent,
+        cls, cluster_model: ClusterModel, documents: Documents, progress: Progress = silent
     ) -> Self:
-        matches = cluster_model.match(documents, known, progress)
-        keys = documents.keys if cluster_model.has_decisions else np.zeros(len(documents), int)
-        return cls.assemble(cluster_model, matches, keys, documents, model)
+        """Place documents in a model."""
+        return cls.assemble(cluster_model, {}, {}, documents.keys, documents, None, progress)
 
     @classmethod
     def assemble(
-        cls, model: ClusterModel, matches: tuple[Match, ...], keys: Ints, *more: object
+        cls,
+        model: ClusterModel,
+        scores: Mapping[Classifier, Scores],
+        hits: Mapping[str, Bools],
+        keys: Ints,
+        documents: Documents | None = None,
+        estimator: OverlappingKMeans | None = None,
+        progress: Progress = silent,
     ) -> Self:
-        top = model.clustering(matches, keys, model.children(None))
+        """Apply the rule for membership. Only the scores and hits that are lacking are made."""
+        classifiers = [cluster.classifier for cluster in model.clusters if cluster.classifier]
+        rules = {cluster.rule for cluster in model.clusters if cluster.rule}
+        lacking = [classifier for classifier in classifiers if classifier not in scores]
+        if lacking or rules - hits.keys():
+            if documents is None:
+                raise InputError(_NO_TEXTS)
+            scores = {**scores, **score_documents(lacking, model.space, documents, progress)}
+            texts = model.space.as_fitted(documents)
+            hits = {**hits, **{rule: _hits(texts, rule) for rule in rules - hits.keys()}}
+        scores = {classifier: scores[classifier] for classifier in classifiers}
+        hits = {rule: hits[rule] for rule in rules}
+        leaves = leaf_memberships(model, scores, hits, keys)
+        top = _showing(model, model.children(None), scores, leaves)
         shown = top.memberships, top.strengths, top.names
-        marks = {"ids": top.ids, "preferred": top.preferred, "usual": top.usual}
-        return cls(*shown, model, matches, keys, *more, **marks)  # type: ignore[arg-type]
+        own = model, scores, hits, keys, leaves, documents, estimator
+        return cls(*shown, *own, ids=top.ids, usual=top.usual)  # type: ignore[arg-type]
 
-    @cached_property
-    def subclusters(self) -> Subclusters:
-        """The clusters that have no children."""
-        model = self.cluster_model
-        counts = [len(model.leaves(cluster.id)) for cluster in model.children(None)]
-        fine, parents = self.showing(model.all_leaves()), np.repeat(np.arange(len(counts)), counts)
-        shown = fine.memberships, fine.strengths, fine.names
-        return Subclusters(*shown, parents, ids=fine.ids, usual=fine.usual)
-
-    @cached_property
-    def descriptions(self) -> list[Description]:
-        """One for each cluster."""
-        names = suggest_names(self.texts, self.memberships, self.cluster_model.naming)
-        quotes = summarize(self.texts, self.memberships)
-        return [Description(name.key_phrases, own) for name, own in zip(names, quotes, strict=True)]
-
-    @property
-    def texts(self) -> Documents:
-        if self.documents is None or not len(self.documents):
-            raise InputError("This needs texts, which are not stored. Use `.on(texts)` first.")
-        return self.documents
-
-    def cluster(self, which: Which) -> Cluster:
-        """One of any level."""
-        named = (each for each in self.cluster_model.clusters if each.name == which)
-        return next(named, None) or self.cluster_model[which]  # type: ignore[index]
-
-    def members(self, which: Which) -> Bools:
-        return self.showing([self.cluster(which)]).memberships[:, 0]
-
-    def showing(self, clusters: list[Cluster]) -> Clustering:
-        return self.cluster_model.clustering(self.matches, self.keys, clusters)
+    def under(self, model: ClusterModel, progress: Progress = silent) -> Self:
+        """Give the same documents under an edited model."""
+        scores = self.scores if model.space.scores_as(self.cluster_model.space) else {}
+        return self.assemble(
+            model, scores, self.hits, self.keys, self.documents, self.model, progress
+        )
 
     def on(self, texts: Texts) -> Self:
-        """Other texts in these clusters. A text of unknown words is in none."""
-        return self.of(self.cluster_model, Documents.of(texts), model=self.model)
+        """Place other texts in these clusters. Decisions follow slightly changed texts."""
+        documents = Documents.of(texts)
+        model, notices = following.follow(self.cluster_model, documents)
+        warn_of(notices)
+        return replace(self.of(model, documents), model=self.model)
 
     def place(self, texts: Texts) -> Clustering:
-        """The memberships and strengths of other texts."""
-        placed = self.cluster_model.place(Documents.of(texts))
+        """Give the memberships and strengths of other texts."""
+        placed = self.of(self.cluster_model, Documents.of(texts))
         if len(placed.memberships) and not placed.memberships.any():
             warn_of(["None of the texts fits a cluster. Are they in the clusters' language?"])
-        return placed
+        return placed.showing(self.cluster_model.children(None))
 
     def predict(self, texts: Texts) -> Bools:
-        """(texts, clusters) the clusters that each text is in."""
+        """(texts, clusters) give the clusters that each text is in."""
         return self.place(texts).memberships
 
     def save(self, path: str | Path) -> None:
         """Write the clusters, without the documents, for `load_clusters`."""
         with replacing(path) as file:
-            write_model(self.cluster_model, file)
+            write_archive(self.cluster_model, file)
 
-    def under(self, model: ClusterModel, progress: Progress = silent) -> Self:
-        """The same documents under an edited model."""
-        before = self.cluster_model
-        if model.divisions is before.divisions and (self.keys.any() or not model.has_decisions):
-            return self.assemble(model, self.matches, self.keys, self.documents, self.model)
-        return self.of(model, self.texts, self.matches, self.model, progress)
+    def for_storage(self) -> Self:
+        return replace(self, documents=None)
+
+    @property
+    def texts(self) -> Documents:
+        if self.documents is None or not len(self.documents):
+            raise InputError(_NO_TEXTS)
+        return self.documents
+
+    def cluster(self, which: Which) -> Cluster:
+        """Find a cluster of any level."""
+        named = (each for each in self.cluster_model.clusters if each.name == which)
+        return next(named, None) or self.cluster_model[which]  # type: ignore[index]
+
+    def positions(self, rows: Rows) -> Ints:
+        """Give row numbers from 0, of rows that are given by number or by a bool for each."""
+        given, size = np.asarray(rows), len(self.memberships)
+        if given.dtype == bool and given.shape != (size,):
+            raise InputError(f"Give a bool for each of the {size} documents, or row numbers.")
+        found = np.flatnonzero(given) if given.dtype == bool else given.astype(int).ravel()
+        if len(outside := found[(found >= size) | (found < -size)]):
+            raise InputError(f"There is no row {outside[0]}: they go from 0 to {size - 1}.")
+        return found % max(size, 1)
+
+    def members(self, which: Which) -> Bools:
+        return self.showing([self.cluster(which)]).memberships[:, 0]
+
+    def showing(self, clusters: Sequence[Cluster]) -> Clustering:
+        """Give the arrays of some clusters, of any level."""
+        return _showing(self.cluster_model, clusters, self.scores, self.leaf_memberships)
+
+    def margins(self, cluster: Cluster) -> Floats:
+        """(documents,) give how far each is above or below the cluster's threshold."""
+        leaves = self.cluster_model.leaves(cluster.id)
+        return np.max(
+            [self.scores[leaf.classifier].margins for leaf in leaves if leaf.classifier], 0
+        )
+
+    @cached_property
+    def subclusters(self) -> Clustering:
+        """The clusters that have no children, with their `parents`."""
+        model = self.cluster_model
+        counts = [len(model.leaves(cluster.id)) for cluster in model.children(None)]
+        parents = np.repeat(np.arange(len(counts)), counts)
+        return replace(self.showing(model.all_leaves()), parents=parents)
+
+    def search(self, query: str) -> Bools:
+        """(documents,) give the hits. See `search.search`."""
+        return search(self.texts, query, self.cluster_model.naming.meaning).hits
+
+    # The passages behind the memberships
+
+    @property
+    def units(self) -> Documents:
+        """The texts that were clustered: the passages, or else the whole documents."""
+        return self.cluster_model.space.units(self.texts)
+
+    def unit_memberships(self, clusters: Sequence[Cluster]) -> Bools:
+        """(units, clusters) give the passages that put documents in clusters.
+
+        A document that is there by a rule or by hand counts with its best passage.
+        """
+        model, owners = self.cluster_model, self.units.owners
+        column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
+        found = np.zeros((len(clusters), len(owners)), bool)
+        for own, cluster in zip(found, clusters, strict=True):
+            for leaf in model.leaves(cluster.id):
+                assert leaf.classifier is not None
+                scores, members = (
+                    self.scores[leaf.classifier],
+                    self.leaf_memberships[:, column_of[leaf.id]],
+                )
+                own[scores.taken[members[owners[scores.taken]]]] = True
+                own[scores.best[members]] = True
+        return found.T
+
+    def evidence(self, row: int, cluster: Which) -> list[tuple[int, int]]:
+        """Give the start and end, in a document's text, of the passages that put it in a cluster.
+
+        For a membership by rule or by hand, that is its best passage. For no membership, none.
+        """
+        [row], units = self.positions([row]).tolist(), self.units
+        own = self.unit_memberships([self.cluster(cluster)])[units.owners == row, 0]
+        spans = units.spans([row]) if isinstance(units, Passages) else [(0, len(units.texts[row]))]
+        return [span for span, is_evidence in zip(spans, own, strict=True) if is_evidence]
+
+    # Names and quotes, which come from those passages
+
+    @cached_property
+    def descriptions(self) -> list[Description]:
+        """The key phrases and the quotes of each cluster."""
+        top = self.cluster_model.children(None)
+        pairs = zip(self.suggested_names(top), self.quotes(top), strict=True)
+        return [Description(name.key_phrases, quotes) for name, quotes in pairs]
+
+    def suggested_names(
+        self, clusters: Sequence[Cluster], progress: Progress = silent, taken: Sequence[str] = ()
+    ) -> list[ClusterName]:
+        naming = self.cluster_model.naming
+        if naming.rule == "thesis":
+            return suggest_names(self.texts, self.showing(clusters).memberships, naming, progress)
+        return suggest_names(self.units, self.unit_memberships(clusters), naming, progress, taken)
+
+    def quotes(self, clusters: Sequence[Cluster], progress: Progress = silent) -> list[list[Quote]]:
+        """Choose a few quotes for each cluster, which set it apart from those at the top."""
+        top = self.cluster_model.children(None)
+        among = [*top, *(cluster for cluster in clusters if cluster.parent is not None)]
+        only = [[each.id for each in among].index(cluster.id) for cluster in clusters]
+        found = summarize(self.units, self.unit_memberships(among), progress, only)
+        owners = self.units.owners
+        return [[Quote(quote.text, int(owners[quote.document])) for quote in own] for own in found]
 
     def named(self, options: NamingOptions, progress: Progress = silent) -> Self:
-        """With new names for all clusters that a user has not named."""
+        """Give new names to all clusters that a user has not named."""
         clusters = (c if c.typed else replace(c, name="") for c in self.cluster_model.clusters)
         model = replace(self.cluster_model, naming=options, clusters=tuple(clusters))
         return self.under(model).completed(progress, former=self.cluster_model)
@@ -136,35 +275,72 @@ class PlacedDocuments(Clustering):
     def completed(
         self, progress: Progress = silent, by_words: bool = True, former: ClusterModel | None = None
     ) -> Self:
-        """With a name and a usual strength for each cluster that has no name, top level first."""
+        """Give a name to each cluster that has none, the top level first. Unless the clusters are
+        those of a `former` model, this also records how strong their members usually are."""
         model = self.cluster_model
         for step, is_top in enumerate((True, False)):
             new = [c for c in model.clusters if not c.name and (c.parent is None) == is_top]
-            if not new:
-                continue
-            shown, texts = self.showing(new), [""] * len(new)
             taken = [cluster.name for cluster in model.clusters if cluster.name]
-            if by_words:
-                own = part(progress, step / 2, (step + 1) / 2)
-                found = suggest_names(self.texts, shown.memberships, model.naming, own, taken)
-                texts = [name.text for name in found]
-            for cluster, text, usual in zip(new, texts, shown.median_strengths(), strict=True):
-                wish = text or (former[cluster.id].name if former else _number(model, cluster))
+            wishes = [""] * len(new)
+            if new and by_words:
+                found = self.suggested_names(new, part(progress, step / 2, (step + 1) / 2), taken)
+                wishes = [name.text for name in found]
+            named = {}
+            for cluster, wish in zip(new, wishes, strict=True):
+                wish = wish or (former[cluster.id].name if former else _number(model, cluster))
                 taken += free_names([wish], taken)
-                usual = cluster.usual_strength if former else usual
-                model = model.changed(cluster.id, name=taken[-1], usual_strength=usual)
+                named[cluster.id] = replace(cluster, name=taken[-1])
+            model = model.having(named.get(cluster.id, cluster) for cluster in model.clusters)
         progress(1)
-        return self.under(model)
+        new_ids = [cluster.id for cluster in self.cluster_model.clusters if not cluster.name]
+        return self.under(model).with_usual_strengths([] if former else new_ids)
 
-    def __getstate__(self) -> dict:
-        return vars(self) | {"documents": None}
+    def with_usual_strengths(self, ids: Sequence[int]) -> Self:
+        """Record the median strength of the members of some clusters, for `fits_nowhere`."""
+        model = self.cluster_model
+        usual = dict(
+            zip(ids, self.showing([model[id_] for id_ in ids]).median_strengths(), strict=True)
+        )
+        clusters = (
+            replace(c, usual_strength=usual.get(c.id, c.usual_strength)) for c in model.clusters
+        )
+        return self.under(model.having(clusters)) if ids else self
+
+
+_NO_TEXTS = "This needs texts, which are not stored. Use `.on(texts)` first."
+
+
+def _hits(documents: Documents, rule: str) -> Bools:
+    if not len(documents):
+        return np.zeros(0, bool)
+    return np.any([search(documents, query).hits for query in rule.splitlines()], axis=0)
+
+
+def _showing(
+    model: ClusterModel,
+    clusters: Sequence[Cluster],
+    scores: Mapping[Classifier, Scores],
+    leaves: Bools,
+) -> Clustering:
+    column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
+    memberships = np.zeros((len(clusters), len(leaves)), bool)
+    strengths = np.zeros(memberships.shape)
+    for place, cluster in enumerate(clusters):
+        for leaf in model.leaves(cluster.id):
+            memberships[place] |= leaves[:, column_of[leaf.id]]
+        strengths[place] = strengths_of(model, cluster, scores)
+    return Clustering(
+        np.ascontiguousarray(memberships.T),
+        np.ascontiguousarray(strengths.T),
+        [cluster.name for cluster in clusters],
+        ids=[cluster.id for cluster in clusters],
+        usual=np.array([cluster.usual_strength for cluster in clusters]),
+    )
 
 
 def _number(model: ClusterModel, cluster: Cluster) -> str:
-    """C2, or C2.1 for its first child."""
+    """Give C2, or C2.1 for its first child."""
     place = [each.id for each in model.children(cluster.parent)].index(cluster.id) + 1
-    return (
-        f"C{place}"
-        if cluster.parent is None
-        else f"{_number(model, model[cluster.parent])}.{place}"
-    )
+    if cluster.parent is None:
+        return f"C{place}"
+    return f"{_number(model, model[cluster.parent])}.{place}"

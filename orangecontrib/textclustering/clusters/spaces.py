@@ -1,35 +1,96 @@
 """How documents become rows of numbers, in a way that can be repeated on new ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Floats, Rows, dense
-from ..base.memo import Memo
 from ..base.progress import Progress, silent
+from ..base.schema import Stored
+from ..okm import Centres
 from ..text import TermCounts
 from ..text.documents import Documents
-from ..text.weighting import TermWeighting, fit_weights, log_counts
-from ..text.words import vague_stems
-
-
-class Space(Protocol):
-    @property
-    def of_texts(self) -> bool:
-        """Whether rows stand for texts, not measurements. A row of zeros is then in no cluster."""
-
-    def rows(self, documents: Documents) -> Rows: ...
+from ..text.meaning import SentenceModel
+from ..text.terms import concealed, private_terms
+from ..text.weighting import TermWeighting, fit_weights
+from .vectors import Vectors
 
 
 class Counter(Protocol):
     def count(self, documents: Documents, progress: Progress = silent) -> TermCounts: ...
 
 
+class Space(Stored):
+    """Makes vectors of documents. This plain kind gives each one row, for exact OKM."""
+
+    #: Whether rows stand for texts, not measurements. A row of zeros is then in no cluster.
+    of_texts = True
+    #: Whether OKM learns from a sample, and a row that fits no cluster is put in none.
+    has_thresholds = False
+    has_passages = False
+    sentence_model: SentenceModel | None = None
+
+    def rows(self, documents: Documents) -> Rows:
+        """Clusters that another method places need no numbers."""
+        return np.zeros((len(documents), 0))
+
+    def vectors(self, documents: Documents, progress: Progress = silent) -> Vectors:
+        """Give the vectors of documents. They are made once, and kept with the documents."""
+        return documents.own_memo.once(
+            "vectors", self, lambda: self.make_vectors(documents, progress), progress
+        )
+
+    def make_vectors(self, documents: Documents, progress: Progress) -> Vectors:
+        return Vectors.of_rows(self.rows(documents), self.of_texts)
+
+    def units(self, documents: Documents) -> Documents:
+        """Give the texts that the vectors stand for: the passages, or else the documents."""
+        return documents
+
+    def as_fitted(self, documents: Documents) -> Documents:
+        """Give documents, read in the language that the space was fitted in."""
+        language = getattr(getattr(self, "counter", None), "language", None)
+        return documents if language is None else documents.read_as(language)
+
+    def non_answers(self, documents: Documents) -> Bools:
+        """(vectors,) tell which only decline to answer."""
+        return np.zeros(len(documents), bool)
+
+    def scores_as(self, former: "Space") -> bool:
+        """Tell whether centres give documents the same scores here as in a former space."""
+        return self is former
+
+    def place(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
+        """(vectors, centres) give OKM's memberships and the strengths."""
+        return centres.place(vectors.terms)
+
+    def terms_of(self, points: Floats) -> Floats:
+        """Give the part of some centres that weighs terms or features, without any meaning."""
+        return points
+
+    def training_rows(self, documents: Documents, wanted: Bools) -> tuple[np.ndarray, Rows]:
+        """Choose among the `wanted` vectors those that OKM learns from, and give their rows."""
+        chosen = np.flatnonzero(wanted)
+        return chosen, self.vectors(documents).take(chosen).as_rows()
+
+    def widened(self, documents: Documents, keywords: Sequence[str] = ()) -> "Space":
+        """Give a space that also knows some keywords, and the terms of other documents."""
+        return self
+
+    def ignoring(self, stems: frozenset[str]) -> "Space":
+        """Give a space in which some words draw no document to any cluster."""
+        return self
+
+    @property
+    def usual_metric(self) -> str:
+        return "cosine" if self.of_texts else "euclidean"
+
+
 @dataclass(frozen=True)
-class Words:
+class Words(Stored):
     """Counts the stems of words."""
 
     language: str
@@ -39,7 +100,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class OwnTokens:
+class OwnTokens(Stored):
     """Counts the tokens that a corpus brings."""
 
     def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
@@ -47,7 +108,7 @@ class OwnTokens:
 
 
 @dataclass(frozen=True, eq=False)
-class Columns:
+class Columns(Space):
     """Numbers that a table brings: counts, weights, an embedding or measurements."""
 
     names: Sequence[str]
@@ -72,86 +133,61 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
-class TermSpace:
-    """The weights of the terms that were fitted."""
+class TermSpace(Space):
+    """The weights of the terms that were fitted, by one of the thesis's schemes."""
 
     counter: Counter
-    keys: list[str]
+    keys: Sequence[str]
     weighting: TermWeighting
-    of_texts: bool = True
-    #: The IDF of a term that is too rare to be kept, if `known` is to count such terms.
-    rare_idf: float = 0.0
+    #: The keys that only one distinct text has. They are stored as digests.
+    private: frozenset[str] = frozenset()
 
     def rows(self, documents: Documents) -> sp.csr_matrix:
         if not len(documents):
             return sp.csr_matrix((0, len(self.weighting.kept_)))
         return self.weighting.transform(self.counter.count(documents).for_keys(self.keys))
 
-    def known(self, documents: Documents) -> Floats:
-        """(documents,) the length that the kept terms would have in a unit row of all terms.
+    def counts(self, documents: Documents) -> TermCounts:
+        return self.counter.count(documents)
 
-        Without it, a stray text with one common word would look like a perfect member.
-        Everyday words count half.
-        """
-        if not self.rare_idf or not len(documents):
-            return np.ones(len(documents))
-        counts = self.counter.count(documents)
-        everyday = vague_stems(self.counter.language) if isinstance(self.counter, Words) else ()
-        pairs = zip(self.keys, self.weighting.idf_, strict=True)
-        idf = {key: own / 2 if key in everyday else own for key, own in pairs}
-        squares = counts.matrix.astype(float)
-        squares.data = log_counts(squares) ** 2
-        kept, whole = (
-            squares @ np.square([idf.get(key, other) for key in counts.keys])
-            for other in (0, self.rare_idf)
-        )
-        return np.sqrt(kept / np.maximum(whole, 1e-12))
+    @property
+    def terms(self) -> Sequence[str]:
+        """The key of each column of the rows."""
+        return [self.keys[kept] for kept in self.weighting.kept_]
+
+    def for_storage(self) -> "TermSpace":
+        return replace(self, keys=concealed(self.keys, self.private))
+
+    def ignoring(self, stems: frozenset[str]) -> "TermSpace":
+        return replace(self, keys=["" if key in stems else key for key in self.keys])
 
 
 @dataclass(frozen=True, eq=False)
-class Vectors:
-    """The rows of some documents in a space."""
+class Weighted:
+    """A fitted space, the rows of the documents that it was fitted on, and its columns' labels."""
 
     space: Space
     rows: Rows
-    #: What a user calls each column, or each of the first.
     labels: list[str]
-    #: Which rows are to be learnt from, and which are non-answers; if that is known.
-    counted: Bools | None = None
-    non_answers: Bools | None = None
-    #: Keeps the starts of OKM on these rows.
-    memo: Memo = field(default_factory=Memo)
 
     @property
     def usual_metric(self) -> str:
-        """Cosine for documents, Euclidean for measurements."""
-        return "cosine" if self.space.of_texts else "euclidean"
+        return self.space.usual_metric
 
 
 def weigh_terms(
     counter: Counter, counts: TermCounts, weighting: TermWeighting | None = None
-) -> Vectors:
-    """Fit a space to what a counter has counted; by default, the best for clustering."""
+) -> Weighted:
+    """Fit a space to what a counter has counted; by default, with the best weights for OKM."""
     is_ours = weighting is None or weighting.sublinear  # the thesis's formulas count every row
     fitted, weights = fit_weights(counts.matrix, weighting, counts.counted if is_ours else None)
     if counts.non_answers.any() and counts.counted.any() and is_ours:
         last = len(counts.keys) - 1
-        fitted.kept_, fitted.idf_[last] = np.union1d(fitted.kept_, last), 1
+        fitted.kept_ = np.union1d(fitted.kept_, last)
+        fitted.idf_[last] = 1
         weights = fitted.transform(counts.matrix)
     labels = [counts.labels[column] for column in fitted.kept_]
-    drops_only_rare = fitted.max_terms is None and fitted.max_df == 1 and fitted.min_df <= 2
     needed, fitted = fitted.without_dropped_terms()
-    counts_unknown = is_ours and drops_only_rare and fitted.scheme == "tfidf"
-    n_texts = counts.counted.sum()  # among very few, most words are new and so tell little
-    rare_idf = np.log(n_texts + 1) * min(n_texts / 24, 1) * counts_unknown
-    space = TermSpace(counter, [counts.keys[c] for c in needed], fitted, rare_idf=float(rare_idf))
-    return Vectors(space, weights, labels, counts.counted, counts.non_answers)
-
-
-def weigh_words(documents: Documents, progress: Progress = silent) -> Vectors:
-    """The default vectors of texts."""
-    counts, counter = documents.counts(progress), Words(documents.language)
-    progress(1)
-    words = documents.once("weights", None, lambda: weigh_terms(counter, counts), progress)
-    progress(1)
-    return words
+    keys = [counts.keys[column] for column in needed]
+    space = TermSpace(counter, keys, fitted, private_terms(counts).intersection(keys))
+    return Weighted(space, weights, labels)

@@ -12,7 +12,7 @@ from ..base.clustering import free_names, shared_counts
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.sketches import SKETCH, resemblance, sketch
-from ..clusters.editing import ClusteredDocuments
+from ..clusters.results import ClusteredDocuments
 
 _SAME = 0.75  # of the documents of either cluster are in both
 _ENOUGH = 0.25  # of a sketch's documents must be there
@@ -76,8 +76,9 @@ def _rebuilt(
     name = free_names([name], [cluster.name for cluster in result.cluster_model.clusters])[0]
     grown = result.add_from(examples, name, progress)
     # Up to its highest key, a sketch has every member. Past that, the new centre must tell.
-    offered = grown.offers(id_)
-    grown = grown.accept(offered[(keys[offered] > max(target)) & (len(target) == SKETCH)])
+    is_covered = (keys <= max(target)) | (len(target) < SKETCH)
+    strangers = np.unique(keys[grown.members(id_) & is_covered & ~examples])
+    grown = grown.under(grown.cluster_model.changed(id_, given_out=tuple(strangers.tolist())))
     inside = shared_counts(result.memberships, grown.members(id_)[:, None])[:, 0]
     edited = [c for c in result.cluster_model.children(None) if c.typed or c.id in spared]
     replaced = [

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..base.errors import InputError
+from ..base.schema import Stored
 from ..text.meaning import SentenceModel
 
 
 @dataclass(frozen=True)
-class NamingOptions:
+class NamingOptions(Stored):
     """How names are chosen."""
 
     #: "contrast" is our rule. "thesis" takes the phrase nearest the centroid.

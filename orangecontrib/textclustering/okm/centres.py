@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Rows, shifted, unit_rows
+from ..base.schema import Stored
 from ..base.threads import one_thread
 from .steps import Costs, assign
 from .weighted import WeightedCosts
@@ -13,7 +14,7 @@ _KEPT_TERMS = 3000
 
 
 @dataclass(frozen=True, eq=False)
-class Centres:
+class Centres(Stored):
     """Centres, with all that is needed to put rows in their clusters."""
 
     #: (clusters, features)
@@ -43,6 +44,15 @@ class Centres:
             costs = WeightedCosts(
                 rows, points, "euclidean", self.penalty, weights=self.weights, smoothing=0
             )
+        return self._assigned(costs)
+
+    def place_by_products(self, products: Floats) -> tuple[Bools, Floats]:
+        """Place unit rows under cosine, given only their (rows, clusters) dot products."""
+        costs = Costs(None, self.points, "cosine", self.penalty, np.ones(len(products)))
+        vars(costs)["products"] = products
+        return self._assigned(costs)
+
+    def _assigned(self, costs: Costs) -> tuple[Bools, Floats]:
         with one_thread():
             memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
         if costs.metric == "cosine":

@@ -16,17 +16,17 @@ from ..base.clustering import strongest
 from ..base.errors import InputError, warn_of
 from ..base.limits import check_clusters
 from ..base.progress import Progress, part, silent
+from ..base.schema import Stored
 from ..base.threads import one_thread
 from ..base.validation import checked_rows
 from . import Centres, Costs
-from .centres import compact
-from .overlap import overlap_to_penalty
+from .overlap import overlap_to_penalty, passage_penalty
 from .run import Run, run_okm
-from .start.starter import Guide, Starter
+from .start import Guide, Starter
 from .weighted import WeightedCosts
 
 
-class OverlappingKMeans(TransformerMixin, BaseEstimator):
+class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
     """K-means in which a row may be in several clusters (Cleuziou 2007).
 
     A row is compared with its image, the mean of the centres of its clusters. The result does not
@@ -114,22 +114,20 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         asked = None if isinstance(self.n_clusters, str) else self.n_clusters
         progress(0)
         starter = Starter(rows, self.metric, guide)
+        asked = asked and asked - guide.reserved
         n_clusters = asked and min(asked, starter.n_distinct)
         check_clusters(n_clusters or 1, *rows.shape)
         if not isinstance(self.init, str) and self.n_clusters not in ("auto", len(self.init)):
             raise InputError(f"init has {len(self.init)} centres, not {self.n_clusters}.")
         with one_thread():
-            apart = starter.centre_apart(asked, part(progress, 0, 0.3))
-            n_clusters = asked and min(asked - len(apart), starter.n_distinct)
-            best = self._best_run(starter, n_clusters, part(progress, 0.3 * len(apart), 0.9))
-            self._keep(best, rows, starter.origin, apart, guide.is_for_texts)
+            self._keep(self._best_run(starter, n_clusters, part(progress, 0, 0.9)), rows, starter)
             self.fine_groups_ = starter.fine_groups(part(progress, 0.9, 1))
         progress(1)
         self.notices_ = []
         if asked and self.n_clusters_ < asked:
             self.notices_.append(
-                f"Only {self.n_clusters_} of the {asked} clusters could be made: there are too "
-                "few different documents. Lower the number of clusters."
+                f"Only {self.n_clusters_ + guide.reserved} of the {self.n_clusters} clusters could "
+                "be made: there are too few different documents. Lower the number of clusters."
             )
         return self
 
@@ -160,15 +158,13 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         lengths = squared_lengths(rows)
         for restart in range(n_init):
             step = part(progress, restart / n_init, (restart + 1) / n_init)
-            start = starter.start(self.init, restart, n_clusters, random, part(step, 0, 0.6))
-            check_clusters(len(start.centres), *rows.shape)
-            costs = Costs(rows, start.centres, self.metric, 0.0, lengths)
+            centres = self._start(starter, n_clusters, random, part(step, 0, 0.6))
+            check_clusters(len(centres), *rows.shape)
+            costs = Costs(rows, centres, self.metric, 0.0, lengths)
             if best is None:  # later runs share these, so that their objectives compare
-                n_clusters, self.n_clusters_merits_ = len(start.centres), start.merits
-                penalty = self.overlap_penalty
-                if penalty is None:
-                    penalty = self._own_penalty(starter, costs, part(step, 0.6, 0.6))
-                self.overlap_penalty_ = penalty
+                n_clusters = len(centres)
+                self.n_clusters_merits_ = starter.merits
+                self.overlap_penalty_ = self._penalty(starter, costs, part(step, 0.6, 0.6))
             costs = replace(costs, penalty=self.overlap_penalty_)
             step(0.6)
             if self.weighted:
@@ -179,29 +175,47 @@ class OverlappingKMeans(TransformerMixin, BaseEstimator):
         assert best is not None
         return best
 
-    def _own_penalty(self, starter: Starter, start: Costs, progress: Progress) -> float:
-        """Random rows say nothing of the overlap, and so the start does not change its amount."""
+    def _start(
+        self,
+        starter: Starter,
+        n_clusters: int | None,
+        random: np.random.RandomState,
+        progress: Progress,
+    ) -> Floats:
+        if not isinstance(self.init, str):
+            return starter.given(self.init)
+        if self.init == "informed":
+            return starter.informed(n_clusters, random, progress)
+        return starter.random(n_clusters or len(starter.informed(None, random, progress)), random)
+
+    def _penalty(self, starter: Starter, start: Costs, progress: Progress) -> float:
+        if self.overlap_penalty is not None:
+            return self.overlap_penalty
+        if starter.guide.owners is not None:
+            return passage_penalty(self.overlap)
+        # Random rows say nothing of the overlap, and so the start does not change its amount.
         if isinstance(self.init, str) and self.init == "random" and 0 < self.overlap < 1:
             random = check_random_state(self.random_state)
-            informed = starter.start("informed", 0, len(start.centres), random, progress)
-            start = Costs(starter.rows, informed.centres, self.metric, 0.0)
+            centres = starter.informed(len(start.centres), random, progress)
+            start = Costs(starter.rows, centres, self.metric, 0.0)
         return overlap_to_penalty(self.overlap, start)
 
-    def _keep(
-        self, run: Run, rows: Rows, origin: Floats | None, apart: Floats, small: bool
-    ) -> None:
+    def _keep(self, run: Run, rows: Rows, starter: Starter) -> None:
         """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
-        self.objective_history_, self.objective_ = run.history, min(run.history)
+        self.objective_history_ = run.history
+        self.objective_ = min(run.history)
         self.n_iter_ = len(run.history)
         error = max(float(-run.costs.nearness().max(axis=1).mean()), 1e-12)
-        points = run.costs.centres + (0 if origin is None else origin)
-        points = np.vstack((compact(points) if small else points, apart))
+        points = run.costs.centres + (0 if starter.origin is None else starter.origin)
         weights = getattr(run.costs, "weights", None)
-        centres = Centres(points, self.metric, self.overlap_penalty_, error, origin, weights)
+        centres = Centres(
+            points, self.metric, self.overlap_penalty_, error, starter.origin, weights
+        )
         sizes = centres.place(rows)[0].sum(axis=0)
         order = np.argsort(-sizes * isinstance(self.init, str), kind="stable")
         order = order[sizes[order] > 0] if sizes.any() else order[:1]
-        self.cluster_centers_, self.n_clusters_ = points[order], len(order)
+        self.cluster_centers_ = points[order]
+        self.n_clusters_ = len(order)
         self.feature_weights_ = None if weights is None else weights[order]
         self.centres_ = replace(
             centres, points=self.cluster_centers_, weights=self.feature_weights_

@@ -8,6 +8,13 @@ from .steps import Costs
 _MIXTURES = 2000
 #: However tight the clusters are, a second one that takes 7% off a row's error is real.
 _MOST = 0.1
+#: α for passages. Most have one subject, so a second cluster must lower the error by more.
+PASSAGE_PENALTY = 0.125
+
+
+def passage_penalty(overlap: float) -> float:
+    """Give the α of passages for an amount of overlap: 0 is k-means, and 1 is plain OKM."""
+    return PASSAGE_PENALTY * (1 - overlap) / overlap if overlap else np.inf
 
 
 def overlap_to_penalty(overlap: float, start: Costs) -> float:

@@ -14,7 +14,7 @@ from ..base.arrays import (
     unit_rows,
 )
 from ..base.progress import Progress, silent
-from ..okm.start.graph import neighbour_graph, similarities
+from ..okm.graph import neighbour_graph, similarities
 
 _SAMPLE, _NEAR, _WIDE = 2000, 15, 0.2  # documents, neighbours, and a share of the documents
 

@@ -15,7 +15,7 @@ from ..base.progress import Progress, part, silent
 from ..base.threads import interruptible
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
-from ..okm.start.starter import Guide
+from ..okm.start import Guide
 from ..text.weighting import SCHEMES, TermWeighting
 from . import peers
 from .internal import Neighbours, cohesion

@@ -20,9 +20,10 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Var
 from ..base.arrays import Floats
 from ..base.clustering import Clustering, free_names
 from ..base.clustering import strongest as strongest_of
+from ..base.errors import warn_of
 from ..base.versions import as_record
 from ..clusters.model import ClusterModel
-from ..clusters.results import PlacedDocuments
+from ..clusters.results import ClusteredDocuments
 from .building import TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
@@ -35,12 +36,16 @@ FITS = ("good", "poor", "no cluster")
 class ClusterRecipe(Recipe):
     """The cluster columns of new rows."""
 
+    has_told = False
+
     def __init__(self, reader: TableReader, model: ClusterModel) -> None:
         super().__init__()
         self.reader, self.model = reader, model
 
     def __call__(self, data: Table) -> dict[Any, Any]:
-        return _values(PlacedDocuments.of(self.model, TableDocuments(data, self.reader)))
+        warn_of(() if self.has_told else self.model.notices)
+        self.has_told = True
+        return _values(ClusteredDocuments.of(self.model, TableDocuments(data, self.reader)))
 
 
 def _values(clustering: Clustering) -> dict[Any, Any]:
@@ -50,7 +55,7 @@ def _values(clustering: Clustering) -> dict[Any, Any]:
         "strongest": np.where(strongest < 0, np.nan, strongest),
         "fit": np.where(strongest < 0, 2.0, clustering.fits_nowhere()),
     }
-    if isinstance(clustering, PlacedDocuments):
+    if isinstance(clustering, ClusteredDocuments):
         values["subcluster"] = _strongest_subcluster(clustering)
     for index in range(clustering.memberships.shape[1]):
         values["member", index] = clustering.memberships[:, index]
@@ -58,7 +63,7 @@ def _values(clustering: Clustering) -> dict[Any, Any]:
     return values
 
 
-def _strongest_subcluster(result: PlacedDocuments) -> Floats:
+def _strongest_subcluster(result: ClusteredDocuments) -> Floats:
     """Within each document's strongest cluster."""
     fine = result.subclusters
     best = strongest_of(

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 from Orange.data import Table
 
-from ..base.clustering import Clustering, free_names
+from ..base.arrays import Bools, Floats
+from ..base.clustering import Clustering, free_names, one_hot
 from ..base.errors import InputError
 from ..base.progress import Progress
-from ..clusters.divisions import Match
-from ..clusters.editing import ClusteredDocuments
+from ..base.schema import Stored
 from ..clusters.model import ClusterModel
-from ..clusters.spaces import weigh_words
-from ..clusters.storage import can_be_stored
+from ..clusters.results import ClusteredDocuments
+from ..clusters.spaces import Space, Words
+from ..clusters.text_space import TextSpace
+from ..text.documents import Documents
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
@@ -23,20 +25,30 @@ from .texts import chosen_columns, has_prose
 from .vectors import read_features
 
 
-@dataclass(frozen=True)
-class Given:
-    """The division of clusters that were made elsewhere, and that a table brings."""
+@dataclass(frozen=True, eq=False)
+class Given(Stored):
+    """Places documents in the clusters that were made elsewhere, and that a table brings."""
 
-    names: Sequence[str]
+    #: The names of those clusters, or their positions.
+    columns: Sequence[str] | Sequence[int]
 
-    def match(self, documents: TableDocuments, earlier: Sequence[Match]) -> Match:
+    def place(self, documents: Documents) -> tuple[Bools, Floats]:
+        assert isinstance(documents, TableDocuments)
         assert documents.reader.clusters is not None
         found = documents.reader.clusters(documents.table)
-        names = free_names(found.names)
-        same = np.array(names, object)[:, None] == np.array(self.names, object)
-        places = np.append(np.where(same.any(axis=1), same.argmax(axis=1), -1), -1)
-        shown = found.memberships @ same, found.strengths @ same
-        return Match(np.arange(len(documents)), *shown, places[found.strongest])
+        names = np.array(free_names(found.names), object)
+        own = names if isinstance(self.columns[0], str) else np.arange(len(names))
+        same = own[:, None] == np.array(self.columns, object)
+        # The table may name a strongest cluster that the strengths do not, as when they are equal.
+        best = (found.strengths * found.memberships).max(axis=1, keepdims=True)
+        is_rival = found.memberships & (found.strengths == best)
+        strengths = found.strengths - 1e-9 * is_rival
+        strengths = np.where(one_hot(found.strongest, len(names)), best, strengths)
+        return found.memberships @ same, strengths @ same
+
+    def __setstate__(self, state: dict) -> None:
+        """Version 2 pickled it with this one field."""
+        vars(self)["columns"] = state["names"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,30 +89,37 @@ class ClusteredTable:
             own = TableDocuments(data, replace(reader, preprocessing=steps))
             with suppress(InputError):  # it may need a sentence model that is not here
                 result = ClusteredDocuments.of(recipe.model, own, progress=progress)
+                if result.names == names and recipe.model.is_converted:
+                    result = result.as_given(given.memberships)
                 if result.names == names and np.array_equal(result.memberships, given.memberships):
                     return cls(own, columns, titles, given, result)
         documents = documents.reading(clusters=columns)
-        model = ClusterModel.of(Given(names), None, names)
+        model = ClusterModel.of(Given(names), Space(), names)
         return cls(documents, columns, titles, given, ClusteredDocuments.of(model, documents))
 
     def with_centres(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
         """Clusters that can be edited and stored. Those from elsewhere get centres in the space in
         which OKM would cluster the table."""
-        if can_be_stored(result.cluster_model):
+        if result.cluster_model.can_be_saved:
             return result
         data, text = self.documents.table, self.documents.source
         if self.documents.are_prose:
             text.remember(data := data.copy())
         features = read_features(data, "", "", True, progress)
         space, documents = features.vectors.space, self.documents
-        if documents.are_prose and not can_be_stored(space):
-            space = weigh_words(documents, progress).space
+        is_of_words = isinstance(getattr(space, "counter", None), Words) and features.is_text
+        if documents.are_prose and (is_of_words or not ClusterModel((), space, 0).can_be_saved):
+            space = TextSpace.fit(documents, Words(documents.language), False, None, progress)
         reader = replace(
             documents.reader, variables=features.documents.reader.variables, clusters=None
         )
         return replace(result, documents=TableDocuments(documents.table, reader)).with_centres(
             space
         )
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return (*self.documents.notices, *self.result.cluster_model.notices)
 
     @property
     def description(self) -> str:

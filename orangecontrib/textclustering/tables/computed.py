@@ -7,8 +7,10 @@ import scipy.sparse as sp
 from Orange.data import Table
 from Orange.data.util import SharedComputeValue
 
+from ..base.schema import Stored
 
-class Recipe:
+
+class Recipe(Stored):
     """Computes many columns of a table at once. It equals only itself and its pickled copies."""
 
     def __init__(self) -> None:
@@ -28,7 +30,7 @@ class Recipe:
             setattr(cls, name, getattr(Recipe, name))
 
 
-class Column(SharedComputeValue):
+class Column(Stored, SharedComputeValue):
     """One of a recipe's columns: `key` indexes a mapping, or the columns of a CSC matrix."""
 
     def __init__(self, recipe: Recipe, key: Any) -> None:

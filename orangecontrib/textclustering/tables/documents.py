@@ -13,6 +13,7 @@ from ..base.clustering import Clustering
 from ..base.errors import InputError
 from ..base.limits import check_texts
 from ..base.progress import Progress, silent
+from ..base.schema import Stored
 from ..base.threads import interruptible
 from ..text import LANGUAGES, TermCounts
 from ..text.documents import Documents
@@ -22,7 +23,7 @@ from .texts import TextSource, choose_text, chosen_columns, title_column
 
 
 @dataclass(frozen=True, eq=False)
-class TableReader:
+class TableReader(Stored):
     """What a model needs from a table, in a form that can be applied to another."""
 
     text: TextSource | None = None

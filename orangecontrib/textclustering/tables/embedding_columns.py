@@ -47,5 +47,5 @@ def sentence_model_of(model: ClusterModel, data: Table) -> SentenceModel | None:
     for variable in marked(data.domain, EMBEDDING_MARK)[:1]:
         recipe = getattr(variable.compute_value, "compute_shared", None)
         if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.space, "counter"):
-            return getattr(model.space, "model", recipe.model)
-    return getattr(model.space, "model", None)
+            return recipe.model
+    return model.space.sentence_model

@@ -5,11 +5,9 @@ from Orange.data import Domain, Table
 
 from ..base.arrays import Floats, dense, means
 from ..base.errors import InputError
-from ..clusters.divisions import ByCentres
-from ..clusters.editing import ClusteredDocuments
-from ..clusters.joint import terms_of
-from ..clusters.learning import by_centres
+from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import TermSpace, Words
+from ..clusters.text_space import TextSpace
 from ..naming import Profiles
 from ..text import Tokens
 from ..text.weighting import TermWeighting
@@ -52,20 +50,20 @@ def thesis_profiles(result: ClusteredDocuments, data: Table, given: dict | None)
     If its centres are not over words, the centroids are the means of the documents.
     """
     tokens, model, weighting = result.texts.tokens(), result.cluster_model, TermWeighting()
-    space, terms = terms_of(model.space), marked(data.domain, TERM_MARK)
+    space, terms = model.space, marked(data.domain, TERM_MARK)
     recipe = TermRecipe.behind(data, terms) if terms else None
-    if not isinstance(space, TermSpace) and recipe is not None:
+    if not isinstance(space, TermSpace | TextSpace) and recipe is not None:
         space = recipe.space
     if isinstance(space, TermSpace):
         weighting = TermWeighting(space.weighting.scheme, sublinear=space.weighting.sublinear)
-    elif terms:
+    elif terms and not isinstance(space, TextSpace):
         weighting = TermWeighting(scheme_of(terms[0]) or "tf", sublinear=False)
-    centres = [centre for cluster in model.children(None) for centre in cluster.centres]
-    if given is None and isinstance(space, TermSpace) and isinstance(space.counter, Words):
-        divisions = [model.divisions[number] for number, _ in centres]
-        if len(centres) == len(result.names) and all(isinstance(d, ByCentres) for d in divisions):
-            points = np.array([by_centres(model, each).centres.points[each[1]] for each in centres])
-            given = {space.keys[kept]: points[:, i] for i, kept in enumerate(space.weighting.kept_)}
+    points = model.points(model.children(None)) if space is model.space else None
+    is_of_words = isinstance(getattr(space, "counter", None), Words)
+    if given is None and points is not None and is_of_words:
+        assert isinstance(space, TermSpace | TextSpace)
+        keys = space.terms if isinstance(space, TermSpace) else space.keys
+        given = dict(zip(keys, points.T, strict=False))
     if given is None and terms:
         centroids = Table.from_numpy(Domain(terms), means(columns(data, terms), result.memberships))
         given = weights_by_stem(centroids, result.names, tokens)

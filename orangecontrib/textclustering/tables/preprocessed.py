@@ -10,6 +10,7 @@ from Orange.data import Domain, StringVariable, Table
 
 from ..base.arrays import Rows
 from ..base.progress import Progress, silent
+from ..base.schema import Stored
 from ..text import TermCounts, Tokens
 from .building import is_corpus
 from .texts import TextSource
@@ -62,7 +63,7 @@ def _is_overwritten(corpus: Any) -> bool:
     return corpus.ngram_range[1] > 1 and any(" " in row[-1] for row in corpus.tokens if len(row))
 
 
-class Preprocessing:
+class Preprocessing(Stored):
     """A corpus's preprocessors, ready to treat new texts as they treated its own.
 
     Frequency filters would fit themselves anew, so the tokens that they left stand in for them.

@@ -13,6 +13,7 @@ from ..base.clustering import Clustering, are_numbered, one_hot, shared_counts
 from ..base.clustering import strongest as strongest_of
 from ..base.errors import InputError
 from ..base.limits import check_clusters
+from ..base.schema import Stored
 from ..base.versions import as_record
 from .building import column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
@@ -28,7 +29,7 @@ TOPIC_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
-class ClusterColumns:
+class ClusterColumns(Stored):
     """Columns that hold a clustering. Calling it reads the clustering, from any table."""
 
     #: What the user picks it by.

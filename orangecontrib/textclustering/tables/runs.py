@@ -10,11 +10,11 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from ..base.arrays import Bools, fingerprints
 from ..base.progress import Progress
 from ..base.versions import as_record
-from ..clusters.divisions import ByCentres
-from ..clusters.fitting import centres_around
-from ..clusters.joint import with_meaning
+from ..clusters.finding import centres_around
 from ..clusters.model import ClusterModel
-from ..clusters.spaces import Vectors
+from ..clusters.results import ClusteredDocuments
+from ..clusters.spaces import Weighted
+from ..clusters.text_space import TextSpace
 from ..review.scores import SCORES, Score
 from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, sweep, weighting_for
 from ..text.meaning import SentenceModel
@@ -47,7 +47,7 @@ class SweptTable:
     description: str
     notices: list[str]
     #: Each weighting's vectors, with those of the sentence model beside them.
-    joint: dict[str, Vectors] = field(default_factory=dict)
+    joint: dict[str, Weighted] = field(default_factory=dict)
     sentence_model: SentenceModel | None = None
 
     @classmethod
@@ -88,11 +88,11 @@ class SweptTable:
         return next(iter(self.features.values()))
 
     def with_meaning(self, model: SentenceModel, progress: Progress) -> "SweptTable":
-        joint = {
-            name: with_meaning(each.documents, each.vectors, model, progress)
-            for name, each in self.features.items()
-        }
-        return replace(self, joint=joint, sentence_model=model)
+        documents, counted = self.first.documents, self.first.counted
+        assert counted is not None
+        space = TextSpace.fit(documents, counted.counter, False, model, progress)
+        joint = Weighted(space, space.vectors(documents).as_rows(), [])
+        return replace(self, joint=dict.fromkeys(self.features, joint), sentence_model=model)
 
     def runs(
         self,
@@ -123,9 +123,9 @@ class SweptTable:
             centres, memberships = okm.centres_, okm.memberships_
         else:
             memberships = setup.run(rows, metric, progress)
-            centres = centres_around(vectors, memberships)
-        model = ClusterModel.of(ByCentres(space, centres), space, len(centres))
-        found = model.place(features.documents)
+            centres = centres_around(space, features.documents, memberships)
+        model = ClusterModel.of(centres, space, len(centres))
+        found = ClusteredDocuments.of(model, features.documents)
         found.memberships[:] = memberships  # a peer's centres only place new rows
         method = f"{algorithm.title}, k = {len(centres)}"
         return write_clustering(

@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Table, Variable
 
 from ..base.clustering import free_names
-from ..clusters.spaces import TermSpace, Vectors
+from ..clusters.spaces import TermSpace, Weighted
 from .building import TERM_MARK
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
@@ -33,7 +33,7 @@ class TermRecipe(Recipe):
         return recipe if has_text and [v.compute_value for v in variables] == whole else None
 
 
-def term_variables(reader: TableReader, vectors: Vectors, taken: list[str]) -> list[Variable]:
+def term_variables(reader: TableReader, vectors: Weighted, taken: list[str]) -> list[Variable]:
     """A column for each term, marked as orange3-text marks its own."""
     assert isinstance(vectors.space, TermSpace)
     recipe, weighting = TermRecipe(reader, vectors.space), vectors.space.weighting

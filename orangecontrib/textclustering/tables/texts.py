@@ -9,6 +9,7 @@ import numpy as np
 from Orange.data import Domain, StringVariable, Table, Variable
 
 from ..base.errors import InputError
+from ..base.schema import Stored
 from ..text import LANGUAGES, language_code
 from .building import is_corpus, rebuild, require_rows, strings
 from .profiles import Profile, measurements, text_or_numbers
@@ -27,7 +28,7 @@ LABEL = "label"
 
 
 @dataclass(frozen=True)
-class TextSource:
+class TextSource(Stored):
     """Which columns make a document, and how to read them."""
 
     columns: tuple[str, ...]

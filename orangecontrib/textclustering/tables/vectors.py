@@ -1,7 +1,7 @@
 """Choose what to cluster: term or embedding columns, else the text, else the table's features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,16 +13,15 @@ from sklearn.preprocessing import StandardScaler
 from ..base.arrays import canonical
 from ..base.errors import InputError
 from ..base.progress import Progress
-from ..clusters.fitting import vectors_in
 from ..clusters.spaces import (
     Columns,
     Counter,
     OwnTokens,
-    Vectors,
+    Weighted,
     Words,
     weigh_terms,
-    weigh_words,
 )
+from ..clusters.vectors import Vectors
 from ..text import TermCounts
 from ..text.weighting import TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
@@ -46,10 +45,7 @@ class Counted:
     notices: tuple[str, ...] = ()
 
     def weighted(self, weighting: TermWeighting | None = None) -> "Features":
-        if weighting is None and isinstance(self.counter, Words):
-            vectors = weigh_words(self.documents)
-        else:
-            vectors = weigh_terms(self.counter, self.counts, weighting)
+        vectors = weigh_terms(self.counter, self.counts, weighting)
         return Features(self.documents, vectors, f"{self.description}, weighted by TF×IDF", self)
 
 
@@ -58,7 +54,7 @@ class Features:
     """Vectors to cluster, and where they came from."""
 
     documents: TableDocuments
-    vectors: Vectors
+    vectors: Weighted
     description: str
     #: What the weights were computed from; or else the columns that hold the vectors.
     counted: Counted | None = None
@@ -144,10 +140,9 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
     rows, labels = own.rows(documents), list(map(term_of, variables))
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
         documents, space = TableDocuments(data, recipe.reader), recipe.space
-        documents.own_memo.once("rows", space, lambda: rows)
-        vectors = replace(vectors_in(space, documents), labels=labels)
-        return Features(documents, vectors, what, columns=variables)
-    return Features(documents, Vectors(own, rows, labels), what, columns=variables)
+        documents.own_memo.once("vectors", space, lambda: Vectors.of_rows(rows, True))
+        return Features(documents, Weighted(space, rows, labels), what, columns=variables)
+    return Features(documents, Weighted(own, rows, labels), what, columns=variables)
 
 
 def _measurements(data: Table, features: Sequence[Variable], normalize: bool) -> Features:

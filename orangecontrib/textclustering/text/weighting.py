@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative
 
 from ..base.arrays import Bools, Floats, Ints, Rows, largest, unit_rows
 from ..base.errors import InputError
+from ..base.schema import Stored
 from ..base.validation import checked_rows
 
 #: The schemes, and what people call them.
@@ -36,7 +37,7 @@ def inverse_document_frequency(document_frequency: Ints, n_documents: int) -> Fl
     return np.log(n_documents / np.where(document_frequency, document_frequency, n_documents))
 
 
-class TermWeighting(TransformerMixin, BaseEstimator):
+class TermWeighting(Stored, TransformerMixin, BaseEstimator):
     """Turn counts (documents x terms) into weights. Sparse counts stay sparse.
 
     With ``sublinear=False, unit_length=False`` each scheme is exactly the thesis's formula.

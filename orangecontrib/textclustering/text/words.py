@@ -78,14 +78,11 @@ STOP_MARK = "_"
 
 
 @cache
-def word_pattern(elisions: str, plain: bool = False) -> regex.Pattern[str]:
-    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece.
-
-    The `plain` pattern knows no codes, handles or kana words. Stored models depend on it.
-    """
+def word_pattern(elisions: str) -> regex.Pattern[str]:
+    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece."""
     elided = "|".join(word.removesuffix("'") for word in elisions.split()) or "(?!)"
     words = (
-        *(() if plain else _SPECIAL_WORDS),
+        *_SPECIAL_WORDS,
         ABBREVIATION,
         r"\p{Lu}(?:\.\p{Lu}){1,8}\b",  # U.S
         r"\d+(?:[.,:/]\d+)+",  # 1,250.5
@@ -93,9 +90,9 @@ def word_pattern(elisions: str, plain: bool = False) -> regex.Pattern[str]:
         rf"{_RUN}(?:[-\u2010\u2011'’&]{_RUN})*",
         rf"{_UNSPACED}\p{{M}}*",
         r"[\p{Katakana}ー]+",
-        r"[\p{Hiragana}ー]+" if plain else KANA_WORD,
+        KANA_WORD,
     )
-    address = _ADDRESS if plain else f"{_ADDRESS}|{_HANDLE}"
+    address = f"{_ADDRESS}|{_HANDLE}"
     return regex.compile(rf"{address}|({'|'.join(words)})|\S", regex.V1)
 
 

@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from ..base.arrays import Floats, Ints, largest
 from ..base.progress import Progress, silent
+from ..base.schema import Stored
 from ..text import TermCounts, Tokens, get_language, tokenize
 from ..text.documents import Documents
 from ..text.parts_of_speech import Tagged, Tagger, Word
@@ -78,7 +79,7 @@ class CorpusTopics:
 
 
 @dataclass(frozen=True)
-class TopicReader:
+class TopicReader(Stored):
     """Finds the topics of documents."""
 
     language: str = "en"

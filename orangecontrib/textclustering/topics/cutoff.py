@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ..base.errors import InputError
+from ..base.schema import Stored
 
 
 def heaviest(weights: list[float], count: float) -> int:
@@ -37,7 +38,7 @@ _RULES = {
 
 
 @dataclass(frozen=True)
-class CutOff:
+class CutOff(Stored):
     """One of the paper's four rules: "coverage", "count", "weight" or "relative"."""
 
     rule: str = "coverage"

@@ -16,9 +16,9 @@ from orangecontrib.text.topics import Topic
 
 from ..base.clustering import free_names, positions_of
 from ..base.progress import Progress, part
-from ..clusters.editing import ClusteredDocuments
+from ..clusters.results import ClusteredDocuments
 from ..naming import NamingOptions, Profiles, suggest_names
-from ..naming.quotes import Quote, as_text, summarize
+from ..naming.quotes import Quote, as_text
 from ..tables.building import new_table, select_rows
 from ..tables.cluster_columns import safe_names
 from ..tables.clustered import ClusteredTable
@@ -67,7 +67,7 @@ def run(
     data, phrases, centroids = tables
     table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4), needs_text=True)
     documents, former = table.documents, table.result
-    notices, weights, model = documents.notices, None, former.cluster_model
+    notices, weights, model = table.notices, None, former.cluster_model
     if centroids is not None:
         weights = weights_by_stem(centroids, former.names, documents.tokens())
         if weights is None:
@@ -82,9 +82,13 @@ def run(
     )
     profiles = thesis_profiles(former, data, weights) if options.rule == "thesis" else None
     typed = [cluster.name for cluster in model.clusters if cluster.typed]
-    found = suggest_names(
-        documents, former.memberships, options, part(progress, 0.4, 0.6), typed, profiles
-    )
+    naming = part(progress, 0.4, 0.6)
+    if profiles is None:
+        found = former.under(replace(model, naming=options)).suggested_names(
+            model.children(None), naming, typed
+        )
+    else:
+        found = suggest_names(documents, former.memberships, options, naming, typed, profiles)
     top = [
         c.name if c.typed else name.text or c.name
         for c, name in zip(model.children(None), found, strict=True)
@@ -95,8 +99,9 @@ def run(
     named = replace(
         named.completed(part(progress, 0.6, 0.7), former=model), colors=table.given.colors
     )
-    summaries = summarize(documents, named.memberships, part(progress, 0.7, 0.9))
-    profiles = Profiles.of(documents, named.memberships)
+    shown = named.cluster_model.children(None)
+    summaries = named.quotes(shown, part(progress, 0.7, 0.9))
+    profiles = Profiles.of(named.units, named.unit_memberships(shown))
     words = [profiles.top_words(cluster, options.banned_words, 100) for cluster in range(len(top))]
     texts = {
         "Name": named.names,
@@ -231,7 +236,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
     def set_centroids(self, centroids: Table | None) -> None:
         self.centroids = centroids
 
-    def changed_since_version_1(self) -> str:
+    def changed_since(self, version: int) -> str:
         return "names"
 
     def job(self) -> Job | None:

@@ -105,6 +105,12 @@ class OWClusterExplorer(ExportingWidget):
         self.mainArea.layout().addWidget(splitter, 1)
         self.show_result()
 
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        super().migrate_settings(settings, version)
+        if settings.get("order") == "offered":
+            settings["order"] = "typical"
+
     def sizeHint(self) -> QSize:
         return QSize(1350, 700)
 
@@ -197,7 +203,7 @@ class OWClusterExplorer(ExportingWidget):
             title: (action, f"The selected documents. Key: {key}")
             for title, (action, key) in actions.items()
         }
-        grid, buttons = button_grid(tips | {"Accept Offers": (self.accept_offers, "")}, 6)
+        grid, buttons = button_grid(tips, 5)
         self.buttons |= buttons
         page.layout().addLayout(row)
         page.layout().addWidget(self.heading)
@@ -348,20 +354,10 @@ class OWClusterExplorer(ExportingWidget):
             self.edit(lambda result, _: result.move(rows, to, away))
 
     def confirm(self) -> None:
-        """The selected documents are right where they are; or, among the offers, may follow."""
-        rows, is_offer = self.document_view.selected_rows(), self.order == "offered"
-        if rows:
+        """Say that the selected documents are right where they are."""
+        if rows := self.document_view.selected_rows():
             self._step_past(rows)
-            self.edit(lambda result, _: result.accept(rows) if is_offer else result.confirm(rows))
-
-    def accept_offers(self) -> None:
-        """First show them, and then accept those that are listed."""
-        if self.order != "offered":
-            self.order = "offered"
-            self.update_outputs()
-        elif self.listing is not None:
-            rows, self.order = self.listing.rows, "typical"
-            self.edit(lambda result, _: result.accept(rows))
+            self.edit(lambda result, _: result.confirm(rows))
 
     def _step_past(self, rows: list[int]) -> None:
         """So that a user can go on down the list by keyboard."""
@@ -533,15 +529,10 @@ class OWClusterExplorer(ExportingWidget):
             "Undo": bool(self.past),
             "Redo": bool(self.future),
             "Load…": self.data is not None,
-            "Accept Offers": bool(listing and listing.n_offers),
         }
         for title, enabled in possible.items():
             self.buttons[title].setEnabled(enabled)
         self.buttons["Group"].setText("Ungroup" if has_parts else "Group")
-        offers = f"{listing.n_offers:,}" if listing and listing.n_offers else "No"
-        self.buttons["Accept Offers"].setText(
-            "Accept These" if self.order == "offered" else f"{offers} Offers"
-        )
 
     def _draw_upset(self) -> None:
         if self.listing is not None:

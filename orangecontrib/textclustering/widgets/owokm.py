@@ -1,6 +1,6 @@
 """The Overlapping K-Means widget."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -16,26 +16,36 @@ from ..base.limits import MAX_CLUSTERS
 from ..base.memo import Memo
 from ..base.progress import Progress, part
 from ..base.versions import versions
-from ..clusters.editing import ClusteredDocuments
-from ..clusters.fitting import is_bare
-from ..clusters.joint import with_meaning
-from ..clusters.learning import by_centres
+from ..clusters.results import ClusteredDocuments
+from ..clusters.spaces import Space
+from ..clusters.text_space import TextSpace
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
 from ..pipeline import find_clusters, notices_of
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
+from ..tables.codes import code_columns, read_codes
 from ..tables.known_clusters import known_notices, read_known
-from ..tables.vectors import KINDS, available_kinds, read_features
+from ..tables.vectors import KINDS, Features, available_kinds, read_features
 from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, table_input, table_output
-from .common.controls import Choice, Presets, check, form, overlap_slider, plain_label, spin
+from .common.controls import (
+    Advanced,
+    Choice,
+    Presets,
+    check,
+    form,
+    overlap_slider,
+    plain_label,
+    spin,
+)
 from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
 from .common.plots import BAR, StillPlot, cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
 _METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
+_UNITS = {"passages": "Passages", "documents": "Whole documents"}
 _STARTS = {"informed": "Informed", "random": "Random"}
 _STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
 
@@ -55,38 +65,63 @@ class Result:
     offer: str
 
 
+def is_exact(okm: OverlappingKMeans) -> bool:
+    """Tell whether these are the settings of a paper, to which nothing is to be added."""
+    is_thesis = okm.init == "random" and okm.overlap == 1
+    return is_thesis or okm.metric == "euclidean" or okm.weighted
+
+
+def space_of(
+    features: Features,
+    passages: bool,
+    sentence_model: SentenceModel | None,
+    exact: bool,
+    progress: Progress,
+) -> Space:
+    """Columns, and the settings of a paper, give whole rows with exact OKM."""
+    if not features.is_text or features.counted is None or (exact and sentence_model is None):
+        return features.vectors.space
+    own = features.documents, features.counted.counter, passages and not exact, sentence_model
+    return replace(TextSpace.fit(*own, progress), has_thresholds=not exact)
+
+
 def run(
     tables: tuple[Table, Table | None],
     choices: tuple[str, str, bool],
     model: OverlappingKMeans,
     meaning: Meaning,
+    passages: bool,
     only_known: bool,
     memo: Memo,
     progress: Progress,
+    codes_column: str = "",
 ) -> Result:
     read = partial(read_features, tables[0], *choices, part(progress, 0, 0.1))
     features = memo.once("features", choices, read, progress)
     documents, vectors, sentence_model, offer = features.documents, features.vectors, None, ""
     if features.is_text:  # with other settings than ours, a user is comparing algorithms
-        is_plain = documents.reader.preprocessing is None and not is_bare(model)
+        is_plain = documents.reader.preprocessing is None and not is_exact(model)
         sentence_model = meaning.model(documents, is_plain)
         offer = "" if sentence_model else meaning.offered(documents)
-    if sentence_model is not None:
-        vectors = with_meaning(documents, vectors, sentence_model, part(progress, 0.1, 0.6))
+    wish = features, passages, sentence_model, is_exact(model)
+    space = memo.once("space", wish, partial(space_of, *wish, part(progress, 0.1, 0.6)), progress)
     known = None if tables[1] is None else read_known(tables[1])
-    model.metric = model.metric or vectors.usual_metric
-    model.n_clusters = len(known) if known and only_known else model.n_clusters
-    found = find_clusters(documents, vectors, model, part(progress, 0.6, 0.9), known)
+    model.metric = model.metric or space.usual_metric
+    codes, code_notices = None, list[str]()
+    if codes_column:
+        codes, code_notices = read_codes(tables[0], codes_column, documents)
+    if known and only_known:
+        model.n_clusters = "auto" if codes else len(known)
+    found = find_clusters(documents, space, model, part(progress, 0.6, 0.9), known, codes)
     method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
-    tree = found.cluster_model
-    own = [cluster.centres[0] for cluster in tree.children(None)]
-    centres = np.array(
-        [by_centres(tree, each).centres.points[each[1], : len(vectors.labels)] for each in own]
-    )
-    settings = model.get_params() | {"meaning": sentence_model.name if sentence_model else "none"}
-    in_own_units = centres * getattr(vectors.space, "scale", 1) + getattr(
-        vectors.space, "offset", 0
-    )
+    points = found.cluster_model.points(found.cluster_model.children(None))
+    assert points is not None
+    centres = points[:, : len(vectors.labels)]
+    settings = model.get_params() | {
+        "meaning": sentence_model.name if sentence_model else "none",
+        "passages": space.has_passages,
+    }
+    in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
     outputs = {
         "data": write_clustering(
             documents, found, found.cluster_model, method, with_fit=True, settings=settings
@@ -97,16 +132,18 @@ def run(
     excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
     counts = found.memberships.sum(axis=1)
     also = f", and meaning by {sentence_model.name}" if sentence_model else ""
+    units = f"; {len(found.units):,} passages" if space.has_passages else ""
     return Result(
         model,
         found,
         [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),
         count_true(found.fits_nowhere() & (counts > 0)),
-        f"{features.description}{also}; {_METRICS[model.metric].lower()} distance",
+        f"{features.description}{also}{units}; {_METRICS[model.metric].lower()} distance",
         [
             *features.notices,
-            *notices_of(found, vectors),
+            *code_notices,
+            *notices_of(found),
             *(known_notices(tables[1]) if known else ()),
         ],
         outputs,
@@ -163,6 +200,7 @@ class OWOverlappingKMeans(MeaningWidget):
 
     n_clusters = Setting(0)  # 0 is automatic
     overlap = Setting(50)  # per cent
+    units = Setting("passages")
     distance = Setting("")
     init = Setting("informed")
     restarts = Setting(1)
@@ -170,6 +208,8 @@ class OWOverlappingKMeans(MeaningWidget):
     weighted = Setting(False)
     normalize = Setting(True)
     seed = Setting(0)
+    #: The column of codes to learn from, if any.
+    codes = Setting("", schema_only=True)
     only_known = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
@@ -186,7 +226,7 @@ class OWOverlappingKMeans(MeaningWidget):
         self.merit_plot = StillPlot("Number of clusters", "Merit")
         self.merit_plot.setToolTip(
             "The share of links between similar documents that stay in a cluster, less a price for "
-            "large clusters. The number is that on which several such curves agree."
+            "large clusters."
         )
         self.plots = gui.hBox(None)
         for plot in (self.overlap_plot, self.objective_plot, self.merit_plot):
@@ -200,12 +240,23 @@ class OWOverlappingKMeans(MeaningWidget):
         box = form(self.controlArea, "Clusters")
         tip = "Automatic shows its choice, and the runners-up, above the table."
         box.addRow("Number:", spin(self, "n_clusters", 0, MAX_CLUSTERS, tip, lowest="Automatic"))
+        tip = (
+            "With passages, a text is in the clusters of its sentences and clauses. Columns, "
+            "preprocessed tokens and the thesis's settings always give whole documents."
+        )
+        box.addRow("Cluster:", Choice(self, "units", _UNITS, tip))
         box.addRow("Overlap:", overlap_slider(self))
+        tip = (
+            "A column in which some rows are already coded, with ; between several codes. Each "
+            "code becomes a cluster, which learns from those rows and takes in the others."
+        )
+        box.addRow("Learn from codes:", Choice(self, "codes", {"": "None"}, tip))
         tip = "Otherwise more clusters are found, among the documents that those leave."
         box.addRow(check(self, "only_known", "Only the known clusters", tip))
         self.controls.only_known.hide()
 
-        box = form(self.controlArea, "Method")
+        self.advanced = Advanced(self.controlArea)
+        box = form(self.advanced.body, "Method")
         tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."
         box.addRow("Distance:", Choice(self, "distance", _METRICS, tip))
         tip = "Informed starts from groups of similar documents, Random from any documents."
@@ -227,6 +278,8 @@ class OWOverlappingKMeans(MeaningWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
+        columns = [] if data is None else code_columns(data.domain)
+        self.controls.codes.set_items({"": "None"} | {v.name: v.name for v in columns})
 
     @Inputs.known
     def set_known(self, known: Table | None) -> None:
@@ -236,8 +289,18 @@ class OWOverlappingKMeans(MeaningWidget):
     def other_sources(self, data: Table) -> dict[str, str]:
         return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
 
-    def changed_since_version_1(self) -> str:
-        return "clusters" * (self.result.model.metric == "cosine" or 0 < self.overlap < 100)
+    def changed_since(self, version: int) -> str:
+        model = self.result.model
+        if version == 1 and not self.result.clustering.cluster_model.space.has_passages:
+            return "clusters" * (model.metric == "cosine" or 0 < self.overlap < 100)
+        return "clusters" * (
+            model.metric == "cosine" and (self.init == "informed" or not is_exact(model))
+        )
+
+    def advice_after_change(self) -> str:
+        if not self.result.clustering.cluster_model.space.has_passages:
+            return ""
+        return ' It clustered whole documents: to do that again, choose "Whole documents".'
 
     def job(self) -> Job | None:
         if self.data is None:
@@ -254,7 +317,10 @@ class OWOverlappingKMeans(MeaningWidget):
         )
         choices = self.source, self.language, self.normalize
         tables, meaning = (self.data, self.known), self.chosen_meaning()
-        return partial(run, tables, choices, model, meaning, self.only_known, self.memo)
+        passages = self.units == "passages"
+        codes = self.codes if self.codes in self.data.domain else ""
+        settings = choices, model, meaning, passages, self.only_known
+        return partial(run, tables, *settings, self.memo, codes_column=codes)
 
     def show_result(self) -> None:
         super().show_result()
@@ -302,11 +368,12 @@ class OWOverlappingKMeans(MeaningWidget):
 
     def send_report(self) -> None:
         if self.result is not None:
-            first = by_centres(self.result.clustering.cluster_model, (0, 0))
+            penalty = getattr(self.result.model, "overlap_penalty_", None)
             settings = {
                 "Input": self.result.description,
                 "Result": summary(self.result),
-                "Overlap": f"{self.overlap} % (α = {first.centres.penalty:.3g})",
+                "Overlap": f"{self.overlap} %"
+                + ("" if penalty is None else f" (α = {penalty:.3g})"),
                 "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
                 "Stop when": _STOPS[self.stop],
                 "Weighted": "yes" if self.weighted else "no",

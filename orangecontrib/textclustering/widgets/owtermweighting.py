@@ -15,7 +15,7 @@ from Orange.widgets.settings import Setting
 from ..base.arrays import largest
 from ..base.memo import Memo
 from ..base.progress import Progress, part
-from ..clusters.spaces import Vectors
+from ..clusters.spaces import Weighted
 from ..tables.building import (
     TERM_MARK,
     is_corpus,
@@ -50,7 +50,7 @@ _UNITS = {"words": "Words", "topics": "Topics"}
 class Result:
     counted: Counted
     weighting: TermWeighting
-    vectors: Vectors
+    vectors: Weighted
     columns: list[Column]
     description: str
     notices: tuple[str, ...]

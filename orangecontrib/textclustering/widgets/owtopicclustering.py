@@ -125,8 +125,8 @@ class OWTopicClustering(TopicsWidget):
     def set_data(self, data: Table | None) -> None:
         self.data = data
 
-    def changed_since_version_1(self) -> str:
-        return "clusters"
+    def changed_since(self, version: int) -> str:
+        return "clusters" * (version == 1)
 
     def job(self) -> Job | None:
         if self.data is None:

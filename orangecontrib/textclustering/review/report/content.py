@@ -10,7 +10,7 @@ from ...base.clustering import Clustering, free_names
 from ...base.progress import Progress, part
 from ...base.versions import versions
 from ...clusters.model import Cluster
-from ...clusters.results import PlacedDocuments
+from ...clusters.results import ClusteredDocuments
 from ...naming import suggest_names
 from ...naming.quotes import summarize
 from ..bases import Base
@@ -28,7 +28,7 @@ _QUOTES = 3  # of a finding
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
-    result: PlacedDocuments
+    result: ClusteredDocuments
     #: By the id of each cluster at the top.
     phrases: dict[int, list[str]]
     quotes: dict[int, list[str]]
@@ -50,7 +50,7 @@ class Report:
 
     @classmethod
     def of(
-        cls, title: str, result: PlacedDocuments, method: Mapping[str, str], progress: Progress
+        cls, title: str, result: ClusteredDocuments, method: Mapping[str, str], progress: Progress
     ) -> "Report":
         documents, naming, ids = result.texts, result.cluster_model.naming, result.ids or []
         names = suggest_names(documents, result.memberships, naming, part(progress, 0, 0.4))

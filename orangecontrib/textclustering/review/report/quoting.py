@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Bools, Ints, fingerprints, largest
-from ...clusters.results import PlacedDocuments
+from ...clusters.results import ClusteredDocuments
 from ...naming.profiles import Profiles
 from ...text import plain_text
 
@@ -27,7 +27,7 @@ class Passage:
 class Quoter:
     """Finds the passages that put documents in the clusters at the top."""
 
-    def __init__(self, result: PlacedDocuments) -> None:
+    def __init__(self, result: ClusteredDocuments) -> None:
         self._result, self._units = result, result.texts
         self._owners = np.arange(len(self._units))
         self._columns = {id_: column for column, id_ in enumerate(result.ids or [])}

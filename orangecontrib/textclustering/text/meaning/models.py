@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...base.errors import InputError
 from ...base.progress import Progress, silent
+from ...base.schema import Stored
 from ..documents import Documents
 from . import hub
 from .errors import MissingModelError, UnusableModelError
@@ -20,7 +21,7 @@ _ENGLISH_DIGESTS = ("6ea94d8f890e7e0e", "0e77ebe9de4c7b21")
 
 
 @dataclass(frozen=True)
-class SentenceModel:
+class SentenceModel(Stored):
     """Says which model was used, on any computer."""
 
     #: A name on the hub, or the last name of a folder. A whole path is cut down to that.

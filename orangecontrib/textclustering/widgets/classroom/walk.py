@@ -8,8 +8,8 @@ from Orange.data import Table, Variable
 from ...base.arrays import Bools, Floats, count_true, dense, fingerprints
 from ...base.errors import InputError
 from ...base.progress import Progress
-from ...clusters.divisions import ByCentres
 from ...clusters.model import ClusterModel
+from ...clusters.results import ClusteredDocuments
 from ...clusters.spaces import Columns
 from ...okm import Centres, Costs
 from ...okm.overlap import overlap_to_penalty
@@ -109,9 +109,9 @@ def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: 
     okm, k_means = walk.at(step)
     points, space = okm.costs.centres, Columns([v.name for v in walk.variables], False, np.nan)
     centres = Centres(points, "euclidean", okm.costs.penalty, points.var(axis=0).sum() or 1)
-    model = ClusterModel.of(ByCentres(space, centres), space, len(centres))
+    model = ClusterModel.of(centres, space, len(centres))
     documents = TableDocuments(walk.data, TableReader(variables=walk.variables))
-    clustering = model.place(documents)
+    clustering = ClusteredDocuments.of(model, documents)
     clustering.memberships[walk.usable] = okm.memberships  # what is drawn, half-way or not
     cells = (np.arange(GRID) + 0.5) / GRID
     grid = walk.corners[0] + np.dstack(np.meshgrid(cells, cells, indexing="ij")) * np.ptp(

@@ -54,16 +54,16 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     #: The settings that the result does not depend on.
     VIEW_SETTINGS: tuple[str, ...] = (
         "auto_commit",
-        "is_from_version_1",
+        "earlier_version",
         "controlAreaVisible",
         "savedWidgetGeometry",
         "selection",
     )
 
-    settings_version = 2
+    settings_version = 3
     auto_commit = Setting(True)
-    #: Set for a workflow of version 1, until its user has seen a result.
-    is_from_version_1 = Setting(False, schema_only=True)
+    #: The version of an older workflow, until its user has seen a result; otherwise 0.
+    earlier_version = Setting(0, schema_only=True)
 
     class Error(OWWidget.Error):
         unusable = Msg("{}")
@@ -72,7 +72,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     class Warning(OWWidget.Warning):
         notices = Msg("{}")
         changed_method = Msg(
-            "This workflow was saved by an earlier version, whose {} were somewhat different."
+            "This workflow was saved by an earlier version, whose {} were somewhat different.{}"
         )
         cancelled = Msg("Cancelled before it finished. Press Run Again, or change a setting.")
 
@@ -114,14 +114,18 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     def show_selection(self, view: Any) -> None:
         """Show what the `output_job` has prepared."""
 
-    def changed_since_version_1(self) -> str:
-        """What comes out differently under these settings than it did: "clusters", "names"."""
+    def changed_since(self, version: int) -> str:
+        """Say what comes out differently than it did in a version: "clusters", "names"."""
+        return ""
+
+    def advice_after_change(self) -> str:
         return ""
 
     @classmethod
     def migrate_settings(cls, settings: dict, version: int | None) -> None:
-        if version == 1:
-            settings["is_from_version_1"] = True
+        if version in (1, 2):
+            is_first = settings.pop("is_from_version_1", False)
+            settings["earlier_version"] = 1 if is_first else version
 
     def handleNewSignals(self) -> None:
         counts = " ".join(f"{len(table):,}" for table in self.input_tables())
@@ -165,9 +169,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             self.result, self._former = result, None
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
-            changed = self.is_from_version_1 and self.changed_since_version_1()
-            self.Warning.changed_method(changed, shown=bool(changed))
-            self.is_from_version_1 = False
+            changed = self.earlier_version and self.changed_since(self.earlier_version)
+            self.Warning.changed_method(changed, self.advice_after_change(), shown=bool(changed))
+            self.earlier_version = 0
             self.show_result()
         if self._selection_moved:  # while the result was being computed
             self._selection_moved = False

@@ -6,7 +6,7 @@ from functools import partial
 from Orange.widgets.settings import Setting
 
 from ...base.progress import Progress
-from ...clusters.editing import ClusteredDocuments
+from ...clusters.results import ClusteredDocuments
 from ..common.reading import ClustersWidget
 from .browsing import Step, View
 from .session import Kept, Session

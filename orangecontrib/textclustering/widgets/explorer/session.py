@@ -10,15 +10,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from Orange.data import Table
 
+from ...base.archive import write_archive
 from ...base.clustering import are_numbered
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part
-from ...clusters.editing import ClusteredDocuments
-from ...clusters.joint import terms_of
 from ...clusters.model import ClusterModel
+from ...clusters.results import ClusteredDocuments
 from ...clusters.spaces import Columns
-from ...clusters.storage import read_model, write_model
+from ...loading import read_model
 from ...tables.building import require_rows
 from ...tables.cluster_columns import write_clustering
 from ...tables.clustered import ClusteredTable, documents_of
@@ -43,7 +43,7 @@ class Kept:
     @classmethod
     def of(cls, model: ClusterModel, basis: str) -> "Kept":
         file = io.BytesIO()
-        write_model(model, file)
+        write_archive(model, file)
         return cls(model, base64.b64encode(file.getvalue()).decode(), basis)
 
     def opened(self) -> "Kept":
@@ -95,7 +95,7 @@ class Session:
         keys = table.documents.keys
         members = sorted(np.sort(keys[own]).tobytes() for own in result.memberships.T)
         basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
-        return cls(table.documents, table, basis, keep_terms, table.documents.notices)
+        return cls(table.documents, table, basis, keep_terms, table.notices)
 
     @property
     def titles(self) -> list[str]:
@@ -118,14 +118,16 @@ class Session:
         if kept.model is None:
             return self.upstream.result
         if self._last is None or self._last.cluster_model is not kept.model:
-            space = terms_of(kept.model.space)
+            space = kept.model.space
             if (
                 not isinstance(getattr(space, "counter", space), Columns)
                 and not self.documents.are_prose
             ):
                 raise InputError("These clusters are of texts. Choose a text column under Input.")
-            known = () if self._last is None else self._last.matches
-            self._last = ClusteredDocuments.of(kept.model, self.documents, known, progress=progress)
+            if self._last is not None and self._last.documents is self.documents:
+                self._last = self._last.under(kept.model, progress)
+            else:
+                self._last = ClusteredDocuments.of(kept.model, self.documents, progress)
         return self._last
 
     def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:

@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ...base.progress import Progress
-from ...clusters.editing import load_clusters, with_sentence_model
+from ...clusters.results import ClusteredDocuments
+from ...loading import read_model, with_sentence_model
+from ...text.documents import Documents
 from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
 
@@ -18,7 +21,8 @@ def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
 
 
 def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
-    loaded = Kept.of(painted(load_clusters(path)).cluster_model, session.basis)
+    empty = ClusteredDocuments.of(read_model(Path(path)), Documents([]))
+    loaded = Kept.of(painted(empty).cluster_model, session.basis)
     with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
         session.placed(loaded, progress)
     return loaded

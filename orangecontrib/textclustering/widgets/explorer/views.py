@@ -11,9 +11,8 @@ from ...base.arrays import Bools, Floats, Ints, dense, largest
 from ...base.clustering import Clustering, positions_of, shared_counts
 from ...base.errors import InputError
 from ...base.progress import Progress
-from ...clusters.editing import ClusteredDocuments
-from ...naming import Profiles, suggest_names
-from ...naming.quotes import summarize
+from ...clusters.results import ClusteredDocuments
+from ...naming import Profiles
 from ...review.layout import ClusterMap, lay_out
 from ...review.overlaps import Intersection, documents_in, intersections
 from ...review.pulls import pulls
@@ -26,7 +25,6 @@ from .session import Session, colors_of
 ORDERS = {
     "typical": "Most typical first",
     "doubtful": "Most doubtful first",
-    "offered": "Offered to follow",
     "decided": "Placed by you",
 }
 _INTERSECTIONS, _NEAREST = 40, 4
@@ -97,7 +95,6 @@ class Listing:
     found: Found | None
     #: For each cluster of any level, and last for the documents in none.
     hits: Ints | None
-    n_offers: int
     heading: str
     #: For a single cluster: other names, and markup of its phrases and quotes.
     runners_up: list[str]
@@ -112,9 +109,8 @@ class Listing:
             clusters = []
         single = result.cluster_model.clusters[clusters[0]].id if len(clusters) == 1 else None
         inside, strengths = _inside(explored, clusters, choice.mode)
-        offers = result.offers(single) if result.cluster_model.has_decisions else np.zeros(0, int)
-        rows = {"offered": offers, "decided": np.flatnonzero(inside & explored.decided)}.get(
-            choice.order, np.flatnonzero(inside)
+        rows: Ints = np.flatnonzero(
+            inside & explored.decided if choice.order == "decided" else inside
         )
         found, hits, of_all = None, None, ""
         if choice.query:
@@ -137,8 +133,6 @@ class Listing:
             if clusters
             else " in no cluster" * (choice.mode == "none")
         )
-        if choice.order == "offered":
-            place = f" that would join or leave {names if single is not None else 'a cluster'}"
         is_chosen = clusters or choice.query or choice.mode == "none"
         selected = select_rows(explored.output, rows) if is_chosen else None
         about = ([], "") if single is None else _describe(explored, clusters[0], progress)
@@ -151,7 +145,6 @@ class Listing:
             strengths,
             found,
             hits,
-            len(offers),
             heading,
             *about,
             selected,
@@ -214,7 +207,7 @@ def _inside(explored: Explored, clusters: list[int], mode: str) -> tuple[Bools, 
     inside = documents_in(memberships, range(len(clusters)), "any" if mode == "any" else "all")
     if mode == "exactly":
         inside &= result.memberships.sum(axis=1) == len(clusters)
-    if result.texts.are_prose and np.array_equal(strengths, memberships):  # the method gave none
+    if result.texts.are_prose and np.allclose(strengths, memberships):  # the method gave none
         profiles = Profiles.of(result.texts, result.memberships)
         strengths = (profiles.weights @ dense(profiles.centroids).T)[
             :, np.minimum(clusters, len(result.names) - 1)
@@ -236,12 +229,9 @@ def _describe(explored: Explored, position: int, progress: Progress) -> tuple[li
     result, members = explored.clustering, explored.everything.memberships[:, [position]]
     if not result.texts.are_prose or not members.any():
         return [], "" if members.any() else "<p>No document matches this cluster.</p>"
-    name = suggest_names(result.texts, members, result.cluster_model.naming, progress)[0]
-    id_, top = result.cluster_model.clusters[position].id, result.ids or []
-    among = result.memberships if id_ in top else np.column_stack((result.memberships, members))
-    quotes = summarize(result.texts, among, progress, [top.index(id_) if id_ in top else len(top)])[
-        0
-    ]
+    cluster = result.cluster_model.clusters[position]
+    [name] = result.suggested_names([cluster], progress)
+    [quotes] = result.quotes([cluster], progress)
     lines = "".join(f"<p>“{escape(quote.text)}” [{quote.document + 1}]</p>" for quote in quotes)
     return [
         name.text,

@@ -1,4 +1,4 @@
-"""Stand-ins for the pickled results of version 1."""
+"""Convert the pickled results of version 1."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,26 +6,15 @@ from typing import Any
 import numpy as np
 
 from ..clusters.by_topics import ByProximity, ClustersByTopics, TopicWords
-from ..clusters.divisions import ByCentres, Match
-from ..clusters.editing import ClusteredDocuments
 from ..clusters.model import ClusterModel
-from ..clusters.spaces import TermSpace
+from ..clusters.results import ClusteredDocuments
+from ..clusters.spaces import Space, TermSpace, Words
 from ..okm import Centres, k_means
 from ..topics import TopicReader
-from .words import Words1
+from .stand_ins import StandIn
+from .version_2 import as_stored, converted
 
-
-class StandIn:
-    """Has whatever fields were pickled. With a `today`, it becomes what that returns."""
-
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(name)
-
-    def __setstate__(self, state: dict) -> None:
-        vars(self).update(state)
-        if hasattr(self, "today"):
-            new = self.today()
-            self.__dict__, self.__class__ = dict(vars(new)), type(new)
+__all__ = ["ByProximity", "ClustersByTopics", "TopicWords"]  # old pickles look for them here
 
 
 def with_usual(model: ClusterModel, strengths: Any) -> ClusterModel:
@@ -47,30 +36,28 @@ class OverlappingKMeans(StandIn):
 
 class DocumentClusters(StandIn):
     def today(self) -> ClusteredDocuments:
-        space = TermSpace(Words1(self.language, self.terms), self.terms, self.weighting)
-        model = ClusterModel.of(ByCentres(space, self.model.centres_), space, self.names)
-        match = Match(np.arange(len(self.memberships)), self.memberships, self.strengths)
-        keys = np.zeros(len(self.memberships), int)
-        shown = model.clustering([match], keys, model.children(None))
-        model = with_usual(model, shown.median_strengths())
-        return ClusteredDocuments.assemble(model, (match,), keys, None, self.model)
+        space = TermSpace(Words(self.language), self.terms, self.weighting)
+        model = converted(ClusterModel.of(self.model.centres_, space, self.names), tokenizer=1)
+        columns = zip(self.memberships.T, self.strengths.T, strict=True)
+        found = dict(zip((cluster.classifier for cluster in model.clusters), columns, strict=True))
+        result = as_stored(model, found, np.zeros(len(self.memberships), int), self.model)
+        return result.with_usual_strengths(range(model.next_id))
 
 
 class WordCentres(StandIn):
     def cluster_model(self, reader: TopicReader, names: list[str]) -> ClusterModel:
         space = TermSpace(TopicWords(reader), self.words, self.weighting)
-        return ClusterModel.of(ByCentres(space, self.model.centres_), space, names)
+        return ClusterModel.of(self.model.centres_, space, names)
 
 
 class PaperCentres(StandIn):
     def cluster_model(self, reader: TopicReader, names: list[str]) -> ClusterModel:
-        return ClusterModel.of(
-            ByProximity(reader, self.keys, self.weights, self.overlap), None, names
-        )
+        rule = ByProximity(reader, self.keys, self.weights, self.overlap)
+        return ClusterModel.of(rule, Space(), names)
 
 
 class TopicClusters(StandIn):
     def today(self) -> ClustersByTopics:
-        model = self.rule.cluster_model(TopicReader(), self.names)
+        model = converted(self.rule.cluster_model(TopicReader(), self.names), tokenizer=1)
         shown = self.memberships, self.strengths, self.names
         return ClustersByTopics(*shown, self.centres, model, self.notices)

@@ -1,0 +1,71 @@
+"""The one rule for membership. Three things decide, in this order, and nothing else does.
+
+1. The model: the cluster's classifier scores the document's passages.
+2. The cluster's rule, if it has one.
+3. The user's decision about this document.
+
+So a membership depends on the text and the model alone, and never on the other documents.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints
+from ..base.clustering import one_hot
+from .classifier import Centre, Classifier, Scores
+from .model import Cluster, ClusterModel
+
+
+def leaf_memberships(
+    model: ClusterModel, scores: Mapping[Classifier, Scores], hits: Mapping[str, Bools], keys: Ints
+) -> Bools:
+    """(documents, leaves) apply the rule. `hits` has the documents that each search finds."""
+    leaves = model.all_leaves()
+    if not leaves:
+        return np.zeros((len(keys), 0), bool)
+    margins = np.array([scores[leaf.classifier].margins for leaf in leaves if leaf.classifier]).T
+
+    def among(field: str) -> Bools:
+        return np.array([np.isin(keys, getattr(leaf, field)) for leaf in leaves]).T
+
+    by_model = margins >= 0
+    if not model.has_keys and not hits and model.overlap:
+        return by_model
+    by_model = (by_model | among("given_in")) & ~among("given_out")
+
+    by_rule = np.zeros_like(by_model)
+    for cluster in (cluster for cluster in model.clusters if cluster.rule):
+        own = np.isin([leaf.id for leaf in leaves], [leaf.id for leaf in model.leaves(cluster.id)])
+        best = np.where(own, margins + 2 * by_model, -np.inf).argmax(axis=1)
+        by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
+
+    added = among("added")
+    memberships = (by_model | by_rule) & ~among("removed")
+    if not model.overlap:
+        claims = _claims(model, scores) + 10 * by_rule
+        best = np.where(memberships, claims, -np.inf).argmax(axis=1)
+        memberships &= one_hot(best, len(leaves)) & ~added.any(axis=1, keepdims=True)
+    return memberships | added
+
+
+def strengths_of(
+    model: ClusterModel, cluster: Cluster, scores: Mapping[Classifier, Scores]
+) -> Floats:
+    """(documents,) give a cluster's strengths. Those of a group are the best of its children's."""
+    if cluster.classifier is not None:
+        return scores[cluster.classifier].strengths
+    return np.max([strengths_of(model, child, scores) for child in model.children(cluster.id)], 0)
+
+
+def _claims(model: ClusterModel, scores: Mapping[Classifier, Scores]) -> Floats:
+    """(documents, leaves) with no overlap, a defined cluster wins, and else the strongest."""
+    columns = []
+    for top in model.children(None):
+        strengths = strengths_of(model, top, scores)
+        for leaf in model.leaves(top.id):
+            assert leaf.classifier is not None
+            sources = (source for part in leaf.classifier.parts() for source in part.sources)
+            is_defined = any(isinstance(each, Centre) and each.is_defined for each in sources)
+            columns.append(2 * is_defined + strengths + 1e-6 * scores[leaf.classifier].strengths)
+    return np.array(columns).T

@@ -1,0 +1,231 @@
+"""Learn from a user's decisions.
+
+A check decides all clusters of a document, and teaches in three steps:
+
+1. Linear discriminant analysis finds a direction for each cluster, from the checked documents and
+   from the others as they are now placed.
+2. A logistic regression turns a passage's margin and those directions into a probability.
+3. Kernel ridge regression fits what that still gets wrong on the decided documents.
+
+A decision about one cluster repeats only step 3, for that cluster, and so changes no other.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import scipy.linalg
+from scipy.special import expit
+
+from ..base.arrays import Bools, Floats, Ints, unit_rows
+from ..base.progress import Progress, silent
+from ..base.threads import one_thread
+from ..okm.centres import Centres, compact
+from ..text.documents import Documents
+from .classifier import SLOPE, Classifier, Lesson, Scorer, features, leads
+from .model import Cluster, ClusterModel
+from .vectors import Vectors
+
+#: The ridge of the kernel regression: the larger, the less one decision moves its neighbours.
+RIDGE = 0.7
+#: The ridge of the discriminant analysis, as a multiple of the mean variance.
+SHRINKAGE = 3.0
+#: How firmly the logistic regression's coefficients keep to the untaught ones, and each cluster's
+#: to those that all clusters share. The last is the intercept, whose scale is smaller.
+PRIOR = 0.04 * np.array([1, 1, 1, 10])
+#: The probability that makes a member. Agreement is highest at a little under a half.
+PROBABILITY = 0.4
+#: After so many checks, the regression and the threshold go half the way that the checks suggest.
+FEW_CHECKS = 10
+_SAMPLE = 10_000  # passages, beside those of the decided documents
+_MOST_DECIDED = 3000  # documents; the kernel is quadratic in them
+
+
+def learners(model: ClusterModel, ids: Sequence[int]) -> list[Cluster]:
+    """Give the clusters that learn for some: themselves or, for a group, its children."""
+    found: dict[int, Cluster] = {}
+    for cluster in (model[id_] for id_ in ids):
+        below = [child.id for child in model.children(cluster.id)]
+        own = [cluster] if cluster.classifier else learners(model, below)
+        found |= {each.id: each for each in own}
+    return list(found.values())
+
+
+def taught(
+    model: ClusterModel,
+    documents: Documents,
+    ids: Sequence[int],
+    is_check: bool,
+    progress: Progress = silent,
+) -> ClusterModel:
+    """Give some clusters new lessons, from all decisions about them in these documents."""
+    clusters = learners(model, ids)
+    rows, is_decided, is_in = _decisions(model, clusters, documents.keys)
+    if model.is_locked or not len(rows):
+        return model
+    vectors = model.space.vectors(documents, progress)
+    if not vectors.terms.shape[1]:  # another method places these documents
+        return model
+    if is_check:
+        vectors = vectors.sample(documents.keys, _SAMPLE, rows)
+    else:
+        vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
+    classifiers = [_ready_to_learn(cluster, documents.keys) for cluster in clusters]
+    scorer = Scorer(model.space, documents, vectors)
+    scorer.prepare(classifiers)
+    margins, strengths = np.array([scorer.untaught(each) for each in classifiers]).transpose(
+        1, 2, 0
+    )
+    examples = _Examples(vectors, np.searchsorted(vectors.rows, rows), is_decided, is_in)
+    progress(1)
+    with one_thread():
+        if is_check:
+            is_checked = np.isin(documents.keys[rows], model.checked)
+            trust = is_checked.sum() / (is_checked.sum() + FEW_CHECKS)
+            lessons = _after_check(examples, is_checked, trust, margins, strengths)
+        else:
+            lessons = [classifier.lesson or Lesson() for classifier in classifiers]
+        columns = [scorer.calibrated(*pair) for pair in zip(lessons, margins.T, strict=True)]
+        chances = vectors.best(np.array(columns).T)
+        weights = compact(examples.corrections(chances))
+    # Parents last, so that their new classifiers reach the children's.
+    for place in sorted(range(len(clusters)), key=lambda i: len(model.branch(clusters[i].id))):
+        keys = tuple(documents.keys[rows[is_decided[:, place]]].tolist())
+        lesson = replace(lessons[place], keys=keys, weights=weights[place])
+        model = model.with_classifier(
+            clusters[place].id, replace(classifiers[place], lesson=lesson)
+        )
+    return model
+
+
+class _Examples:
+    """The decided documents among some vectors."""
+
+    def __init__(self, vectors: Vectors, rows: Ints, is_decided: Bools, is_in: Bools) -> None:
+        self.vectors, self.rows = vectors, rows
+        #: (rows, clusters)
+        self.is_decided, self.is_in = is_decided, is_in
+        order = np.argsort(rows)
+        self._own = vectors.documents.take(rows[order])
+        self._order = order
+        self._kernel = self._own.kernel()
+
+    def corrections(self, chances: Floats) -> Floats:
+        """(clusters, features) fit the errors of the documents' probabilities, by kernel ridge."""
+        errors = (self.is_in - chances[self.rows])[self._order]
+        is_decided, dual = self.is_decided[self._order], np.zeros(errors.shape)
+        alike = defaultdict(list)  # clusters with the same decided documents share the work
+        for column, own in enumerate(is_decided.T):
+            alike[own.tobytes()].append(column)
+        for columns in alike.values():
+            if len(own := np.flatnonzero(is_decided[:, columns[0]])):
+                kernel = self._kernel[np.ix_(own, own)] + RIDGE * np.eye(len(own))
+                cells = np.ix_(own, np.array(columns))
+                dual[cells] = scipy.linalg.solve(kernel, errors[cells], assume_a="pos")
+        return self._own.sums(dual)
+
+
+def _decisions(
+    model: ClusterModel, clusters: list[Cluster], keys: Ints
+) -> tuple[Ints, Bools, Bools]:
+    """Give the decided documents, one row for each text; and for (these, clusters) which are
+    decided, and which are in."""
+    added, removed = [], []
+    for cluster in clusters:
+        leaves = model.leaves(cluster.id)
+        added.append(list({key for leaf in leaves for key in leaf.added}))
+        removed.append(list(set.intersection(*(set(leaf.removed) for leaf in leaves))))
+    distinct, rows = np.unique(keys, return_index=True)
+    decided = list({key for own in (*added, *removed) for key in own})
+    chosen = np.flatnonzero(np.isin(distinct, decided))[:_MOST_DECIDED]
+    is_in, is_out = (
+        np.array([np.isin(distinct[chosen], own) for own in each]).T for each in (added, removed)
+    )
+    return rows[chosen], is_in | is_out, is_in
+
+
+def _ready_to_learn(cluster: Cluster, keys: Ints) -> Classifier:
+    """A lesson is learnt anew from its documents. If they are gone, as in the next batch, it is
+    kept as it is, and the new lesson is learnt on top of it."""
+    classifier = cluster.classifier
+    assert classifier is not None
+    lesson = classifier.lesson
+    if lesson is None or not lesson.keys or np.isin(lesson.keys, keys).mean() > 0.5:
+        return classifier
+    earlier = replace(classifier, strictness=0.0)
+    return Classifier((earlier,), None, None, classifier.strictness, classifier.usual_margin)
+
+
+def _after_check(
+    examples: _Examples, is_checked: Bools, trust: float, margins: Floats, strengths: Floats
+) -> list[Lesson]:
+    """Find the directions and the coefficients. `margins` and `strengths` are the untaught ones."""
+    vectors, rows = examples.vectors, examples.rows
+
+    def calibrate(cosines: Floats) -> tuple[Floats, Floats]:
+        own = features(margins, cosines, leads(cosines))
+        seen = vectors.best(own)[rows[is_checked]]
+        is_in, is_decided = examples.is_in[is_checked], examples.is_decided[is_checked]
+        untaught = np.array([SLOPE, 0, 0, 0])
+        shared = _logistic(seen[is_decided], is_in[is_decided], untaught)
+        coefficients = np.array([
+            _logistic(seen[decided, column], is_in[decided, column], shared)
+            for column, decided in enumerate(is_decided.T)
+        ])  # fmt: skip
+        return untaught + trust * (coefficients - untaught), own
+
+    coefficients, own = calibrate(strengths)
+    chances = vectors.best(expit(np.einsum("pcf,cf->pc", own, coefficients)))
+    chances += vectors.documents.products(examples.corrections(chances))
+    members = chances > PROBABILITY
+    members[rows] = np.where(examples.is_decided, examples.is_in, members[rows])
+    # Of a member, the passages count that are nearest to this cluster; or else its best one.
+    lead = own[:, :, 2]
+    counted = members[vectors.owners] & (lead >= np.minimum(vectors.best(lead), 0)[vectors.owners])
+    directions = Centres(
+        compact(_discriminants(vectors, counted & vectors.usable[:, None])), "cosine", 0
+    )
+    coefficients = calibrate(vectors.cosines(directions.points))[0].round(6)
+    threshold = round(0.5 + trust * (PROBABILITY - 0.5), 6)
+    return [
+        Lesson((), directions, index, tuple(row), threshold=threshold)
+        for index, row in enumerate(coefficients.tolist())
+    ]
+
+
+def _discriminants(vectors: Vectors, members: Bools) -> Floats:
+    """(clusters, features) give the members' means, with the directions of meaning turned down in
+    which the members of a cluster differ among themselves."""
+    means = unit_rows(vectors.sums(members))
+    width, used = vectors.meaning.shape[1], members.any(axis=1)
+    if width and used.any():
+        meaning, own = vectors.meaning[used], members[used].astype(np.float32)
+        centres = own.T @ meaning / np.maximum(own.sum(axis=0), 1)[:, None]
+        spread = meaning - own / own.sum(axis=1, keepdims=True) @ centres
+        covariance = (spread.T @ spread).astype(float)
+        covariance += SHRINKAGE * (covariance.trace() / width + 1e-9) * np.eye(width)
+        lengths = np.linalg.norm(means[:, :width], axis=1, keepdims=True)
+        means[:, :width] = unit_rows(np.linalg.solve(covariance, means[:, :width].T).T) * lengths
+    return unit_rows(means)
+
+
+def _logistic(rows: Floats, is_in: Bools, prior: Floats) -> Floats:
+    """Fit a logistic regression by Newton's method, with a normal prior on its coefficients."""
+
+    def loss(coefficients: Floats) -> float:
+        odds = rows @ coefficients
+        return np.logaddexp(0, odds).sum() - odds @ is_in + PRIOR @ (coefficients - prior) ** 2 / 2
+
+    coefficients = prior
+    for _ in range(20):
+        chances = expit(rows @ coefficients)
+        gradient = rows.T @ (chances - is_in) + PRIOR * (coefficients - prior)
+        step = np.linalg.solve((rows.T * chances * (1 - chances)) @ rows + np.diag(PRIOR), gradient)
+        if np.abs(step).max() < 1e-3:
+            break
+        before = loss(coefficients)
+        while loss(coefficients - step) > before + 1e-9:
+            step /= 2
+        coefficients = coefficients - step
+    return coefficients

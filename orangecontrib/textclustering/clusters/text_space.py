@@ -1,0 +1,266 @@
+"""The vectors of raw text: for each passage its words, its meaning, and some of its document's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..base.arrays import Bools, Floats, Ints, Rows, squared_lengths, unit_rows
+from ..base.progress import Progress, part, silent
+from ..okm import Centres
+from ..text import TermCounts, counts_with_misspellings, find_words, get_language
+from ..text.documents import Documents
+from ..text.meaning import SentenceModel, embed
+from ..text.opinions import opinion_words, tone_directions
+from ..text.passages import Passages
+from ..text.terms import concealed, private_terms
+from ..text.weighting import log_counts
+from .spaces import Counter, Space, TermSpace, Words, weigh_terms
+from .vectors import Vectors
+
+#: A passage's vector is its own, plus this many times the mean of its document's passages.
+CONTEXT = 2.0
+#: The share of meaning in a cosine. The rest is words.
+MEANING = 0.6
+#: Terms weigh by this power of their IDF. At 1, rare words drown the few words of a passage.
+IDF_POWER = 0.5
+#: A passage that so many documents have is a formula, and does not count in its document's mean.
+REPEATS = 3
+#: The weight of words such as "excellent" while clusters are found.
+OPINION_WEIGHT = 0.2
+TONE = 1
+#: OKM learns from at most so many passages.
+SAMPLE = 12_000
+_BLOCK = 20_000  # passages that are embedded at a time
+
+
+@dataclass(frozen=True, eq=False)
+class TextSpace(Space):
+    """A vector has length 1, if the terms that the space does not know are counted too.
+
+    Without them, a stray text with one common word would look like a perfect member.
+    """
+
+    counter: Counter
+    keys: Sequence[str]
+    #: (keys,) the weight of each term, and that of any other.
+    weights: Floats
+    unknown_weight: float
+    has_passages: bool = False
+    has_thresholds: bool = True
+    context: float = CONTEXT
+    #: The contents of the passages that many documents repeat.
+    repeated: tuple[int, ...] = ()
+    sentence_model: SentenceModel | None = None
+    #: (dimensions,) the mean vector. All point roughly one way, and what differs is the rest.
+    origin: Floats = field(default_factory=lambda: np.zeros(0))
+    meaning_share: float = 0.0
+    #: The stems of the words that are read as if they were not there.
+    ignored: frozenset[str] = frozenset()
+    #: The keys that only one distinct text has. They are stored as digests.
+    private: frozenset[str] = frozenset()
+
+    @classmethod
+    def fit(
+        cls,
+        documents: Documents,
+        counter: Counter,
+        passages: bool,
+        model: SentenceModel | None,
+        progress: Progress = silent,
+    ) -> "TextSpace":
+        counts = counter.count(documents, part(progress, 0, 0.05 if model else 0.9))
+        terms = weigh_terms(counter, counts).space
+        assert isinstance(terms, TermSpace)
+        n_texts = counts.counted.sum()  # among very few, most words are new and so tell little
+        space = cls(
+            counter,
+            terms.keys,
+            terms.weighting.idf_**IDF_POWER,
+            float(np.log(n_texts + 1) * min(n_texts / 24, 1)) ** IDF_POWER,
+            has_passages=passages and isinstance(counter, Words),
+            ignored=documents.all_tokens().speakers,
+            private=terms.private,
+            context=CONTEXT,
+        )
+        if space.has_passages:
+            space = replace(space, repeated=_repeated(documents, Passages.of_documents(documents)))
+        if model is None:
+            return space
+        sample = space._sample(documents, space.counts(documents).matrix.getnnz(axis=1) > 0)
+        done = 0.05 + 0.95 * len(sample) / len(space.units(documents))
+        texts = space._without_ignored(space.units(documents).read(sample), documents.language)
+        vectors = embed(model, texts, part(progress, 0.05, done))
+        # A little short of the mean, so that a text keeps a direction even if it is the only one.
+        origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
+        space = replace(space, sentence_model=model, origin=origin, meaning_share=MEANING)
+        space.vectors(documents, part(progress, done, 1))
+        return space
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.origin)
+
+    def units(self, documents: Documents) -> Documents:
+        return Passages.of_documents(self.as_fitted(documents)) if self.has_passages else documents
+
+    def non_answers(self, documents: Documents) -> Bools:
+        return self.counts(documents).non_answers
+
+    def scores_as(self, former: Space) -> bool:
+        """A space that was only widened has the same scores."""
+        same = ("ignored", "meaning_share", "sentence_model", "has_passages")
+        return all(getattr(self, name) == getattr(former, name, None) for name in same)
+
+    def counts(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+        """Count the terms of each passage."""
+        if self.has_passages:
+            return self.units(documents).counts(progress)
+        return self.counter.count(documents, progress)
+
+    def make_vectors(self, documents: Documents, progress: Progress) -> Vectors:
+        if not len(documents):
+            empty = Vectors.of_rows(sp.csr_matrix((0, len(self.keys))), True)
+            return replace(empty, meaning=np.zeros((0, self.dimensions)))
+        self.counter.count(documents, part(progress, 0, 0.05 if self.meaning_share else 0.7))
+        units, counts = self.units(documents), self.counts(documents)
+        owners = units.owners
+        words = self._words(counts, owners)
+        has_words = words.getnnz(axis=1) > 0
+        has_meaning = has_words & ~counts.non_answers & (self.meaning_share > 0)
+        meaning = self._meaning(units, has_meaning, part(progress, 0.05, 1))
+
+        # A long passage says more of its document than a short one, and a formula says little.
+        weights = np.sqrt(words.getnnz(axis=1))
+        if self.repeated:
+            weights[np.isin(counts.contents, self.repeated)] *= 1e-6  # not 0, which is not stored
+        weights /= np.maximum(np.bincount(owners, weights), 1)[owners]
+        averaging = sp.csr_matrix((self.context * weights, (owners, np.arange(len(owners)))))
+
+        share = self.meaning_share * has_meaning
+        mean_meaning = averaging.astype(np.float32) @ meaning
+        for start in range(0, len(meaning), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            joined = unit_rows(meaning[block] + mean_meaning[owners[block]])
+            meaning[block] = joined * np.sqrt(share[block, None])
+
+        context = (averaging @ words).sorted_indices()
+        squares = 1 + 2 * _own_products(words, context, owners) + squared_lengths(context)[owners]
+        scale = np.sqrt((1 - share) / squares) * has_words
+        terms, context = sp.diags(scale) @ words[:, : len(self.keys)], context[:, : len(self.keys)]
+        has_known_words = has_words & (context.getnnz(axis=1) > 0)[owners]
+        usable, rows = has_meaning | has_known_words, np.arange(len(documents))
+        return Vectors(meaning, terms, owners, rows, usable, context, scale, self.context)
+
+    def place(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
+        if centres.metric != "cosine" or centres.weights is not None:
+            return centres.place(vectors.as_rows()[:, : centres.points.shape[1]])
+        return centres.place_by_products(vectors.products(centres.points))
+
+    def terms_of(self, points: Floats) -> Floats:
+        return points[:, self.dimensions :]
+
+    def for_storage(self) -> "TextSpace":
+        return replace(self, keys=concealed(self.keys, self.private))
+
+    def training_rows(self, documents: Documents, wanted: Bools) -> tuple[Ints, Rows]:
+        """Opinions are turned down, so that clusters form around things and not around "awful"."""
+        if not self.has_thresholds:
+            return super().training_rows(documents, wanted)
+        sample = self._sample(documents, wanted)
+        vectors = self.vectors(documents).take(sample)
+        if self.sentence_model is not None and self.meaning_share and TONE:
+            tones = np.linalg.qr((tone_directions(self.sentence_model) - self.origin).T)[0]
+            opinion = (1 - OPINION_WEIGHT) * vectors.meaning @ tones @ tones.T
+            vectors = replace(vectors, meaning=vectors.meaning - opinion)
+        is_opinion = opinion_words(self.labels(documents), documents.language)
+        weights = np.append(np.ones(self.dimensions), np.where(is_opinion, OPINION_WEIGHT, 1))
+        return sample, vectors.as_rows() @ sp.diags(weights)
+
+    def labels(self, documents: Documents) -> list[str]:
+        """Give the word that shows each term: "violins" for the stem "violin"."""
+        counts = self.counts(documents)
+        shown = dict(zip(counts.keys, counts.labels, strict=True))
+        return [shown.get(key, key) for key in self.keys]
+
+    def widened(self, documents: Documents, keywords: Sequence[str] = ()) -> "TextSpace":
+        """New terms keep the weight that they had while unknown, so no cosine changes."""
+        counts = self.counter.count(documents)
+        shared = set(counts.keys) - private_terms(counts)
+        new = sorted({*keywords, *shared} - set(counts.revealed(self.keys)))
+        if not new or not self.unknown_weight or not self.has_thresholds:
+            return self
+        weights = np.append(self.weights, np.full(len(new), self.unknown_weight))
+        return replace(self, keys=[*self.keys, *new], weights=weights)
+
+    def ignoring(self, stems: frozenset[str]) -> "TextSpace":
+        return replace(self, ignored=self.ignored | stems)
+
+    def _words(self, counts: TermCounts, owners: Ints) -> sp.csr_matrix:
+        """Give unit rows over the space's terms, and after them the texts' other terms."""
+        keys = counts.revealed(self.keys)
+        known = counts.for_keys(keys)
+        own = set(keys)
+        others = [key for key in counts.keys if key not in own]
+        other = counts.matrix[:, [key not in own for key in counts.keys]]
+        is_lost = (np.bincount(owners, known.getnnz(axis=1)) == 0)[owners]
+        if is_lost.any() and isinstance(self.counter, Words):
+            lost = replace(counts, matrix=sp.diags(is_lost, dtype=int) @ counts.matrix)
+            known += counts_with_misspellings(lost, keys, get_language(self.counter.language))
+            other = sp.diags(~is_lost | (known.getnnz(axis=1) == 0), dtype=int) @ other
+        rows = sp.hstack((known, other), format="csr", dtype=float)
+        weights = np.append(self.weights, np.full(len(others), self.unknown_weight or 1e-6))
+        weights[[key.lstrip("¬") in self.ignored for key in (*keys, *others)]] = 0
+        rows.data = log_counts(rows) * weights[rows.indices]
+        rows.eliminate_zeros()
+        return unit_rows(rows.sorted_indices())
+
+    def _meaning(self, units: Documents, wanted: Bools, progress: Progress) -> Floats:
+        meaning = np.zeros((len(wanted), self.dimensions), np.float32)
+        chosen = np.flatnonzero(wanted)
+        for start in range(0, len(chosen), _BLOCK):
+            assert self.sentence_model is not None
+            some = chosen[start : start + _BLOCK]
+            step = part(progress, start / len(chosen), (start + len(some)) / len(chosen))
+            texts = self._without_ignored(units.read(some, part(step, 0, 0)), units.language)
+            meaning[some] = unit_rows(embed(self.sentence_model, texts, step) - self.origin)
+        return meaning
+
+    def _without_ignored(self, texts: list[str], language: str) -> list[str]:
+        def kept(text: str) -> str:
+            for start, end, stem in reversed(find_words(text, get_language(language))):
+                text = text[:start] + text[end:] if stem in self.ignored else text
+            return text
+
+        return list(map(kept, texts)) if self.ignored else texts
+
+    def _sample(self, documents: Documents, wanted: Bools) -> Ints:
+        """The lowest keys make a sample that stays much the same when a few documents change."""
+        units = self.units(documents)
+        owners = units.owners
+        counted = self.counter.count(documents).counted[owners] & wanted
+        chosen = np.flatnonzero(counted)
+        chosen = chosen[np.argsort(units.keys[chosen], kind="stable")]
+        is_kept = np.bincount(owners)[owners[chosen]] == 1  # but a part of a text counts once
+        is_kept[np.unique(self.counts(documents).contents[chosen], return_index=True)[1]] = True
+        return np.sort(chosen[is_kept][:SAMPLE])
+
+
+def _repeated(documents: Documents, passages: Passages) -> tuple[int, ...]:
+    """Find the passages that stand in several different documents, beside other passages."""
+    is_distinct = np.zeros(len(documents), bool)
+    is_distinct[np.unique(documents.keys, return_index=True)[1]] = True
+    chosen = (is_distinct & (np.diff(passages.firsts) > 1))[passages.owners]
+    contents, counts = np.unique(passages.counts().contents[chosen], return_counts=True)
+    return tuple(contents[counts >= REPEATS].tolist())
+
+
+def _own_products(rows: sp.csr_matrix, context: sp.csr_matrix, owners: Ints) -> Floats:
+    """Multiply each row by its owner's context, which has every term that the row has."""
+    width = rows.shape[1]
+    row_of_cell = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    owner_of_cell = np.repeat(np.arange(context.shape[0]), np.diff(context.indptr))
+    wanted = owners[row_of_cell] * width + rows.indices
+    found = np.searchsorted(owner_of_cell * width + context.indices, wanted)
+    return np.bincount(row_of_cell, rows.data * context.data[found], rows.shape[0]).astype(float)

@@ -1,0 +1,113 @@
+"""Open saved clusters, of this version or of an earlier one."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from .base.archive import read_archive
+from .base.errors import InputError, warn_of
+from .base.schema import FILE_KINDS, VERSION, restore
+from .clusters.classifier import Centre, Classifier
+from .clusters.model import ClusterModel
+from .clusters.results import ClusteredDocuments
+from .clusters.text_space import TextSpace
+from .legacy.version_2 import from_file
+from .text.documents import Documents
+from .text.meaning import SentenceModel, download
+
+
+def load_clusters(path: str | Path, meaning: bool | str | None = None) -> ClusteredDocuments:
+    """Give the clusters that `save` wrote, with no documents in them.
+
+    If they need a sentence model that is not on this computer, placing texts is an error that
+    says so. `meaning` can then be True to download it, its folder, or False for words alone.
+    """
+    model = read_model(Path(path))
+    warn_of(model.notices)
+    if meaning is not None:
+        model = with_sentence_model(model, meaning)
+    return ClusteredDocuments.of(model, Documents([]))
+
+
+def read_model(file: Path | IO[bytes]) -> ClusterModel:
+    what = f'"{file}"' if isinstance(file, Path) else "The stored model"
+    try:
+        model: ClusterModel = read_archive(file, what, _make)
+        _check_tree(model)
+        with suppress(InputError):  # it may need a table
+            ClusteredDocuments.of(model, Documents(["a trial, which shows that the parts fit"]))
+    except InputError:
+        raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"{what} cannot be opened: {error.strerror}.") from error
+    except Exception as error:  # damage can show in any part, and in any way
+        raise InputError(f"{what} is damaged, or is no file of saved clusters.") from error
+    return model
+
+
+def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterModel:
+    """True downloads the sentence model that was used, and a folder says where it is. False does
+    without it, and places texts by their words."""
+    space, naming = model.space, model.naming
+    used = space.sentence_model or naming.meaning
+    if used is None:
+        return model
+    found: SentenceModel | None = None
+    if meaning:
+        name = download(used.name if meaning is True else str(meaning)).name
+        found = SentenceModel(name, used.digest)
+        found.files()
+    model = replace(model, naming=replace(naming, meaning=naming.meaning and found))
+    if not isinstance(space, TextSpace) or space.sentence_model is None:
+        return model
+    return replace(model, space=replace(space, sentence_model=found)) if found else _by_words(model)
+
+
+def _by_words(model: ClusterModel) -> ClusterModel:
+    """Take the meaning out of every centre. Words alone give lower strengths, so the thresholds
+    fall too. Decisions stay, but what was learnt from them by meaning cannot be used."""
+    space = model.space
+    assert isinstance(space, TextSpace)
+    fall, made = (1 - space.meaning_share) ** 0.5, dict[Any, Any]({None: None})
+
+    def of_words(part: Any) -> Any:
+        if part in made:
+            return made[part]
+        if isinstance(part, Classifier):
+            inner = {"within": of_words(part.within), "outside": of_words(part.outside)}
+            new: Any = replace(
+                part, sources=tuple(map(of_words, part.sources)), lesson=None, **inner
+            )
+        elif isinstance(part, Centre):
+            new = replace(part, run=of_words(part.run), threshold=part.threshold * fall)
+        else:
+            new = replace(part, points=part.points[:, space.dimensions :])
+        return made.setdefault(part, new)
+
+    clusters = (
+        replace(c, classifier=of_words(c.classifier), usual_strength=c.usual_strength * fall)
+        for c in model.clusters
+    )
+    words = replace(space, sentence_model=None, origin=np.zeros(0), meaning_share=0.0)
+    return replace(model.having(clusters), space=words)
+
+
+def _make(version: int, kind: str, values: dict) -> Any:
+    if version < VERSION:
+        return from_file(kind, values)
+    if kind not in FILE_KINDS:
+        raise ValueError(f"A file cannot hold a {kind}.")
+    return restore(version, kind, values)
+
+
+def _check_tree(model: ClusterModel) -> None:
+    ids = [cluster.id for cluster in model.clusters]
+    if len(set(ids)) < len(ids) or model.next_id <= max(ids):
+        raise ValueError("An id is repeated.")
+    if sum(len(model.branch(top.id)) for top in model.children(None)) < len(ids):
+        raise ValueError("A parent is unknown.")
+    if not all(leaf.classifier for leaf in model.all_leaves()):
+        raise ValueError("A cluster has neither children nor centres.")

@@ -1,1 +1,0 @@
-"""Where OKM starts, and with how many clusters."""
