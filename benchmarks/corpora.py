@@ -14,15 +14,23 @@ from orangecontrib.textclustering.tables.files import sample_corpora
 FOLDER = Path(os.environ.get("TEXTCLUSTERING_DATA", Path(__file__).parents[2] / "shared"))
 #: The corpora that peers were run on: the number of clusters, and the language.
 MAIN = {
-    "reuters-262": (15, "en"),
+    "hotel-reviews": (9, "en"),
+    "patient-feedback": (20, "en"),
+    "banking-intents": (77, "en"),
+    "stackoverflow-titles": (20, "en"),
     "reuters-2000": (15, "en"),
     "congress-bills": (20, "en"),
-    "newsgroups-2000": (20, "en"),
     "republique-numerique": (18, "fr"),
-    "patient-feedback": (20, "en"),
+    "restaurant-reviews": (5, "en"),
+    "happy-moments": (15, "en"),
     "assistant-queries": (60, "en"),
-    "stackoverflow-titles": (20, "en"),
+    "reuters-262": (15, "en"),
+    "cycling-consultation": (8, "de"),
+    "newsgroups-2000": (20, "en"),
 }
+#: The way of finding clusters was settled on these. The others were looked at afterwards.
+TUNED_ON = list(MAIN)[:7]
+_LARGE = {"assistant-148316": (62, "en"), "reuters-10788": (50, "en")}
 UNLABELLED = {"grand-debat": (0, "fr"), "wikinews": (0, "en")}
 
 
@@ -56,7 +64,10 @@ def load(name: str) -> Corpus:
     table = frame(name)
     texts = (table.title + ". " + table.text).str.removeprefix(". ")
     return Corpus(
-        name, list(texts), labels(table.labels), *(MAIN | UNLABELLED).get(name, (50, "en"))
+        name,
+        list(texts),
+        labels(table.labels),
+        *(MAIN | UNLABELLED | _LARGE)[name],
     )
 
 

@@ -23,7 +23,7 @@ from orangecontrib.textclustering import (
 )
 
 from .corpora import load, newswire
-from .quality import ours
+from .quality import ours, score
 from .report import seconds, show
 
 #: Run by the Python that BERTOPIC_PYTHON names, since BERTopic needs PyTorch. Prints its seconds.
@@ -100,6 +100,16 @@ def _measure(task: str, size: int, words: int | None) -> dict:
 def _in_new_process(function, *arguments) -> dict:
     with ProcessPoolExecutor(1, get_context("spawn"), warnings.simplefilter, ["ignore"]) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def _cluster_requests() -> dict:
+    corpus, watch = load("assistant-148316"), Watch()
+    found = cluster_documents(corpus.texts, corpus.k, meaning=True, progress=watch)
+    return watch.figures() | {"agreement": score(corpus, found.memberships)}
+
+
+def many_requests() -> None:
+    show("assistant-148316, with meaning", [_in_new_process(_cluster_requests)])
 
 
 def scale() -> None:
