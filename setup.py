@@ -21,6 +21,7 @@ setup(
             "*.svg",
             "*.ows",
             "*.csv",
+            "*.txt",
             "*.html",
             "*.js",
             "*.css",

@@ -15,6 +15,8 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
 #: Each part imports only from those before it.
 LAYERS = "base text okm topics naming clusters pipeline review tables legacy loading".split()
+#: A result has methods for shares and tones, and a model holds their records.
+METHODS_FROM_REVIEW = (f"{PACKAGE}.review", f"{PACKAGE}.review.samples")
 
 
 def layer(part):
@@ -28,7 +30,8 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom):
                 name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
-                    assert layer(other) < layer(parts[2]), path
+                    is_method = parts[2] == "clusters" and name in METHODS_FROM_REVIEW
+                    assert layer(other) < layer(parts[2]) or is_method, path
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
                 knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"
                 assert not name.startswith("Orange") or knows_orange, path

@@ -15,6 +15,7 @@ from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
 from .clusters.text_space import TextSpace
 from .legacy.version_2 import from_file
+from .review.tones import ByTone, with_tones_by_words
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
 
@@ -51,7 +52,11 @@ def read_model(file: Path | IO[bytes]) -> ClusterModel:
 def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterModel:
     """True downloads the sentence model that was used, and a folder says where it is. False does
     without it, and places texts by their words."""
-    space, naming = model.space, model.naming
+    space, naming, judge = model.space, model.naming, model.tone_judge
+    if judge is not None and judge.model is not None and meaning is True:
+        download(judge.model.name)
+    elif meaning is False:
+        model = with_tones_by_words(model)
     used = space.sentence_model or naming.meaning
     if used is None:
         return model
@@ -83,6 +88,8 @@ def _by_words(model: ClusterModel) -> ClusterModel:
             )
         elif isinstance(part, Centre):
             new = replace(part, run=of_words(part.run), threshold=part.threshold * fall)
+        elif isinstance(part, ByTone):
+            new = part
         else:
             new = replace(part, points=part.points[:, space.dimensions :])
         return made.setdefault(part, new)

@@ -22,13 +22,18 @@ _AS_THEY_ARE = "*"
 FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
-        "clusters space next_id overlap naming text_columns checked is_locked sketches tokenizer",
+        "clusters space next_id overlap naming text_columns checked is_locked sketches tokenizer "
+        "sample tone_judge",
     ),
     "cluster": (
         "clusters.model.Cluster",
         "id name classifier parent typed usual_strength note color strictness definition rule "
-        "added removed given_in given_out",
+        "added removed given_in given_out answers tones",
     ),
+    "sample": ("review.samples.Draw", "keys sketch"),
+    "answers": ("review.samples.Answers", "inside outside meaning"),
+    "tone judge": ("text.tone.ToneJudge", "model language"),
+    "by tone": ("review.tones.ByTone", "judge tone=kind"),
     "definition": ("clusters.model.Definition", "description keywords examples"),
     "classifier": (
         "clusters.classifier.Classifier",
@@ -62,7 +67,8 @@ KINDS = FILE_KINDS | {
     "clustering": ("base.clustering.Clustering", _CLUSTERING),
     "result": (
         "clusters.results.ClusteredDocuments",
-        f"{_CLUSTERING} cluster_model scores hits keys leaf_memberships estimator=model",
+        f"{_CLUSTERING} cluster_model scores hits keys leaf_memberships estimator=model "
+        "tones=pickled_tones",
     ),
     "scores": ("clusters.classifier.Scores", "margins strengths taken best"),
     "no space": ("clusters.spaces.Space", ""),

@@ -32,6 +32,14 @@ class Method(Protocol):
     def place(self, documents: Documents) -> tuple[Bools, Floats]: ...
 
 
+class Divider(Protocol):
+    """Takes a part of a parent cluster by something other than its subject, such as its tone."""
+
+    is_defined: bool
+
+    def scores(self, scorer: "Scorer", parent: "Classifier") -> tuple[Floats, Floats]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Centre(Stored):
     """One centre of a run of OKM. The run's other centres compete with it for passages."""
@@ -64,7 +72,7 @@ class Lesson(Stored):
 class Classifier(Stored):
     """Takes the passages that any of its sources takes. A merger has several sources."""
 
-    sources: tuple["Centre | Classifier", ...]
+    sources: tuple["Centre | Classifier | Divider", ...]
     #: For a subcluster, the classifier of the cluster that it was split from.
     within: "Classifier | None" = None
     lesson: Lesson | None = None
@@ -73,6 +81,10 @@ class Classifier(Stored):
     usual_margin: float = 0.0
     #: For a cluster that was found among the rest, what the other clusters took at that time.
     outside: "Classifier | None" = None
+
+    @property
+    def has_divider(self) -> bool:
+        return not all(isinstance(each, Centre | Classifier) for each in self.sources)
 
     def parts(self) -> Iterator["Classifier"]:
         """Give this classifier, and all that it is made of."""
@@ -131,17 +143,12 @@ class Scorer:
 
     def untaught(self, classifier: Classifier) -> tuple[Floats, Floats]:
         """(passages,) give the margins before any lesson and strictness, and the strengths."""
-        each = [
-            self._of_centre(source, classifier.within)
-            if isinstance(source, Centre)
-            else self.scores(source)
-            for source in classifier.sources
-        ]
+        each = [self._of_source(source, classifier.within) for source in classifier.sources]
         nothing = np.where(self.vectors.usable, -1.0, NEVER), np.zeros(len(self.vectors))
         margins, strengths = np.max(each or [nothing], axis=0)
         if classifier.outside is not None:
             margins = np.minimum(margins, (-self._gate(classifier.outside) - 1e-9).clip(-1))
-        if classifier.within is None:
+        if classifier.within is None or classifier.has_divider:
             return margins, strengths
         gate = self._gate(classifier.within)
         return np.where(gate < 0, gate, np.minimum(margins, gate)), strengths
@@ -174,6 +181,16 @@ class Scorer:
         if classifier not in self._gates:
             self._gates[classifier] = self.scores(classifier)[0]
         return self._gates[classifier]
+
+    def _of_source(
+        self, source: Centre | Classifier | Divider, within: Classifier | None
+    ) -> tuple[Floats, Floats]:
+        if isinstance(source, Centre):
+            return self._of_centre(source, within)
+        if isinstance(source, Classifier):
+            return self.scores(source)
+        assert within is not None
+        return source.scores(self, within)
 
     def _of_centre(self, centre: Centre, within: Classifier | None) -> tuple[Floats, Floats]:
         placed = self.vectors.placed if within is None else self._placed.setdefault(within, {})

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, largest
+from ..base.arrays import Bools, Floats, Ints, largest
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from .classifier import Scorer
+from .classifier import Classifier, Scorer
 from .following import with_sketches
 from .model import Cluster
 from .teaching import taught
@@ -27,7 +27,7 @@ def add(
 ) -> "ClusteredDocuments":
     """Put documents in a cluster, as well as those that they are in."""
     own = self.cluster(cluster)
-    result = _decide(self, dict.fromkeys(self.positions(rows).tolist(), (own,)), [])
+    result = decide(self, dict.fromkeys(self.positions(rows).tolist(), (own,)), [])
     return result.relearnt([own.id]) if teach else result
 
 
@@ -50,7 +50,7 @@ def move(
     model, chosen = self.cluster_model, self.positions(rows)
     targets = _clusters(self, to)
     others = model.children(None) if away_from is None else _clusters(self, away_from)
-    result = _decide(self, dict.fromkeys(chosen.tolist(), targets), others)
+    result = decide(self, dict.fromkeys(chosen.tolist(), targets), others)
     if away_from is None:
         left = self.memberships[chosen] & ~result.memberships[chosen]
         others = [cluster for cluster, rows in zip(others, left.T, strict=True) if rows.any()]
@@ -60,17 +60,23 @@ def move(
 def check(
     self: "ClusteredDocuments",
     answers: "Mapping[int, Sequence[Which]]",
+    measure: bool = False,
     progress: Progress = silent,
 ) -> "ClusteredDocuments":
-    """Say that some rows are in exactly these clusters. All clusters learn from it at once."""
+    """Say that some rows are in exactly these clusters. All clusters learn from it at once.
+
+    Rows from `to_measure` `measure` the clusters instead. They move nothing and never teach.
+    """
     if not isinstance(answers, Mapping):
         raise InputError('Give the clusters of each row, as in {3: ["Parking"], 7: []}.')
     rows = self.positions(list(answers)).tolist()
     targets = dict(zip(rows, (_clusters(self, own) for own in answers.values()), strict=True))
     if not targets:
         return self
+    if measure:
+        return self.with_measured(targets)
     top = self.cluster_model.children(None)
-    result = _decide(self, targets, top)
+    result = decide(self, targets, top)
     checked = tuple(sorted({*self.cluster_model.checked, *self.keys[rows].tolist()}))
     model = replace(result.cluster_model, checked=checked)
     named = {cluster.id for own in targets.values() for cluster in own} - {c.id for c in top}
@@ -128,6 +134,7 @@ def to_check(self: "ClusteredDocuments", n: int = 20, among: Bools | None = None
     vectors = model.space.vectors(self.texts).documents
     is_checked = np.isin(keys, model.checked)
     is_free = ~is_checked & np.array([bool(text.strip()) for text in self.texts.texts])
+    is_free &= ~np.isin(keys, model.sample_keys)
     if among is not None:
         is_free &= np.isin(np.arange(len(keys)), self.positions(among))
     margins = np.array([self.margins(cluster) for cluster in model.children(None)])
@@ -163,8 +170,13 @@ def nearest_leaves(result: "ClusteredDocuments", cluster: Cluster, rows: Ints) -
     vectors = model.space.vectors(result.texts)
     vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
     scorer = Scorer(model.space, result.texts, vectors)
-    free = (replace(leaf.classifier, within=None) for leaf in leaves if leaf.classifier)
-    strengths = np.array([vectors.best(scorer.untaught(each)[1]) for each in free])
+
+    def fit(classifier: Classifier) -> Floats:
+        if classifier.has_divider:
+            return scorer.untaught(classifier)[0]
+        return scorer.untaught(replace(classifier, within=None))[1]
+
+    strengths = np.array([vectors.best(fit(leaf.classifier)) for leaf in leaves if leaf.classifier])
     best = strengths.argmax(axis=0)[np.searchsorted(vectors.rows, rows)]
     return np.array([leaf.id for leaf in leaves])[best]
 
@@ -174,7 +186,7 @@ def _clusters(result: "ClusteredDocuments", which: "Which | Sequence[Which]") ->
     return [result.cluster(each) for each in ([which] if is_single else which)]  # type: ignore
 
 
-def _decide(
+def decide(
     result: "ClusteredDocuments",
     targets: Mapping[int, Sequence[Cluster]],
     others: Sequence[Cluster],

@@ -98,29 +98,49 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
             merged if c.id == ids[0] else c for c in model.clusters if c.id not in gone
         )
     model = model.changed(ids[0], name=name, typed=bool(name), note=notes)
-    return self.under(model, progress).completed(progress).with_usual_strengths(ids[:1])
+    result = self.under(model, progress).with_records_of(self.cluster_model, ids)
+    return result.completed(progress).with_usual_strengths(ids[:1])
 
 
 def split(
     self: "Result", cluster: "Which", n_clusters: int | str = "auto", progress: Progress = silent
 ) -> "Result":
     """Give a cluster children, one for each subject in it, in place of those that it has."""
-    own, members = self.cluster(cluster), self.members(cluster)
-    former = self.cluster_model.branch(own.id)[1:]
-    if own.classifier is None or any(below.is_touched for below in former):
-        raise InputError(
-            f'"{own.name}" has parts that you have named or put there. Split those instead.'
-        )
+    own = self.splittable(cluster)
+    assert own.classifier is not None
     model = replace(self.cluster_model, space=self.cluster_model.space.widened(self.texts))
     wanted = self.unit_memberships([own])[:, 0]
     parts = divide(model, self.texts, own.classifier, wanted, n_clusters, part(progress, 0, 0.7))
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
+    return self.with_parts(model, own, parts).completed(part(progress, 0.7, 1))
+
+
+def splittable(self: "Result", cluster: "Which") -> Cluster:
+    """Find a cluster whose children may be replaced."""
+    own = self.cluster(cluster)
+    former = self.cluster_model.branch(own.id)[1:]
+    if own.classifier is None or any(below.is_touched for below in former):
+        raise InputError(
+            f'"{own.name}" has parts that you have named or put there. Split those instead.'
+        )
+    return own
+
+
+def with_parts(
+    self: "Result",
+    model: ClusterModel,
+    own: Cluster,
+    parts: Sequence[Classifier],
+    names: Sequence[str] = (),
+) -> "Result":
+    """Give a cluster new children, which take over the decisions about it."""
+    members, former = self.members(own.id), model.branch(own.id)[1:]
     keys = _keys_of_whole(model.leaves(own.id), set(self.keys[members].tolist()))
     model = model.having(cluster for cluster in model.clusters if cluster not in former)
     model = model.changed(own.id, **dict.fromkeys(keys, ()))
-    model = model.extended(parts, parent=own.id, **{name: keys[name] for name in KEYS_OUT})
-    result = self.under(model, progress)
+    model = model.extended(parts, names, parent=own.id, **{name: keys[name] for name in KEYS_OUT})
+    result = self.under(model)
     for name in KEYS_IN:  # what was put in the whole goes to its nearest part
         rows = np.flatnonzero(np.isin(self.keys, keys[name]))
         homes = nearest_leaves(result, own, rows)
@@ -129,7 +149,7 @@ def split(
             own_keys = {*self.keys[rows[homes == child.id]].tolist(), *absent}
             model = model.changed(child.id, **{name: tuple(sorted(own_keys))})
             absent = set()
-    return result.under(model).completed(part(progress, 0.7, 1))
+    return result.under(model)
 
 
 def group(self: "Result", clusters: Sequence["Which"], progress: Progress = silent) -> "Result":

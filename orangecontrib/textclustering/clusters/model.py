@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from ..okm import Centres
 from ..text import TOKENIZER_VERSION
 from .classifier import Centre, Classifier, Method
 from .spaces import Space
+
+if TYPE_CHECKING:
+    from ..review.samples import Answers, Draw
+    from ..text.tone import ToneJudge
 
 #: The fields of a cluster that hold the keys of documents: those that are in, and those out.
 KEYS_IN, KEYS_OUT = ("added", "given_in"), ("removed", "given_out")
@@ -67,6 +71,10 @@ class Cluster(Stored):
     #: as they were given, where the classifier differs.
     given_in: tuple[int, ...] = ()
     given_out: tuple[int, ...] = ()
+    #: Which documents of the random sample belong in it.
+    answers: "Answers | None" = None
+    #: The key and the tone of each member whose tone a user has corrected.
+    tones: tuple[tuple[int, int], ...] = ()
 
     @property
     def is_touched(self) -> bool:
@@ -97,6 +105,9 @@ class ClusterModel(Stored):
     tokenizer: int = TOKENIZER_VERSION
     #: Whether it was converted from an earlier format when it was opened. This is not stored.
     is_converted: bool = False
+    #: The random sample that measures the clusters, and what judges their tones.
+    sample: "Draw | None" = None
+    tone_judge: "ToneJudge | None" = None
 
     @classmethod
     def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":
@@ -123,6 +134,11 @@ class ClusterModel(Stored):
 
     def all_leaves(self) -> list[Cluster]:
         return [leaf for cluster in self.children(None) for leaf in self.leaves(cluster.id)]
+
+    @property
+    def sample_keys(self) -> tuple[int, ...]:
+        """The documents that measure the clusters, and so must not teach them."""
+        return self.sample.keys if self.sample else ()
 
     @property
     def has_keys(self) -> bool:

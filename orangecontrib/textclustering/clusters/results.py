@@ -17,6 +17,7 @@ from ..base.saving import replacing
 from ..naming import ClusterName, NamingOptions, suggest_names
 from ..naming.quotes import Quote, summarize
 from ..okm.k_means import OverlappingKMeans
+from ..review import measuring, shares, tones
 from ..text.documents import Documents, Texts
 from ..text.passages import Passages
 from ..text.search import search
@@ -57,6 +58,8 @@ class ClusteredDocuments(Clustering):
     documents: Documents | None = None
     #: The estimator that found the first clusters, from a sample of the passages.
     model: OverlappingKMeans | None = None
+    #: The `tones`, which a pickle must keep since it has no texts to judge.
+    pickled_tones: Floats | None = None
 
     rename = editing.rename
     annotate = editing.annotate
@@ -64,6 +67,8 @@ class ClusteredDocuments(Clustering):
     with_rule = editing.with_rule
     merge = editing.merge
     split = editing.split
+    splittable = editing.splittable
+    with_parts = editing.with_parts
     group = editing.group
     ungroup = editing.ungroup
     move_under = editing.move_under
@@ -87,6 +92,22 @@ class ClusteredDocuments(Clustering):
     decided = decisions.decided
     doubtful = decisions.doubtful
     to_check = decisions.to_check
+    to_measure = measuring.to_measure
+    with_measured = measuring.with_measured
+    measured = cached_property(measuring.measured)
+    without_sample = measuring.without_sample
+    learn_from_sample = measuring.learn_from_sample
+    with_records_of = measuring.with_records_of
+    non_answers = cached_property(shares.non_answers)
+    shares = shares.shares
+    with_tones = tones.with_tones
+    without_tones = tones.without_tones
+    has_tones = cached_property(tones.has_tones)
+    tones_of = tones.tones_of
+    tone_shares = tones.tone_shares
+    correct_tone = tones.correct_tone
+    split_by_tone = tones.split_by_tone
+    tones = cached_property(tones.tones)
 
     @classmethod
     def of(
@@ -155,7 +176,7 @@ class ClusteredDocuments(Clustering):
             write_archive(self.cluster_model, file)
 
     def for_storage(self) -> Self:
-        return replace(self, documents=None)
+        return replace(self, documents=None, pickled_tones=self.tones)
 
     @property
     def texts(self) -> Documents:

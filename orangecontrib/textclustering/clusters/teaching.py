@@ -137,7 +137,7 @@ def _decisions(
         added.append(list({key for leaf in leaves for key in leaf.added}))
         removed.append(list(set.intersection(*(set(leaf.removed) for leaf in leaves))))
     distinct, rows = np.unique(keys, return_index=True)
-    decided = list({key for own in (*added, *removed) for key in own})
+    decided = list({key for own in (*added, *removed) for key in own} - {*model.sample_keys})
     chosen = np.flatnonzero(np.isin(distinct, decided))[:_MOST_DECIDED]
     is_in, is_out = (
         np.array([np.isin(distinct[chosen], own) for own in each]).T for each in (added, removed)

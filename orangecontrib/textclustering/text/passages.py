@@ -47,6 +47,12 @@ class Passages(Documents):
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self._counts)), self._counts)
 
+    @property
+    def sentences(self) -> Ints:
+        """(passages,) the number of the sentence that each one ends in."""
+        ends = self._tokens.ends_sentence[self._clauses[1:] - 1]
+        return np.cumsum(ends) - ends
+
     @cached_property
     def texts(self) -> "PassageTexts":  # type: ignore[override]
         return PassageTexts(self)

@@ -72,3 +72,11 @@ def english_polarities() -> dict[str, float]:
         import textblob.en
 
         return {word: senses[None][0] for word, senses in textblob.en.sentiment.items()}
+
+
+def english_polarity(text: str) -> float:
+    """Give the mean polarity of a text's words, with TextBlob's rules for "not" and "very"."""
+    english_polarities()
+    from textblob.en import polarity
+
+    return float(polarity(text))

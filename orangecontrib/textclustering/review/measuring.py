@@ -1,0 +1,112 @@
+"""Draw a random sample and record a user's answers. These are methods of `ClusteredDocuments`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints
+from ..base.errors import InputError, warn_of
+from ..base.progress import Progress, silent
+from ..clusters.model import Cluster, ClusterModel
+from .samples import Answers, Draw, answers_for, answers_for_any, decisions_for
+
+if TYPE_CHECKING:
+    from ..clusters.results import ClusteredDocuments as Result
+
+
+def to_measure(self: "Result", n: int = 200, random_state: int | None = 0) -> Ints:
+    """Give the rows of a random sample, for `check(..., measure=True)`.
+
+    They come in random order, so any first part of them is a random sample too. Of identical
+    texts, one row is given. Documents that are already checked or measured are left out.
+    """
+    if not isinstance(n, Integral) or n < 0:
+        raise InputError(f"The size of a sample is a whole number of 0 or more, not {n!r}.")
+    model, keys = current_model(self), self.keys
+    rows = np.random.default_rng(random_state).permutation(np.argsort(keys, kind="stable"))
+    rows = rows[np.sort(np.unique(keys[rows], return_index=True)[1])]
+    rows = rows[~np.isin(keys[rows], list(_settled(model)))]
+    # Those that were measured before a cluster changed may have inspired the change.
+    was_seen = np.isin(keys[rows], model.sample_keys)
+    return rows[np.argsort(was_seen, kind="stable")][:n]
+
+
+def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "Result":
+    """Add rows to the sample, with the clusters that they belong in. No membership changes."""
+    model = current_model(self)
+    ids = {int(self.keys[row]): {each.id for each in own} for row, own in targets.items()}
+    used: set[int] = set()
+    for cluster in model.children(None):
+        branch = {each.id for each in model.branch(cluster.id)}
+        belongs = answers_for(model, cluster)
+        learnt_from = decisions_for(model, cluster).keys() - belongs.keys()
+        new = {key: bool(own & branch) for key, own in ids.items() if key not in learnt_from}
+        if new:
+            model = model.changed(cluster.id, answers=Answers.of(belongs | new, model, cluster))
+            used.update(new)
+    if unused := len(ids) - len(used):
+        warn_of([
+            f"{unused:,} of these documents cannot measure the clusters, which have learnt from "
+            "them. `to_measure` gives documents that can."
+        ])  # fmt: skip
+    if not used:
+        return self
+    draw = model.sample or Draw.empty(self.keys)
+    draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))))
+    return self.under(replace(model, sample=draw))
+
+
+def measured(self: "Result") -> Bools:
+    """(documents,) give one row for each text of the sample that measures the present clusters."""
+    model = current_model(self)
+    keys, rows = np.unique(self.keys, return_index=True)
+    found = np.zeros(len(self.keys), bool)
+    found[rows] = np.isin(keys, list(_settled(model).intersection(model.sample_keys)))
+    return found
+
+
+def without_sample(self: "Result") -> "Result":
+    return self.under(_unmeasured(self.cluster_model))
+
+
+def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
+    """Teach the clusters from the sample. They must then be measured anew."""
+    model = current_model(self)
+    known = {c.id: answers_for(model, c) | decisions_for(model, c) for c in model.children(None)}
+    answers = {
+        row: [id_ for id_, belongs in known.items() if belongs[int(self.keys[row])]]
+        for row in np.flatnonzero(self.measured).tolist()
+    }
+    return self.without_sample().check(answers, progress=progress)
+
+
+def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) -> "Result":
+    """Give a merged cluster the answers and the corrected tones of its parts."""
+    model, merged = self.cluster_model, self.cluster_model[ids[0]]
+    answers = None
+    if belongs := answers_for_any(former, [former[id_] for id_ in ids]):
+        answers = Answers.of(belongs, model, merged)
+    tones = dict(pair for id_ in ids for each in former.branch(id_) for pair in each.tones)
+    return self.under(model.changed(merged.id, answers=answers, tones=tuple(sorted(tones.items()))))
+
+
+def current_model(result: "Result") -> ClusterModel:
+    """Give the model, without its sample if that was drawn from other data."""
+    model = result.cluster_model
+    return (
+        model if model.sample is None or model.sample.is_from(result.keys) else _unmeasured(model)
+    )
+
+
+def _unmeasured(model: ClusterModel) -> ClusterModel:
+    clusters = tuple(replace(cluster, answers=None) for cluster in model.clusters)
+    return replace(model, clusters=clusters, sample=None)
+
+
+def _settled(model: ClusterModel) -> set[int]:
+    """Give the keys of the documents that are measured or decided for every cluster at the top."""
+    known = ({*answers_for(model, c), *decisions_for(model, c)} for c in model.children(None))
+    return set.intersection(*known)

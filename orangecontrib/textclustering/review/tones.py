@@ -1,0 +1,251 @@
+"""The tones of memberships. The functions that take `self` are methods of `ClusteredDocuments`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats, Ints, ranges
+from ..base.clustering import free_names
+from ..base.errors import InputError
+from ..base.progress import Progress, part, silent
+from ..base.schema import Stored
+from ..clusters.classifier import Classifier, Scorer
+from ..clusters.decisions import decide
+from ..clusters.model import Cluster, ClusterModel
+from ..clusters.spaces import Space
+from ..clusters.teaching import learners
+from ..text.documents import Documents
+from ..text.passages import Passages
+from ..text.tone import ToneJudge, choose_judge
+from .shares import base_of, chosen_clusters
+
+if TYPE_CHECKING:
+    from ..clusters.results import ClusteredDocuments as Result
+    from ..clusters.results import Rows, Which
+
+#: A tone that is nearer to 0 is neutral, or mixed.
+NEUTRAL = 0.2
+#: Of a membership's passages, the one that fits the cluster best counts this many times.
+BEST_PASSAGE = 3.0
+TONE_NAMES = {1: "praise", 0: "neutral", -1: "complaint"}
+#: More than any margin, so a passage falls below the threshold but keeps its rank.
+_OTHER_TONE = 2.0
+_PART_NAMES = {1: "praise", -1: "complaints", 0: "neutral"}
+
+
+def tone_kinds(tones: Floats) -> Floats:
+    """Give 1 for praise, -1 for a complaint and 0 for neither. NaN stays."""
+    return np.sign(tones) * (np.abs(tones) >= NEUTRAL) + 0.0  # which turns -0 into 0
+
+
+@dataclass(frozen=True, eq=False)
+class ByTone(Stored):
+    """The source of a subcluster that takes those documents of its parent that have one tone."""
+
+    judge: ToneJudge
+    kind: int
+    is_defined = False
+
+    def scores(self, scorer: Scorer, parent: Classifier) -> tuple[Floats, Floats]:
+        """(passages,) give the parent's margins and strengths, lowered for any other tone."""
+        vectors = scorer.vectors
+        margins, strengths = scorer.scores(parent)
+        tones, owners = _unit_tones(self.judge, scorer.space, scorer.documents)
+        units = ranges(np.searchsorted(owners, vectors.rows), np.bincount(vectors.owners))
+        is_best = margins == vectors.best(margins)[vectors.owners]
+        firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
+        weights = (margins >= 0).astype(float)
+        weights[firsts] = BEST_PASSAGE
+        means = _means(tones[units], vectors.owners, weights, len(vectors.rows))
+        differs = (tone_kinds(means) != self.kind)[vectors.owners]
+        return margins - _OTHER_TONE * differs, strengths / (1 + differs)
+
+
+def with_tones(
+    self: "Result", progress: Progress = silent, download: bool = True, meaning: bool | str = True
+) -> "Result":
+    """Give each membership a tone, from its own passages.
+
+    This downloads a sentence model if it needs one, unless `download` is False. `meaning` may name
+    a model or a folder. With False, English texts are judged by their words, and less well.
+    """
+    model, texts = self.cluster_model, self.cluster_model.space.as_fitted(self.texts)
+    at_hand = model.space.sentence_model
+    if model.tone_judge is not None and meaning is True:
+        at_hand = model.tone_judge.model
+        meaning = at_hand is not None
+    judge = choose_judge(texts, at_hand, meaning, download, part(progress, 0, 0.1))
+    _unit_tones(judge, model.space, self.texts, part(progress, 0.1, 1))
+    return self.under(replace(model, tone_judge=judge))
+
+
+def without_tones(self: "Result") -> "Result":
+    """Corrected tones are kept for later, and clusters that were split by tone stay so."""
+    return self.under(replace(self.cluster_model, tone_judge=None))
+
+
+def has_tones(self: "Result") -> bool:
+    return self.cluster_model.tone_judge is not None
+
+
+def tones(self: "Result") -> Floats | None:
+    """(documents, clusters) from -1 for a complaint to 1 for praise, and NaN outside a cluster."""
+    if self.documents is None or not self.has_tones:
+        return self.pickled_tones
+    return self.tones_of(None)
+
+
+def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
+    """Give the tones in some clusters of any level: the mean over each membership's evidence."""
+    model, chosen = self.cluster_model, chosen_clusters(self, clusters)
+    found = np.full((len(chosen), len(self.keys)), np.nan)
+    if model.tone_judge is None:
+        raise InputError("These clusters have no tones yet. Use `with_tones` first.")
+    if not len(self.keys):
+        return found.T
+    unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts)
+    for own, cluster, evidence in zip(found, chosen, self.unit_memberships(chosen).T, strict=True):
+        weights = evidence.astype(float)
+        for each in learners(model, [cluster.id]):
+            assert each.classifier is not None
+            best = self.scores[each.classifier].best
+            weights[best] = BEST_PASSAGE * evidence[best]
+        own[:] = _means(unit_tones, owners, weights, len(own))
+        corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
+        if corrections:
+            rows = np.flatnonzero(np.isin(self.keys, list(corrections)) & ~np.isnan(own))
+            own[rows] = [corrections[key] for key in self.keys[rows].tolist()]
+    return found.T
+
+
+def tone_shares(
+    self: "Result",
+    weights: ArrayLike | None = None,
+    *,
+    non_answers: bool = True,
+    clusters: Sequence["Which"] | None = None,
+) -> pd.DataFrame:
+    """Give the count of each tone in each cluster, and its share of the base. See `shares`."""
+    base, chosen = base_of(self, weights, non_answers), chosen_clusters(self, clusters)
+    own = self.tones if clusters is None else None
+    kinds = tone_kinds(self.tones_of(clusters) if own is None else own)
+    members = {name: kinds == kind for kind, name in TONE_NAMES.items()}
+    columns = {name: base.counts(each) for name, each in members.items()}
+    columns |= {f"{name}_share": base.shares(each) for name, each in members.items()}
+    frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
+    frame.attrs["base"] = base.statement
+    return frame
+
+
+def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | None) -> "Result":
+    """Set the tone of some members to 1, 0 or -1. None takes a correction back.
+
+    It holds for these texts and their copies, and teaches nothing.
+    """
+    if tone is not None and tone not in TONE_NAMES:
+        raise InputError(
+            f"A tone is 1 for praise, 0 for neutral or -1 for a complaint, not {tone!r}."
+        )
+    model, own, chosen = self.cluster_model, self.cluster(cluster), self.positions(rows)
+    if len(outside := chosen[np.isnan(self.tones_of([own.id])[chosen, 0])]):
+        raise InputError(f'Row {outside[0]} is not in "{own.name}", and so has no tone there.')
+    if own.parent is not None and _kind_of(own) is not None:
+        own = model[own.parent]
+    keys = set(self.keys[chosen].tolist())
+    for each in _related(model, own):
+        kept = {key: kind for key, kind in each.tones if key not in keys}
+        if each.id == own.id and tone is not None:
+            kept |= dict.fromkeys(keys, int(tone))
+        model = model.changed(each.id, tones=tuple(sorted(kept.items())))
+    return _sorted_by_tone(self.under(model), own, keys)
+
+
+def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent) -> "Result":
+    """Give a cluster children for its praise, its complaints and the rest, on new data too."""
+    own = self.splittable(cluster)
+    self.tones_of([])  # which says so if there are none
+    model = self.cluster_model
+    assert model.tone_judge is not None
+    _unit_tones(model.tone_judge, model.space, self.texts, progress)
+    parts = [Classifier((ByTone(model.tone_judge, kind),), own.classifier) for kind in _PART_NAMES]
+    former = {each.id for each in model.branch(own.id)[1:]}
+    taken = [each.name for each in model.clusters if each.id not in former]
+    names = free_names([f"{own.name}: {name}" for name in _PART_NAMES.values()], taken)
+    corrections = dict(pair for each in _related(model, own) for pair in each.tones)
+    model = model.changed(own.id, tones=tuple(sorted(corrections.items())))
+    result = self.with_parts(model, own, parts, names)
+    result = result.with_usual_strengths([c.id for c in result.cluster_model.children(own.id)])
+    return _sorted_by_tone(result, own, set(corrections))
+
+
+def with_tones_by_words(model: ClusterModel) -> ClusterModel:
+    """Take the sentence model out of all that judges tones, for a computer that lacks it."""
+    made: dict[Any, Any] = {}
+
+    def by_words(part: Any) -> Any:
+        if part not in made:
+            made[part] = part
+            if isinstance(part, ToneJudge):
+                made[part] = replace(part, model=None)
+            elif isinstance(part, ByTone):
+                made[part] = replace(part, judge=by_words(part.judge))
+            elif isinstance(part, Classifier):
+                inner = {"within": by_words(part.within), "outside": by_words(part.outside)}
+                made[part] = replace(part, sources=tuple(map(by_words, part.sources)), **inner)
+        return made[part]
+
+    clusters = tuple(replace(c, classifier=by_words(c.classifier)) for c in model.clusters)
+    return replace(model, clusters=clusters, tone_judge=by_words(model.tone_judge))
+
+
+def _unit_tones(
+    judge: ToneJudge, space: Space, documents: Documents, progress: Progress = silent
+) -> tuple[Floats, Ints]:
+    """Give the tone and the document of each text that was clustered: a passage, or a whole one."""
+    passages = Passages.of_documents(space.as_fitted(documents))
+    found = judge.passage_tones(passages, progress)
+    if space.has_passages:
+        return found, passages.owners
+    means = _means(found, passages.owners, np.ones(len(found)), len(documents))
+    return means, np.arange(len(documents))
+
+
+def _means(values: Floats, owners: Ints, weights: Floats, size: int) -> Floats:
+    """(size,) give the weighted mean of each owner's values, or NaN if none has a weight."""
+    used = np.flatnonzero(weights)
+    values, owners, weights = values[used], owners[used], weights[used]
+    with np.errstate(invalid="ignore"):
+        return np.bincount(owners, values * weights, size) / np.bincount(owners, weights, size)
+
+
+def _related(model: ClusterModel, cluster: Cluster) -> list[Cluster]:
+    """Give the clusters whose corrections hold in this one: those above it, and its branch."""
+    found, above = model.branch(cluster.id)[::-1], cluster.parent
+    while above is not None:
+        found.insert(0, model[above])
+        above = model[above].parent
+    return found
+
+
+def _kind_of(cluster: Cluster) -> int | None:
+    """Give the tone that a cluster takes of its parent, if it was split by tone."""
+    sources = cluster.classifier.sources if cluster.classifier else ()
+    return sources[0].kind if len(sources) == 1 and isinstance(sources[0], ByTone) else None
+
+
+def _sorted_by_tone(result: "Result", parent: Cluster, keys: set[int]) -> "Result":
+    """If a cluster is split by tone, put some of its members in the child with their tone."""
+    parts = {_kind_of(child): child for child in result.cluster_model.children(parent.id)}
+    parts.pop(None, None)
+    if not parts:
+        return result
+    kinds = tone_kinds(result.tones_of([parent.id])[:, 0])
+    for kind, child in parts.items():
+        is_misplaced = (kinds == kind) & ~result.members(child.id)
+        rows = np.flatnonzero(is_misplaced & np.isin(result.keys, list(keys))).tolist()
+        result = decide(result, dict.fromkeys(rows, (child,)), list(parts.values()))
+    return result
