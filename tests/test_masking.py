@@ -62,7 +62,7 @@ def test_dates_sums_and_mentions_stay(text):
 
 def test_the_summary_has_no_contact_in_a_quote_a_name_a_note_or_a_group(tmp_path):
     texts = [
-        f"{text.rstrip('.')}, ring 07700 900{row:03} or mail ann{row}@example.org"
+        f"Ring 07700 900{row:03} or mail ann{row}@example.org if {text.lower()}"
         for row, text in enumerate(TEXTS)
     ]
     found = cluster_documents(texts, 3).rename(0, "Calls to 020 7946 0958")
@@ -78,4 +78,4 @@ def test_the_summary_has_no_contact_in_a_quote_a_name_a_note_or_a_group(tmp_path
     )
     assert [contact for contact in contacts if contact in full] == contacts
     assert [contact for contact in contacts if contact in summary] == []
-    assert all(part in summary for part in ("ring [number] or mail [e-mail]", "1000001"))
+    assert all(part in summary for part in ("Ring [number] or mail [e-mail]", "1000001"))

@@ -39,6 +39,7 @@ def test_the_workbook_keeps_the_users_cells_and_has_each_cluster(tmp_path):
         "Groups",
         "Group counts",
         "Findings",
+        "Memberships",
         "Method",
     ]
     headings, *cells = book["Documents"].values

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .base.clustering import Clustering
+from .base.arrays import Bools
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
@@ -25,6 +25,7 @@ from .review.groups import percent
 from .review.non_answers import base_of_documents
 from .review.report import Report, export
 from .review.report.export import check_ending
+from .review.tones import TONE_NAMES, tone_kinds
 from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, file_kind, locate
@@ -104,44 +105,57 @@ def parser() -> argparse.ArgumentParser:
         action="store_true",
         help='leave empty texts, "n/a" and the like out of the base of the shares',
     )
+    add(
+        "--tones",
+        action="store_true",
+        help="tell praise from complaints, with a sentence model that is downloaded once",
+    )
     add("--save", metavar="FILE", help="write the clusters to a file, for --use")
     add("--use", metavar="FILE", help="put the texts in saved clusters, and find no new ones")
     add("--json", action="store_true", help="print names and row numbers (from 0) as JSON")
     return result
 
 
-def as_json(clustering: Clustering, base: Base) -> str:
+def as_json(clustering: ClusteredDocuments, base: Base) -> str:
     clusters = [
         {"name": name, "documents": np.flatnonzero(members).tolist()}
         for name, members in zip(clustering.names, clustering.memberships.T, strict=True)
     ]
-    if is_plain(base):
+    for tone, members in by_tone(clustering).items():
+        for cluster, own in zip(clusters, members.T, strict=True):
+            cluster[tone] = np.flatnonzero(own).tolist()
+    if base.is_plain:
         return json.dumps({"clusters": clusters})
     for cluster, share in zip(clusters, base.shares(clustering.memberships).tolist(), strict=True):
         cluster["share"] = share
     return json.dumps({"clusters": clusters, "base": base.statement})
 
 
-def as_text(clustering: Clustering, base: Base) -> str:
+def as_text(clustering: ClusteredDocuments, base: Base) -> str:
     counted = clustering.select(np.flatnonzero(base.included))
     table = {"documents": [f"{size:,}" for size in counted.sizes]}
-    if not is_plain(base):
+    if not base.is_plain:
         table["share"] = [percent(share) for share in base.shares(clustering.memberships)]
     table["shared"] = [f"{size:,}" for size in counted.shared]
+    for tone, members in by_tone(clustering).items():
+        table[f" {tone}"] = [f"{size:,}" for size in base.counts(members)]
     rows = [list(table), *zip(*table.values(), strict=True)]
+    widths = [max(len(heading), 9) for heading in table]
     lines = [
         f"{base.size:,} documents in {len(counted.names)} clusters, "
         f"{counted.clusters_per_document:.2f} clusters a document",
         "",
     ]
     for row, name in zip(rows, ["name", *counted.names], strict=True):
-        lines.append("".join(f"{cell:>9}" for cell in row) + f"  {name}")
-    return "\n".join(lines if is_plain(base) else [*lines, "", base.statement])
+        lines.append("".join(map(str.rjust, row, widths)) + f"  {name}")
+    return "\n".join(lines if base.is_plain else [*lines, "", base.statement])
 
 
-def is_plain(base: Base) -> bool:
-    """Whether every document counts once, so that the counts say all."""
-    return not base.is_weighted and bool(base.included.all())
+def by_tone(clustering: ClusteredDocuments) -> dict[str, Bools]:
+    """Give the memberships that are praise, and those that are complaints, if there are tones."""
+    if clustering.tones is None:
+        return {}
+    return {TONE_NAMES[kind]: tone_kinds(clustering.tones) == kind for kind in (1, -1)}
 
 
 def check(options: argparse.Namespace) -> None:
@@ -252,7 +266,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents, saved)
-        base = base_of_documents(documents, weights.values, options.without_non_answers)
+            if options.tones:
+                meaning = True if options.meaning is None else options.meaning
+                clustering = clustering.with_tones(meaning=meaning != "none" and meaning)
+        as_fitted = clustering.cluster_model.space.as_fitted(documents)
+        base = base_of_documents(as_fitted, weights.values, options.without_non_answers)
+        printed = (as_json if options.json else as_text)(clustering, base)
         if options.save:
             model = replace(clustering.cluster_model, text_columns=source.columns)
             clustering.under(model).save(options.save)
@@ -285,7 +304,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     print(f"Text: {documents.description}", file=sys.stderr)
     note(notice.message for notice in notices)
-    print((as_json if options.json else as_text)(clustering, base))
+    print(printed)
     return 0
 
 

@@ -148,6 +148,31 @@ def test_a_finding_about_a_group_is_on_the_first_screen_with_its_own_quotes(open
         assert sorted(browser.rows()) == np.flatnonzero(IS_NORTH).tolist()
 
 
+def test_a_quote_is_the_passage_that_is_about_its_cluster():
+    texts = [f"{TEXTS[row]} {TEXTS[row + shift]}" for row in range(10) for shift in (10, 20)]
+    result = cluster_documents([*TEXTS, *texts], 3)
+    quoter, is_long = Report.of("T", result, {}, silent).quoter, np.arange(50) >= 30
+    for subject in range(3):
+        own = TEXTS[10 * subject : 10 * subject + 10]
+        quotes = quoter.best(result.ids[result.strongest[10 * subject]], is_long, 3)
+        assert len(quotes) == 3
+        assert all(is_long[q.row] and any(q.text in text for text in own) for q in quotes)
+
+
+def test_quotes_are_full_and_varied_sentences():
+    scraps = [
+        "Parking.",
+        "More parking.",
+        "Parking, parking.",
+        "and the parking costs too much money",
+    ]
+    twins = ["Parking costs far too much money here.", "Parking costs far too much money today."]
+    others = ["The parking spaces are too narrow for a van.", "Parking is always full by nine."]
+    result = cluster_documents([*scraps, *twins, *others, *TEXTS[:10]], 2, known={"Parking": []})
+    quotes = Report.of("T", result, {}, silent).quotes[result.cluster("Parking").id]
+    assert (len(set(quotes) & set(twins)), set(quotes) - set(twins)) == (1, set(others))
+
+
 def test_what_is_printed_is_true(opened):
     texts, labels = posts()
     groups = Groups.of_categories("group", list("abc"), labels * 1.0)

@@ -3,10 +3,16 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
 
+from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.review.report import Report, export
+from orangecontrib.textclustering.review.report import workbook as module
 from tests.samples import LABELS, TEXTS
 from tests.test_command_line import save
 
@@ -25,6 +31,11 @@ def survey(folder, weights=WEIGHTS, texts=TEXTS, separator=","):
 def workbook(path, *options):
     assert main([path, "--export", f"{path}.xlsx", *options]) == 0
     return load_workbook(f"{path}.xlsx")
+
+
+def tops(book):
+    """The rows of the clusters that have no parent."""
+    return [row for row in list(book["Clusters"].values)[1:] if row[1] is None]
 
 
 def test_the_command_line_prints_weighted_shares_and_their_base(tmp_path, capsys):
@@ -61,12 +72,12 @@ def test_rows_with_no_weight_are_counted_in_a_note(tmp_path, capsys):
 
 def test_groups_are_a_weighted_crosstab_and_every_table_states_its_base(tmp_path):
     book = workbook(survey(tmp_path), "--weights", "weight", "--group", "region")
-    assert [row[2:4] for row in book["Clusters"].values][1:4] == [
+    assert [row[2:4] for row in tops(book)[:3]] == [
         (10, pytest.approx(share)) for share in (0.8, 0.1, 0.1)
     ]
     headings, *rows = book["Groups"].values
     assert headings == ("Cluster", "All", "North", "South")
-    assert [row[0] for row in rows[:3]] == [row[0] for row in book["Clusters"].values][1:4]
+    assert [row[0] for row in rows[:3]] == [row[0] for row in tops(book)[:3]]
     shares = np.array([row[1:] for row in rows[:3]])
     assert shares == pytest.approx(np.array([[0.8, 1, 0], [0.1, 0, 0.5], [0.1, 0, 0.5]]))
     assert rows[3:5] == [("Base: documents", 30, 10, 20), ("Effective base", 15, 10, 20)]
@@ -87,8 +98,8 @@ def test_two_columns_are_crossed(tmp_path):
 def test_non_answers_leave_the_base_but_keep_their_rows(tmp_path):
     path = survey(tmp_path, [1] * 40, [*TEXTS, *["n/a", "No comment"] * 5])
     book = workbook(path, "--without-non-answers")
-    rows = list(book["Clusters"].values)
-    assert [row[3] for row in rows[1:4]] == pytest.approx([1 / 3] * 3)
+    rows = tops(book)
+    assert [row[3] for row in rows[:3]] == pytest.approx([1 / 3] * 3)
     assert "Base: 30 documents, without 10 non-answers." in [row[0] for row in rows]
     headings, *cells = book["Documents"].values
     assert [row[headings.index("Weight in the base")] for row in cells] == [1] * 30 + [0] * 10
@@ -109,6 +120,56 @@ def test_the_flags_stay_with_their_rows_in_a_long_sheet(tmp_path):
         assert set(row[first:]) == {0, 1}
         flagged = [name for name, flag in zip(headings[first:], row[first:], strict=True) if flag]
         assert set(flagged) == set("; ".join(filter(None, row[4:first])).split("; "))
+
+
+def exported(result, folder):
+    export(Report.of("Title", result, {}, silent), folder / "a.xlsx")
+    return load_workbook(folder / "a.xlsx")
+
+
+def test_each_membership_has_a_row_with_its_evidence(tmp_path, monkeypatch):
+    texts = [*TEXTS, " ".join(TEXTS[row] for row in (0, 20, 21, 22, 3))]
+    result = cluster_documents(texts, 3)
+    headings, *rows = exported(result, tmp_path)["Memberships"].values
+    found = {(row[0] - 2, row[1]): row[headings.index("Evidence")] for row in rows}
+    assert len(rows) == len(found) == result.memberships.sum()
+    for (row, name), evidence in found.items():
+        spans = result.evidence(row, name)
+        assert evidence.replace(" …", "") == " ".join(texts[row][start:end] for start, end in spans)
+    of_last = {evidence for (row, _), evidence in found.items() if row == 30}
+    assert f"{TEXTS[0]} … {TEXTS[3]}" in of_last
+
+    monkeypatch.setattr(module, "MAX_ROWS", 32)  # the documents fit, but not their memberships
+    book = exported(result, tmp_path)
+    assert [*book["Memberships"].values, *list(book["Memberships 2"].values)[1:]] == [
+        headings,
+        *rows,
+    ]
+
+
+def test_evidence_and_names_stay_text_whatever_they_hold(tmp_path):
+    odd = "=1+1 <b>&amp; \x07 _x000D_ 👍 </row>"
+    texts = [f"{odd} {TEXTS[0]}", *TEXTS[1:]]
+    exported(cluster_documents(texts, 3, passages=False).rename(0, "=A1"), tmp_path)
+    frame = pd.read_excel(tmp_path / "a.xlsx", "Memberships")
+    assert unescape(frame.Evidence[0]) == texts[0]
+    assert "=A1" in set(frame.Cluster)
+    assert load_workbook(tmp_path / "a.xlsx", read_only=True)["Memberships"].max_row == 31
+
+
+def test_a_merged_cluster_appears_once_and_a_split_one_with_its_parts(tmp_path):
+    result = cluster_documents(TEXTS, 3)
+    merged = result.merge(result.ids[:2]).rename(result.ids[0], "Both")
+    book = exported(merged, tmp_path)
+    assert list(book["Clusters"].values)[1][:3] == ("Both", None, 20)
+    assert list(next(book["Documents"].values)[1:]) == ["Both", result.names[2]]
+    assert {row[1] for row in book["Memberships"].values} == {"Cluster", *merged.names}
+    split = merged.split("Both")
+    headings, *rows = exported(split, tmp_path)["Memberships"].values
+    assert headings[2] == "Subclusters"
+    parts = [(row[0] - 2, name) for row in rows if row[1] == "Both" for name in row[2].split("; ")]
+    assert len(parts) >= 20
+    assert all(split.members(name)[row] for row, name in parts)
 
 
 def test_copies_of_rows_are_noted_on_the_console_and_in_the_exports(tmp_path, capsys):

@@ -62,7 +62,9 @@ def test_a_name_that_is_unticked_everywhere_is_nowhere_on_the_page(bench, explor
     dialog.accept()
     bench.settle()
     book = load_workbook(tmp_path / "out.xlsx")
-    assert "Okafor" not in repr([list(book[name].values) for name in book.sheetnames[1:]])
+    assert "Okafor" not in repr(
+        [list(book[name].values) for name in set(book.sheetnames) - {"Documents", "Memberships"}]
+    )
 
 
 def test_with_everything_unticked_the_page_has_no_word_of_the_users(bench, explorer, tmp_path):
@@ -76,19 +78,21 @@ def test_a_chosen_quote_comes_first_and_the_workflow_keeps_it_without_its_text(
     bench, explorer, tmp_path
 ):
     dialog = review(bench, explorer, lambda text: False)
-    dialog.search.setText("cargo")
-    wait_for(lambda: dialog.wish().query == "cargo")
+    quote = [item.text(0) for item in dialog.items if item.checkState(0) == Qt.Unchecked][-1]
+    dialog.search.setText(f'"{quote.split(",")[0]}"')
+    wait_for(lambda: dialog.wish().query)
     bench.settle()
     offered = [item for item in dialog.items if item.checkState(0) == Qt.Unchecked]
-    [quote] = {item.text(0) for item in offered}
-    assert "cargo" in quote
+    assert quote in {item.text(0) for item in offered}
+    assert len({item.text(0) for item in offered}) <= 2  # the passages of one document
+    offered.sort(key=lambda item: item.text(0) != quote)
     offered[0].setCheckState(0, Qt.Checked)
     cards = exported_page(bench, dialog, tmp_path).split("<section")[1:]
     assert any(card.partition('<blockquote dir="auto">')[2].startswith(quote) for card in cards)
 
     dialog = review(bench, explorer, lambda text: text == quote)
     assert len(explorer.quoted) == 1
-    assert "cargo rocket" not in repr(explorer.settingsHandler.pack_data(explorer))
+    assert quote not in repr(explorer.settingsHandler.pack_data(explorer))
     assert quote not in exported_page(bench, dialog, tmp_path)
 
 

@@ -37,6 +37,11 @@ class Base:
         return self.weights > 0
 
     @property
+    def is_plain(self) -> bool:
+        """Whether every document counts once, so that the counts say all."""
+        return not self.is_weighted and bool(self.included.all())
+
+    @property
     def size(self) -> int:
         return count_true(self.included)
 

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Bools, Ints, count_true
 from ..base.errors import InputError
 from ..clusters.model import Cluster
-from ..text import non_answers as declines
 from .bases import Base, counted
 from .estimates import Estimate, Sample, estimate_share, odds_of_being_left
 from .measuring import current_model
+from .non_answers import non_answers as find_non_answers
 from .samples import answers_for, decisions_for
 
 if TYPE_CHECKING:
@@ -57,12 +57,7 @@ def shares(
 def non_answers(self: "Result") -> Bools:
     """(documents,) give those that are blank, or only decline to answer."""
     documents = self.cluster_model.space.as_fitted(self.texts)
-
-    def find() -> Bools:
-        is_blank = [not any(map(str.isalnum, text)) and text.isascii() for text in documents.texts]
-        return declines(documents.all_tokens()) | is_blank
-
-    return documents.once("non-answers", None, find)
+    return documents.once("non-answers", None, lambda: find_non_answers(documents))
 
 
 def base_of(result: "Result", weights: ArrayLike | None, non_answers: bool) -> Base:

@@ -5,24 +5,25 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ...base.arrays import Bools, Floats, Ints
+import numpy as np
+import pandas as pd
+
+from ...base.arrays import Bools, Floats
 from ...base.clustering import Clustering, free_names
 from ...base.progress import Progress, part
 from ...base.versions import versions
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
-from ...naming import suggest_names
-from ...naming.quotes import summarize
 from ..bases import Base
 from ..groups import MISSING, ByGroup, Groups
-from ..non_answers import base_of_documents, non_answers
+from ..non_answers import base_of_documents
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts
 from .quoting import Passage, Quoter
 
 _PHRASES = 6
-_QUOTES = 3  # of a finding
+_QUOTES = 3  # of a cluster, or of a finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +53,15 @@ class Report:
     def of(
         cls, title: str, result: ClusteredDocuments, method: Mapping[str, str], progress: Progress
     ) -> "Report":
-        documents, naming, ids = result.texts, result.cluster_model.naming, result.ids or []
-        names = suggest_names(documents, result.memberships, naming, part(progress, 0, 0.4))
-        summaries = summarize(documents, result.memberships, part(progress, 0.4, 1))
+        top, ids = result.cluster_model.children(None), result.ids or []
+        names = result.suggested_names(top, part(progress, 0, 0.6))
         phrases = {id_: name.key_phrases[:_PHRASES] for id_, name in zip(ids, names, strict=True)}
-        quotes = {
-            id_: [quote.text for quote in own] for id_, own in zip(ids, summaries, strict=True)
-        }
+        quoter, everyone, quotes = Quoter(result), np.ones(len(result.memberships), bool), {}
+        for done, id_ in enumerate(ids):
+            progress(0.6 + 0.4 * done / len(ids))
+            quotes[id_] = [passage.text for passage in quoter.best(id_, everyone, _QUOTES)]
         method = {**method, "Exported with": versions()}
-        return cls(title, result, phrases, quotes, method, Quoter(result))
+        return cls(title, result, phrases, quotes, method, quoter)
 
     def weighted(self, weights: Floats | None, source: str) -> "Report":
         """Use survey weights, and say in the method where they come from."""
@@ -72,7 +73,8 @@ class Report:
 
     @cached_property
     def base(self) -> Base:
-        return base_of_documents(self.result.texts, self.weights, self.without_non_answers)
+        documents = self.result.cluster_model.space.as_fitted(self.result.texts)
+        return base_of_documents(documents, self.weights, self.without_non_answers)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -108,14 +110,35 @@ class Report:
         return replace(self.result.showing(self.tops), names=[self.names[c.id] for c in self.tops])
 
     @cached_property
-    def counts(self) -> Ints:
-        """(clusters,) their documents in the base."""
-        return self.base.counts(self.everything.memberships)
+    def figures(self) -> pd.DataFrame:
+        """Has a row for each of `clusters`, with its `shares`, and any `tone_shares`."""
+        frame = self.result.shares(self.weights, **self._options(self.clusters))
+        if self.result.has_tones:
+            tones = self.result.tone_shares(self.weights, **self._options(self.clusters))
+            frame[tones.columns] = tones
+        return frame
 
     @cached_property
-    def shares(self) -> Floats:
-        """(clusters,)"""
-        return self.base.shares(self.everything.memberships)
+    def top_figures(self) -> pd.DataFrame:
+        """The `shares` of `tops`."""
+        return self.result.shares(self.weights, **self._options(self.tops))
+
+    def _options(self, clusters: list[Cluster]) -> dict[str, Any]:
+        return {"non_answers": not self.without_non_answers, "clusters": [c.id for c in clusters]}
+
+    @property
+    def is_measured(self) -> bool:
+        return "corrected" in self.top_figures and bool(self.top_figures.corrected.notna().any())
+
+    @property
+    def status(self) -> str:
+        """Says whether the counts have been checked."""
+        return str(self.top_figures.attrs["status"])
+
+    @cached_property
+    def tones(self) -> Floats | None:
+        """(documents, tops) from -1 for a complaint to 1 for praise, and NaN outside."""
+        return self.result.tones_of([c.id for c in self.tops]) if self.result.has_tones else None
 
     def share_of(self, documents: Bools) -> float:
         return float(self.base.shares(documents[:, None])[0])
@@ -141,10 +164,13 @@ class Report:
     @cached_property
     def findings(self) -> list[Finding]:
         """The main ones. Which they are does not depend on what is removed or masked."""
-        declining = self.top.memberships[non_answers(self.result.texts)].sum(axis=0)
+        declining = self.top.memberships[self.result.non_answers].sum(axis=0)
         skipped = 2 * declining > self.top.sizes
         others = [] if self.by_group is None else findings.of_groups(self.by_group, skipped)
-        return findings.of_sizes(self.top, self.base, skipped)[: 1 if others else None] + others
+        if self.tones is not None:
+            others += findings.of_tones(self.top, self.base, self.tones, skipped)
+        largest = findings.of_sizes(self.top, self.base, self.top_figures, skipped)
+        return largest[: 1 if others else None] + others
 
     # The user's texts
 
@@ -172,7 +198,8 @@ class Report:
         id_ = self.tops[finding.cluster].id
         if not finding.place:
             return self.quotes[id_]
-        return [each.text for each in self.quoter.best(id_, finding.documents, _QUOTES)]
+        among = finding.documents if finding.clearest is None else finding.clearest
+        return [each.text for each in self.quoter.best(id_, among, _QUOTES)]
 
     def chosen_for(self, cluster: Cluster) -> list[Passage]:
         keys = [key for id_, key in self.chosen if id_ == cluster.id and cluster.parent is None]

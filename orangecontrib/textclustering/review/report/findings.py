@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from ...base.arrays import Bools
+from ...base.arrays import Bools, Floats
 from ...base.clustering import Clustering
 from ..bases import Base
 from ..differences import Difference, differences
 from ..groups import ByGroup, percent
+from ..tones import tone_kinds
 
 _MOST_OF_A_KIND = 3
 _RANKS = ("largest", "second largest", "third largest")
@@ -23,13 +25,17 @@ class Finding:
     documents: Bools
     #: Says which of the cluster's documents those are, unless they are all: "in North".
     place: str = ""
+    #: (documents,) those to quote, if only some of them make the point clearly.
+    clearest: Bools | None = None
 
     @classmethod
     def of_difference(cls, difference: Difference) -> "Finding":
         return cls(difference.text, difference.cluster, difference.documents, difference.place)
 
 
-def of_sizes(clustering: Clustering, base: Base, skipped: Bools) -> list[Finding]:
+def of_sizes(
+    clustering: Clustering, base: Base, figures: pd.DataFrame, skipped: Bools
+) -> list[Finding]:
     """Name the first clusters of a clustering that has the largest first.
 
     `skipped` marks the clusters of non-answers, of which there is nothing to learn.
@@ -37,11 +43,14 @@ def of_sizes(clustering: Clustering, base: Base, skipped: Bools) -> list[Finding
     findings = []
     for cluster, rank in zip(np.flatnonzero(~skipped).tolist(), _RANKS, strict=False):
         members = clustering.memberships[:, cluster] & base.included
+        own = figures.iloc[cluster]
         opening = "Apart from non-answers, " * bool(skipped[:cluster].any())
         text = (
             f"{opening}“{clustering.names[cluster]}” is the {rank} cluster, with "
-            f"{percent(base.shares(members[:, None])[0])} of the documents."
+            f"{percent(own.share)} of the documents."
         )
+        if not np.isnan(own.get("corrected", np.nan)):
+            text += f" Checked on a sample, its true share is {corrected_share(own)}."
         if members.any():
             findings.append(Finding(text, cluster, members))
     return findings
@@ -54,6 +63,29 @@ def of_groups(found: ByGroup, skipped: Bools) -> list[Finding]:
         if not (skipped[each.cluster] or each.rests_on_copies or each.is_of_missing):
             surest.setdefault(each.cluster, each)
     return [Finding.of_difference(each) for each in list(surest.values())[:_MOST_OF_A_KIND]]
+
+
+def of_tones(clustering: Clustering, base: Base, tones: Floats, skipped: Bools) -> list[Finding]:
+    """Name the cluster with the most complaints, and that with the most praise."""
+    findings = []
+    for kind, noun in ((-1, "complaints"), (1, "praise")):
+        has_tone = (tone_kinds(tones) == kind) & base.included[:, None] & ~skipped
+        shares = base.shares(has_tone)
+        if shares[cluster := int(shares.argmax())]:
+            within = shares[cluster] / base.shares(clustering.memberships[:, [cluster]])[0]
+            text = (
+                f"“{clustering.names[cluster]}” draws the most {noun}: {percent(shares[cluster])} "
+                f"of all documents, and {percent(within)} of its own."
+            )
+            documents, strengths = has_tone[:, cluster], abs(tones[:, cluster])
+            clearest = documents & (strengths >= np.median(strengths[documents]))
+            findings.append(Finding(text, cluster, documents, f"with {noun}", clearest))
+    return findings
+
+
+def corrected_share(figures: pd.Series) -> str:
+    """Word a row of `shares`: "about 12% (9.1% to 15%)"."""
+    return f"about {percent(figures.corrected)} ({percent(figures.low)} to {percent(figures.high)})"
 
 
 def _is_an_absence(difference: Difference) -> bool:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from string import Template
 
 import numpy as np
+import pandas as pd
 
 from ...base.arrays import Bools, Ints, count_true, largest
 from ...base.clustering import shared_counts
@@ -16,14 +17,16 @@ from ...clusters.model import Cluster
 from ..differences import differences
 from ..groups import percent
 from ..layout import lay_out
+from ..tones import TONE_NAMES, tone_kinds
 from .content import Report
 from .drawing import map_svg
-from .findings import Finding
+from .findings import Finding, corrected_share
 from .page_data import page_data
 from .page_tables import group_tables
 
 _OVERLAPS, _DIFFERENCES, _MAPPED = 8, 8, 60
 _COLOR = "#4c86c6"
+_TONES = {name: kind for kind, name in sorted(TONE_NAMES.items())}
 
 
 def html_page(report: Report, full_texts: bool, progress: Progress) -> str:
@@ -37,10 +40,11 @@ def html_page(report: Report, full_texts: bool, progress: Progress) -> str:
     parts = {
         "title": escape(report.title),
         "style": _resource("page.css"),
-        "base": escape(report.base.statement),
+        "base": escape(f"{report.base.statement} {report.status}"),
         "findings": page.findings(),
         "search": _resource("search.html") * full_texts,
         "overview": escape(page.overview(counted)),
+        "key": page.key(),
         "bars": "".join(map(page.bar, report.tops)),
         "none": page.bar_of_the_rest(),
         "groups": page.groups(),
@@ -68,7 +72,8 @@ class _Page:
     def __init__(self, report: Report, is_full: bool) -> None:
         self.report, self.is_full = report, is_full
         self.place = {cluster.id: index for index, cluster in enumerate(report.clusters)}
-        self.longest = max(report.shares.max(), report.share_of(report.unclustered)) or 1
+        ends = report.top_figures.filter(["share", "high"]).max().max()
+        self.longest = max(ends, report.share_of(report.unclustered)) or 1
         #: The findings whose documents a link leads to.
         self.linked: list[Finding] = []
 
@@ -84,9 +89,29 @@ class _Page:
             text += " can add up to more than 100%."
         return text + " Shares are weighted, and counts are not." * self.report.base.is_weighted
 
+    def key(self) -> str:
+        """Explain the colours of tones, and the marks of measured shares."""
+        parts = []
+        if self.report.tones is not None:
+            parts += [f'<span class="bar"><i class="{tone}"></i></span> {tone}' for tone in _TONES]
+        if self.report.is_measured:
+            parts.append(
+                "<span>A line under a bar is the 95% interval of the true share, and its dot is "
+                "the estimate from the checked sample.</span>"
+            )
+        return f'<p class="aside key">{" ".join(parts)}</p>' if parts else ""
+
     def bar(self, cluster: Cluster) -> str:
         place = self.place[cluster.id]
-        drawn = self._stretch(self.report.shares[place], cluster.color or _COLOR)
+        own = self.report.figures.iloc[place]
+        drawn = self._stretch(own.share, cluster.color or _COLOR)
+        if self.report.tones is not None:
+            widths = (self._width(own[f"{tone}_share"]) for tone in _TONES)
+            drawn = "".join(map('<i class="{}" style="width:{}"></i>'.format, _TONES, widths))
+        if _is_measured(own):
+            line = f"left:{self._width(own.low)};width:{self._width(own.high - own.low)}"
+            drawn += f'<u style="{line}" title="True share: {corrected_share(own)}"></u>'
+            drawn += f'<s style="left:{self._width(own.corrected)}"></s>'
         label = self._link(self.report.names[cluster.id], cluster)
         return _bar(label, drawn, self._size(cluster), str(place))
 
@@ -125,7 +150,8 @@ class _Page:
         style = f"border-color:{escape(cluster.color or _COLOR)}"
         return (
             f'<section id="cluster-{self.place[cluster.id]}" style="{style}">'
-            f"<h3>{self._heading(cluster)}</h3>{self._note(cluster)}{self._children(cluster)}"
+            f"<h3>{self._heading(cluster)}</h3>{self._details(cluster)}"
+            f"{self._note(cluster)}{self._children(cluster)}"
             f'<p class="phrases">{escape(" · ".join(self.report.phrases_of(cluster)))}</p>'
             f"{_quotes(self.report.quotes_of(cluster))}</section>"
         )
@@ -159,7 +185,36 @@ class _Page:
         return f'<a class="screen" href="#f={len(self.linked) - 1}">{label}</a>'
 
     def _stretch(self, share: float, color: str) -> str:
-        return f'<i style="width:{100 * share / self.longest:.1f}%;background:{escape(color)}"></i>'
+        return f'<i style="width:{self._width(share)};background:{escape(color)}"></i>'
+
+    def _width(self, share: float) -> str:
+        return f"{100 * share / self.longest:.1f}%"
+
+    def _details(self, cluster: Cluster) -> str:
+        """Give a cluster's measured figures, and the counts of its tones."""
+        own, lines = self.report.figures.iloc[self.place[cluster.id]], []
+        if _is_measured(own):
+            lines.append(f"True share: {corrected_share(own)}.")
+            if not np.isnan(own.precision):
+                lines.append(f"About {own.precision:.0%} of its documents belong here.")
+            if not np.isnan(own.recall):
+                lines.append(f"It has about {own.recall:.0%} of those that do.")
+        elif self.report.is_measured:
+            lines.append("Its count has not been checked.")
+        if self.report.tones is not None:
+            counts = (self._tone_count(cluster, tone, own) for tone in _TONES)
+            lines.append(f"Tone: {', '.join(counts)}.")
+        return f'<p class="aside">{" ".join(lines)}</p>' if lines else ""
+
+    def _tone_count(self, cluster: Cluster, tone: str, figures: pd.Series) -> str:
+        text = f"{tone} {int(figures[tone]):,}"
+        if not self.is_full or not figures[tone] or self.report.tones is None:
+            return text
+        place = self.report.tops.index(cluster)
+        documents = tone_kinds(self.report.tones[:, place]) == _TONES[tone]
+        documents &= self.report.base.included
+        self.linked.append(Finding(text, place, documents, tone))
+        return f'<a href="#f={len(self.linked) - 1}">{text}</a>'
 
     def _children(self, parent: Cluster) -> str:
         own = [cluster for cluster in self.report.clusters if cluster.parent == parent.id]
@@ -181,8 +236,8 @@ class _Page:
         return f'<a href="#{target}" dir="auto">{escape(text)}</a>'
 
     def _size(self, cluster: Cluster) -> str:
-        place = self.place[cluster.id]
-        return _figures(self.report.counts[place], self.report.shares[place])
+        own = self.report.figures.iloc[self.place[cluster.id]]
+        return _figures(int(own["count"]), own.share)
 
     def _amount(self, documents: Bools) -> str:
         count = count_true(documents & self.report.base.included)
@@ -191,6 +246,10 @@ class _Page:
 
 def _resource(name: str) -> str:
     return (files(__package__) / name).read_text(encoding="utf-8")
+
+
+def _is_measured(figures: pd.Series) -> bool:
+    return not np.isnan(figures.get("corrected", np.nan))
 
 
 def _figures(count: int, share: float) -> str:

@@ -75,11 +75,12 @@ def _table(
         )
         return f'<tr><th scope="row" dir="auto">{escape(name)}</th>{"".join(own)}</tr>'
 
+    kinds = "many " * (len(names) > _MOST_PRINTED) + "time" * (lines is not None)
     header = "".join(f'<th scope="col">{escape(name)}</th>' for name in names)
     return (
         f'<h3 dir="auto">{escape(caption)}</h3>'
         * bool(caption)
-        + f'<div class="wide" tabindex="0"><table class="{"many" * (len(names) > _MOST_PRINTED)}">'
+        + f'<div class="wide" tabindex="0"><table class="{kinds}">'
         f"<thead><tr><td></td>{header}</tr></thead>"
         f'<tbody class="base">{"".join(row(*each) for each in bases)}</tbody>'
         f"<tbody>{''.join(row(*each) for each in shares)}</tbody></table></div>"

@@ -2,25 +2,19 @@
 
 import datetime
 import math
-import shutil
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
-from xlsxwriter.utility import xl_col_to_name
 
-from ...base.arrays import Bools
 from ...base.errors import InputError
 from ...base.progress import Progress
 
 #: What Excel can hold.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 SHARE, DECIMAL = "0.0%", "0.00"
-_FIRST_SHEET = "xl/worksheets/sheet1.xml"
-_END_OF_ROW = b"</row>"
-_CHUNK = 2**18  # bytes
+_BATCH = 200  # rows between two calls of the progress callback
 
 
 @dataclass(frozen=True)
@@ -60,14 +54,25 @@ class Sheet:
                 self._write(column, value)
             self.row += 1
 
+    def write_columns(self, columns: Sequence[Sequence[Any]], progress: Progress) -> None:
+        for number, row in enumerate(zip(*columns, strict=True)):
+            if number % _BATCH == 0:
+                progress(number / len(columns[0]))
+            self.write([row])
+
     def write_notes(self, lines: Iterable[str]) -> None:
         """Put sentences under the table, after an empty row."""
         for line in lines:
             self.row += 1
             self._write_text(0, line, self._format("General"))
 
-    def add_filter(self) -> None:
-        self.sheet.autofilter(0, 0, self.row - 1, len(self.columns) - 1)
+    def add_filter(self, n_rows: int) -> None:
+        self.sheet.autofilter(0, 0, n_rows, len(self.columns) - 1)
+
+    @property
+    def path(self) -> str:
+        """Where the sheet is in the xlsx."""
+        return f"xl/worksheets/sheet{self.book.worksheets().index(self.sheet) + 1}.xml"
 
     def _format(self, numbers: str, wraps: bool = False) -> Any:
         if (numbers, wraps) not in self._formats:
@@ -101,41 +106,3 @@ class Sheet:
             self.sheet.write_rich_string(self.row, column, text[:1], text[1:2], text[2:], *style)
         else:
             self.sheet.write_string(self.row, column, text, *style)
-
-
-def copy_with_flags(
-    source: IO[bytes], target: IO[bytes], flags: Bools, first_column: int, progress: Progress
-) -> None:
-    """Copy a workbook, and end each row under the first sheet's headings with its 0/1 cells.
-
-    XlsxWriter takes half a minute for the ten million cells that a large clustering has.
-    """
-    with (
-        zipfile.ZipFile(source) as old,
-        zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as new,
-    ):
-        for item in old.infolist():
-            is_huge = item.file_size + 32 * flags.size > zipfile.ZIP64_LIMIT
-            with old.open(item) as read, new.open(item.filename, "w", force_zip64=is_huge) as write:
-                if item.filename != _FIRST_SHEET:
-                    shutil.copyfileobj(read, write)
-                    continue
-                endings, rest = _flag_cells(flags, first_column), b""
-                while chunk := read.read(_CHUNK):
-                    progress(read.tell() / item.file_size)
-                    *rows, rest = (rest + chunk).split(_END_OF_ROW)
-                    write.write(b"".join(row + next(endings) + _END_OF_ROW for row in rows))
-                write.write(rest)
-
-
-def _flag_cells(flags: Bools, first_column: int) -> Iterator[bytes]:
-    """Give the XML of each row's flags, after that of the headings' row, which has none."""
-    letters = [xl_col_to_name(first_column + place) for place in range(flags.shape[1])]
-    zeros = "".join(f'<c r="{each}#"><v>0</v></c>' for each in letters).encode()
-    digits = np.flatnonzero(np.frombuffer(zeros, np.uint8) == ord("0"))
-    yield b""
-    for number, own in enumerate(flags, 2):
-        cells = bytearray(zeros)
-        for digit in digits[own].tolist():
-            cells[digit] = ord("1")
-        yield bytes(cells.replace(b"#", b"%d" % number))

@@ -1,0 +1,91 @@
+"""Measured shares and tones, in the workbook, on the page and on the command line."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from openpyxl import load_workbook
+
+from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.review.groups import percent
+from orangecontrib.textclustering.review.report import Report, export
+from tests.browser import Browser
+from tests.samples import TEXTS
+from tests.test_command_line import save
+
+PRAISE = [f"The food was {word} that evening." for word in ("delicious", "excellent", "wonderful")]
+COMPLAINTS = [f"The waiter was {word} to us." for word in ("rude", "horrible", "awful", "nasty")]
+REVIEWS = [*PRAISE, *COMPLAINTS, "The food was superb. The waiter was dreadful."]
+KNOWN = {"Food": ["food"], "Waiter": ["waiter"]}
+
+
+def exports(report, folder):
+    for name in ("a.xlsx", "a.html"):
+        export(report, folder / name, full_texts=True)
+    book = load_workbook(folder / "a.xlsx")
+    headings, *rows = book["Clusters"].values
+    clusters = {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+    return book, clusters, (folder / "a.html").read_text(encoding="utf-8")
+
+
+def test_measured_shares_are_exported_while_they_hold(tmp_path):
+    result = cluster_documents(TEXTS, 3)
+    _, clusters, page = exports(Report.of("T", result, {}, silent), tmp_path)
+    assert "The counts have not been checked." in clusters
+    assert "The counts have not been checked." in page.partition("Main findings")[0]
+
+    weights, rows = 1 + np.arange(30) % 3, result.to_measure(20).tolist()
+    answers = {row: [result.names[result.strongest[row] if row % 5 else 0]] for row in rows}
+    measured = result.check(answers, measure=True)
+    report = replace(Report.of("T", measured, {}, silent), weights=weights)
+    _, clusters, page = exports(report, tmp_path)
+    headings = ["Share", "Corrected share", "From (95%)", "To (95%)", "Precision", "Recall"]
+    for name, own in measured.shares(weights).iterrows():
+        expected = own[["share", "corrected", "low", "high", "precision", "recall"]].tolist()
+        assert [clusters[name][heading] for heading in headings] == pytest.approx(expected)
+        assert f"about {percent(own.corrected)} ({percent(own.low)} to {percent(own.high)})" in page
+
+    _, clusters, page = exports(
+        Report.of("T", measured.on(TEXTS[:1] + REVIEWS), {}, silent), tmp_path
+    )
+    assert all(clusters[name]["Corrected share"] is None for name in result.names)
+    assert ("out of date" in page, "True share" in page) == (True, False)
+
+
+def test_tones_are_counted_drawn_quoted_and_listed(tmp_path):
+    result = cluster_documents(REVIEWS, 2, known=KNOWN).with_tones()
+    book, clusters, _ = exports(Report.of("T", result, {}, silent), tmp_path)
+    counts = [(clusters[name]["Praise"], clusters[name]["Complaints"]) for name in KNOWN]
+    assert counts == [(4, 0), (0, 5)]
+    headings, *rows = book["Memberships"].values
+    of_last = {row[1]: row[headings.index("Tone")] for row in rows if row[0] == len(REVIEWS) + 1}
+    assert of_last == {"Food": "praise", "Waiter": "complaint"}
+    item = "[...findings.children].find((each) => each.textContent.includes('most complaints'))"
+    with Browser(tmp_path / "a.html") as browser:
+        assert browser(f"{item}.textContent").startswith("“Waiter” draws the most complaints: 62%")
+        assert "food" not in browser(f"{item}.textContent")
+        widths = browser("[...document.querySelectorAll('ol.bars i')].map((i) => i.offsetWidth)")
+        assert np.array(widths) / max(widths) == pytest.approx([1, 0, 0, 0, 0, 0.8], abs=0.01)
+        browser(f"{item}.querySelector('a').click()")
+        assert sorted(browser.rows()) == [3, 4, 5, 6, 7]
+
+
+def test_the_command_line_gives_tones_only_when_asked(tmp_path, capsys):
+    path = save(tmp_path / "a.csv", [["review"], *([text] for text in REVIEWS)])
+    known = save(tmp_path / "k.csv", [["name", "keywords"], ["Food", "food"], ["Waiter", "waiter"]])
+    arguments = [path, "--known", known, "-k", "2"]
+    assert main(arguments) == 0
+    assert "praise" not in capsys.readouterr().out
+    assert main([*arguments, "--tones"]) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()[2:]]
+    assert [line[2:] for line in lines] == [
+        ["praise", "complaint", "name"],
+        ["4", "0", "Food"],
+        ["0", "5", "Waiter"],
+    ]
+    assert main([*arguments, "--tones", "--json"]) == 0
+    food, waiter = json.loads(capsys.readouterr().out)["clusters"]
+    assert (food["praise"], waiter["complaint"]) == ([0, 1, 2, 7], [3, 4, 5, 6, 7])
