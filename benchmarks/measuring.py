@@ -14,7 +14,9 @@ from .report import seconds, show
 from .teaching import CORPORA
 
 _REVIEWS = ("restaurant-reviews", "hotel-reviews")
-_ROUNDS, _MEASURED, _SAMPLES = 5, 200, 30
+_ROUNDS, _MEASURED = 5, 200
+#: Samples are drawn until each corpus has about this many intervals.
+_INTERVALS = 1200
 
 
 def from_names(name: str):
@@ -56,13 +58,14 @@ def shares() -> None:
     for name in CORPORA:
         start, truth = from_names(name)
         result, plain, weighted, later = taught(start, truth), [], [], []
-        for seed in range(_SAMPLES):
+        n_samples = _INTERVALS // truth.shape[1]
+        for seed in range(n_samples):
             sample = answers(start, truth, result.to_measure(_MEASURED, seed))
             measured = result.check(sample, measure=True)
             weights = np.random.default_rng(seed).lognormal(0.5 * truth[:, 0], 0.7)
             plain.append(judged(measured, truth))
             weighted.append(judged(measured, truth, weights))
-        for seed in range(_SAMPLES // 6):
+        for seed in range(n_samples // 10):
             sample = answers(start, truth, start.to_measure(_MEASURED, seed))
             later.append(judged(taught(start.check(sample, measure=True), truth), truth))
         row = {"corpus": name, **pd.concat(plain).mean()}

@@ -133,6 +133,13 @@ def test_a_language_that_cannot_be_judged_is_named(monkeypatch):
         choose_judge(Documents(FRENCH, "fr"), english, may_download=False)
 
 
+def test_a_new_batch_in_another_language_is_not_judged_as_english(toned, monkeypatch):
+    find = hub.snapshot
+    monkeypatch.setattr(hub, "snapshot", lambda name: None if name == MULTILINGUAL else find(name))
+    with pytest.raises(MissingModelError, match=MULTILINGUAL):
+        toned.on(Documents(FRENCH, "fr")).with_tones(download=False)
+
+
 def test_a_multilingual_model_at_hand_is_used(monkeypatch):
     monkeypatch.setattr(tone, "_TRANSLATIONS", ("The children sleep", "The children are asleep"))
     model = SentenceModel.find(ENGLISH)
@@ -172,6 +179,9 @@ def test_a_split_by_tone_keeps_the_cluster_and_applies_to_new_texts(toned, tmp_p
     split = toned.split_by_tone("Food")
     assert np.array_equal(split.memberships, toned.memberships)
     assert same(parts_of(split, "Food"), KINDS[:, 0])
+    assert split.named(split.cluster_model.naming).subclusters.names[0] == "Food: praise"
+    with pytest.raises(InputError, match="A group cannot"):
+        toned.group(toned.names).split_by_tone(toned.cluster_model.next_id)
     split.with_rule("Food", "zebra").save(tmp_path / "saved")
     new = ["Lovely food, a perfect meal", "Disgusting food", "Lovely zebra", "Awful zebra"]
     for meaning in (None, False):

@@ -288,8 +288,11 @@ class ClusteredDocuments(Clustering):
         return [[Quote(quote.text, int(owners[quote.document])) for quote in own] for own in found]
 
     def named(self, options: NamingOptions, progress: Progress = silent) -> Self:
-        """Give new names to all clusters that a user has not named."""
-        clusters = (c if c.typed else replace(c, name="") for c in self.cluster_model.clusters)
+        """Give new names to all clusters that a user has not named, or split by tone."""
+        clusters = (
+            c if c.typed or (c.classifier and c.classifier.has_divider) else replace(c, name="")
+            for c in self.cluster_model.clusters
+        )
         model = replace(self.cluster_model, naming=options, clusters=tuple(clusters))
         return self.under(model).completed(progress, former=self.cluster_model)
 

@@ -74,6 +74,8 @@ def with_tones(
     a model or a folder. With False, English texts are judged by their words, and less well.
     """
     model, texts = self.cluster_model, self.cluster_model.space.as_fitted(self.texts)
+    if texts.language == "en":  # a new batch may plainly be in another language
+        texts = self.texts
     at_hand = model.space.sentence_model
     if model.tone_judge is not None and meaning is True:
         at_hand = model.tone_judge.model
@@ -166,6 +168,8 @@ def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | Non
 
 def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent) -> "Result":
     """Give a cluster children for its praise, its complaints and the rest, on new data too."""
+    if self.cluster(cluster).classifier is None:
+        raise InputError("A group cannot be split by tone. Split the clusters in it instead.")
     own = self.splittable(cluster)
     self.tones_of([])  # which says so if there are none
     model = self.cluster_model
