@@ -54,6 +54,7 @@ setup(
         "PyStemmer>=3.1",
         "python-dateutil>=2.8.2",
         "regex>=2023.8.8",
+        "scikit-fuzzy>=0.5",
         "scikit-learn>=1.5",
         "scipy>=1.11",
         "stopwordsiso>=0.7",

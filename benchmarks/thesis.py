@@ -7,7 +7,6 @@ python -m benchmarks.thesis store FOLDER    keep their grades (see `benchmarks.g
 
 import json
 import sys
-from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 
@@ -16,10 +15,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.base.clustering import clusters_per_document
 from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
 from orangecontrib.textclustering.review.grades import phrase_key
 from orangecontrib.textclustering.review.internal import all_in_one, shuffled
-from orangecontrib.textclustering.review.sweep import Setup, sweep, weighting_for
+from orangecontrib.textclustering.review.sweep import Setup, weighting_for
 from orangecontrib.textclustering.text.documents import Documents, digest
 from orangecontrib.textclustering.text.weighting import SCHEMES
 
@@ -38,9 +38,20 @@ def weighted(texts: list[str], schemes) -> dict:
     return {scheme: weighting_for(scheme).fit_transform(counts) for scheme in schemes}
 
 
+def model_of(scheme: str, algorithm: str, k: int, restart: int):
+    """The thesis's k-means is OKM from a random start, with no overlap."""
+    own = "thesis" if algorithm == "thesis" else "okm"
+    return Setup(scheme, own, k, restart, start="random", overlap=0).model()
+
+
 def grid(corpus) -> pd.DataFrame:
-    runs = sweep(weighted(corpus.texts, SCHEMES), ALGORITHMS, COUNTS, RESTARTS, corpus.truth)
-    return pd.DataFrame([asdict(setup) | scores for setup, scores in runs])
+    matrices, rows = weighted(corpus.texts, SCHEMES), []
+    for algorithm, scheme, k, restart in product(ALGORITHMS, SCHEMES, COUNTS, range(RESTARTS)):
+        found = model_of(scheme, algorithm, k, restart).fit(matrices[scheme])
+        run = {"algorithm": algorithm, "weighting": scheme, "n_clusters": k, "restart": restart}
+        run["per_document"] = clusters_per_document(found.memberships_)
+        rows.append(run | compare_clusterings(corpus.truth, found.memberships_))
+    return pd.DataFrame(rows)
 
 
 def draw(name: str, title: str, curves: dict, baseline: float) -> None:
@@ -58,7 +69,7 @@ def thesis_names(corpus):
     """Each name that the thesis's rule gives over the thesis's grid, with its cluster."""
     documents, matrices = Documents(corpus.texts), weighted(corpus.texts, SCHEMES)
     for scheme, k, seed in product(SCHEMES, range(5, 26, 5), range(2)):
-        model = Setup(scheme, "thesis", k, seed).model().fit(matrices[scheme])
+        model = model_of(scheme, "thesis", k, seed).fit(matrices[scheme])
         centroids = dict(zip(documents.counts().keys, model.cluster_centers_.T, strict=True))
         weighting = weighting_for(scheme)
         profiles = Profiles(documents.tokens(), model.memberships_, weighting, centroids)
@@ -95,7 +106,7 @@ def main() -> None:
     rows, matrix = [], weighted(corpus.texts, ["tf"])["tf"]
     for algorithm, k in product(ALGORITHMS, (5, 15, 30)):
         run = best.loc[algorithm, "tf", k]
-        found = Setup("tf", algorithm, k, int(run.restart)).model().fit(matrix).memberships_
+        found = model_of("tf", algorithm, k, int(run.restart)).fit(matrix).memberships_
         chance = compare_clusterings(corpus.truth, shuffled(found, corpus.truth))["pairwise_f"]
         scores = run[
             ["per_document", "pairwise_precision", "pairwise_recall", "pairwise_f", "omega"]
@@ -105,9 +116,7 @@ def main() -> None:
         )
     show("The best runs with TF", rows)
 
-    models = (
-        Setup("tf", "thesis", k, seed).model() for k, seed in product(COUNTS, range(RESTARTS))
-    )
+    models = (model_of("tf", "thesis", k, seed) for k, seed in product(COUNTS, range(RESTARTS)))
     iterations = pd.Series([model.fit(matrix).n_iter_ for model in models], name="iterations")
     show("Runs of the thesis's OKM with TF", iterations.value_counts().sort_index().reset_index())
 

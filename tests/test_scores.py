@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chi2
 from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, normalized_mutual_info_score
 
 from benchmarks.statistics import simulate_intervals
@@ -13,6 +14,7 @@ from orangecontrib.textclustering.review import pairs
 from orangecontrib.textclustering.review.grades import Grade, GradeBook
 from orangecontrib.textclustering.review.internal import all_in_one, cohesion, shuffled
 from orangecontrib.textclustering.review.intervals import evidence
+from orangecontrib.textclustering.review.ranks import RankTest
 from orangecontrib.textclustering.review.scores import MAIN_SCORES, Scorer
 from tests.samples import SHARED, needs_shared
 
@@ -188,6 +190,22 @@ def test_intervals_depend_neither_on_any_order_nor_on_other_methods(seed):
     for key in MAIN_SCORES:
         assert two[key].margins == pytest.approx(three[key].margins[[2, 1]])
         assert two[key].difference(0, 1).margin == pytest.approx(three[key].difference(2, 1).margin)
+
+
+def test_the_rank_test_is_friedmans_with_nemenyis_critical_difference():
+    scores = np.arange(4.0)[:, None] + np.zeros(14)
+    test = RankTest.of(scores)
+    assert test.mean_ranks.tolist() == [4, 3, 2, 1]
+    assert test.p_value == pytest.approx(chi2.sf(14 * 3, 3))
+    assert test.critical_difference == pytest.approx(2.569 * np.sqrt(20 / 84), abs=1e-3)
+    assert "more than 1.25 apart" in str(test)
+    assert "may be chance" in str(RankTest.of(np.ones((3, 5))))
+
+
+def test_two_methods_need_six_corpora_to_differ():
+    scores = np.array([np.zeros(6), np.arange(1, 7)])
+    assert "differ by more than chance" in str(RankTest.of(scores))
+    assert "at least six corpora" in str(RankTest.of(scores[:, :5]))
 
 
 def test_agreement_of_graders_is_weighted_kappa():

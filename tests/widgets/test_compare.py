@@ -280,3 +280,19 @@ def test_methods_that_differ_in_several_things_get_a_caution(bench):
     bench.send("method 1", bench.result(OKM, data, n_clusters=3, overlap=0))
     assert "They differ in overlap alone." in widget.explanation.toPlainText()
     assert not widget.Information.confounded.is_shown()
+
+
+def test_a_label_says_what_the_method_ran(bench):
+    data = table(labels=LABELS)
+    weighted = bench.result(WEIGHTING, data, scheme="presence")
+    compare(
+        bench,
+        bench.result(OKM, data, n_clusters=3),
+        bench.result(OKM, data, n_clusters=3, units="documents", overlap=0, meaning="default"),
+        bench.result(OKM, weighted, n_clusters=3, init="random"),
+    )
+    assert list(bench.output(COMPARE, "Scores").get_column("Method")[:3]) == [
+        "OKM (passages, words, pipeline, informed start, overlap 0.5)",
+        "OKM (documents, meaning, pipeline, informed start, no overlap)",
+        "OKM (documents, words, bare, Presence, random start, overlap 0.5)",
+    ]

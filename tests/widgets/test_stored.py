@@ -16,6 +16,7 @@ from tests.widgets.bench import (
     FIRST_ELEVEN,
     GRADES,
     OKM,
+    SWEEP,
     Bench,
     clustering,
     messages,
@@ -51,6 +52,9 @@ def test_every_stored_setting_comes_back():
         assert {node.description.name for node in bench.scheme.nodes} >= set(FIRST_ELEVEN)
         assert not bench.errors()
         for title, settings in stored_settings().items():
+            if title == SWEEP:  # its variant "informed" is now bare OKM with no overlap
+                settings |= {"algorithms": ["okm"], "overlaps": [0], "starts": ["informed"]}
+                settings["selection"] = ["tf", "okm", 3, 1, "documents", "words", "informed", 0]
             for name in settings.keys() - {"__version__", "savedWidgetGeometry"}:
                 assert getattr(bench[title], name) == settings[name], (title, name)
             assert all(bench.outputs(title).values()), title

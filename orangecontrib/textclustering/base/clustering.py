@@ -101,6 +101,11 @@ def one_hot(labels: Ints | Floats, n_clusters: int) -> Bools:
     return labels[:, None] == np.arange(n_clusters)
 
 
+def cut_weights(weights: Floats, share: float = 0.5) -> Bools:
+    """Put each document in the clusters that have a share of its top weight."""
+    return (weights >= share * weights.max(axis=1, keepdims=True)) & (weights > 0)
+
+
 def are_numbered(names: list[str]) -> bool:
     """Whether clusters still have the numbers that a method gave them, rather than names."""
     return all(re.fullmatch(r"(C|Topic )[\d.]+( \(\d+\))?", name) for name in names)

@@ -7,7 +7,7 @@ from ..base.wording import listed
 
 #: What a method ran: for each factor that is known, a phrase such as "random start".
 Factors = dict[str, str]
-UNIT, VIEW = "passages or documents", "words or meaning"
+UNIT, VIEW = "the use of passages", "the use of meaning"
 #: The factors that a label always has. It has another only to tell methods apart.
 LABELLED = (UNIT, VIEW, "weighting", "start", "overlap")
 
@@ -19,6 +19,10 @@ def factors_of(algorithm: str, record: Mapping[str, Any]) -> Factors:
     if "passages" in settings:  # only texts have any of these
         factors[UNIT] = "passages" if settings["passages"] == "True" else "documents"
         factors[VIEW] = "words" if settings.get("meaning", "none") == "none" else "meaning"
+    if "pipeline" in settings:
+        factors["the rest of the pipeline"] = (
+            "pipeline" if settings["pipeline"] == "True" else "bare"
+        )
     if "weighting" in settings:
         factors["weighting"] = settings["weighting"]
     if "init" not in settings:

@@ -1,59 +1,63 @@
-"""Run a grid of clusterings, as chapter 6 of the thesis does."""
+"""The grid of a sweep: algorithms, the factors that each has, numbers of clusters and seeds."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Bools, Rows, count_true, fingerprints, squared_lengths, unit_rows
-from ..base.clustering import clusters_per_document
-from ..base.memo import Memo
-from ..base.progress import Progress, part, silent
+from ..base.arrays import Bools, Rows, count_true, squared_lengths, unit_rows
+from ..base.progress import Progress
 from ..base.threads import interruptible
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
-from ..okm.start import Guide
 from ..text.weighting import SCHEMES, TermWeighting
 from . import peers
-from .internal import Neighbours, cohesion
-from .scores import compare_clusterings
-
-#: The share of the rows with which a run is repeated, to see how steady it is.
-_RESAMPLED = 0.9
 
 
 @dataclass(frozen=True)
 class Algorithm:
     title: str
-    #: Where `OverlappingKMeans` differs from its defaults; or else another method.
+    #: The fields of `Setup` that make a difference to it.
+    factors: tuple[str, ...]
+    #: Where `OverlappingKMeans` differs from its defaults; or what a run records of a peer.
     settings: dict[str, Any] = field(default_factory=dict)
     peer: peers.Peer | None = None
-    #: What a report says of a peer.
-    details: str = ""
 
 
+def _peer(title: str, peer: peers.Peer, details: str, *factors: str) -> Algorithm:
+    return Algorithm(title, factors, {"method": details}, peer)
+
+
+_ROWS = "weighting", "view"
+_REDUCED = "terms in 100 dimensions"
 ALGORITHMS = {
-    "okm": Algorithm("OKM"),
-    "informed": Algorithm("k-means from OKM's start", {"overlap": 0.0}),
-    "more": Algorithm("OKM, more overlap", {"overlap": 0.75}),
-    "plain": Algorithm("OKM, most overlap", {"overlap": 1.0}),
-    "random": Algorithm("OKM, random start", {"init": "random"}),
-    "kmeans": Algorithm("k-means, random start", {"overlap": 0.0, "init": "random"}),
-    "meaning": Algorithm("OKM with meaning"),
-    "thesis": Algorithm("Thesis's OKM", THESIS_SETTINGS),
-    "weighted": Algorithm("Weighted OKM", {"weighted": True}),
-    "sklearn": Algorithm("scikit-learn's k-means", {}, peers.k_means, "best of 10 starts"),
-    "lsa": Algorithm("LSA + k-means", {}, peers.lsa_k_means, "100 dimensions, best of 10 starts"),
-    "spectral": Algorithm("Spectral", {}, peers.spectral, "15 nearest neighbours"),
-    "nmf": Algorithm("NMF", {}, peers.nmf, "topics cut at half the top weight"),
-    "ward": Algorithm("Hierarchical", {}, peers.hierarchical, "Ward, terms in 100 dimensions"),
-    "louvain": Algorithm("Louvain", {}, peers.louvain, "30 neighbours, terms in 25 dimensions"),
+    "pipeline": Algorithm("OKM pipeline", ("unit", "view", "start", "overlap")),
+    "okm": Algorithm("Bare OKM", (*_ROWS, "start", "overlap")),
+    "thesis": Algorithm("Thesis's OKM", ("weighting",), THESIS_SETTINGS),
+    "weighted": Algorithm("Weighted OKM", ("weighting", "start", "overlap"), {"weighted": True}),
+    "sklearn": Algorithm("k-means", _ROWS, {"init": "k-means++", "n_init": 10}, peers.k_means),
+    "lsa": _peer("LSA + k-means", peers.lsa_k_means, f"best of 10 starts on {_REDUCED}", *_ROWS),
+    "spectral": _peer("Spectral", peers.spectral, "15 nearest neighbours", *_ROWS),
+    "ward": _peer("Hierarchical", peers.hierarchical, f"Ward on {_REDUCED}", *_ROWS),
+    "louvain": _peer("Louvain", peers.louvain, "30 neighbours on terms in 25 dimensions", *_ROWS),
+    "fuzzy": _peer("Fuzzy c-means", peers.fuzzy_c_means, f"m = 1 + 2/d on {_REDUCED}", *_ROWS),
+    "em": _peer("EM", peers.gaussian_mixture, f"diagonal Gaussians on {_REDUCED}", *_ROWS),
+    "nmf": _peer("NMF", peers.nmf, "up to 400 iterations", "weighting"),
+    "lda": _peer("LDA", peers.lda, "30 passes over the counts"),
 }
 #: Our default, and the four schemes exactly as the thesis has them.
 WEIGHTINGS = {"default": "Log TF×IDF", **SCHEMES}
+#: The levels of each factor, and their titles.
+LEVELS: dict[str, dict[Any, str]] = {
+    "unit": {"passages": "Passages", "documents": "Documents"},
+    "view": {"words": "Words", "meaning": "Meaning"},
+    "start": {"informed": "Informed", "random": "Random"},
+    "overlap": {0.0: "None", 0.5: "0.5", 0.75: "0.75", 1.0: "1"},
+    "weighting": WEIGHTINGS,
+}
 
 
 def weighting_for(name: str) -> TermWeighting | None:
@@ -61,56 +65,55 @@ def weighting_for(name: str) -> TermWeighting | None:
     return None if name == "default" else TermWeighting(name, sublinear=False, unit_length=False)
 
 
-def what_differs(algorithms: Sequence[str], weightings: Sequence[str], any_overlap: bool) -> str:
-    """So that nobody credits one thing with what another does."""
-    own = [OverlappingKMeans(**ALGORITHMS[name].settings) for name in algorithms]
-    traits: dict[str, Any] = {"weighting": weightings}
-    traits["words or meaning"] = [a == "meaning" for a in algorithms]
-    traits["method"] = [ALGORITHMS[a].peer or a == "weighted" for a in algorithms]
-    if not any(ALGORITHMS[name].peer for name in algorithms):
-        names = {"start": "init", "overlap": "overlap", "stopping rule": "stop"}
-        traits |= {title: [getattr(okm, name) for okm in own] for title, name in names.items()}
-    differing = [name for name, values in traits.items() if len(set(values)) > 1]
-    equal = ", ".join(["documents", *(name for name in traits if name not in differing)])
-    text = f"The curves differ in: {', '.join(differing)}. Held equal: {equal}."
-    if "overlap" in differing and not any_overlap:
-        text += " But no run has put a document in two clusters."
-    return text if differing else ""
-
-
 @dataclass(frozen=True)
 class Setup:
-    """One run of the grid. The same setup gives the same clusters again."""
+    """One run of the grid. The same setup gives the same clusters again.
+
+    A factor that its algorithm lacks has the default.
+    """
 
     weighting: str
     algorithm: str
     #: 0 for Louvain, which finds its own.
     n_clusters: int
     restart: int
+    unit: str = "documents"
+    view: str = "words"
+    start: str = "informed"
+    overlap: float = 0.5
 
     @property
     def seed(self) -> int:
         """It varies with the number of clusters, or neighbouring points would share their luck."""
         return 100 * self.n_clusters + self.restart
 
+    @property
+    def method(self) -> "Setup":
+        """What the runs of one curve have in common."""
+        return replace(self, n_clusters=0, restart=0)
+
     def model(self, metric: str = "cosine") -> OverlappingKMeans:
-        settings: dict[str, Any] = ALGORITHMS[self.algorithm].settings | {"metric": metric}
+        factors: dict[str, Any] = {"init": self.start, "overlap": self.overlap, "metric": metric}
+        settings = factors | ALGORITHMS[self.algorithm].settings
         return OverlappingKMeans(self.n_clusters, random_state=self.seed, **settings)
 
     def settings(self, metric: str) -> dict[str, Any]:
-        algorithm, own = ALGORITHMS[self.algorithm], self.model(metric).get_params()
-        if algorithm.peer:
-            own = {"n_clusters": self.n_clusters or None, "random_state": self.seed}
-            own |= {"method": algorithm.details}
-        return {"weighting": WEIGHTINGS[self.weighting]} | own
+        algorithm = ALGORITHMS[self.algorithm]
+        if algorithm.peer is None:
+            return self.model(metric).get_params()
+        return {
+            "n_clusters": self.n_clusters or None,
+            "random_state": self.seed,
+        } | algorithm.settings
 
-    def run(self, rows: Rows, metric: str, progress: Progress, memo: Memo | None = None) -> Bools:
-        """The memberships. OKM is the bare estimator, so that all methods get the same rows."""
+    def run(self, rows: Rows, metric: str, progress: Progress) -> Bools:
+        """Give the memberships by a peer or the bare estimator. For LDA, the rows are counts."""
         peer = ALGORITHMS[self.algorithm].peer
         if peer is None:
-            return self.model(metric).learn(rows, progress, Guide(memo or Memo())).memberships_
+            return self.model(metric).learn(rows, progress).memberships_
         usable = squared_lengths(rows) > (0 if metric == "cosine" else -1)
-        rows = unit_rows(rows[usable]) if metric == "cosine" else rows[usable]
+        is_scaled = metric == "cosine" and peer is not peers.lda
+        rows = unit_rows(rows[usable]) if is_scaled else rows[usable]
         k = min(self.n_clusters, rows.shape[0])
         found = interruptible(partial(peer, rows, k, self.seed), progress)
         memberships = np.zeros((len(usable), count_true(found.any(axis=0))), bool)
@@ -118,51 +121,26 @@ class Setup:
         return memberships
 
 
-def sweep(
-    matrices: Mapping[str, Rows],
-    algorithms: Sequence[str],
-    cluster_counts: Sequence[int],
-    restarts: int,
-    truth: Bools | None = None,
-    metric: str = "cosine",
-    progress: Progress = silent,
-    *,
-    with_meaning: Mapping[str, Rows] | None = None,
-    steadiness: bool = False,
-) -> Iterator[tuple[Setup, dict[str, float]]]:
-    """Each run with its scores, as it ends. `matrices` are the documents under each weighting.
+def methods_of(algorithms: Sequence[str], levels: Mapping[str, Sequence[Any]]) -> list[Setup]:
+    """Give each algorithm with every combination of the `levels` of the factors that it has."""
+    methods = []
+    for name in algorithms:
+        factors = ALGORITHMS[name].factors
+        for chosen in product(*(levels[factor] for factor in factors)):
+            method = replace(
+                Setup("default", name, 0, 0), **dict(zip(factors, chosen, strict=True))
+            )
+            # With meaning, the words have the pipeline's own weights.
+            methods.append(
+                replace(method, weighting="default") if method.view != "words" else method
+            )
+    return list(dict.fromkeys(methods))
 
-    The scores are "modularity", "cohesion", "per_document", "found" and, with a `truth`, those of
-    `compare_clusterings` over the documents that have a label. All runs are judged on the first
-    matrix. "steadiness" is the Omega with a second run that lacks a tenth of the rows.
-    """
-    grid = dict.fromkeys(
-        Setup(weighting, algorithm, k * (algorithm != "louvain"), restart)
-        for restart, k, weighting, algorithm in product(
-            range(restarts), cluster_counts, matrices, algorithms
-        )
+
+def setups_of(methods: Sequence[Setup], counts: Sequence[int], restarts: int) -> list[Setup]:
+    """Give the runs in an order that completes each curve once before it repeats any."""
+    setups = (
+        replace(method, n_clusters=k * (method.algorithm != "louvain"), restart=restart)
+        for restart, k, method in product(range(restarts), counts, methods)
     )
-    first, memo = next(iter(matrices.values())), Memo()
-    neighbours = Neighbours(first, metric, part(progress, 0, 0))
-    by_content = np.argsort(fingerprints(first), kind="stable")
-    labelled = None if truth is None else truth.any(axis=1)
-    for done, setup in enumerate(grid):
-        step = part(progress, done / len(grid), (done + 1) / len(grid))
-        view = with_meaning if setup.algorithm == "meaning" and with_meaning else matrices
-        rows, key = view[setup.weighting], (setup.weighting, view is matrices)
-        found = setup.run(rows, metric, part(step, 0, 0.5), memo.once(key, None, Memo))
-        scores = {
-            "modularity": neighbours.modularity(found),
-            "cohesion": cohesion(first, found, metric),
-            "per_document": clusters_per_document(found),
-            "found": float(found.shape[1]),
-        }
-        if steadiness:
-            shuffled = np.random.default_rng(setup.restart).permutation(by_content)
-            kept = np.sort(shuffled[: int(np.ceil(_RESAMPLED * len(shuffled)))])
-            starts = memo.once((*key, "fewer"), setup.restart, Memo)
-            again = setup.run(rows[kept], metric, part(step, 0.5, 1), starts)
-            scores["steadiness"] = compare_clusterings(found[kept], again)["omega"]
-        if truth is not None:
-            scores |= compare_clusterings(truth[labelled], found[labelled])
-        yield setup, scores
+    return list(dict.fromkeys(setups))

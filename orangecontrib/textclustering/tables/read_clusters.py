@@ -9,7 +9,7 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..base.arrays import dense
-from ..base.clustering import Clustering, are_numbered, one_hot, shared_counts
+from ..base.clustering import Clustering, are_numbered, cut_weights, one_hot, shared_counts
 from ..base.clustering import strongest as strongest_of
 from ..base.errors import InputError
 from ..base.limits import check_clusters
@@ -229,10 +229,9 @@ def _is_in(name: str, values: list[str], votes: np.ndarray) -> bool:
 
 def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -> Clustering:
     weights = np.abs(np.nan_to_num(dense(columns(data, variables))))  # LSI's signs are arbitrary
-    top = weights.max(axis=1, keepdims=True)
     strengths = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
     names = [variable.name for variable in variables]
-    return Clustering((weights >= threshold * top) & (weights > 0), strengths, names)
+    return Clustering(cut_weights(weights, threshold), strengths, names)
 
 
 def split_labels(cell: str) -> list[str]:

@@ -1,13 +1,31 @@
-"""What a run records of the columns that it clustered."""
+"""What a run records of the vectors that it clustered."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from Orange.data import Variable
 
+from ..clusters.spaces import Space, TermSpace
+from ..clusters.text_space import TextSpace
 from ..text.weighting import SCHEMES, TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK
 from .term_columns import TermRecipe, scheme_of
+
+_WHOLE_ROWS: dict[str, Any] = {"pipeline": False, "passages": False, "meaning": "none"}
+
+
+def space_record(space: Space, columns: Sequence[Variable]) -> dict[str, Any]:
+    """Say how a space stands for texts. `columns` are those that it reads, if it reads any."""
+    if isinstance(space, TextSpace):
+        meaning = space.sentence_model.name if space.sentence_model else "none"
+        return {
+            "pipeline": space.has_thresholds,
+            "passages": space.has_passages,
+            "meaning": meaning,
+        }
+    if isinstance(space, TermSpace):
+        return _WHOLE_ROWS | {"weighting": weighting_title(space.weighting)}
+    return features_record(columns)
 
 
 def features_record(variables: Sequence[Variable]) -> dict[str, Any]:
@@ -16,7 +34,7 @@ def features_record(variables: Sequence[Variable]) -> dict[str, Any]:
     is_embedded = any(each.attributes.get(EMBEDDING_MARK) for each in variables)
     if term is None and not is_embedded:
         return {}
-    record = {"passages": False, "meaning": "embedding" if is_embedded else "none"}
+    record = _WHOLE_ROWS | {"meaning": "embedding" if is_embedded else "none"}
     return record if term is None else record | {"weighting": _weighting_of(term)}
 
 

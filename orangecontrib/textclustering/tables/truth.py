@@ -8,7 +8,8 @@ from ..base.arrays import Bools, count_true
 from ..base.clustering import Clustering
 from ..base.errors import InputError
 from .building import column, rebuild
-from .read_clusters import ClusterColumns
+from .documents import TableReader
+from .read_clusters import ClusterColumns, find_clusterings
 
 #: The choice of a user who wants no truth. "" is automatic.
 NO_TRUTH = "(none)"
@@ -19,15 +20,25 @@ def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> Cl
     named = next((each for each in found if each.title == title), None)
     if named is not None or title == NO_TRUTH:
         return named
-    return next(
-        (
-            each
-            for each in found
-            if each.variables[0] in data.domain.class_vars
-            or each.title.lower() in ("label", "labels", "class", "category")
-            or (each.kind == "labels" and each.variables[0].is_discrete)
-        ),
-        None,
+    return next((each for each in found if _are_plainly_labels(each, data)), None)
+
+
+def likely_labels(data: Table) -> list[Variable]:
+    """Give the features that a user is likely to score against: those that plainly are labels, and
+    the one categorical column of a table of numbers, such as the species of the irises."""
+    features = data.domain.attributes
+    categorical = [variable for variable in features if variable.is_discrete]
+    if len(categorical) == 1:
+        return categorical
+    plain = (each for each in find_clusterings(data) if _are_plainly_labels(each, data))
+    return [variable for each in plain for variable in each.variables if variable in features]
+
+
+def _are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
+    return (
+        columns.variables[0] in data.domain.class_vars
+        or columns.title.lower() in ("label", "labels", "class", "category")
+        or (columns.kind == "labels" and columns.variables[0].is_discrete)
     )
 
 
@@ -55,9 +66,12 @@ def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) ->
     recipe = getattr(result.variables[0].compute_value, "compute_shared", None)
     reader = getattr(recipe, "reader", None)
     if reader is None or reader.clusters is not None:
-        read = set(_names_behind(data.domain.attributes))
-    else:
-        read = {*_names_behind(reader.variables), *(reader.text.columns if reader.text else ())}
+        reader = TableReader(variables=data.domain.attributes)
+    return may_have_read(reader, truth)
+
+
+def may_have_read(reader: TableReader, truth: ClusterColumns) -> bool:
+    read = {*_names_behind(reader.variables), *(reader.text.columns if reader.text else ())}
     return any(variable.name in read for variable in truth.variables)
 
 

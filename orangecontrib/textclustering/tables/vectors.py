@@ -1,7 +1,7 @@
 """Choose what to cluster: term or embedding columns, else the text, else the table's features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,22 +13,27 @@ from sklearn.preprocessing import StandardScaler
 from ..base.arrays import canonical
 from ..base.errors import InputError
 from ..base.progress import Progress
+from ..base.wording import listed
 from ..clusters.spaces import (
     Columns,
     Counter,
     OwnTokens,
+    Space,
     Weighted,
     Words,
     weigh_terms,
 )
+from ..clusters.text_space import TextSpace
 from ..clusters.vectors import Vectors
 from ..text import TermCounts
+from ..text.meaning import SentenceModel
 from ..text.weighting import TermWeighting
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
 from .profiles import measurements
 from .term_columns import TermRecipe, scheme_of, term_of, term_variables
 from .texts import chosen_columns, has_prose
+from .truth import likely_labels
 
 #: What a user can choose, besides "" for automatic and "text:" followed by a column's name.
 KINDS = {"terms": "Term columns", "embedding": "Embedding", "features": "All features"}
@@ -69,6 +74,15 @@ class Features:
         """Whether a sentence model could be added. Columns from upstream stay as they are."""
         return self.counted is not None and self.documents.are_prose
 
+    def space(
+        self, passages: bool, sentence_model: SentenceModel | None, exact: bool, progress: Progress
+    ) -> Space:
+        """Columns, and the settings of a paper, give whole rows with exact OKM."""
+        if not self.is_text or self.counted is None or (exact and sentence_model is None):
+            return self.vectors.space
+        own = self.documents, self.counted.counter, passages and not exact, sentence_model
+        return replace(TextSpace.fit(*own, progress), has_thresholds=not exact)
+
     @cached_property
     def variables(self) -> Sequence[Variable]:
         return self.columns or term_variables(self.documents.reader, self.vectors, ["Cluster"])
@@ -89,7 +103,7 @@ def read_features(
     if choice not in kinds and not chosen_columns(data, choice):
         choice = next((kind for kind in kinds if kind != "features"), "")
         if not choice and kinds and not has_prose(data, insist=True):
-            return _measurements(data, measurements(data), normalize)
+            return _without_labels(data, normalize)
     if choice == "features":
         return _measurements(data, data.domain.attributes, normalize)
     if choice not in kinds:
@@ -143,6 +157,17 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
         documents.own_memo.once("vectors", space, lambda: Vectors.of_rows(rows, True))
         return Features(documents, Weighted(space, rows, labels), what, columns=variables)
     return Features(documents, Weighted(own, rows, labels), what, columns=variables)
+
+
+def _without_labels(data: Table, normalize: bool) -> Features:
+    """Clusters that were made from the labels would seem to match them far too well."""
+    candidates, labels = measurements(data), likely_labels(data)
+    kept = [variable for variable in candidates if variable not in labels]
+    if not kept or len(kept) == len(candidates):
+        return _measurements(data, candidates, normalize)
+    features = _measurements(data, kept, normalize)
+    names = listed([f'"{variable.name}"' for variable in labels])
+    return replace(features, description=f"{features.description}, without the labels in {names}")
 
 
 def _measurements(data: Table, features: Sequence[Variable], normalize: bool) -> Features:

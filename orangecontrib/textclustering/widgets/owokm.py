@@ -1,6 +1,6 @@
 """The Overlapping K-Means widget."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
@@ -17,14 +17,13 @@ from ..base.memo import Memo
 from ..base.progress import Progress, part
 from ..base.versions import versions
 from ..clusters.results import ClusteredDocuments
-from ..clusters.spaces import Space
-from ..clusters.text_space import TextSpace
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
 from ..pipeline import find_clusters, notices_of
 from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
 from ..tables.codes import code_columns, read_codes
 from ..tables.known_clusters import known_notices, read_known
+from ..tables.records import space_record
 from ..tables.vectors import KINDS, Features, available_kinds, read_features
 from ..text.meaning import SentenceModel
 from . import icon_path
@@ -71,20 +70,6 @@ def is_exact(okm: OverlappingKMeans) -> bool:
     return is_thesis or okm.metric == "euclidean" or okm.weighted
 
 
-def space_of(
-    features: Features,
-    passages: bool,
-    sentence_model: SentenceModel | None,
-    exact: bool,
-    progress: Progress,
-) -> Space:
-    """Columns, and the settings of a paper, give whole rows with exact OKM."""
-    if not features.is_text or features.counted is None or (exact and sentence_model is None):
-        return features.vectors.space
-    own = features.documents, features.counted.counter, passages and not exact, sentence_model
-    return replace(TextSpace.fit(*own, progress), has_thresholds=not exact)
-
-
 def run(
     tables: tuple[Table, Table | None],
     choices: tuple[str, str, bool],
@@ -104,7 +89,9 @@ def run(
         sentence_model = meaning.model(documents, is_plain)
         offer = "" if sentence_model else meaning.offered(documents)
     wish = features, passages, sentence_model, is_exact(model)
-    space = memo.once("space", wish, partial(space_of, *wish, part(progress, 0.1, 0.6)), progress)
+    space = memo.once(
+        "space", wish, partial(Features.space, *wish, part(progress, 0.1, 0.6)), progress
+    )
     known = None if tables[1] is None else read_known(tables[1])
     model.metric = model.metric or space.usual_metric
     codes, code_notices = None, list[str]()
@@ -117,10 +104,7 @@ def run(
     points = found.cluster_model.points(found.cluster_model.children(None))
     assert points is not None
     centres = points[:, : len(vectors.labels)]
-    settings = model.get_params() | {
-        "meaning": sentence_model.name if sentence_model else "none",
-        "passages": space.has_passages,
-    }
+    settings = model.get_params() | space_record(space, features.columns)
     in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
     outputs = {
         "data": write_clustering(

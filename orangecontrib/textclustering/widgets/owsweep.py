@@ -1,171 +1,104 @@
 """The Clustering Sweep widget."""
 
-import time
-from dataclasses import astuple, dataclass
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QComboBox, QHBoxLayout, QLabel
-from Orange.data import Table
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QTabWidget
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..base.errors import InputError
+from ..base.clustering import free_names
 from ..base.limits import MAX_CLUSTERS
-from ..base.progress import Progress, part
 from ..base.versions import versions
-from ..review.sweep import ALGORITHMS, WEIGHTINGS, Setup, what_differs
-from ..tables.runs import MEASURES, Run, SweptTable, runs_table
+from ..review.runs import MethodsByCorpora, by_method
+from ..review.sweep import ALGORITHMS, LEVELS, Setup
+from ..tables.runs import MEASURES
 from ..tables.truth import NO_TRUTH
-from ..text.meaning import SentenceModel
 from . import icon_path
-from .common.base import Job, OutputJob, TaskProgress, table_input, table_output
+from .common.base import Job, OutputJob, table_output
 from .common.controls import CheckList, Choice, Presets, check, form, plain_label, spin
-from .common.curves import Curve, CurvePlot
-from .common.meaning import AUTOMATIC, Meaning, MeaningWidget
-from .common.reports import report_settings
+from .common.copying import copy_buttons
+from .common.curves import CurvePlot
+from .common.meaning import AUTOMATIC, MeaningWidget
+from .common.reports import report_settings, report_view
+from .common.several import SeveralInputsWidget
+from .common.table_view import TableView
+from .sweep import views
+from .sweep.job import Request, Result, selected_run, sweep
+from .sweep.migration import variants_to_factors
 
 _TRUTHS = {"": "Automatic", NO_TRUTH: "None"}
 _SUMMARIES = {"mean": "Mean and spread of restarts", "best": "Best of the restarts"}
-#: Sets of algorithms that differ in one thing.
-_QUESTIONS = {
-    "Overlap or none": ["okm", "informed"],
-    "The amount of overlap": ["okm", "informed", "more", "plain"],
-    "The start": ["okm", "random"],
-    "Words or meaning": ["okm", "meaning"],
-    "OKM or its peers": ["okm", *(name for name, each in ALGORITHMS.items() if each.peer)],
+#: Each factor's label. Its setting is its name in the plural.
+_FACTORS = {
+    "unit": "Cluster:",
+    "view": "By:",
+    "start": "Start:",
+    "overlap": "Overlap:",
+    "weighting": "Weighting:",
+}
+_USUAL: dict[str, list] = {
+    "algorithms": ["pipeline"],
+    "units": ["passages"],
+    "views": ["words"],
+    "starts": ["informed"],
+    "overlaps": [0.5],
+    "weightings": ["default"],
+}
+#: What to tick, so that the methods differ in one thing.
+_QUESTIONS: dict[str, dict[str, list]] = {
+    "Overlap or none": {"overlaps": [0.0, 0.5]},
+    "The amount of overlap": {"overlaps": list(LEVELS["overlap"])},
+    "Passages or documents": {"units": list(LEVELS["unit"])},
+    "Words or meaning": {"views": list(LEVELS["view"])},
+    "The start": {"starts": list(LEVELS["start"])},
+    "The weighting": {"algorithms": ["okm"], "weightings": list(LEVELS["weighting"])},
+    "The pipeline or bare OKM": {"algorithms": ["pipeline", "okm"], "units": ["documents"]},
+    "OKM or hard peers": {"algorithms": ["okm", "sklearn", "lsa", "spectral", "ward", "louvain"]},
+    "OKM or soft peers": {"algorithms": ["okm", "fuzzy", "em", "nmf", "lda"]},
 }
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the widget's controls ask for."""
-
-    source: str
-    language: str
-    truth: str
-    weightings: list[str]
-    algorithms: list[str]
-    cluster_counts: range
-    restarts: int
-    steadiness: bool
-    meaning: Meaning
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    swept: SweptTable
-    runs: list[Run]
-    description: str
-    notices: list[str]
-    outputs: dict[str, Table]
-    sentence_model: SentenceModel | None
-    offer: str = ""
-
-
-def run(data: Table, ask: Request, progress: TaskProgress) -> Result:
-    if not ask.cluster_counts or not ask.weightings or not ask.algorithms:
-        raise InputError(
-            "Tick a weighting and an algorithm, and let the clusters go from low to high."
-        )
-    swept = SweptTable.prepare(
-        data, ask.source, ask.language, ask.weightings, ask.truth, part(progress, 0, 0.05)
-    )
-    if "meaning" in ask.algorithms:
-        if not swept.first.is_text:
-            raise InputError("Meaning needs a text column, not term columns or numbers.")
-        model = ask.meaning.needed(swept.first.documents)
-        swept = swept.with_meaning(model, part(progress, 0.05, 0.05))
-    counts, notices = [k for k in ask.cluster_counts if k <= swept.most_clusters], swept.notices
-    if len(counts) < len(ask.cluster_counts):
-        too_many = f"Only {swept.most_clusters} documents differ, so there can be no more clusters."
-        if not counts:
-            raise InputError(f"{too_many} Lower their number.")
-        notices = [*notices, too_many]
-    runs, reported = [], 0.0
-    grid = ask.algorithms, counts, ask.restarts, ask.steadiness
-    for each in swept.runs(*grid, part(progress, 0.05, 1)):
-        runs.append(each)
-        if time.monotonic() - reported > 0.5:
-            progress.report(list(runs))
-            reported = time.monotonic()
-    outputs = {"scores": runs_table(swept, runs)}
-    return Result(swept, runs, swept.description, notices, outputs, swept.sentence_model)
-
-
-def selected_run(selection: list, result: Result, progress: Progress) -> dict[str, Table | None]:
-    setup = next((setup for setup, _ in result.runs if list(astuple(setup)) == selection), None)
-    return {"data": None if setup is None else result.swept.clustered(setup, progress)}
-
-
-def curves(runs: list[Run], measure: str, summary: str) -> list[Curve]:
-    """A curve for each weighting and algorithm. A point stands for its best run."""
-    grid: dict[tuple[str, str], dict[int, list[tuple[float, Setup]]]] = {}
-    for setup, scores in runs:
-        points = grid.setdefault((setup.weighting, setup.algorithm), {})
-        points.setdefault(setup.n_clusters, []).append((scores[measure], setup))
-    several = len({weighting for weighting, _ in grid}) > 1
-    algorithms, result = list(dict.fromkeys(algorithm for _, algorithm in grid)), []
-    for (weighting, algorithm), points in grid.items():
-        found = [
-            own["found"] for setup, own in runs if astuple(setup)[:2] == (weighting, algorithm)
-        ]
-        values = [np.array([value for value, _ in restarts]) for restarts in points.values()]
-        result.append(
-            Curve(
-                title=ALGORITHMS[algorithm].title
-                + (f", {WEIGHTINGS[weighting]}" if several else ""),
-                color=list(WEIGHTINGS).index(weighting) if several else algorithms.index(algorithm),
-                style=algorithms.index(algorithm),
-                x=[k or round(np.mean(found)) for k in points],
-                y=[each.max() if summary == "best" else each.mean() for each in values],
-                spread=None if summary == "best" else [each.std() for each in values],
-                keys=[
-                    list(astuple(max(restarts, key=lambda pair: pair[0])[1]))
-                    for restarts in points.values()
-                ],
-            )
-        )
-    return result
-
-
-class OWClusteringSweep(MeaningWidget):
+class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
     name = "Clustering Sweep"
-    description = "Plot a score over numbers of clusters, weighting schemes and algorithms."
+    description = "Score algorithms and their settings over numbers of clusters and corpora."
     icon = icon_path("ClusteringSweep")
     priority = 110
-    keywords = "experiment, grid, number of clusters, elbow"
-
-    class Inputs:
-        data = table_input("Data")
+    keywords = "experiment, grid, number of clusters, elbow, ablation, benchmark"
 
     class Outputs:
         scores = table_output("Scores", default=True, dynamic=False)
         data = table_output("Data")
 
     graph_name = "plot.plotItem"
-    VIEW_SETTINGS = (*MeaningWidget.VIEW_SETTINGS, "measure", "summary")
+    settings_version = 3
+    VIEW_SETTINGS = (*MeaningWidget.VIEW_SETTINGS, "measure", "summary", "corpus", "table_k")
     HAS_WORDS = False
     RECOMMENDED: ClassVar[dict[str, Any]] = {
+        **_USUAL,
+        **_QUESTIONS["Overlap or none"],
         "k_from": 2,
         "k_to": 20,
         "k_step": 3,
+        "k_of_truth": False,
         "restarts": 3,
-        "weightings": ["default"],
-        "algorithms": ["okm", "informed"],
-        "steadiness": True,
-        "measure": "mean",
+        "steadiness": False,
+        "measure": "agreement",
         "summary": "mean",
     }
     THESIS: ClassVar[dict[str, Any]] = {
+        **_USUAL,
+        "algorithms": ["okm", "thesis"],
+        "starts": ["random"],
+        "overlaps": [0.0],
+        "weightings": ["presence", "tf", "idf", "tfidf"],
         "k_from": 5,
         "k_to": 30,
         "k_step": 1,
+        "k_of_truth": False,
         "restarts": 10,
-        "weightings": ["presence", "tf", "idf", "tfidf"],
-        "algorithms": ["thesis", "kmeans"],
         "steadiness": False,
         "measure": "pairwise_f",
         "summary": "best",
@@ -175,22 +108,40 @@ class OWClusteringSweep(MeaningWidget):
     k_from = Setting(2)
     k_to = Setting(20)
     k_step = Setting(3)
+    k_of_truth = Setting(False)
     restarts = Setting(3)
+    algorithms = Setting(["pipeline"])
+    units = Setting(["passages"])
+    views = Setting(["words"])
+    starts = Setting(["informed"])
+    overlaps = Setting([0.0, 0.5])
     weightings = Setting(["default"])
-    algorithms = Setting(["okm", "informed"])
-    steadiness = Setting(True)
-    measure = Setting("mean")
+    steadiness = Setting(False)
+    measure = Setting("agreement")
     summary = Setting("mean")
+    #: The one in the figure, by name.
+    corpus = Setting("", schema_only=True)
+    #: The number of clusters in the table; 0 for the mean over all.
+    table_k = Setting(0, schema_only=True)
     selection: list = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs: list[Run] = []
+        #: The result, or as much of it as there is.
+        self.shown: Result | None = None
         tip = "A class, yes/no columns, or a column of labels such as grain;wheat."
         self.input_form.insertRow(2, "Truth:", Choice(self, "truth", _TRUTHS, tip))
-        tip = 'For "OKM with meaning".'
+        tip = "For the methods that cluster by meaning."
         self.add_meaning(self.input_form, "Model:", {AUTOMATIC: "Automatic"}, tip)
-        box, counts = form(self.controlArea, "Grid"), QHBoxLayout()
+        grid = self._add_grid()
+        self._add_methods()
+        gui.rubber(self.controlArea)
+        self._add_views()
+        self.presets = Presets(self, "As in the thesis", self.THESIS)
+        grid.insertRow(0, "Settings:", self.presets)
+
+    def _add_grid(self) -> QFormLayout:
+        box, counts, runs = form(self.controlArea, "Grid"), QHBoxLayout(), QHBoxLayout()
         for label, setting in (("", "k_from"), ("to", "k_to"), ("by", "k_step")):
             if label:
                 counts.addWidget(QLabel(label))
@@ -198,126 +149,202 @@ class OWClusteringSweep(MeaningWidget):
                 spin(self, setting, 1, MAX_CLUSTERS, "The numbers of clusters to try.")
             )
         box.addRow("Clusters:", counts)
-        runs = QHBoxLayout()
+        tip = "Each corpus gets as many clusters as its truth has labels."
+        box.addRow("", check(self, "k_of_truth", "As many as there are labels", tip))
         runs.addWidget(spin(self, "restarts", 1, 100, "Runs with different seeds."))
         tip = "Repeats each run without a tenth of the documents, which doubles the time."
         runs.addWidget(check(self, "steadiness", "Measure steadiness", tip))
         box.addRow("Restarts:", runs)
-        form(self.controlArea, "Weightings").addRow(CheckList(self, "weightings", WEIGHTINGS, 3))
-        self.question = QComboBox(toolTip="Ticks algorithms that differ in this alone.")
+        return box
+
+    def _add_methods(self) -> None:
+        self.question = QComboBox(toolTip="Ticks methods that differ in this alone.")
         self.question.addItems([*_QUESTIONS, "As ticked"])
         self.question.model().item(len(_QUESTIONS)).setEnabled(False)
         self.question.activated.connect(self._ask)
-        self.connect_control("algorithms", self._show_question)
-        self._show_question()
+        box = form(self.controlArea, "Methods")
+        box.addRow("Compare:", self.question)
         titles = {key: algorithm.title for key, algorithm in ALGORITHMS.items()}
-        algorithms = form(self.controlArea, "Algorithms")
-        algorithms.addRow("Compare:", self.question)
-        algorithms.addRow(CheckList(self, "algorithms", titles, 2))
-        gui.rubber(self.controlArea)
+        box.addRow(CheckList(self, "algorithms", titles, 3))
+        for factor, label in _FACTORS.items():
+            levels = LEVELS[factor]
+            columns = 3 if len(levels) > 4 else len(levels)
+            box.addRow(label, CheckList(self, f"{factor}s", levels, columns))
+        for setting in (*_USUAL, "k_of_truth"):
+            self.connect_control(setting, self._show_ticks)
+        self._show_ticks()
 
-        row = QHBoxLayout()
-        row.addWidget(QLabel("Score:"))
-        row.addWidget(Choice(self, "measure", {}, callback=self._draw))
-        row.addWidget(QLabel("Show:"))
-        row.addWidget(Choice(self, "summary", _SUMMARIES, callback=self._draw), 1)
-        self.presets = Presets(self, "As in the thesis", self.THESIS)
-        box.insertRow(0, "Settings:", self.presets)
-        self.explanation, self.plot = plain_label(), CurvePlot("Clusters")
+    def _add_views(self) -> None:
+        self.plot, self.table = CurvePlot("Clusters"), TableView(TableView.NoSelection)
         self.plot.point_clicked.connect(self._select, Qt.QueuedConnection)  # it redraws the sender
-        self.mainArea.layout().addLayout(row)
-        self.mainArea.layout().addWidget(self.plot, 1)
+        self.explanation, self.sent, self.caption = plain_label(), plain_label(), plain_label()
+        choices, below = QHBoxLayout(), copy_buttons(self.table, self.caption.text)
+        choices.addWidget(QLabel("Score:"))
+        choices.addWidget(Choice(self, "measure", {}, callback=self._draw))
+        choices.addWidget(QLabel("Show:"))
+        choices.addWidget(Choice(self, "summary", _SUMMARIES, callback=self._draw), 1)
+        below.insertWidget(0, QLabel("Clusters:"))
+        below.insertWidget(1, Choice(self, "table_k", {}, callback=self._draw), 1)
+
+        figure, table, self.tabs = gui.vBox(None), gui.vBox(None), QTabWidget()
+        figure.layout().addWidget(Choice(self, "corpus", {}, "The corpus", self._corpus_changed))
+        figure.layout().addWidget(self.plot, 1)
+        figure.layout().addWidget(self.sent)
+        table.layout().addWidget(self.table, 1)
+        table.layout().addWidget(self.caption)
+        table.layout().addLayout(below)
+        self.tabs.addTab(figure, "Figure")
+        self.tabs.addTab(table, "Table")
+        self.mainArea.layout().addLayout(choices)
+        self.mainArea.layout().addWidget(self.tabs, 1)
         self.mainArea.layout().addWidget(self.explanation)
+        self.controls.corpus.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(1200, 680)
+        return QSize(1300, 700)
 
     @classmethod
     def migrate_settings(cls, settings: dict, version: int | None) -> None:
         super().migrate_settings(settings, version)
         if version == 1:
             settings.update(meaning=AUTOMATIC, steadiness=False)
+        if version in (1, 2):
+            variants_to_factors(settings)
 
     def _ask(self, question: int) -> None:
-        self.algorithms = list(list(_QUESTIONS.values())[question])
+        for setting, ticked in (_USUAL | list(_QUESTIONS.values())[question]).items():
+            setattr(self, setting, list(ticked))
         self.setting_changed()
 
-    def _show_question(self, _: object = None) -> None:
-        sets = [*map(set, _QUESTIONS.values()), set(self.algorithms)]
-        self.question.setCurrentIndex(sets.index(set(self.algorithms)))
+    def _show_ticks(self, _: object = None) -> None:
+        """Show which question the ticks answer, and grey out what makes no difference."""
+        ticks = [_USUAL | question for question in _QUESTIONS.values()]
+        matches = [all(set(getattr(self, s)) == set(own[s]) for s in own) for own in ticks]
+        self.question.setCurrentIndex([*matches, True].index(True))
+        used = {factor for name in self.algorithms for factor in ALGORITHMS[name].factors}
+        for factor in _FACTORS:
+            getattr(self.controls, f"{factor}s").setEnabled(factor in used)
+        for control in (self.controls.k_from, self.controls.k_to, self.controls.k_step):
+            control.setEnabled(not self.k_of_truth)
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
+    def handleNewSignals(self) -> None:
+        self.data = next(iter(self.input_tables()), None)  # its columns are those on offer
+        super().handleNewSignals()
 
     def job(self) -> Job | None:
-        if self.data is None:
+        tables, senders = self.input_tables(), self.senders()
+        if not tables:
             return None
-        counts = range(self.k_from, self.k_to + 1, self.k_step)
-        grid = list(self.weightings), list(self.algorithms), counts, self.restarts
-        more = self.steadiness, self.chosen_meaning()
-        ask = Request(self.source, self.language, self.truth, *grid, *more)
-        return partial(run, self.data, ask)
+        names = [
+            sender.title if sender.is_renamed else table.name
+            for table, sender in zip(tables, senders, strict=True)
+        ]
+        ask = Request(
+            (self.source, self.language),
+            self.truth,
+            list(self.algorithms),
+            {factor: list(getattr(self, f"{factor}s")) for factor in _FACTORS},
+            None if self.k_of_truth else range(self.k_from, self.k_to + 1, self.k_step),
+            self.restarts,
+            self.steadiness,
+            self.chosen_meaning(),
+        )
+        return partial(sweep, dict(zip(free_names(names), tables, strict=True)), ask)
 
     def output_job(self) -> OutputJob:
-        return partial(selected_run, list(self.selection))
+        return partial(selected_run, self.corpus, list(self.selection))
 
-    def on_partial_result(self, result: list[Run]) -> None:
-        self.runs = result
+    def on_partial_result(self, result: Result) -> None:
+        self.shown = result
         self._draw()
 
     def show_result(self) -> None:
         super().show_result()
-        self.runs = [] if self.result is None else self.result.runs
+        self.shown = self.result
         if self.result is not None:
-            titles = self.result.swept.truth_titles
+            titles = (title for each in self.result.corpora for title in each.truth_titles)
             self.controls.truth.set_items(_TRUTHS | {title: title for title in titles})
         self._draw()
 
     def _draw(self) -> None:
-        if not self.runs:
+        self.table.set_columns([])
+        for label in (self.explanation, self.sent, self.caption):
+            label.clear()
+        if self.shown is None:
             self.plot.show_curves([], "")
-            self.explanation.clear()
             return
-        offered = {key: score.title for key, score in MEASURES.items() if key in self.runs[0][1]}
-        offered = {k: t for k, t in offered.items() if all(np.isfinite(r[1][k]) for r in self.runs)}
-        if list(offered) != self.controls.measure.keys:
-            self.controls.measure.set_items(offered)
+        offered = views.measures_of(self.shown.runs)
+        self._offer("measure", offered)
+        self._offer("corpus", {each.name: each.name for each in self.shown.corpora})
+        self.controls.corpus.setVisible(len(self.shown.corpora) > 1)
         measure = self.measure if self.measure in offered else next(iter(offered))
+        self._draw_figure(self.shown, measure)
+        if self.result is not None:
+            self._fill_table(self.result, measure)
+
+    def _offer(self, setting: str, items: dict) -> None:
+        """An open list must not be reset each time that runs arrive."""
+        if list(items) != getattr(self.controls, setting).keys:
+            getattr(self.controls, setting).set_items(items)
+
+    def _draw_figure(self, result: Result, measure: str) -> None:
+        corpus, best = result.corpus(self.corpus), self.summary == "best"
+        swept, runs = result.corpora[corpus], [run for run in result.runs if run.corpus == corpus]
+        if not runs:
+            self.plot.show_curves([], "")
+            return
         self.plot.show_curves(
-            curves(self.runs, measure, self.summary), f"Score: {offered[measure]}"
+            views.curves(swept, runs, measure, best),
+            MEASURES[measure].title,
+            views.baseline_curves(runs, measure, best),
+            ": ".join(filter(None, (swept.name, views.held_equal(swept, runs)))),
         )
-        self.plot.mark(self.selection[:3])
-        sent = "Click a point to send its best run."
-        for setup, scores in self.runs:
-            if list(astuple(setup)) == self.selection:
-                title = f"{ALGORITHMS[setup.algorithm].title}, {scores['found']:.0f} clusters"
-                sent = f"Sent: {title}, seed {setup.seed}, which scores {scores[measure]:.3f}."
-        differing = what_differs(
-            list({setup.algorithm for setup, _ in self.runs}),
-            list({setup.weighting for setup, _ in self.runs}),
-            any(scores["per_document"] > 1 for _, scores in self.runs),
-        )
-        self.explanation.setText(f"{differing}\n{MEASURES[measure].explanation} {sent}".strip())
+        explanation = f"{MEASURES[measure].title}: {MEASURES[measure].explanation}"
+        self.explanation.setText(f"{views.what_differs(swept, runs)}\n{explanation}".strip())
+        self.sent.setText("Click a point to send its best run.")
+        if run := result.selected(self.corpus, self.selection):
+            self.plot.mark(lambda key: replace(Setup(*key), restart=run.setup.restart) == run.setup)
+            title = f"{ALGORITHMS[run.setup.algorithm].title}, {run.scores['found']} clusters"
+            score = f"which scores {run.scores[measure]:.3f}"
+            self.sent.setText(f"Sent: {title}, seed {run.setup.seed}, {score}.")
+
+    def _fill_table(self, result: Result, measure: str) -> None:
+        counts = [
+            {run.setup.n_clusters for run in result.runs if run.corpus == corpus} - {0}
+            for corpus in range(len(result.corpora))
+        ]
+        common = sorted(set.intersection(*counts))
+        self._offer("table_k", {0: "Mean over all numbers"} | {k: str(k) for k in common})
+        k = self.table_k if self.table_k in common else 0
+        runs = [run for run in result.runs if not k or run.setup.n_clusters in (0, k)]
+        table = MethodsByCorpora.of(runs, measure, self.summary == "best")
+        self.table.set_columns(views.table_columns(result.corpora, table, measure))
+        self.caption.setText(views.caption(runs, table, measure, self.summary == "best"))
+
+    def _corpus_changed(self) -> None:
+        self._draw()
+        self.update_outputs()
 
     def _select(self, setup: list) -> None:
         if self.result is not None:
             self.selection = [] if setup == self.selection else setup
-            self._draw()
-            self.update_outputs()
+            self._corpus_changed()
 
     def send_report(self) -> None:
-        if self.result is not None:
-            settings = {
-                "Input": self.result.description,
-                "Clusters": f"{self.k_from} to {self.k_to}, by {self.k_step}",
-                "Shown": f"{_SUMMARIES[self.summary]} ({self.restarts})",
-                "Seeds": "100 × the number of clusters, plus the restart from 0",
-                "Note": self.explanation.text(),
-                "Versions": versions(),
-            }
-            for setup, _ in reversed(self.result.runs):
-                record = self.result.swept.record(setup).removesuffix(f"; {versions()}")
-                settings[f"{ALGORITHMS[setup.algorithm].title}, first run"] = record
-            report_settings(self, settings)
-            self.report_plot()
+        if self.result is None:
+            return
+        settings = {
+            "Input": self.result.description,
+            "Seeds": "100 × the number of clusters, plus the restart from 0",
+            "Note": self.explanation.text(),
+            "Versions": versions(),
+        }
+        records = {}
+        for first, *_ in by_method(self.result.runs).values():
+            swept = self.result.corpora[first.corpus]
+            record = swept.record(first.setup).removesuffix(f"; {versions()}")
+            records[f"{swept.label(first.setup)}, first run"] = record
+        report_settings(self, settings | records)
+        self.report_plot()
+        report_view(self, "Scores", self.table)
+        report_settings(self, {"Table": self.caption.text()})

@@ -1,0 +1,36 @@
+"""Read the settings of earlier releases, which had nine fixed variants of OKM and no factors."""
+
+from dataclasses import astuple, replace
+from typing import Any
+
+from ...review.sweep import ALGORITHMS, Setup
+
+#: The factors of those that were bare OKM.
+_VARIANTS: dict[str, dict[str, Any]] = {
+    "informed": {"overlap": 0.0},
+    "more": {"overlap": 0.75},
+    "plain": {"overlap": 1.0},
+    "random": {"start": "random"},
+    "kmeans": {"overlap": 0.0, "start": "random"},
+    "meaning": {"view": "meaning"},
+}
+
+
+def variants_to_factors(settings: dict) -> None:
+    """Tick the factors of every variant, so that each of its curves is drawn again."""
+    setups = [_setup("default", name, 0, 0) for name in settings.get("algorithms", ())]
+    if "algorithms" in settings:
+        settings["algorithms"] = list(dict.fromkeys(setup.algorithm for setup in setups))
+    for factor in ("start", "overlap"):
+        having = [setup for setup in setups if factor in ALGORITHMS[setup.algorithm].factors]
+        if levels := list(dict.fromkeys(getattr(setup, factor) for setup in having)):
+            settings[f"{factor}s"] = levels
+    settings["views"] = list(dict.fromkeys(setup.view for setup in setups)) or ["words"]
+    if settings.get("selection"):
+        settings["selection"] = list(astuple(_setup(*settings["selection"])))
+
+
+def _setup(weighting: str, variant: str, n_clusters: int, restart: int) -> Setup:
+    setup = Setup(weighting, "okm" if variant in _VARIANTS else variant, n_clusters, restart)
+    setup = replace(setup, **_VARIANTS.get(variant, {}))
+    return replace(setup, weighting="default") if variant == "meaning" else setup
