@@ -10,6 +10,7 @@ BENCHMARKS = {
     "clusters": "quality.clusters",
     "levels": "quality.levels",
     "constants": "constants.main",
+    "ablation": "ablation.main",
     "names": "grading.means",
     "teaching": "teaching.curves",
     "learning-speed": "teaching.speed",

@@ -87,12 +87,15 @@ def test_naming():
 def test_evaluation():
     assert compare_clusterings([[1]] * 3, np.eye(3))["pairwise_recall"] == 0
     with example(55) as workflow:
-        mean, recall = scores(workflow, "Mean"), scores(workflow, "Pairwise R")
-        assert scores(workflow, "Per document")["OKM"] < 1.2
-        verdicts = workflow[COMPARE].result.comparison.verdicts("Mean")
-    assert mean["OKM"] - mean["Random start"] > 0.1
-    verdicts = [line for line in verdicts if not line.startswith("Overlap changes")]
-    assert all(("more than chance" in line) == ("Random start" in line) for line in verdicts)
+        kappa, recall, nmi = (scores(workflow, title) for title in ("Kappa", "Pairwise R", "NMI"))
+        verdicts = workflow[COMPARE].result.comparison.verdicts("Kappa")
+    assert kappa["OKM"] < kappa["No overlap"] + 0.005
+    assert any(
+        line.startswith('"No overlap" leads "Random start"') and "start and overlap" in line
+        for line in verdicts
+    )
+    assert sum('"OKM"' in line and line.endswith(" alone.") for line in verdicts) == 3
+    assert np.isnan(nmi["OKM"])
     assert max(recall, key=recall.get) == "All in one cluster"
 
 
@@ -121,3 +124,10 @@ def test_meaning():
     assert any("nurse" in text for text in hits[1])
     assert max(agreement, key=agreement.get) == "Words and meaning"
     assert max(modularity, key=modularity.get) == "Words"
+
+
+def test_two_kinds_of_overlap():
+    with example(58) as workflow:
+        clusters = scores(workflow, "Per document")
+    assert clusters["Within only"] > 1
+    assert clusters["Between only"] - 1 > abs(clusters["Both kinds"] - clusters["Between only"])
