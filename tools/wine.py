@@ -76,6 +76,9 @@ def configure_wine() -> None:
         HF_HUB_DISABLE_SYMLINKS="1",  # Wine 8 makes no links, and does not say so
         QTWEBENGINE_DISABLE_SANDBOX="1",  # Wine lacks the calls that the sandbox is made of
     )
+    stamp = HOME / "prefix" / "configured"
+    if stamp.exists():
+        return
     drivers = r"HKCU\Software\Wine\Drivers"
     fonts = r"HKCU\Software\Wine\Fonts\Replacements"
     run("wine", "reg", "add", drivers, "/v", "Graphics", "/d", "null", "/f")
@@ -83,6 +86,7 @@ def configure_wine() -> None:
     for font in ("Arial", "Segoe UI", "Tahoma", "Times New Roman", "sans"):
         run("wine", "reg", "add", fonts, "/v", font, "/d", "DejaVu Sans", "/f")
     run("wine", "winecfg", "-v", "win10")
+    stamp.touch()
 
 
 def run_python(*arguments: str) -> None:
