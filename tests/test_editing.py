@@ -146,3 +146,8 @@ def test_the_strictest_cluster_keeps_its_usual_members():
 def test_a_search_by_meaning_has_the_hits_of_its_words_too():
     found = cluster_documents([*TEXTS, "fuel"], meaning=True)
     assert (found.search("~fuel") >= found.search("fuel")).all()
+
+
+def test_a_document_in_no_cluster_can_be_taken_out_of_all():
+    result = cluster_documents([*TEXTS, ""]).move([30], [])
+    assert np.flatnonzero(result.decided()).tolist() == [30]

@@ -61,6 +61,8 @@ def taught(
 ) -> ClusterModel:
     """Give some clusters new lessons, from all decisions about them in these documents."""
     clusters = learners(model, ids)
+    if not clusters:
+        return model
     rows, is_decided, is_in = _decisions(model, clusters, documents.keys)
     if model.is_locked or not len(rows):
         return model
