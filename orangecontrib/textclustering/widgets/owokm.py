@@ -1,6 +1,5 @@
 """The Overlapping K-Means widget."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
@@ -11,21 +10,12 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input
 
-from ..base.arrays import count_true, largest
 from ..base.limits import MAX_CLUSTERS
-from ..base.memo import Memo
-from ..base.progress import Progress, part
 from ..base.versions import versions
-from ..clusters.results import ClusteredDocuments
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
-from ..pipeline import find_clusters, notices_of
-from ..tables.cluster_columns import centroids_table, memberships_table, write_clustering
-from ..tables.codes import code_columns, read_codes
-from ..tables.known_clusters import known_notices, read_known
-from ..tables.records import space_record
-from ..tables.vectors import KINDS, Features, available_kinds, read_features
-from ..text.meaning import SentenceModel
+from ..tables.codes import code_columns
+from ..tables.vectors import KINDS, available_kinds
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import (
@@ -38,102 +28,15 @@ from .common.controls import (
     plain_label,
     spin,
 )
-from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
+from .common.meaning import AUTOMATIC, DEFAULT, WORDS, MeaningWidget
+from .common.okm_job import METRICS, Result, is_exact, run
 from .common.plots import BAR, StillPlot, cluster_colors
 from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 
-_METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
 _UNITS = {"passages": "Passages", "documents": "Whole documents"}
 _STARTS = {"informed": "Informed", "random": "Random"}
 _STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    model: OverlappingKMeans
-    clustering: ClusteredDocuments
-    top_features: list[str]
-    #: How many documents are in 0, 1, 2... clusters.
-    per_document: np.ndarray
-    n_poor: int
-    description: str
-    notices: list[str]
-    outputs: dict[str, Table]
-    sentence_model: SentenceModel | None
-    offer: str
-
-
-def is_exact(okm: OverlappingKMeans) -> bool:
-    """Tell whether these are the settings of a paper, to which nothing is to be added."""
-    is_thesis = okm.init == "random" and okm.overlap == 1
-    return is_thesis or okm.metric == "euclidean" or okm.weighted
-
-
-def run(
-    tables: tuple[Table, Table | None],
-    choices: tuple[str, str, bool],
-    model: OverlappingKMeans,
-    meaning: Meaning,
-    passages: bool,
-    only_known: bool,
-    memo: Memo,
-    progress: Progress,
-    codes_column: str = "",
-) -> Result:
-    read = partial(read_features, tables[0], *choices, part(progress, 0, 0.1))
-    features = memo.once("features", choices, read, progress)
-    documents, vectors, sentence_model, offer = features.documents, features.vectors, None, ""
-    if features.is_text:  # with other settings than ours, a user is comparing algorithms
-        is_plain = documents.reader.preprocessing is None and not is_exact(model)
-        sentence_model = meaning.model(documents, is_plain)
-        offer = "" if sentence_model else meaning.offered(documents)
-    wish = features, passages, sentence_model, is_exact(model)
-    space = memo.once(
-        "space", wish, partial(Features.space, *wish, part(progress, 0.1, 0.6)), progress
-    )
-    known = None if tables[1] is None else read_known(tables[1])
-    model.metric = model.metric or space.usual_metric
-    codes, code_notices = None, list[str]()
-    if codes_column:
-        codes, code_notices = read_codes(tables[0], codes_column, documents)
-    if known and only_known:
-        model.n_clusters = "auto" if codes else len(known)
-    found = find_clusters(documents, space, model, part(progress, 0.6, 0.9), known, codes)
-    method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
-    points = found.cluster_model.points(found.cluster_model.children(None))
-    assert points is not None
-    centres = points[:, : len(vectors.labels)]
-    settings = model.get_params() | space_record(space, features.columns)
-    in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
-    outputs = {
-        "data": write_clustering(
-            documents, found, found.cluster_model, method, with_fit=True, settings=settings
-        ),
-        "centroids": centroids_table(in_own_units, features.variables, found.names),
-        "memberships": memberships_table(found),
-    }
-    excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
-    counts = found.memberships.sum(axis=1)
-    also = f", and meaning by {sentence_model.name}" if sentence_model else ""
-    units = f"; {len(found.units):,} passages" if space.has_passages else ""
-    return Result(
-        model,
-        found,
-        [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
-        np.bincount(counts),
-        count_true(found.fits_nowhere() & (counts > 0)),
-        f"{features.description}{also}{units}; {_METRICS[model.metric].lower()} distance",
-        [
-            *features.notices,
-            *code_notices,
-            *notices_of(found),
-            *(known_notices(tables[1]) if known else ()),
-        ],
-        outputs,
-        sentence_model,
-        offer,
-    )
 
 
 def summary(result: Result) -> str:
@@ -242,7 +145,7 @@ class OWOverlappingKMeans(MeaningWidget):
         self.advanced = Advanced(self.controlArea)
         box = form(self.advanced.body, "Method")
         tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."
-        box.addRow("Distance:", Choice(self, "distance", _METRICS, tip))
+        box.addRow("Distance:", Choice(self, "distance", METRICS, tip))
         tip = "Informed starts from groups of similar documents, Random from any documents."
         box.addRow("Start:", Choice(self, "init", _STARTS, tip))
         tip = "The run with the lowest objective is kept. Random starts need about 10."
