@@ -29,6 +29,7 @@ BENCHMARKS = {
     "chain": "widgets.whole_chain",
     "memory": "widgets.memory",
     "widgets-scale": "widgets.scale",
+    "checking": "widgets.checking",
     "handing-over": "widgets.handing_over",
 }
 

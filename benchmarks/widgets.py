@@ -8,10 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from AnyQt.QtCore import QTimer
+from AnyQt.QtCore import Qt, QTimer
+from AnyQt.QtTest import QTest
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, TimeVariable
 
-from tools.canvas import Workflow, start_application
+from tools.canvas import Workflow, start_application, wait_for
 
 from .corpora import load, newswire
 from .report import show
@@ -110,10 +111,39 @@ def clicks(workflow: Workflow):
         "select an overlap": lambda: explorer.select([0, 1], "all"),
         "merge": explorer.merge,
         "undo": explorer.undo,
-        "other tab": lambda: explorer.tabs.setCurrentIndex(1),
+        "other tab": lambda: explorer.tabs.setCurrentIndex(4),
     }
     for title, action in actions.items():
         yield watch(workflow, f"Explorer: {title}", action)
+
+
+def checking() -> None:
+    """Confirm 100 of 10,000 documents in the Check view, each after the last has been learnt."""
+    table = []
+    for meaning in ("words", ""):
+        with Workflow() as workflow:
+            source = workflow.source(corpus_of(newswire(10_000, 25)))
+            name = "Cluster Explorer"
+            chain(workflow, source, [name], **{name: {"meaning": meaning}})()
+            explorer = workflow[name]
+            workflow.settle()
+            explorer.pages.setCurrentWidget(explorer.check_pane)
+            workflow.settle()
+            times = np.array([confirm_one(explorer) for _ in range(100)])
+            for title, own in zip(("next document", "learnt"), times.T, strict=True):
+                row = {"by": meaning or "meaning", "what": title}
+                table.append(row | {"median, s": np.median(own), "longest, s": own.max()})
+    show("The Check view, with 10,000 documents", table)
+
+
+def confirm_one(explorer) -> tuple[float, float]:
+    """Give the seconds until the next document is painted, and until the clusters have learnt."""
+    card, start = explorer.check_pane.card, time.perf_counter()
+    QTest.keyClick(explorer.check_pane.finder, Qt.Key_Return)
+    shown = time.perf_counter()
+    assert explorer.check_pane.card not in (None, card)
+    wait_for(lambda: not explorer.pending)
+    return shown - start, time.perf_counter() - start
 
 
 def whole_chain() -> None:

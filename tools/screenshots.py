@@ -14,6 +14,8 @@ from AnyQt.QtGui import QImage, QPainter
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
+from orangecontrib.textclustering.datasets import SURVEY
+
 from .canvas import Workflow, example, registry, start_application, wait_for
 
 IMAGES = Path(os.environ.get("SCREENSHOTS", Path(__file__).parents[1] / "doc" / "images"))
@@ -81,13 +83,30 @@ def import_picture() -> None:
         shoot(workflow, "Import Texts", "import-texts")
 
 
+def survey_pictures() -> None:
+    with Workflow() as workflow:
+        workflow.add("Import Texts").open_file(str(SURVEY))
+        explorer = workflow.add(EXPLORER, shown_columns=["rating"])
+        output = workflow.node("Import Texts").output_channels()[0]
+        workflow.link("Import Texts", output.name, EXPLORER, "Data")
+        workflow.settle()
+        explorer.choose_tones(True)
+        explorer.select([0])
+        shoot(workflow, EXPLORER, "cluster-explorer")
+        explorer.pages.setCurrentWidget(explorer.check_pane)
+        for _ in range(100):  # up to a document that shows two clusters
+            wait_for(lambda: explorer.check_pane.card is not None)
+            if len(explorer.check_pane.card.suggested) > 1:
+                break
+            explorer.check_pane.skip.click()
+        shoot(workflow, EXPLORER, "cluster-explorer-check")
+
+
 def explorer_pictures() -> None:
     with example(20) as workflow:
         shoot_canvas(workflow, "workflow")
         shoot(workflow, OKM, "overlapping-k-means")
     with example(22) as workflow:
-        workflow[EXPLORER].select([4])
-        shoot(workflow, EXPLORER, "cluster-explorer")
         workflow["By author"].table.setCurrentIndex(workflow["By author"].table.model().index(4, 0))
         shoot(workflow, "By author", "clusters-by-group")
         shoot(workflow, "Over time", "clusters-over-time")
@@ -145,6 +164,7 @@ def main() -> None:
     if os.environ.get("DARK"):
         application.setPalette(colorthemes["dark"]())
     import_picture()
+    survey_pictures()
     explorer_pictures()
     other_pictures()
     lesson_pictures()

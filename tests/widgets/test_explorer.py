@@ -4,13 +4,25 @@ import numpy as np
 import pytest
 from AnyQt.QtCore import QMimeData, QPointF, Qt
 from AnyQt.QtGui import QDropEvent
-from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog, QGraphicsEllipseItem, QGraphicsSimpleTextItem
 from Orange.data import Table
 
 from orangecontrib.textclustering.widgets.explorer.tree import NONE
+from orangecontrib.textclustering.widgets.explorer.window import INTERSECTIONS, MAP
 from tests.samples import BOTH, NAMES, TEXTS, groups, leads, posts, table, true_groups
 from tests.widgets.bench import EXPLORER, OKM, choose, clustering, messages
+from tests.widgets.exploring import (
+    add_clusters,
+    click,
+    current,
+    highlighted,
+    pick,
+    place_of,
+    press,
+    reopened,
+    shown,
+    type_name,
+)
 
 
 @pytest.fixture
@@ -19,60 +31,25 @@ def explorer(bench):
     return bench.after(OKM, EXPLORER)
 
 
-def shown(bench, title=EXPLORER):
-    bench.settle()
-    return clustering(bench.output(title, "Data"))
-
-
-def place_of(bench, start):
-    return next(i for i, name in enumerate(shown(bench).names) if name.startswith(start))
-
-
-def pick(bench, *starts):
-    bench[EXPLORER].select([place_of(bench, start) for start in starts])
-    bench.settle()
-
-
-def press(bench, title):
-    assert bench[EXPLORER].buttons[title].isEnabled()
-    bench[EXPLORER].buttons[title].click()
-    bench.settle()
-
-
-def click(view, item):
-    place = view.mapFromScene(item.sceneBoundingRect().center())
-    QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=place)
-
-
-def type_name(widget, name):
-    widget.name_box.lineEdit().setText(name)
-    QTest.keyClick(widget.name_box, Qt.Key_Return)
-
-
-def reopened(bench, data):
-    """A second widget with the stored settings of the first."""
-    bench.settle()
-    settings = bench[EXPLORER].settingsHandler.pack_data(bench[EXPLORER])
-    return bench.after(bench.source(data), EXPLORER, "reopened", **settings)
-
-
 def test_a_cluster_lists_its_documents_most_typical_first(bench, explorer):
     assert leads(shown(bench).names) == NAMES
     explorer.show()
+    explorer.open_tab(MAP)
     cluster = place_of(bench, "space")
     click(explorer.map_view, next(i for i, own, *_ in explorer.map_view.parts if own == (cluster,)))
     bench.settle()
     selected = bench.output(EXPLORER, "Selected Data")
     assert set(selected.documents) == set(TEXTS[20:])
     assert (np.diff(clustering(selected).strengths[:, cluster]) <= 0).all()
-    assert sum(text in explorer.details.description.toPlainText() for text in TEXTS[20:]) in (2, 3)
+    assert sum(text in explorer.details.summary.toPlainText() for text in TEXTS[20:]) in (2, 3)
 
 
 def test_hits_are_highlighted_and_counted_by_cluster(bench, explorer):
     explorer.search.setText("MÔONS OR yeast")
     bench.settle()
     assert len(bench.output(EXPLORER, "Selected Data")) == 6
-    assert sorted(item.text(3) for item in explorer.tree.rows.values()) == ["", "", "3", "3", "6"]
+    at_top = [item for item in explorer.tree.rows.values() if item.parent() is None]
+    assert sorted(item.text(3) for item in at_top) == ["", "", "3", "3", "6"]
     assert ">moon</span>" in explorer.listing.row_markup(26)
     explorer.search.setText("~cosmos and astronomy")
     bench.settle()
@@ -81,14 +58,52 @@ def test_hits_are_highlighted_and_counted_by_cluster(bench, explorer):
 
 def test_an_intersection_shows_why_its_document_is_in_both(bench, explorer):
     explorer.show()
-    explorer.tabs.setCurrentIndex(1)
+    explorer.open_tab(INTERSECTIONS)
     before = bench.output(EXPLORER, "Data")
     click(explorer.upset_view, explorer.upset_view.parts[-1][0])
     bench.settle()
     assert bench.output(EXPLORER, "Selected Data").documents == [BOTH]
     assert bench.output(EXPLORER, "Data") is before
     assert "(not in it)" in explorer.document_text.toPlainText()
-    assert 2 <= explorer.listing.document_markup(30).split("</table>")[1].count("<span") <= 6
+
+
+def test_the_passages_that_are_evidence_are_highlighted(bench):
+    long = " ".join([*TEXTS[:5], TEXTS[22]])
+    widget = bench.run(EXPLORER, table([*TEXTS, long]), meaning="words")
+    add_clusters(
+        bench, ["Sport: football, goal, match, penalty", "Space: orbit, satellite, rocket"]
+    )
+    pick(bench, "Space")
+    result = current(bench)
+    sport, space = ([long[a:b] for a, b in result.evidence(30, name)] for name in result.names)
+    assert TEXTS[22] in space
+    assert not any("striker" in text for text in space)
+    in_list = widget.listing.row_markup(30)
+    assert " ".join(space).endswith(" ".join(highlighted(in_list)))
+    assert in_list.startswith("…<span")  # the list goes straight to them
+    in_document = " ".join(highlighted(widget.listing.document_markup(30, [])))
+    assert sport
+    assert all(text in in_document for text in sport + space)
+
+
+def test_of_whole_documents_only_the_telling_words_are_highlighted(bench):
+    widget = bench.run(EXPLORER, bench.result(OKM, table([*TEXTS, BOTH]), units="documents"))
+    words = highlighted(widget.listing.document_markup(30, []))
+    assert 2 <= len(words) <= 6
+    assert set(words) <= set(BOTH.strip(".").split())
+
+
+def test_other_columns_are_shown_beside_the_documents(bench):
+    widget = bench.run(EXPLORER, table(branch=["North", "<b>South"] * 15), meaning="words")
+    menu, view = widget.buttons["Columns"].menu(), widget.document_view
+    menu.aboutToShow.emit()
+    [entry] = menu.actions()
+    entry.trigger()
+    bench.settle()
+    cells = [view.model().index(place, 1).data() for place in range(30)]
+    assert cells == [["North", "<b>South"][row % 2] for row in view.shown_rows]
+    assert f"branch: {cells[0]}" in widget.document_text.toPlainText()
+    assert len(reopened(bench, table()).document_view.columns) == 1  # that table lacks it
 
 
 @pytest.mark.parametrize("count", [3, 100])
@@ -96,7 +111,7 @@ def test_labels_never_collide_and_no_line_crosses_a_third_cluster(bench, count):
     random = np.random.default_rng(0)
     names = [f"{n} " + "WIDE Wörds 足球 " * (n % 6) for n in range(count)]
     labels = [f"{names[row % count]};{random.choice(names)}" for row in range(600)]
-    widget = bench.run(EXPLORER, table(TEXTS * 20, labels=labels))
+    widget = bench.run(EXPLORER, table(TEXTS * 20, labels=labels), clustering="labels")
     kinds = QGraphicsSimpleTextItem, QGraphicsEllipseItem
     items = [item for item in widget.map_view.items() if isinstance(item, kinds)]
     boxes = [item.sceneBoundingRect().adjusted(0.6, 0.6, -0.6, -0.6) for item in items]
@@ -110,7 +125,7 @@ def test_labels_never_collide_and_no_line_crosses_a_third_cluster(bench, count):
 
 
 def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explorer):
-    original, before = shown(bench), explorer.listing.explored
+    original, before = shown(bench), explorer.browsed.pictures
     pick(bench, "space")
     type_name(explorer, "Space")
     pick(bench, "football", "chocolate")
@@ -118,17 +133,18 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     assert shown(bench).sizes.tolist() == [21, 10]
     assert len(bench.output(EXPLORER, "Selected Data")) == 21  # the merger is selected
     assert {"football team", "chocolate cake"} <= set(shown(bench).names[0].split(", "))
-    assert shown(bench).colors == [before.colors[0], before.colors[2]]
-    assert explorer.listing.explored.cluster_map.nodes[1].x == before.cluster_map.nodes[2].x
+    assert shown(bench).colors == [before.explored.colors[0], before.explored.colors[2]]
+    assert explorer.browsed.pictures.cluster_map.nodes[1].x == before.cluster_map.nodes[2].x
     press(bench, "Split")
     assert len(shown(bench).names) == 2  # the parent stays
-    choose(explorer.controls.level, "Finest clusters")
+    choose(explorer.controls.level, "Finest subclusters")
     assert groups(shown(bench).memberships[:30]) == true_groups()
     explorer.select([1])
     press(bench, "Discard")
     assert str(bench.output(EXPLORER, "Data")[25]["Fit"]) == "no cluster"
     again = table([*TEXTS, BOTH]).transform(bench.output(EXPLORER, "Data").domain)
     assert np.array_equal(clustering(again).memberships, shown(bench).memberships)
+    choose(explorer.controls.level, "Clusters at the top")
     for _ in range(4):
         press(bench, "Undo")
     assert (shown(bench).names, explorer.stored_model) == (original.names, "")
@@ -186,23 +202,7 @@ def test_documents_are_moved_by_menu_keyboard_and_drag(bench, explorer):
     choose(explorer.controls.order, "Placed by you")
     bench.settle()
     assert sorted(view.shown_rows) == [0, 1, 2]
-    assert "yours" in explorer.listing.row_clusters(0)
-
-
-def test_a_cluster_is_made_from_a_name_or_from_a_search(bench, explorer):
-    press(bench, "New…")
-    explorer.dialog.name.setText("Bread")
-    explorer.dialog.examples.setPlainText("dough\nyeast")
-    explorer.dialog.accept()
-    assert shown(bench).memberships[[11, 13, 17], -1].all()
-    assert not shown(bench).memberships[:10, -1].any()
-    explorer.select([])
-    explorer.search.setText("telescope")
-    bench.settle()
-    press(bench, "New…")
-    explorer.dialog.accept()
-    assert shown(bench).names[-1] == "telescope"
-    assert shown(bench).memberships[[23, 26, 29], -1].all()
+    assert "yours" in "".join(explorer.listing.row_labels(0))
 
 
 def test_new_rows_are_placed_and_the_rest_can_be_clustered(bench):
@@ -227,7 +227,7 @@ def test_typed_names_follow_when_the_new_clusters_are_taken(bench, explorer):
     pick(bench, "space")
     type_name(explorer, "Space")
     bench.settle()
-    explorer.details.note.setPlainText("for Monday")
+    explorer.details.fields["note"].setPlainText("for Monday")
     pick(bench, "football")
     bench[OKM].controls.n_clusters.setValue(4)
     assert len(shown(bench).names) == 3
@@ -247,16 +247,16 @@ def test_a_workflow_and_a_file_keep_the_clusters_without_their_data(bench, explo
     new = table(["A rocket in orbit", "zebras juggle"])
     reopened(bench, new)
     loader = bench.after(bench.source(new), EXPLORER, "loader")
-    assert "no clusters" in messages(loader)
     loader.load_clusters(str(tmp_path / "my.clusters"))
     for title in ("reopened", "loader"):
         assert shown(bench, title).strongest.tolist() == [shown(bench).names.index("Space"), -1]
-        assert bench[title].fit_note.text().startswith("50% fit nowhere")
+        last = bench[title].tree.rows[NONE]
+        assert [last.text(column) for column in range(3)] == ["In no cluster", "1", "50%"]
 
 
 def test_clusters_from_elsewhere_keep_their_members_when_they_become_the_workflows(bench):
     labels = np.arange(30) % 3
-    widget = bench.run(EXPLORER, table(subject=labels))
+    widget = bench.run(EXPLORER, table(subject=labels), clustering="subject")
     widget.select([0])
     widget.rename("Mine")
     assert groups(shown(bench).memberships) == true_groups(labels)

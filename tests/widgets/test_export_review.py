@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from tests.samples import LABELS, TEXTS, table
 from tests.widgets.bench import EXPLORER, OKM, choose
-from tests.widgets.test_explorer import press
+from tests.widgets.exploring import press
 from tools.canvas import wait_for
 
 

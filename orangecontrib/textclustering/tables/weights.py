@@ -64,6 +64,14 @@ def read_chosen_weights(data: Table, choice: str) -> Weights:
     return replace(weights, notices=(notice, *weights.notices))
 
 
+def read_numbers(data: Table, name: str) -> Floats:
+    """Read a column of numbers, such as ratings, whatever type Orange gave it."""
+    values = _numbers(data, data.domain[name])
+    if values is None:
+        raise InputError(f'There are no numbers in "{name}".')
+    return values
+
+
 def _holds_numbers(data: Table, variable: Variable) -> bool:
     if variable.is_continuous:
         return not variable.is_time and not is_id(data, variable)

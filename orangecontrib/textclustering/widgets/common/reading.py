@@ -76,9 +76,10 @@ class ClustersWidget(TextWidget, openclass=True):
         super().show_result()
         if self.result is not None or self.data is None:
             titles = [] if self.result is None else self.result.titles
-            self.controls.clustering.set_items(
-                {"": "Automatic"} | {title: title for title in titles}
-            )
+            self.controls.clustering.set_items(self.clustering_choices(titles))
+
+    def clustering_choices(self, titles: list[str]) -> dict[str, str]:
+        return {"": "Automatic"} | {title: title for title in titles}
 
 
 class TopicsWidget(TextWidget, openclass=True):

@@ -1,7 +1,10 @@
 """The questions that Cluster Explorer asks."""
 
+import re
+
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
@@ -10,6 +13,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
+from ...review.bases import counted
 from ..common.controls import plain_label
 
 
@@ -28,23 +32,54 @@ class Dialog(QDialog):
 
 
 class NewCluster(Dialog):
-    """From some documents; or else from the name, and any keywords or examples."""
+    """From some documents; or else from its name, and any keywords, examples or rule."""
 
-    def __init__(self, parent: QWidget, name: str, n_documents: int) -> None:
+    def __init__(self, parent: QWidget, query: str = "", n_documents: int = 0) -> None:
         super().__init__(parent, "New Cluster")
-        self.name, self.examples = QLineEdit(name), QPlainTextEdit()
+        is_by_meaning = query.startswith("~")
+        self.name = QLineEdit(_words_of(query))
+        self.examples = QPlainTextEdit(query.lstrip("~ ") * is_by_meaning, tabChangesFocus=True)
+        self.examples.setPlaceholderText("One on each line. The name may be enough.")
+        self.rule = QLineEdit("" if is_by_meaning else query)
+        self.rule.setPlaceholderText("A search, if all its hits are to be members")
         self.form.addRow("Name:", self.name)
+        self.name.selectAll()
         if n_documents:
-            self.form.addRow(
-                plain_label(
-                    f"It starts with these documents: {n_documents:,}. More like them are offered."
-                )
-            )
+            start = f"It starts with {counted(n_documents, 'document')}, and takes in others alike."
+            self.form.addRow(plain_label(start))
         else:
-            self.examples.setPlaceholderText(
-                "Keywords or example texts, one on each line. The name may be enough."
-            )
-            self.form.addRow(self.examples)
+            self.form.addRow("Keywords or\nexamples:", self.examples)
+            self.form.addRow("Rule:", self.rule)
 
-    def lines(self) -> list[str]:
-        return [line for line in self.examples.toPlainText().splitlines() if line.strip()]
+    def known(self) -> dict[str, list[str]]:
+        return {" ".join(self.name.text().split()): self.examples.toPlainText().splitlines()}
+
+
+class NewClusters(Dialog):
+    """From a list of names, each with any keywords."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "New Clusters")
+        self.lines = QPlainTextEdit(tabChangesFocus=True)
+        self.lines.setPlaceholderText("Parking\nStaff: reception, helpful, rude")
+        self.alone = QCheckBox("Discard the clusters that are there now")
+        self.form.addRow(plain_label("Type one name on each line. Keywords may follow a colon."))
+        self.form.addRow(self.lines)
+        self.form.addRow(self.alone)
+
+    def known(self) -> dict[str, list[str]]:
+        known: dict[str, list[str]] = {}
+        for line in filter(str.strip, self.lines.toPlainText().splitlines()):
+            name, _, keywords = line.replace("\t", ":", 1).partition(":")
+            known.setdefault(" ".join(name.split()), []).extend(split_keywords(keywords))
+        return known
+
+
+def split_keywords(text: str) -> list[str]:
+    return [word.strip() for word in re.split(r"[,;\t，、]", text) if word.strip()]
+
+
+def _words_of(query: str) -> str:
+    """Give what a search asks for, without its operators, as the wish for a name."""
+    wanted = re.sub(r'(?<!\S)(NOT\s+|-)("[^"]*"|\S+)|\bAND\b|[~"“”]', " ", query)
+    return " ".join(re.sub(r"\s+(OR|or)\b", ",", wanted).split())

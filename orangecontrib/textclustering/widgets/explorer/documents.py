@@ -1,14 +1,19 @@
 """The list of documents: a few lines of each, with its clusters."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from AnyQt.QtCore import QRectF, Qt
-from AnyQt.QtGui import QAbstractTextDocumentLayout, QPalette, QTextDocument
+from AnyQt.QtGui import QAbstractTextDocumentLayout, QFont, QPalette, QTextDocument
 from AnyQt.QtWidgets import QStyledItemDelegate
 
 from ..common.table_view import Column, TableView
 from ..common.text_view import Snippets
-from .views import Listing
+from .listing import Listing
+
+_WIDEST_COLUMN = 110  # pixels
+_MOST_LABELS = 10  # under a document
 
 
 class _Rows(QStyledItemDelegate):
@@ -30,21 +35,34 @@ class _Rows(QStyledItemDelegate):
             QPalette.Text,
             option.palette.color(QPalette.HighlightedText if is_selected else QPalette.Text),
         )
-        parts = (
-            (view.listing.row_markup(row), 0, view.lines),
-            (f"<small><nobr>{view.listing.row_clusters(row)}</nobr></small>", view.lines, 1),
-        )
-        for markup, first, count in parts:
-            document = QTextDocument(documentMargin=0, defaultFont=option.font)
-            document.setHtml(markup)
-            document.setTextWidth(option.rect.width() - 10)
+        width = option.rect.width() - 10
+        text = _document(view.listing.row_markup(row), option.font)
+        text.setTextWidth(width)
+        labels = _on_one_line(view.listing.row_labels(row), option.font, width)
+        for document, first, count in ((text, 0, view.lines), (labels, view.lines, 1)):
             painter.save()
             painter.translate(option.rect.left() + 5, option.rect.top() + 2 + first * (line + 1))
-            painter.setClipRect(
-                QRectF(0, 0, option.rect.width() - 10, count * (line + 1)), Qt.IntersectClip
-            )
+            document.size()  # which lays out the lines
+            height = count * document.firstBlock().layout().lineAt(0).height()
+            painter.setClipRect(QRectF(0, 0, width, height), Qt.IntersectClip)
             document.documentLayout().draw(painter, context)
             painter.restore()
+
+
+def _document(markup: str, font: QFont) -> QTextDocument:
+    document = QTextDocument(documentMargin=0, defaultFont=font)
+    document.setHtml(markup)
+    return document
+
+
+def _on_one_line(labels: list[str], font: QFont, width: int) -> QTextDocument:
+    """Give as many labels as fit, and the number of the others."""
+    for count in range(min(len(labels), _MOST_LABELS), 0, -1):
+        more = [f"+{len(labels) - count}"] if count < len(labels) else []
+        document = _document(f"<small>{' &nbsp;'.join(labels[:count] + more)}</small>", font)
+        if document.idealWidth() <= width:
+            break
+    return document
 
 
 class DocumentList(TableView):
@@ -52,15 +70,17 @@ class DocumentList(TableView):
         super().__init__()
         self.listing: Listing | None = None
         self.lines = 2
-        self.setItemDelegate(_Rows(self))
-        self.horizontalHeader().hide()
+        self.setItemDelegateForColumn(0, _Rows(self))
         self.setDragEnabled(True)
         self.setContextMenuPolicy(Qt.ActionsContextMenu)
 
-    def show_listing(self, listing: Listing | None) -> None:
+    def show_listing(self, listing: Listing | None, columns: Sequence[Column] = ()) -> None:
         """After an edit, the list stays where it was."""
         is_same = listing and self.listing and listing.choice == self.listing.choice
         position, self.listing = self.verticalScrollBar().value() if is_same else 0, listing
+        self.horizontalHeader().setVisible(bool(columns))
+        if not is_same or not columns:
+            self.horizontalHeader().setSortIndicator(-1, Qt.AscendingOrder)
         if listing is None:
             self.set_columns([])
             return
@@ -69,5 +89,10 @@ class DocumentList(TableView):
         self.verticalHeader().setDefaultSectionSize(
             (self.lines + 1) * (self.fontMetrics().lineSpacing() + 1) + 4
         )
-        self.set_columns([Column("Document", Snippets(texts), wide=True)], listing.rows)
+        ranks = np.zeros(len(texts), int)  # a click on this heading restores the listing's order
+        ranks[listing.rows] = np.arange(len(listing.rows))
+        own = Column("Document", Snippets(texts), ranks, wide=True)
+        self.set_columns([own, *columns], listing.rows)
+        for place in range(1, len(columns) + 1):
+            self.setColumnWidth(place, min(self.columnWidth(place), _WIDEST_COLUMN))
         self.verticalScrollBar().setValue(position)

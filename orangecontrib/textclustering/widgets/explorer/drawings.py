@@ -20,9 +20,9 @@ from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 from ...review.layout import LINE_HEIGHT
 from ...review.overlaps import Intersection
 from ..common.table_view import plain_tooltip
-from .views import Explored
+from .explored import Explored, Pictures
 
-_NO_PEN = QPen(Qt.NoPen)
+NO_PEN = QPen(Qt.NoPen)
 _GREY = QColor(128, 128, 128, 80)
 
 
@@ -31,8 +31,6 @@ class Drawing(QGraphicsView):
 
     #: The clusters, the mode, and whether to add to the selection.
     picked = pyqtSignal(list, str, bool)
-    #: Below this, labels are hard to read, and the view scrolls instead.
-    SMALLEST_SCALE = 0.7
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,13 +68,7 @@ class Drawing(QGraphicsView):
         self._fit()
 
     def _fit(self) -> None:
-        drawn, room = (
-            self.scene().itemsBoundingRect().adjusted(-8, -8, 8, 8),
-            self.maximumViewportSize(),
-        )
-        self.scene().setSceneRect(drawn)
-        scale = min((room.width() - 4) / drawn.width(), (room.height() - 4) / drawn.height(), 1.2)
-        self.setTransform(QTransform.fromScale(*[max(scale, self.SMALLEST_SCALE)] * 2))
+        self.scene().setSceneRect(self.scene().itemsBoundingRect().adjusted(-8, -8, 8, 8))
 
     def _clickable(self, items: list, clusters: Sequence[int], mode: str, tip: str) -> None:
         """The first item is the one that is outlined when they are selected."""
@@ -94,21 +86,50 @@ class Drawing(QGraphicsView):
         item.setPos(x - align * size.width() * item.scale(), y)
         return item
 
+    def _paragraph(self, text: str, x: float, y: float, width: float) -> Any:
+        """Add a text that wraps, so that none of it is cut off."""
+        item = self.scene().addText(text, self.label_font)
+        item.setDefaultTextColor(self.palette().color(QPalette.Text))
+        item.document().setDocumentMargin(0)
+        item.setTextWidth(width)
+        item.setPos(x, y)
+        return item
+
 
 class MapView(Drawing):
-    """Discs by the number of documents, and lines by the number shared."""
+    """Discs by the number of documents, and lines by the number shared.
 
-    def draw(self, explored: Explored) -> None:
+    The whole map fits the view, until the user zooms in with the wheel.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._zoom = 1.0
+        self.setTransformationAnchor(QGraphicsView.AnchorUnderMouse)
+        self.setToolTip("Click a cluster or a line to list its documents. The wheel zooms.")
+
+    def wheelEvent(self, event: Any) -> None:
+        self._zoom = min(max(self._zoom * 1.2 ** (event.angleDelta().y() / 120), 1), 10)
+        self._fit()
+
+    def _fit(self) -> None:
+        super()._fit()
+        drawn, room = self.scene().sceneRect(), self.maximumViewportSize()
+        scale = min((room.width() - 4) / drawn.width(), (room.height() - 4) / drawn.height(), 1.2)
+        self.setTransform(QTransform.fromScale(scale * self._zoom, scale * self._zoom))
+
+    def draw(self, pictures: Pictures) -> None:
         self.clear()
-        scene, nodes, names = self.scene(), explored.cluster_map.nodes, explored.clustering.names
-        for link in explored.cluster_map.links:
+        explored = pictures.explored
+        scene, nodes, names = self.scene(), pictures.cluster_map.nodes, explored.clustering.names
+        for link in pictures.cluster_map.links:
             first, second = nodes[link.first], nodes[link.second]
             curve = QPainterPath(QPointF(first.x, first.y))
             curve.quadTo(*link.bend, second.x, second.y)
             stroker = QPainterPathStroker(
                 QPen(_GREY, link.width)
             )  # so that only the line is clicked
-            line = scene.addPath(stroker.createStroke(curve), _NO_PEN, _GREY)
+            line = scene.addPath(stroker.createStroke(curve), NO_PEN, _GREY)
             tip = f"{link.shared:,} in both {names[link.first]} and {names[link.second]}"
             self._clickable([line], (link.first, link.second), "all", tip)
         ground = self.palette().color(QPalette.Base)
@@ -117,12 +138,12 @@ class MapView(Drawing):
             box = QRectF(
                 node.x - node.radius, node.y - node.radius, 2 * node.radius, 2 * node.radius
             )
-            items = [scene.addEllipse(box, _NO_PEN, QColor(explored.colors[cluster]))]
+            items = [scene.addEllipse(box, NO_PEN, QColor(explored.colors[cluster]))]
             for row, line in enumerate(node.lines):
                 text = self._text(
                     line, node.x, box.bottom() + LINE_HEIGHT * row, 0.5, node.label_width
                 )
-                items += [text, scene.addRect(text.sceneBoundingRect(), _NO_PEN, ground)]
+                items += [text, scene.addRect(text.sceneBoundingRect(), NO_PEN, ground)]
                 text.setZValue(1)
             tip = f"{names[cluster]}: {explored.clustering.sizes[cluster]:,}"
             self._clickable(items, [cluster], "any", tip)
@@ -132,8 +153,7 @@ class MapView(Drawing):
 class UpSetView(Drawing):
     """A row for each cluster, and a column for each of the largest combinations of them."""
 
-    SMALLEST_SCALE = 1.0
-    _ROW, _COLUMN, _BARS, _NAMES, _SIZES = 18, 20, 90, 230, 35
+    _ROW, _COLUMN, _BARS, _NAMES, _SIZES = 18, 20, 90, 210, 35
 
     def draw(self, explored: Explored, combinations: list[Intersection]) -> None:
         self.clear()
@@ -143,38 +163,40 @@ class UpSetView(Drawing):
             self.palette().color(QPalette.Text),
         )
         metrics = QFontMetrics(self.label_font)
-        longest = min(max(map(metrics.horizontalAdvance, clustering.names)), self._NAMES)
+        longest = min(max(map(metrics.horizontalAdvance, clustering.names)) + 4, self._NAMES)
         left = -longest - self._SIZES - 14
-        width = self._COLUMN * len(combinations)
+        width, top, middles = self._COLUMN * len(combinations), 0.0, []
         for cluster, (name, size) in enumerate(
             zip(clustering.names, clustering.sizes, strict=True)
         ):
-            top, length = self._ROW * cluster, self._SIZES * size / clustering.sizes.max()
+            label = self._paragraph(name, left + 2, top + 2, longest)
+            label.setZValue(1)
+            height = max(label.boundingRect().height() + 4, self._ROW)
+            middles.append(top + height / 2)
             stripe = QColor(128, 128, 128, 0 if cluster % 2 else 28)
-            row = scene.addRect(left, top, width - left, self._ROW, _NO_PEN, stripe)
+            row = scene.addRect(left, top, width - left, height, NO_PEN, stripe)
+            length = self._SIZES * size / max(clustering.sizes.max(), 1)
             color = QColor(explored.colors[cluster])
-            scene.addRect(-self._SIZES - 6, top + 3, length, self._ROW - 6, _NO_PEN, color)
-            self._text(
-                metrics.elidedText(name, Qt.ElideRight, self._NAMES), -self._SIZES - 10, top + 1, 1
-            )
+            scene.addRect(-self._SIZES - 6, middles[-1] - 6, length, 12, NO_PEN, color)
             self._clickable([row], [cluster], "any", f"{name}: {size:,}")
+            top += height
         for place, each in enumerate(combinations):
             x, height = self._COLUMN * (place + 0.5), self._BARS * each.size / combinations[0].size
-            scene.addRect(x - 7, -height - 4, 14, height, _NO_PEN, QColor(110, 140, 175))
+            scene.addRect(x - 7, -height - 4, 14, height, NO_PEN, QColor(110, 140, 175))
             count = self._text(f"{each.size:,}", x - 7, -height - 7, 0)
             count.setRotation(-90)
-            ys = [self._ROW * (cluster + 0.5) for cluster in each.clusters]
-            scene.addLine(x, ys[0], x, ys[-1], QPen(ink, 1.5))
+            ys = [middles[cluster] for cluster in each.clusters]
+            scene.addLine(x, min(ys), x, max(ys), QPen(ink, 1.5))
             for cluster, y in zip(each.clusters, ys, strict=True):
                 dot = QRectF(QPointF(x - 6, y - 6), QPointF(x + 6, y + 6))
                 scene.addEllipse(dot, QPen(ink, 1), QColor(explored.colors[cluster]))
-            whole = self._BARS + 4 + self._ROW * len(clustering.names)
+            whole = self._BARS + 4 + top
             column = scene.addRect(
                 x - self._COLUMN / 2,
                 -self._BARS - 4,
                 self._COLUMN,
                 whole,
-                _NO_PEN,
+                NO_PEN,
                 QColor(0, 0, 0, 0),
             )
             tip = " and ".join(clustering.names[cluster] for cluster in each.clusters)

@@ -1,15 +1,13 @@
 """The base of Cluster Explorer: the clusters that a workflow keeps, and the steps to them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from Orange.widgets.settings import Setting
 
 from ...base.progress import Progress
-from ...clusters.results import ClusteredDocuments
 from ..common.reading import ClustersWidget
 from .browsing import Step, View
-from .session import Kept, Session
+from .session import Edit, Kept, Session
 
 _UNDO = 100  # steps
 
@@ -28,12 +26,13 @@ class KeepingWidget(ClustersWidget, openclass=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.kept = Kept(None, self.stored_model, self.basis)
+        self.kept = Kept(None, self.basis, self.stored_model)
         self.pending: list[Step] = []
         self.past: list[Kept] = []
         self.future: list[Kept] = []
         #: Old edits are tried once for each input.
         self._tried = False
+        self.settingsAboutToBePacked.connect(self._store_now)
 
     def handleNewSignals(self) -> None:
         self._tried = False
@@ -52,7 +51,7 @@ class KeepingWidget(ClustersWidget, openclass=True):
         else:
             self.update_outputs()
 
-    def edit(self, change: Callable[[ClusteredDocuments, Progress], ClusteredDocuments]) -> None:
+    def edit(self, change: Edit) -> None:
         self.do(lambda session, kept, progress: session.edited(kept, change, progress))
 
     def undo(self) -> None:
@@ -80,7 +79,13 @@ class KeepingWidget(ClustersWidget, openclass=True):
         self._keep(view.states[-1])
 
     def _keep(self, kept: Kept) -> None:
-        self.kept, self.stored_model, self.basis = kept, kept.stored, kept.basis
+        self.kept, self.basis = kept, kept.basis
+        if kept.file or kept.model is None:
+            self.stored_model = kept.file
+
+    def _store_now(self) -> None:
+        """The worker has written the model, unless the user is in the middle of checking."""
+        self.stored_model = self.kept.stored()
 
     def _go_on(self) -> None:
         if self.result is None:

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,7 +13,8 @@ from ...base.archive import write_archive
 from ...base.clustering import are_numbered
 from ...base.errors import InputError
 from ...base.memo import Memo
-from ...base.progress import Progress, part
+from ...base.progress import Progress, part, silent
+from ...clusters.following import follow
 from ...clusters.model import ClusterModel
 from ...clusters.results import ClusteredDocuments
 from ...clusters.spaces import Columns
@@ -24,32 +24,76 @@ from ...tables.cluster_columns import write_clustering
 from ...tables.clustered import ClusteredTable, documents_of
 from ...tables.documents import TableDocuments
 from ...tables.embedding_columns import sentence_model_of
+from ...tables.read_clusters import ClusterColumns, find_clusterings
+from ..common.meaning import Meaning
+from ..common.okm_job import run_with_defaults
 from ..common.plots import default_colors
 
 MAX_EXPLORED = 300  # clusters at the top
+#: In place of the title of a column: find the clusters in the texts.
+FIND = "(find)"
 Edit = Callable[[ClusteredDocuments, Progress], ClusteredDocuments]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Kept:
     """What a workflow stores. With no model, the clusters are those from upstream."""
 
     model: ClusterModel | None = None
-    #: The model's file, as text.
-    stored: str = ""
     #: Stands for the clusters from upstream that the user last saw.
     basis: str = ""
+    #: The model's file as text, once it has been written.
+    file: str = ""
+    #: What the user is told about a model that has just been opened.
+    notices: tuple[str, ...] = ()
+    #: Edits hand this on. Only between states with the same lineage do ids mean the same clusters.
+    lineage: object = field(default_factory=object)
 
     @classmethod
-    def of(cls, model: ClusterModel, basis: str) -> "Kept":
-        file = io.BytesIO()
-        write_archive(model, file)
-        return cls(model, base64.b64encode(file.getvalue()).decode(), basis)
+    def read(cls, model: ClusterModel, basis: str) -> "Kept":
+        """Keep a model from a file. If it was converted, only this state says so."""
+        return cls(replace(model, is_converted=False), basis, notices=tuple(model.notices))
 
     def opened(self) -> "Kept":
-        if self.model is not None or not self.stored:
+        if self.model is not None or not self.file:
             return self
-        return replace(self, model=read_model(io.BytesIO(base64.b64decode(self.stored))))
+        model = read_model(io.BytesIO(base64.b64decode(self.file)))
+        return Kept.read(model, self.basis) if model.is_converted else replace(self, model=model)
+
+    def stored(self) -> str:
+        """Give the model's file as text. It is written the first time that it is asked for."""
+        if self.model is not None and not self.file:
+            file = io.BytesIO()
+            write_archive(self.model, file)
+            self.file = base64.b64encode(file.getvalue()).decode()
+        return self.file
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A user's settings for the input."""
+
+    #: The title of the columns with the clusters, or `FIND`. Left empty, it is automatic.
+    clustering: str
+    source: str
+    language: str
+    meaning: str
+    #: Whether Automatic takes any column of categories, as it did in earlier versions.
+    reads_categories: bool
+    fuller_names: bool
+    keep_terms: bool
+
+    def finds_clusters(self, columns: list[ClusterColumns], data: Table) -> bool:
+        """Tell whether the table's texts are to be clustered, rather than one of `columns` read."""
+        if self.clustering in (FIND, *(each.title for each in columns)):
+            return self.clustering == FIND
+        targets = set(data.domain.class_vars)  # several yes/no targets are someone's coding
+        return not any(
+            each.is_result
+            or self.reads_categories
+            or (each.kind == "yes/no" and targets.issuperset(each.variables))
+            for each in columns
+        )
 
 
 @dataclass(eq=False)
@@ -57,88 +101,106 @@ class Session:
     """One input, and what edits do not change."""
 
     documents: TableDocuments
-    #: The clusters from upstream; or why there are none.
-    table: ClusteredTable | InputError
-    basis: str
-    keep_terms: bool
-    notices: tuple[str, ...]
+    reading: Reading
+    #: Those of the columns that could be read as clusters.
+    titles: list[str]
+    #: The clusters from upstream, or why there are none. It is None while they are yet to be found
+    #: in the texts, which is never needed for clusters that are kept or loaded.
+    table: ClusteredTable | InputError | None = None
+    basis: str = ""
+    #: Whether the clusters were found here, what the user is told about that, and the sentence
+    #: model that would have helped.
+    is_found: bool = False
+    finding_notices: tuple[str, ...] = ()
+    offer: str = ""
+    #: What the user is told about decisions whose documents are not in this input.
+    lost: tuple[str, ...] = ()
     memo: Memo = field(default_factory=Memo)
-    _last: ClusteredDocuments | None = None
+    _lineage: object = field(default_factory=object)
+    #: The model that was last asked for, and the documents in it.
+    _last: tuple[ClusterModel, ClusteredDocuments] | None = None
 
     @classmethod
-    def open(
-        cls,
-        data: Table,
-        choices: tuple[str, str, str],
-        fuller_names: bool,
-        keep_terms: bool,
-        progress: Progress,
-    ) -> "Session":
+    def open(cls, data: Table, reading: Reading, progress: Progress) -> "Session":
         require_rows(data)
+        columns = find_clusterings(data)
+        documents = documents_of(data, reading.source, reading.language, part(progress, 0, 0.1))
+        session = cls(documents, reading, [each.title for each in columns])
+        is_asked = reading.clustering == FIND
+        if is_asked or (documents.are_prose and reading.finds_clusters(columns, data)):
+            session.basis = FIND if is_asked else ""
+            return session
         try:
-            table = ClusteredTable.read(data, *choices, part(progress, 0, 0.5))
-            if len(table.result.names) > MAX_EXPLORED:
-                raise InputError(
-                    f'"{table.columns.title}" has {len(table.result.names):,} clusters, and '
-                    f"at most {MAX_EXPLORED} can be shown. Lower the number of clusters."
-                )
+            table = session._read(data, reading.clustering, part(progress, 0.1, 0.9))
         except InputError as error:  # clusters that are kept or loaded need none
-            documents = documents_of(data, *choices[1:], progress)
-            return cls(documents, error, "", keep_terms, documents.notices)
-        result, model = table.result, table.result.cluster_model
-        if are_numbered([cluster.name for cluster in model.clusters if not cluster.typed]):
-            naming = replace(
-                model.naming, fuller_names=fuller_names, meaning=sentence_model_of(model, data)
-            )
-            result = result.named(naming, part(progress, 0.5, 0.9))
-        table = replace(table, result=painted(result, table.given.colors))
-        keys = table.documents.keys
-        members = sorted(np.sort(keys[own]).tobytes() for own in result.memberships.T)
-        basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
-        return cls(table.documents, table, basis, keep_terms, table.notices)
+            session.table = error
+        else:
+            keys = table.documents.keys
+            members = sorted(np.sort(keys[own]).tobytes() for own in table.result.memberships.T)
+            session.basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
+        return session
 
     @property
-    def titles(self) -> list[str]:
-        return self.table.titles if isinstance(self.table, ClusteredTable) else []
+    def notices(self) -> tuple[str, ...]:
+        own = self.table if isinstance(self.table, ClusteredTable) else self.documents
+        return own.notices
 
     @property
     def description(self) -> str:
+        if self.is_found:
+            model = self.upstream().result.cluster_model.space.sentence_model
+            how = "words and meaning" if model else "words"
+            return f"Clusters found in {self.documents.description or 'the data'}, by {how}"
         if isinstance(self.table, ClusteredTable):
             return self.table.description
         return self.documents.description if self.documents.are_prose else ""
 
-    @property
-    def upstream(self) -> ClusteredTable:
-        if isinstance(self.table, InputError):
-            raise self.table
+    def upstream(self, progress: Progress = silent) -> ClusteredTable:
+        """Give the clusters that came with the input, or that are found in its texts."""
+        if self.table is None:
+            own = self.reading
+            choices = own.source, own.language, Meaning(own.meaning, None)
+            found = run_with_defaults(self.documents.table, *choices, part(progress, 0.1, 0.8))
+            self._read(found.outputs["data"], "", part(progress, 0.8, 1))
+            new = (notice for notice in found.notices if notice not in self.notices)
+            self.is_found, self.finding_notices = True, tuple(new)
+            self.offer = "" if own.meaning else found.offer
+        if not isinstance(self.table, ClusteredTable):
+            raise InputError(str(self.table))
         return self.table
 
     def placed(self, kept: Kept, progress: Progress) -> ClusteredDocuments:
-        """The documents in the clusters."""
+        """Give the documents in the clusters. Decisions follow texts that have changed a little."""
         if kept.model is None:
-            return self.upstream.result
-        if self._last is None or self._last.cluster_model is not kept.model:
-            space = kept.model.space
-            if (
-                not isinstance(getattr(space, "counter", space), Columns)
-                and not self.documents.are_prose
-            ):
-                raise InputError("These clusters are of texts. Choose a text column under Input.")
-            if self._last is not None and self._last.documents is self.documents:
-                self._last = self._last.under(kept.model, progress)
-            else:
-                self._last = ClusteredDocuments.of(kept.model, self.documents, progress)
-        return self._last
+            return self.upstream(progress).result
+        if self._last is not None and self._last[0] is kept.model:
+            return self._last[1]
+        space = kept.model.space
+        is_of_columns = isinstance(getattr(space, "counter", space), Columns)
+        if not is_of_columns and not self.documents.are_prose:
+            raise InputError("These clusters are of texts. Choose a text column under Settings.")
+        model, lost = follow(kept.model, self.documents)
+        if self._last is not None and self._last[1].documents is self.documents:
+            result = self._last[1].under(model, progress)
+        else:
+            result = ClusteredDocuments.of(model, self.documents, progress)
+        self._last, self.lost = (kept.model, result), tuple(lost)
+        return result
 
     def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:
         """From its first edit on, a clustering belongs to the workflow."""
         result = self.placed(kept, progress)
         if kept.model is None:
-            result = painted(self.upstream.with_centres(result, progress), colors_of(result))
+            result = painted(self.upstream().with_centres(result, progress), colors_of(result))
             assert isinstance(result.documents, TableDocuments)
             self.documents = result.documents
-        self._last = painted(edit(result, progress))
-        return Kept.of(self._last.cluster_model, kept.basis if kept.model else self.basis)
+        result = painted(edit(result, progress))
+        self._last, self.lost = (result.cluster_model, result), ()
+        basis = kept.basis if kept.model else self.basis
+        return Kept(result.cluster_model, basis, lineage=self.lineage_of(kept))
+
+    def lineage_of(self, kept: Kept) -> object:
+        return self._lineage if kept.model is None else kept.lineage
 
     def taking_upstream(self, kept: Kept, progress: Progress) -> Kept:
         former = self.placed(kept, progress)
@@ -147,14 +209,31 @@ class Session:
         return self.edited(Kept(), lambda result, _: result.with_names_of(former), progress)
 
     def write(self, result: ClusteredDocuments) -> Table:
-        colors = colors_of(result)
-        result = replace(
-            result, colors=None if colors == _palette(len(colors)) or not all(colors) else colors
-        )
-        with suppress(InputError):
-            return self.upstream.write(result, self.keep_terms)
+        colors, keep_terms = colors_of(result), self.reading.keep_terms
+        are_usual = colors == _palette(len(colors)) or not all(colors)
+        result = replace(result, colors=None if are_usual else colors)
+        if isinstance(self.table, ClusteredTable):
+            return self.table.write(result, keep_terms)
         own = self.documents, result, result.cluster_model, "Saved clusters"
-        return write_clustering(*own, keep_terms=self.keep_terms, with_fit=True)
+        return write_clustering(*own, keep_terms=keep_terms, with_fit=True)
+
+    def _read(self, data: Table, title: str, progress: Progress) -> ClusteredTable:
+        """Take the clusters that a table has, and name them if they have only numbers."""
+        own = self.reading
+        table = ClusteredTable.read(data, title, own.source, own.language, part(progress, 0, 0.5))
+        result, model = table.result, table.result.cluster_model
+        if len(result.names) > MAX_EXPLORED:
+            raise InputError(
+                f'"{table.columns.title}" has {len(result.names):,} clusters, and '
+                f"at most {MAX_EXPLORED} can be shown. Lower the number of clusters."
+            )
+        if are_numbered([cluster.name for cluster in model.clusters if not cluster.typed]):
+            meaning = sentence_model_of(model, data)
+            naming = replace(model.naming, fuller_names=own.fuller_names, meaning=meaning)
+            result = result.named(naming, part(progress, 0.5, 1))
+        self.table = table = replace(table, result=painted(result, table.given.colors))
+        self.documents = table.documents
+        return table
 
 
 def colors_of(result: ClusteredDocuments) -> list[str]:

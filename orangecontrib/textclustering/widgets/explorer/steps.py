@@ -1,28 +1,35 @@
-"""The things that a user can ask of Cluster Explorer, other than plain edits."""
+"""The things that a user can ask of Cluster Explorer, other than one edit of the library's."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...base.progress import Progress
-from ...clusters.results import ClusteredDocuments
+from ...clusters.known import Known
+from ...clusters.results import ClusteredDocuments, Which
 from ...loading import read_model, with_sentence_model
 from ...text.documents import Documents
 from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
 
+WHAT_IS_SAVED = (
+    "Names, notes and the definitions that you typed, examples included, are saved as text. "
+    "The documents that you checked are not."
+)
+
 
 def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
     result = session.placed(kept, progress)
-    result = result if kept.model else session.upstream.with_centres(result, progress)
+    result = result if kept.model else session.upstream().with_centres(result, progress)
     columns = session.documents.source.columns if session.documents.are_prose else ()
     result.under(replace(result.cluster_model, text_columns=columns)).save(path)
-    return f"The clusters, without their documents, are saved in {path}"
+    return f"Saved in {Path(path).name}. {WHAT_IS_SAVED}"
 
 
 def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
     empty = ClusteredDocuments.of(read_model(Path(path)), Documents([]))
-    loaded = Kept.of(painted(empty).cluster_model, session.basis)
+    loaded = Kept.read(painted(empty).cluster_model, session.basis)
     with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
         session.placed(loaded, progress)
     return loaded
@@ -32,7 +39,56 @@ def keep_own(session: Session, kept: Kept, progress: Progress) -> Kept:
     return replace(kept, basis=session.basis)
 
 
+def start_over(session: Session, kept: Kept, progress: Progress) -> Kept:
+    session.upstream(progress)  # which refuses if there are no clusters to go back to
+    return Kept()
+
+
 def by_words(session: Session, kept: Kept, progress: Progress) -> Kept:
-    return (
-        kept if kept.model is None else Kept.of(with_sentence_model(kept.model, False), kept.basis)
-    )
+    return kept if kept.model is None else Kept(with_sentence_model(kept.model, False), kept.basis)
+
+
+def judge_tones(
+    meaning: bool | str, session: Session, kept: Kept, progress: Progress
+) -> Kept | MissingModelError:
+    """Give tones to the clusters, or else the model that the user would have to download."""
+
+    def edit(result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
+        return result.with_tones(progress, download=False, meaning=meaning)
+
+    try:
+        return session.edited(kept, edit, progress)
+    except MissingModelError as error:
+        return error
+
+
+def with_own_clusters(
+    result: ClusteredDocuments, known: Known, progress: Progress, alone: bool = False
+) -> ClusteredDocuments:
+    """Add clusters from their names. Unless they are to be `alone`, the others stay, and one that
+    was only found gives up a name that the user wants."""
+    model = result.cluster_model
+    for cluster in model.clusters:
+        if cluster.name in known and (alone or not cluster.typed):
+            model = model.changed(cluster.id, name="")
+    grown = result.under(model).add_known(known, progress)
+    return grown.discard(result.ids or []) if alone else grown.completed(progress)
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The clusters that a user has ticked in the Check view, by row. A name makes a new cluster."""
+
+    clusters: Mapping[int, Sequence[Which]]
+    are_measuring: bool
+
+    def __call__(self, session: Session, kept: Kept, progress: Progress) -> Kept:
+        return session.edited(kept, self._checked, progress)
+
+    def _checked(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
+        typed = {cluster.name for cluster in result.cluster_model.clusters if cluster.typed}
+        ticked = (each for own in self.clusters.values() for each in own)
+        new: Known = {name: [] for name in ticked if isinstance(name, str) and name not in typed}
+        if new:
+            result = with_own_clusters(result, new, progress)
+        return result.check(self.clusters, measure=self.are_measuring, progress=progress)

@@ -12,12 +12,19 @@ from AnyQt.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from ...review.bases import Base
 from ...review.groups import percent
 from ..common.table_view import plain_tooltip
-from .views import Listing
+from .explored import Explored
+from .listing import Listing
 
 #: In place of an id, for the first and the last row.
 ALL, NONE = -1, -2
+_TIPS = (
+    "The number of documents in the cluster.",
+    "Its share of the base. A document can be in several clusters, so these may add up to more.",
+    "The number of its documents that the search finds.",
+)
 
 
 class _Wrapping(QStyledItemDelegate):
@@ -42,6 +49,8 @@ class ClusterTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__(selectionMode=QTreeWidget.ExtendedSelection, wordWrap=True, indentation=14)
         self.setHeaderLabels(["Cluster", "Size", "Share", "Hits"])
+        for column, tip in enumerate(_TIPS, 1):
+            self.headerItem().setToolTip(column, tip)
         self.setIconSize(QSize(10, 10))
         self.setItemDelegateForColumn(0, _Wrapping(self))
         self.setDragDropMode(QTreeWidget.DragDrop)
@@ -53,20 +62,34 @@ class ClusterTree(QTreeWidget):
         self.itemSelectionChanged.connect(self.selected)
         self.rows: dict[int, QTreeWidgetItem] = {}
 
-    def show_listing(self, listing: Listing | None, opened: set[int] | None = None) -> None:
-        opened = {id_ for id_, item in self.rows.items() if item.isExpanded()} | (opened or set())
-        position = self.verticalScrollBar().value()
+    def show_clusters(
+        self, explored: Explored, base: Base, listing: Listing | None, opened: set[int]
+    ) -> None:
+        """Show the sizes and shares, and the hits of a listing's search."""
+        opened = opened | {id_ for id_, item in self.rows.items() if item.isExpanded()}
+        position, chosen = self.verticalScrollBar().value(), self.chosen()
+        self.empty()
+        self.blockSignals(True)
+        self._fill(explored, base, listing)
+        for id_ in opened & self.rows.keys():
+            self.rows[id_].setExpanded(True)
+        self.setColumnHidden(3, listing is None or listing.hits is None)
+        self.blockSignals(False)
+        self.choose(chosen)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(position)
+
+    def empty(self) -> None:
         self.blockSignals(True)
         self.clear()
         self.rows = {}
-        if listing is not None:
-            self._fill(listing)
-            for id_ in opened & self.rows.keys():
-                self.rows[id_].setExpanded(True)
-        self.setColumnHidden(3, listing is None or listing.hits is None)
+        self.setColumnHidden(3, True)
         self.blockSignals(False)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(position)
+
+    def reveal(self, ids: list[int]) -> None:
+        """Scroll to some clusters. If not all fit, the first is in view."""
+        for id_ in reversed(ids):
+            self.scrollToItem(self.rows[id_])
 
     def chosen(self) -> list[int]:
         return [id_ for id_, item in self.rows.items() if item.isSelected()]
@@ -100,25 +123,26 @@ class ClusterTree(QTreeWidget):
                 target, bool(QApplication.keyboardModifiers() & Qt.ControlModifier)
             )
 
-    def _fill(self, listing: Listing) -> None:
-        result, sizes = listing.explored.clustering, listing.explored.everything.sizes
-        model, total = result.cluster_model, len(result.memberships)
-        place = {cluster.id: index for index, cluster in enumerate(model.clusters)}
+    def _fill(self, explored: Explored, base: Base, listing: Listing | None) -> None:
+        result, model = explored.clustering, explored.clustering.cluster_model
+        sizes, shares = explored.everything.sizes, base.shares(explored.everything.memberships)
+        found = None if listing is None else listing.found
+        hits = [0] * (len(sizes) + 1) if listing is None or listing.hits is None else listing.hits
 
-        def add(id_: int, parent: Any, name: str, size: int, hits: object) -> QTreeWidgetItem:
-            item = self.rows[id_] = QTreeWidgetItem(
-                parent, [name, f"{size:,}", percent(size / total), str(hits or "")]
-            )
+        def add(id_: int, parent: Any, name: str, size: int, share: float, hits: int) -> Any:
+            cells = [name, f"{size:,}", percent(share), f"{hits:,}" if hits else ""]
+            item = self.rows[id_] = QTreeWidgetItem(parent, cells)
             for column in (1, 2, 3):
                 item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
             return item
 
-        hits = [0] * (len(sizes) + 1) if listing.hits is None else listing.hits
-        add(ALL, self, "All documents", total, listing.found and listing.found.hits.sum())
-        for cluster in (each for top in model.children(None) for each in model.branch(top.id)):
-            parent, index = self.rows.get(cluster.parent, self), place[cluster.id]  # type: ignore[arg-type]
-            item = add(cluster.id, parent, cluster.name, sizes[index], hits[index])
+        add(ALL, self, "All documents", len(result.keys), 1, found.hits.sum() if found else 0)
+        for cluster in (each for top in explored.top for each in model.branch(top.id)):
+            parent = self if cluster.parent is None else self.rows[cluster.parent]
+            place = explored.place_of(cluster.id)
+            item = add(cluster.id, parent, cluster.name, sizes[place], shares[place], hits[place])
             item.setToolTip(0, plain_tooltip(cluster.note or cluster.name))
             if cluster.parent is None:
                 item.setData(0, Qt.DecorationRole, QColor(cluster.color))
-        add(NONE, self, "In no cluster", int((result.strongest < 0).sum()), hits[-1])
+        outside = (result.strongest < 0)[:, None]
+        add(NONE, self, "In no cluster", int(outside.sum()), base.shares(outside)[0], hits[-1])

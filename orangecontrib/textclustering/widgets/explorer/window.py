@@ -1,122 +1,206 @@
-"""The parts of Cluster Explorer's window. The widget says what they do."""
+"""The part of Cluster Explorer that puts its views and controls together."""
 
-from collections.abc import Callable, Mapping
+from functools import partial
 
-from AnyQt.QtCore import Qt, pyqtSignal
+from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import (
-    QComboBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
-    QPlainTextEdit,
-    QPushButton,
-    QSlider,
+    QMenu,
+    QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
 
-from ...clusters.model import Cluster
-from ..common.controls import plain_label
+from ..common.controls import Choice, plain_label, search_box
+from ..common.download import Offer
+from ..common.meaning import AUTOMATIC, WORDS
 from ..common.text_view import text_view
+from . import steps
+from .bars import Banner, ChangeBar
+from .checking import CheckingWidget
+from .commands import push_button
+from .drawings import MapView, UpSetView
+from .listing import ORDERS, TONES
+from .menus import enable_commands, make_buttons, make_commands
+from .session import Session
+from .shares_pane import SharesPane
+
+#: The tabs beside the documents, in the order in which they are shown, by their stored numbers.
+MAP, INTERSECTIONS, DOCUMENT, CLUSTER, SHARES = range(5)
+_TABS = {
+    SHARES: "Shares",
+    DOCUMENT: "Document",
+    CLUSTER: "Cluster",
+    MAP: "Map",
+    INTERSECTIONS: "Intersections",
+}
+_LEVELS = {"broad": "Clusters at the top", "fine": "Finest subclusters"}
+_MEANINGS = {AUTOMATIC: "Automatic", WORDS: "Words alone"}
 
 
-def button_grid(
-    actions: Mapping[str, tuple[Callable[[], object], str]], width: int
-) -> tuple[QGridLayout, dict[str, QPushButton]]:
-    """Each action is what a button does, and its tooltip."""
-    grid, buttons = QGridLayout(spacing=3), {}
-    for place, (title, (action, tip)) in enumerate(actions.items()):
-        buttons[title] = QPushButton(title, autoDefault=False, toolTip=tip, minimumWidth=56)
-        buttons[title].clicked.connect(lambda _, action=action: action())
-        grid.addWidget(buttons[title], place // width, place % width)
-    return grid, buttons
+class WindowWidget(CheckingWidget, openclass=True):
+    VIEW_SETTINGS = (
+        *CheckingWidget.VIEW_SETTINGS,
+        *"level only_overlaps tab shown_columns rating".split(),
+    )
 
-
-class NameBox(QComboBox):
-    named = pyqtSignal(str)
-
-    def __init__(self) -> None:
-        super().__init__(editable=True, insertPolicy=QComboBox.NoInsert)
-        self.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self.setCompleter(None)
-        self.setToolTip("Type a name and press Enter, or pick a runner-up.")
-        self.lineEdit().setPlaceholderText("Select a cluster to rename it")
-        self.lineEdit().editingFinished.connect(lambda: self.named.emit(self.currentText()))
-        self.textActivated.connect(self.named)
-
-    def offer(self, names: list[str]) -> None:
-        if not (self.hasFocus() and names[:1] == [self.itemText(0)]):  # the user is typing there
-            self.clear()
-            self.addItems(list(dict.fromkeys(filter(None, names))))
-        self.setEnabled(bool(names))
-
-
-class _Note(QPlainTextEdit):
-    finished = pyqtSignal()
-
-    def focusOutEvent(self, event: object) -> None:
-        super().focusOutEvent(event)
-        self.finished.emit()
-
-
-class Details(QWidget):
-    """One cluster's description, strictness and note."""
+    #: For clusters that are found here.
+    meaning = Setting(AUTOMATIC, schema_only=True)
+    level = Setting("broad", schema_only=True)
+    tab = Setting(SHARES, schema_only=True)
+    only_overlaps = Setting(True)
+    shown_columns: list[str] = Setting([], schema_only=True)
+    rating = Setting("", schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.cluster: Cluster | None = None
-        self.description = text_view("Select one cluster to see its key phrases and quotes.")
-        self.strictness = QSlider(
-            Qt.Horizontal, minimum=-10, maximum=10, pageStep=2, tracking=False
+        self.commands = make_commands(self)
+        self.buttons = make_buttons(self.commands)
+        self.banner = Banner(
+            partial(self.do, Session.taking_upstream), partial(self.do, steps.keep_own)
         )
-        self.strictness.setToolTip(
-            "How like the cluster a document must be. Those that you placed stay."
-        )
-        self.note = _Note(
-            placeholderText="A note, which goes into exports",
-            maximumHeight=70,
-            tabChangesFocus=True,
-        )
-        layout, row = QVBoxLayout(self), QHBoxLayout()
-        for each in (QLabel("Looser"), self.strictness, QLabel("Stricter")):
-            row.addWidget(each)
-        layout.addWidget(self.description, 1)
-        layout.addLayout(row)
-        layout.addWidget(self.note)
+        self.change_bar, self.offer = ChangeBar(self._list_change, self.undo), Offer()
+        self._add_control_area()
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(self._documents())
+        splitter.addWidget(self._side())
+        splitter.setSizes([520, 450])
+        self.pages = QTabWidget()
+        self.pages.addTab(splitter, "Documents")
+        self.pages.addTab(self.check_pane, "Check")
+        self.pages.setTabToolTip(1, "Teach and measure the clusters, one document at a time.")
+        self.pages.currentChanged.connect(lambda index: self.set_checking(index == 1))
+        layout = self.mainArea.layout()
+        layout.addWidget(self.banner)
+        layout.addWidget(self.offer)
+        layout.addWidget(self.pages, 1)
+        layout.addWidget(self.change_bar)
 
-    def show_cluster(self, cluster: Cluster | None, description: str) -> None:
-        is_typing = (
-            self.note.hasFocus() and cluster and self.cluster and cluster.id == self.cluster.id
-        )
-        self.cluster = cluster
-        self.description.setHtml(description)
-        self.strictness.blockSignals(True)
-        self.strictness.setValue(round(10 * cluster.strictness) if cluster else 0)
-        self.strictness.blockSignals(False)
-        if not is_typing:
-            self.note.setPlainText(cluster.note if cluster else "")
-        for control in (self.strictness, self.note):
-            control.setEnabled(cluster is not None)
+    def sizeHint(self) -> QSize:
+        return QSize(1350, 700)
 
+    def open_tab(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(list(_TABS).index(tab))
 
-_CHANGED = "The clusters upstream have changed. If you take them, only names and notes follow."
+    def show_chosen(self) -> None:
+        super().show_chosen()
+        enable_commands(self.commands, self)
 
+    def show_query(self, query: str) -> None:
+        if query != self.query.strip():
+            self.query = query
+            self.search.blockSignals(True)
+            self.search.setText(query)
+            self.search.blockSignals(False)
 
-class Banner(QWidget):
-    """Asks whether to take the clusters from upstream."""
+    def draw_upset(self) -> None:
+        if self.browsed is not None:
+            own = self.browsed.pictures
+            self.upset_view.draw(
+                own.explored, own.overlaps if self.only_overlaps else own.combinations
+            )
 
-    def __init__(self, take: Callable[[], None], keep: Callable[[], None]) -> None:
-        super().__init__()
-        actions = {
-            "Take the New": (
-                take,
-                "Names follow to clusters with much the same documents.",
-            ),
-            "Keep Mine": (keep, "New rows are placed in your clusters."),
-        }
-        grid, self.buttons = button_grid(actions, 2)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(4, 0, 0, 0)
-        layout.addWidget(plain_label(_CHANGED), 1)
+    def show_column(self, name: str, is_shown: bool) -> None:
+        others = [each for each in self.shown_columns if each != name]
+        self.shown_columns = [*others, name] if is_shown else others
+        self.update_outputs()
+
+    def _add_control_area(self) -> None:
+        page, grid, self.status = QWidget(), QGridLayout(spacing=3), plain_label()
+        for place, title in enumerate(("New…", "Edit", "Undo", "Save…", "Export…", "More")):
+            grid.addWidget(self.buttons[title], *divmod(place, 3))
+        layout = _column(page, self.tree, self.status, self.name_box)
         layout.addLayout(grid)
-        self.hide()
+        tip = "For clusters that are found here. Automatic adds a sentence model, if there is one."
+        self.input_form.insertRow(3, "Meaning:", Choice(self, "meaning", _MEANINGS, tip))
+        tip = "The level of the tree that the output has columns for."
+        self.input_form.addRow("Send:", Choice(self, "level", _LEVELS, tip, self.update_outputs))
+        self.controls.clustering.setToolTip(
+            "Automatic reads the newest clusters that a widget has made, or else finds clusters "
+            "in the texts. You can also choose a column of categories."
+        )
+        self.control_tabs = QTabWidget(minimumWidth=350)
+        self.control_tabs.addTab(page, "Clusters")
+        self.control_tabs.addTab(self.input_form.parentWidget(), "Settings")
+        self.controlArea.layout().addWidget(self.control_tabs, 1)
+
+    def _documents(self) -> QWidget:
+        self.search = search_box('Search: words, "a phrase", OR, NOT, ~meaning', self._search)
+        self.search.blockSignals(True)
+        self.search.setText(self.query)
+        self.search.blockSignals(False)
+        self.heading = plain_label()
+        self.document_view.selected.connect(self._open_document)
+        self.buttons["Columns"] = push_button("Columns", "Show other columns beside the documents.")
+        menu = QMenu(self.buttons["Columns"])
+        menu.aboutToShow.connect(partial(self._list_columns, menu))
+        self.buttons["Columns"].setMenu(menu)
+        page, row = QWidget(), QHBoxLayout()
+        row.addWidget(
+            Choice(self, "order", ORDERS, "Which documents are listed.", self.update_outputs)
+        )
+        tip = "The tone that the documents have in the selected clusters."
+        row.addWidget(Choice(self, "tone", TONES, tip, self.update_outputs))
+        self.controls.tone.setMinimumContentsLength(7)
+        row.addStretch()
+        row.addWidget(self.buttons["Columns"])
+        row.addWidget(self.buttons["Correct"])
+        _column(page, self.search, self.heading, self.document_view, grows=2).addLayout(row)
+        return page
+
+    def _side(self) -> QTabWidget:
+        self.shares = SharesPane(self, self.choose_tones)
+        self.map_view, self.upset_view, page = MapView(), UpSetView(), gui.vBox(None, margin=4)
+        label = "Only documents in two or more clusters"
+        gui.checkBox(page, self, "only_overlaps", label, callback=self.draw_upset)
+        page.layout().addWidget(self.upset_view)
+        self.document_text, self.tabs = text_view("Select a document to read it."), QTabWidget()
+        parts = self.shares, self.document_text, self.details, self.map_view, page
+        for part, title in zip(parts, _TABS.values(), strict=True):
+            self.tabs.addTab(part, title)
+        self.open_tab(self.tab)
+        self.tabs.currentChanged.connect(lambda index: setattr(self, "tab", list(_TABS)[index]))
+        self.drawings = [self.shares.chart, self.map_view, self.upset_view]
+        for drawing in self.drawings:
+            drawing.picked.connect(self.select)
+        return self.tabs
+
+    def _list_columns(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self.browsed.column_names if self.browsed else ():
+            action = menu.addAction(name.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(name in self.shown_columns)
+            action.toggled.connect(partial(self.show_column, name))
+        if menu.isEmpty():
+            menu.addAction("The data has no other columns").setEnabled(False)
+
+    def _list_change(self) -> None:
+        self.show_query("")
+        self.order, self.tone = "typical", ""
+        self.pages.setCurrentIndex(0)
+        self.select_names(set(), "any", self.change_bar.change)
+
+    def _search(self, query: str) -> None:
+        self.query = query
+        self.update_outputs()
+
+    def _open_document(self) -> None:
+        rows = self.document_view.selected_rows()
+        if rows and self.row not in rows:
+            self.row = rows[0]
+            self.open_tab(DOCUMENT)
+            self.update_outputs()
+
+
+def _column(page: QWidget, *parts: QWidget, grows: int = 0) -> QVBoxLayout:
+    """Put some parts one under the other. The one at the position `grows` takes the spare room."""
+    layout = QVBoxLayout(page, spacing=4)
+    layout.setContentsMargins(4, 4, 4, 4)
+    for place, part in enumerate(parts):
+        layout.addWidget(part, int(place == grows))
+    return layout

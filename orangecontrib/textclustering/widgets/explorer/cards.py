@@ -1,0 +1,82 @@
+"""The next documents for the Check view. The worker prepares several, so that no key waits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...base.arrays import Bools, count_true
+from ...clusters.teaching import learners
+from ..common.table_view import Column
+from .columns import cells_markup
+from .evidence import Highlighter
+from .explored import Explored
+
+_AHEAD = 12  # documents
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which documents the Check view asks for."""
+
+    #: A random sample, rather than those that would teach most.
+    is_measuring: bool
+    #: The rows that the user has skipped, or is looking at.
+    avoided: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A cluster that can be ticked. One that is yet to be made has no id."""
+
+    id: int | None
+    name: str
+    color: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """A document, with the ids of the clusters that are suggested for it."""
+
+    row: int
+    heading: str
+    markup: str
+    suggested: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    wanted: Wanted
+    options: list[Option]
+    cards: list[Card]
+    #: (documents,) whether each is checked or, while measuring, is one of the sample.
+    is_done: Bools
+    #: The number of different texts among those.
+    n_done: int
+    is_locked: bool
+
+    @classmethod
+    def of(cls, explored: Explored, wanted: Wanted, columns: Sequence[Column]) -> Self:
+        result, model = explored.clustering, explored.clustering.cluster_model
+        if wanted.is_measuring:
+            rows, is_done = result.to_measure(_AHEAD + len(wanted.avoided)), result.measured
+        else:
+            is_avoided = np.isin(result.keys, result.keys[list(wanted.avoided)])
+            rows, is_done = (
+                result.to_check(_AHEAD, ~is_avoided),
+                np.isin(result.keys, model.checked),
+            )
+        clusters = learners(model, [cluster.id for cluster in explored.top])
+        evidence, cards = Highlighter(explored, clusters), []
+        for row in rows.tolist():
+            heading = cells_markup(columns, row)
+            if (copies := count_true(result.keys == result.keys[row])) > 1:
+                heading += f" &nbsp;·&nbsp; <b>{copies:,} identical documents</b>"
+            own = frozenset(
+                clusters[place].id for place in np.flatnonzero(evidence.memberships[row])
+            )
+            cards.append(Card(row, heading, evidence.markup(row) or "<i>(no text)</i>", own))
+        options = [Option(each.id, each.name, explored.color_of(each)) for each in clusters]
+        n_done = len(np.unique(result.keys[is_done]))
+        return cls(wanted, options, cards, is_done, n_done, model.is_locked)

@@ -1,0 +1,132 @@
+"""The shares that Cluster Explorer shows, with their intervals, tones and ratings."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from Orange.data import Table
+
+from ...base.errors import InputError
+from ...review.bases import Base
+from ...review.explanations import explain, needs_teaching
+from ...review.groups import percent
+from ...review.ratings import rank_by_rating
+from ...review.shares import MEASURED
+from ...tables.weights import Weights, read_chosen_weights, read_numbers
+from .explored import Explored
+
+
+@dataclass(frozen=True)
+class Counting:
+    """A user's settings for the shares."""
+
+    #: See `read_weights`.
+    weights: str
+    without_non_answers: bool
+    #: The column to rank the clusters by, if any.
+    rating: str
+
+
+@dataclass(frozen=True, eq=False)
+class Bar:
+    """One cluster at the top."""
+
+    #: Its position in the model's clusters at the top.
+    position: int
+    name: str
+    color: str
+    share: float
+    #: The low end, the estimate and the high end of the true share, if that is measured.
+    interval: tuple[float, float, float] | None
+    #: The shares of the base that are its complaints, its neutral documents and its praise.
+    tones: tuple[float, float, float] | None
+    #: What is written under the bar, and in its tooltip.
+    lines: list[str]
+    explanation: str
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    base: Base
+    bars: list[Bar]
+    #: Whether the counts have been checked, and which clusters need more teaching.
+    status: str
+    #: What else the reader of the bars must know.
+    legend: list[str]
+    notices: tuple[str, ...]
+
+    @classmethod
+    def of(cls, explored: Explored, data: Table, counting: Counting) -> Self:
+        result, notices = explored.clustering, list[str]()
+        try:
+            weights = read_chosen_weights(data, counting.weights)
+        except InputError as error:
+            weights = Weights(notices=(f"{error} The shares are not weighted.",))
+        left_out = explored.non_answers if counting.without_non_answers else None
+        base = Base.of(len(data), weights.values, left_out)
+        shares = result.shares(weights.values, non_answers=left_out is None)
+        tones = ranking = None
+        if result.has_tones:
+            tones = result.tone_shares(weights.values, non_answers=left_out is None)
+        if counting.rating in data.domain:
+            try:
+                own_weights = None if left_out is None and not base.is_weighted else base.weights
+                ranking = rank_by_rating(result, read_numbers(data, counting.rating), own_weights)
+            except InputError as error:
+                notices.append(str(error))
+
+        order = [(result.ids or []).index(cluster.id) for cluster in explored.top]
+        bars, explanations = [], explain(shares)
+        for place in order if ranking is None else ranking.position.tolist():
+            name, row = result.names[place], shares.iloc[place]
+            lines, interval, by_tone = [], None, None
+            if "status" in shares:
+                lines.append(_measurement(row))
+                interval = (row.low, row.corrected, row.high) if row.status == MEASURED else None
+            if tones is not None:
+                own = tones.iloc[place]
+                by_tone = own.complaint_share, own.neutral_share, own.praise_share
+                lines.append(
+                    f"Complaints: {own.complaint:,.0f}. Neutral: {own.neutral:,.0f}. "
+                    f"Praise: {own.praise:,.0f}."
+                )
+            if ranking is not None:
+                lines.append(_rating(ranking.loc[name], counting.rating))
+            color = explored.colors[place]
+            bars.append(
+                Bar(place, name, color, row.share, interval, by_tone, lines, explanations[place])
+            )
+
+        status = shares.attrs["status"]
+        legend = [base.statement]
+        if any(bar.interval for bar in bars):
+            legend.append("The line on a bar is the 95% interval for the true share.")
+        if weak := needs_teaching(shares):
+            legend.append(f"These need more teaching: {', '.join(f'“{name}”' for name in weak)}.")
+        if ranking is not None:
+            legend.append(f'The clusters with the lowest "{counting.rating}" come first.')
+            if not np.array_equal(ranking["count"], shares["count"].iloc[ranking.position]):
+                legend.append(f"For the means: {ranking.attrs['base']}")
+        return cls(base, bars, status, legend, (*weights.notices, *notices))
+
+
+def _measurement(row: pd.Series) -> str:
+    if row.status != MEASURED:
+        return f"{row.status.capitalize()}."
+    ends = f"{percent(row.low)} to {percent(row.high)}"
+    sentences = [f"True share about {percent(row.corrected)} ({ends})."]
+    if not np.isnan(row.precision):
+        sentences.append(f"{row.precision:.0%} of its documents belong (precision).")
+    if not np.isnan(row.recall):
+        sentences.append(f"It finds {row.recall:.0%} of those that belong (recall).")
+    return " ".join(sentences)
+
+
+def _rating(row: pd.Series, title: str) -> str:
+    if np.isnan(row["mean"]):
+        return f"None of its documents has a value for {title}."
+    if np.isnan(row.others):
+        return f"Mean {title} {row['mean']:.2f}."
+    verdict = "a clear gap" if row.is_clear else "may be chance"
+    return f"Mean {title} {row['mean']:.2f}, and of others {row.others:.2f} ({verdict})."
