@@ -29,7 +29,7 @@ def corpus_of(texts: list[str]):
 
 def watch(workflow: Workflow, title: str, action: Callable[[], object]) -> dict:
     """Do something, and wait for its end while a timer tries to tick."""
-    ticks = [time.perf_counter()]
+    ticks, used = [time.perf_counter()], time.process_time()
     timer = QTimer(interval=10, timeout=lambda: ticks.append(time.perf_counter()))
     timer.start()
     action()
@@ -40,6 +40,7 @@ def watch(workflow: Workflow, title: str, action: Callable[[], object]) -> dict:
     return {
         "what": title,
         "seconds": ticks[-1] - ticks[0],
+        "of a processor, s": time.process_time() - used,
         "longest stall, s": np.diff(ticks).max(),
     }
 

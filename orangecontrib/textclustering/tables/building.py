@@ -79,7 +79,7 @@ def moment(variable: TimeVariable, seconds: float) -> datetime | None:
 
 def without_excel_escapes(text: str) -> str:
     """Give back the line break that Excel stores as "_x000D_", and that openpyxl leaves so."""
-    if "_x00" not in text:
+    if "_" not in text or "_x00" not in text:  # one character is found far faster
         return text
     return unescape(text).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
-from ..base.arrays import dense
+from ..base.arrays import Floats, Ints, dense
 from ..base.clustering import Clustering, are_numbered, cut_weights, one_hot, shared_counts
 from ..base.clustering import strongest as strongest_of
 from ..base.errors import InputError
@@ -77,11 +77,12 @@ class ClusterColumns(Stored):
         marks = {"cluster-role": role, "cluster-set": TEXT_PREFIX + self.title}
         return [v for v in data.domain.metas if all(v.attributes.get(k) == marks[k] for k in marks)]
 
-    def __call__(self, data: Table) -> Clustering:
+    def __call__(self, data: Table, of_members: bool = False) -> Clustering:
+        """With `of_members`, the strengths of non-members may be left 0, which is faster."""
         if not all(variable in data.domain for variable in self.variables):
             data = data.transform(Domain([], metas=self.variables))
         if self.kind == "ours":
-            return _read_ours(data, self.variables)
+            return _read_ours(data, self.variables, of_members)
         if self.kind == "topics":
             return _read_topics(data, self.variables, self.threshold)
         if self.kind == "yes/no":
@@ -160,7 +161,7 @@ def _colors(variable: Variable, names: list[str]) -> list[str] | None:
     return [colors[name] for name in names] if colors and colors.keys() >= set(names) else None
 
 
-def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
+def _read_ours(data: Table, variables: Sequence[Variable], of_members: bool) -> Clustering:
     by_role: dict[str, dict[int, Variable]] = defaultdict(dict)
     for variable in variables:
         marks = variable.attributes
@@ -170,12 +171,21 @@ def _read_ours(data: Table, variables: Sequence[Variable]) -> Clustering:
     strengths = memberships.astype(float)
     for place, index in enumerate(members):
         if index in by_role["strength"]:
-            strengths[:, place] = np.nan_to_num(column(data, by_role["strength"][index]))
+            rows = np.flatnonzero(memberships[:, place]) if of_members else slice(None)
+            strengths[rows, place] = np.nan_to_num(_cells(data, by_role["strength"][index], rows))
     names = [_text(v.attributes.get("cluster-name", v.name)) for v in members.values()]
     clustering = Clustering(memberships, strengths, names)
     if not by_role["strongest"]:
         return clustering
     return _agreeing_with(clustering, by_role["strongest"][0], data)
+
+
+def _cells(data: Table, variable: Variable, rows: Ints | slice) -> Floats:
+    """Read some rows of a numeric column. Orange would convert all of a meta's objects first."""
+    place = data.domain.index(variable)
+    if place < 0 and isinstance(data.metas, np.ndarray):
+        return data.metas[rows, -1 - place].astype(float)
+    return column(data, variable)[rows]
 
 
 def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> Clustering:

@@ -43,7 +43,10 @@ class TextSource(Stored):
 
     def texts(self, data: Table) -> list[str]:
         """The documents. A blank line parts the columns, so that no phrase crosses them."""
-        return ["\n\n".join(filter(None, row)) for row in zip(*self.sections(data), strict=True)]
+        sections = self.sections(data)
+        if len(sections) == 1:
+            return sections[0]
+        return ["\n\n".join(filter(None, row)) for row in zip(*sections, strict=True)]
 
     def remember(self, data: Table) -> None:
         """Note the choice in a table that is about to be sent on."""

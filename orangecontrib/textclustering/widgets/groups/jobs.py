@@ -66,7 +66,7 @@ class Columns:
 def run(data: Table, choices: Choices, memo: Memo, progress: TaskProgress) -> Result:
     def read() -> tuple:
         columns, titles = choose_clustering(data, choices.clustering)
-        return columns, titles, columns(data)
+        return columns, titles, columns(data, of_members=True)
 
     variables = memo.once("columns", None, partial(group_columns, data), progress)
     offered = memo.once("weights", None, partial(weight_choices, data), progress)
