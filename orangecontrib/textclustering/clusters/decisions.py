@@ -195,7 +195,8 @@ def decide(
     model, leaves = result.cluster_model, result.cluster_model.all_leaves()
     column_of = {leaf.id: column for column, leaf in enumerate(leaves)}
     last_of_key = {int(result.keys[row]): row for row in targets}  # copies share their decision
-    keys, rows = np.array(list(last_of_key), int), np.array(list(last_of_key.values()), int)
+    rows = np.array(list(last_of_key.values()), int)
+    keys = result.keys[rows]
     is_out, is_in = np.zeros((2, len(rows), len(leaves)), bool)
     is_out[:, [column_of[leaf.id] for other in others for leaf in model.leaves(other.id)]] = True
     places: dict[int, list[int]] = {}

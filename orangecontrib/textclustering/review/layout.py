@@ -115,7 +115,7 @@ def _clear_bend(discs: Floats, first: int, second: int) -> tuple[float, float] |
 
 def _wished_places(shared: Ints, boxes: Floats) -> Floats:
     """Classical scaling of the paths between clusters, spread evenly over a square."""
-    sizes = np.maximum(shared.diagonal(), 1)
+    sizes = np.maximum(shared.diagonal(), 1).astype(float)
     distances = shortest_path(1.1 - (shared / np.sqrt(np.outer(sizes, sizes))) ** 0.3) ** 2
     centring = np.eye(len(shared)) - 1 / len(shared)
     axes = np.linalg.eigh(-centring @ distances @ centring)[1][:, ::-1]

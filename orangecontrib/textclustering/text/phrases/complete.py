@@ -76,7 +76,7 @@ class PhraseIndex:
         for batch in np.split(np.arange(len(self)), np.flatnonzero(np.diff(batch_of)) + 1):
             progress(len(texts) / max(len(self), 1))
             starts = self.positions[ranges(self.firsts[batch], self.frequencies[batch])]
-            phrase = np.repeat(np.arange(len(batch)), self.frequencies[batch])
+            phrase = np.repeat(np.arange(len(batch), dtype=np.int64), self.frequencies[batch])
             texts += usual_spelling(self.tokens, starts, phrase, self.lengths[batch])
             pairs = np.sort(phrase * len(self.tokens) + self.tokens.documents_at(starts))
             n_documents.append(np.bincount(phrase[np.diff(pairs, prepend=-1) > 0]))
