@@ -15,6 +15,7 @@ from orangecontrib.textclustering.tables.methods import compare_tables
 from tests.samples import BOTH, LABELS, TEXTS, iris_as_csv, table
 from tests.widgets.bench import (
     COMPARE,
+    EXPLORER,
     NAMER,
     OKM,
     WEIGHTING,
@@ -296,3 +297,12 @@ def test_a_label_says_what_the_method_ran(bench):
         "OKM (documents, meaning, pipeline, informed start, no overlap)",
         "OKM (documents, words, bare, Presence, random start, overlap 0.5)",
     ]
+
+
+def test_clusters_that_arrive_twice_are_told_apart_by_their_senders(bench):
+    bench.run(OKM, table(labels=LABELS))
+    bench.after(OKM, EXPLORER)
+    bench.after(OKM, COMPARE)
+    bench.link(EXPLORER, "Data", COMPARE, "Data")
+    bench.settle()
+    assert list(scores(bench, "Kappa"))[:2] == [OKM, EXPLORER]

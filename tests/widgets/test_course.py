@@ -12,9 +12,11 @@ from orangecontrib.textclustering import (
     extract_topics,
 )
 from orangecontrib.textclustering.okm import Centres
+from orangecontrib.textclustering.review.estimates import Sample, estimate_share, wilson
 from orangecontrib.textclustering.review.grades import naming_score
 from orangecontrib.textclustering.review.scores import f_score
 from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering, scores
+from tests.widgets.exploring import current
 from tools.canvas import example
 
 
@@ -131,3 +133,27 @@ def test_two_kinds_of_overlap():
         clusters = scores(workflow, "Per document")
     assert clusters["Within only"] > 1
     assert clusters["Between only"] - 1 > abs(clusters["Both kinds"] - clusters["Between only"])
+
+
+@pytest.mark.parametrize(("missed", "share", "recall"), [(6, 0.24, 0.75), (12, 0.3, 0.6)])
+def test_measuring(missed, share, recall):
+    predicted = np.arange(100) < 20
+    truth = (np.arange(100) < 18) | (np.arange(100) >= 100 - missed)
+    members = np.append(predicted, np.arange(900) < 180)
+    checked, sample = np.append(truth, [np.nan] * 900), Sample(predicted, truth, np.ones(100))
+    found = estimate_share(members, checked, np.ones(1000), sample)
+    assert (found.corrected, found.precision, found.recall) == pytest.approx((share, 0.9, recall))
+    narrow, wide = (np.diff(wilson(share, size))[0] for size in (400, 100))
+    assert narrow == pytest.approx(wide / 2, rel=0.03)
+
+
+def test_measuring_on_the_canvas_moves_nothing():
+    with example(59) as workflow:
+        widget, sizes = workflow[EXPLORER], current(workflow).sizes.tolist()
+        widget.pages.setCurrentWidget(widget.check_pane)
+        widget.check_pane.measure.click()
+        for _ in range(3):
+            workflow.settle()
+            widget.check_pane.confirmed.emit()
+        assert current(workflow).measured.sum() == 3
+        assert current(workflow).sizes.tolist() == sizes

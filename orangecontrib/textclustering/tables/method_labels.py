@@ -71,9 +71,12 @@ def describe_methods(inputs: Sequence[tuple[ClusterColumns, Sender, Clustering]]
         all_factors.append(factors_of(method, read_record(columns.settings)) | count)
 
     names, labels = [], []
-    for title, factors, origin in zip(titles, all_factors, origins, strict=True):
+    for number, (title, factors) in enumerate(zip(titles, all_factors, strict=True)):
         alike = [own for own, other in zip(all_factors, titles, strict=True) if other == title]
-        shown = (origin.title or title) if alike.count(factors) > 1 else title
+        # The clusters of one widget may arrive twice, once as they are and once edited.
+        is_shared = origins.count(origins[number]) > 1
+        widget = inputs[number][1] if is_shared else origins[number]
+        shown = (widget.title or title) if alike.count(factors) > 1 else title
         names.append(", ".join([shown, *phrases(factors, differing(alike))]))
         labels.append(label(shown, factors, differing(alike)))
     names, labels = free_names(names, BASELINES), free_names(labels, BASELINES)

@@ -73,7 +73,6 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         data = table_output("Data")
 
     graph_name = "plot.plotItem"
-    settings_version = 3
     VIEW_SETTINGS = (*MeaningWidget.VIEW_SETTINGS, "measure", "summary", "corpus", "table_k")
     HAS_WORDS = False
     RECOMMENDED: ClassVar[dict[str, Any]] = {
