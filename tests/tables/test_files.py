@@ -336,8 +336,8 @@ def test_an_export_never_overwrites_the_clusters(tmp_path, capsys, option, expor
 def test_columns_are_found_in_any_case_or_by_their_question(tmp_path):
     path, export = save(tmp_path / "a.csv", QUALTRICS + ANSWERS), str(tmp_path / "a.xlsx")
     assert main([path, "--text", "tell us why.", "--group", "DATE", "--export", export]) == 0
-    headings, first, *_ = load_workbook(export)["Groups"].values
-    assert (headings[1], first[1]) == ("date", "2025-01-01")
+    headings, *_ = load_workbook(export)["Groups"].values
+    assert headings[1:3] == ("All", "2025-01-01")
 
 
 def test_the_heading_rows_can_be_given_and_a_misplaced_option_is_refused(tmp_path, capsys):
