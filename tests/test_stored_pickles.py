@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from Orange.data import Table
 
-from orangecontrib.textclustering import OverlappingKMeans, load_clusters
+from orangecontrib.textclustering import Documents, OverlappingKMeans, load_clusters
 from orangecontrib.textclustering.clusters.results import ClusteredDocuments
+from orangecontrib.textclustering.legacy.version_1_words import counter_of_version_1
 from orangecontrib.textclustering.tables.building import column
 from tests.samples import TEXTS, table
 
@@ -59,3 +60,9 @@ def test_an_estimator_predicts_as_it_did():
     assert type(model) is OverlappingKMeans
     assert np.array_equal(model.predict(rows), EXPECTED["estimator"]["memberships"])
     np.testing.assert_allclose(model.transform(rows), EXPECTED["estimator"]["strengths"], atol=1e-5)
+
+
+def test_a_model_counts_words_by_the_rules_of_its_version():
+    texts = Documents(["Les voitures ne sont pas chères", "Le prix"], "fr", fixed=True)
+    counts = counter_of_version_1("fr").count(texts).for_keys(["les", "cher", "prix"])
+    assert counts.toarray().tolist() == [[1, 1, 0], [0, 0, 1]]

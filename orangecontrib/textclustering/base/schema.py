@@ -53,6 +53,7 @@ FILE_KINDS = {
     "term space": ("clusters.spaces.TermSpace", "counter keys weighting"),
     "columns": ("clusters.spaces.Columns", "names of_texts fill offset scale"),
     "words": ("clusters.spaces.Words", "language"),
+    "plain words": ("clusters.spaces.PlainWords", "language stop_words"),
     "own tokens": ("clusters.spaces.OwnTokens", ""),
     "weighting": ("text.weighting.TermWeighting", _AS_THEY_ARE),
     "sentence model": ("text.meaning.models.SentenceModel", "name digest"),

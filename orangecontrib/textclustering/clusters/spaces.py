@@ -14,7 +14,7 @@ from ..okm import Centres
 from ..text import TermCounts
 from ..text.documents import Documents
 from ..text.meaning import SentenceModel
-from ..text.terms import concealed, private_terms
+from ..text.terms import concealed, count_plain_words, private_terms
 from ..text.weighting import TermWeighting, fit_weights
 from .vectors import Vectors
 
@@ -97,6 +97,17 @@ class Words(Stored):
 
     def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
         return documents.read_as(self.language).counts(progress)
+
+
+@dataclass(frozen=True)
+class PlainWords(Words):
+    """Counts words as they stand, for a vocabulary that was made by other rules than today's."""
+
+    stop_words: frozenset[str] = frozenset()
+
+    def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+        tokens = documents.read_as(self.language).all_tokens(progress)
+        return count_plain_words(tokens, self.stop_words)
 
 
 @dataclass(frozen=True)

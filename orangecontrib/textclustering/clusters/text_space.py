@@ -17,7 +17,7 @@ from ..text.passages import Passages
 from ..text.terms import concealed, private_terms
 from ..text.weighting import log_counts
 from .spaces import Counter, Space, TermSpace, Words, weigh_terms
-from .vectors import Vectors
+from .vectors import Vectors, own_products
 
 #: A passage's vector is its own, plus this many times the mean of its document's passages.
 CONTEXT = 2.0
@@ -29,7 +29,6 @@ IDF_POWER = 0.5
 REPEATS = 3
 #: The weight of words such as "excellent" while clusters are found.
 OPINION_WEIGHT = 0.2
-TONE = 1
 #: OKM learns from at most so many passages.
 SAMPLE = 12_000
 _BLOCK = 20_000  # passages that are embedded at a time
@@ -146,7 +145,7 @@ class TextSpace(Space):
             meaning[block] = joined * np.sqrt(share[block, None])
 
         context = (averaging @ words).sorted_indices()
-        squares = 1 + 2 * _own_products(words, context, owners) + squared_lengths(context)[owners]
+        squares = 1 + 2 * own_products(words, context, owners) + squared_lengths(context)[owners]
         scale = np.sqrt((1 - share) / squares) * has_words
         terms, context = sp.diags(scale) @ words[:, : len(self.keys)], context[:, : len(self.keys)]
         has_known_words = has_words & (context.getnnz(axis=1) > 0)[owners]
@@ -156,7 +155,9 @@ class TextSpace(Space):
     def place(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
         if centres.metric != "cosine" or centres.weights is not None:
             return centres.place(vectors.as_rows()[:, : centres.points.shape[1]])
-        return centres.place_by_products(vectors.products(centres.points))
+        cosines, lengths = vectors.directions(centres.points)
+        assigned, strengths = centres.place_by_products(cosines)
+        return assigned, (strengths * lengths[:, None]).round(9)
 
     def terms_of(self, points: Floats) -> Floats:
         return points[:, self.dimensions :]
@@ -170,7 +171,7 @@ class TextSpace(Space):
             return super().training_rows(documents, wanted)
         sample = self._sample(documents, wanted)
         vectors = self.vectors(documents).take(sample)
-        if self.sentence_model is not None and self.meaning_share and TONE:
+        if self.sentence_model is not None and self.meaning_share:
             tones = np.linalg.qr((tone_directions(self.sentence_model) - self.origin).T)[0]
             opinion = (1 - OPINION_WEIGHT) * vectors.meaning @ tones @ tones.T
             vectors = replace(vectors, meaning=vectors.meaning - opinion)
@@ -254,13 +255,3 @@ def _repeated(documents: Documents, passages: Passages) -> tuple[int, ...]:
     chosen = (is_distinct & (np.diff(passages.firsts) > 1))[passages.owners]
     contents, counts = np.unique(passages.counts().contents[chosen], return_counts=True)
     return tuple(contents[counts >= REPEATS].tolist())
-
-
-def _own_products(rows: sp.csr_matrix, context: sp.csr_matrix, owners: Ints) -> Floats:
-    """Multiply each row by its owner's context, which has every term that the row has."""
-    width = rows.shape[1]
-    row_of_cell = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
-    owner_of_cell = np.repeat(np.arange(context.shape[0]), np.diff(context.indptr))
-    wanted = owners[row_of_cell] * width + rows.indices
-    found = np.searchsorted(owner_of_cell * width + context.indices, wanted)
-    return np.bincount(row_of_cell, rows.data * context.data[found], rows.shape[0]).astype(float)

@@ -63,6 +63,24 @@ class Vectors:
         """Keeps what each run of OKM has made of these vectors, for as long as the run lives."""
         return WeakKeyDictionary()
 
+    def directions(self, points: Floats) -> tuple[Floats, Floats]:
+        """Give the (passages, points) cosines as if a passage had only the terms that the points
+        have; and for each passage, the length that is left of it without its other terms."""
+        width = self.meaning.shape[1]
+        is_known = np.arange(self.terms.shape[1]) < points.shape[1] - width
+        if is_known.sum() not in self._known_squares:
+            terms = sp.csr_matrix(self.terms)[:, is_known]
+            squares = squared_lengths(terms)
+            if self.context is not None and self.context_shares is not None:
+                context, shares = self.context[:, is_known], self.context_shares
+                squares += 2 * shares * own_products(terms, context, self.owners)
+                squares += shares**2 * squared_lengths(context)[self.owners]
+            self._known_squares[is_known.sum()] = squares
+        words, meaning = self._known_squares[is_known.sum()], self._meaning_squares
+        stretch = np.sqrt((1 - meaning).clip(0) / np.maximum(words, 1e-24)) * (words > 0)
+        lengths = np.sqrt(np.maximum(meaning + words * stretch**2, 1e-24))
+        return self.products(points, stretch) / lengths[:, None], np.sqrt(meaning + words)
+
     def are_own(self, strengths: Floats) -> Bools:
         """(passages,) tell which owe their strength to themselves, and not to their document.
 
@@ -101,18 +119,23 @@ class Vectors:
         vectors = self.documents if self.context is None else self
         return vectors.products(unit_rows(points)).round(9)
 
-    def products(self, points: Floats) -> Floats:
-        """(passages, points) give the dot products. Points may lack the terms that came later."""
+    def products(self, points: Floats, stretch: Floats | None = None) -> Floats:
+        """(passages, points) give the dot products. Points may lack the terms that came later.
+
+        Each passage's terms are first multiplied by its `stretch`.
+        """
         width = self.meaning.shape[1]
         on_terms = np.zeros((self.terms.shape[1], len(points)))
         on_terms[: points.shape[1] - width] = points[:, width:].T
         with one_thread():
             products = self.terms @ on_terms
+            if self.context is not None:
+                products += self._spread @ (self.context @ on_terms)
+            if stretch is not None:
+                products *= stretch[:, None]
             for start in range(0, len(self) if width else 0, _BLOCK):
                 block = slice(start, start + _BLOCK)
                 products[block] += self.meaning[block].astype(float) @ points[:, :width].T
-        if self.context is not None:
-            products += self._spread @ (self.context @ on_terms)
         return products
 
     def sums(self, weights: Rows) -> Floats:
@@ -154,9 +177,27 @@ class Vectors:
         numbers = np.arange(len(scale))
         return Vectors(meaning, sp.diags(scale) @ terms, numbers, self.rows, lengths > 0)
 
+    @cached_property
+    def _known_squares(self) -> dict[int, Floats]:
+        return {}
+
+    @cached_property
+    def _meaning_squares(self) -> Floats:
+        return np.einsum("ij,ij->i", self.meaning, self.meaning, dtype=float)
+
     @property
     def _spread(self) -> sp.csr_matrix:
         """(passages, documents) the share of its document that each passage has."""
         assert self.context is not None
         cells = self.context_shares, self.owners, np.arange(len(self) + 1)
         return sp.csr_matrix(cells, shape=(len(self), self.context.shape[0]))
+
+
+def own_products(rows: sp.csr_matrix, context: sp.csr_matrix, owners: Ints) -> Floats:
+    """Multiply each row by its owner's context, which has every term that the row has."""
+    width = rows.shape[1]
+    row_of_cell = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    owner_of_cell = np.repeat(np.arange(context.shape[0]), np.diff(context.indptr))
+    wanted = owners[row_of_cell] * width + rows.indices
+    found = np.searchsorted(owner_of_cell * width + context.indices, wanted)
+    return np.bincount(row_of_cell, rows.data * context.data[found], rows.shape[0]).astype(float)

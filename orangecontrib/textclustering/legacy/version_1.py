@@ -8,10 +8,11 @@ import numpy as np
 from ..clusters.by_topics import ByProximity, ClustersByTopics, TopicWords
 from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
-from ..clusters.spaces import Space, TermSpace, Words
+from ..clusters.spaces import Space, TermSpace
 from ..okm import Centres, k_means
 from ..topics import TopicReader
 from .stand_ins import StandIn
+from .version_1_words import counter_of_version_1
 from .version_2 import as_stored, converted
 
 __all__ = ["ByProximity", "ClustersByTopics", "TopicWords"]  # old pickles look for them here
@@ -36,7 +37,7 @@ class OverlappingKMeans(StandIn):
 
 class DocumentClusters(StandIn):
     def today(self) -> ClusteredDocuments:
-        space = TermSpace(Words(self.language), self.terms, self.weighting)
+        space = TermSpace(counter_of_version_1(self.language), self.terms, self.weighting)
         model = converted(ClusterModel.of(self.model.centres_, space, self.names), tokenizer=1)
         columns = zip(self.memberships.T, self.strengths.T, strict=True)
         found = dict(zip((cluster.classifier for cluster in model.clusters), columns, strict=True))

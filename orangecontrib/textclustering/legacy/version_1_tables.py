@@ -7,19 +7,20 @@ import numpy as np
 
 from ..clusters.classifier import Centre, Classifier
 from ..clusters.model import ClusterModel
-from ..clusters.spaces import Columns, Counter, OwnTokens, Space, TermSpace, Words
+from ..clusters.spaces import Columns, Counter, OwnTokens, Space, TermSpace
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
 from ..tables.clustered import Given
 from ..tables.documents import TableReader
 from .stand_ins import StandIn
 from .version_1 import with_usual
+from .version_1_words import counter_of_version_1
 from .version_2 import converted
 
 
 class _WordCounter(StandIn):
     def parts(self) -> tuple[TableReader, Counter]:
-        return TableReader(self.source), Words(self.source.language)
+        return TableReader(self.source), counter_of_version_1(self.source.language)
 
 
 class _TokenCounter(StandIn):

@@ -20,11 +20,12 @@ from ..clusters.spaces import Columns, OwnTokens, Words
 from ..clusters.text_space import TextSpace
 from ..okm import Centres
 from .stand_ins import StandIn
+from .version_1_words import counter_of_version_1
 
-__all__ = ["Columns", "Description", "OwnTokens"]  # old pickles look for them here
+__all__ = ["Columns", "Description", "OwnTokens", "Words"]  # old pickles look for them here
 
-#: A document needed a centre's floor in one cluster, and then 0.7 of it in any other.
-_OF_FLOOR = 0.9
+#: A document needed a centre's floor in one cluster, and then this share of it in any other.
+_OF_FLOOR = 0.5**0.5
 #: The centres of a cluster, as stored.
 Places = tuple[tuple[int, int], ...]
 
@@ -46,8 +47,8 @@ class JointSpace(StandIn):
 
 
 class Words1(StandIn):
-    def today(self) -> Words:
-        return Words(self.language)
+    def today(self) -> spaces.PlainWords:
+        return counter_of_version_1(self.language)
 
 
 class TermSpace(StandIn):
@@ -166,6 +167,7 @@ class _Classifiers:
         self.divisions = divisions
         self.runs = [_run(division, space) for division in divisions]
         self.clusters = {cluster.centres: cluster for cluster in clusters}
+        self.fitting: dict[int, Classifier] = {}
         self.made: dict[Places, Classifier | None] = {(): None}
 
     def of(self, places: Places) -> Classifier | None:
@@ -195,7 +197,17 @@ class _Classifiers:
             alone = replace(run, points=run.points[[index]], weights=weights)
             sources.append(Centre(alone, 0, reach))
         within, outside = self.of(division.within), self.of(division.outside)
-        return Classifier(tuple(sources), within, outside=outside)
+        if floor:
+            within = self.fitting.setdefault(number, self._fitting_somewhere(number))
+        placed = Classifier((sources[0],), within, outside=outside)
+        if reach > 1:
+            return placed
+        near = Classifier((sources[1],), self.of(division.within), outside=outside)
+        return Classifier((placed, near))
+
+    def _fitting_somewhere(self, number: int) -> Classifier:
+        floors = enumerate(self.divisions[number].floors.tolist())
+        return Classifier(tuple(Centre(self.runs[number], *each) for each in floors))
 
 
 def _run(division: Any, space: Any) -> Any:

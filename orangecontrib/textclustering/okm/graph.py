@@ -15,8 +15,7 @@ from ..base.progress import Progress
 NEIGHBOURS = 15
 #: Added to every degree, as a share of the mean, so that a stray pair of rows is not a cluster.
 REGULARISATION = 0.01
-GAM = 0
-FOLLOW = 6
+_ROUNDS = 6  # of moving rows; they seldom move after that
 _BLOCK = 500  # rows
 
 
@@ -95,7 +94,7 @@ def spectral_partition(coordinates: Floats) -> Ints:
 def follow_neighbours(graph: sp.csr_matrix, labels: Ints) -> Ints:
     """Move each row to the group that it has the most links with, beyond chance."""
     degrees, rows = graph @ np.ones(len(labels)), np.arange(len(labels))
-    for _ in range(FOLLOW):
+    for _ in range(_ROUNDS):
         gains = (graph @ indicators(labels)).toarray()
         gains -= np.outer(degrees / degrees.sum(), np.bincount(labels, degrees))
         gains[rows, labels] += degrees**2 / degrees.sum() + 1e-9
@@ -113,9 +112,7 @@ def joined(graph: sp.csr_matrix, pieces: Ints) -> list[Ints]:
     partitions = [pieces]
     while len(links) > 1:
         volumes = links.sum(axis=1) + 1e-9
-        affinity = (
-            (links + 1e-9) / np.outer(volumes, volumes) * np.maximum.outer(volumes, volumes) ** GAM
-        )
+        affinity = (links + 1e-9) / np.outer(volumes, volumes)
         np.fill_diagonal(affinity, -1)
         first, second = np.unravel_index(affinity.argmax(), affinity.shape)
         numbers = np.arange(len(links))
