@@ -63,6 +63,6 @@ def test_an_estimator_predicts_as_it_did():
 
 
 def test_a_model_counts_words_by_the_rules_of_its_version():
-    texts = Documents(["Les voitures ne sont pas chères", "Le prix"], "fr", fixed=True)
-    counts = counter_of_version_1("fr").count(texts).for_keys(["les", "cher", "prix"])
-    assert counts.toarray().tolist() == [[1, 1, 0], [0, 0, 1]]
+    texts = Documents(["Did not answer", "It would not work", "Wills, or will"])
+    counts = counter_of_version_1("en").count(texts).for_keys(["answer", "would", "work", "will"])
+    assert counts.toarray().tolist() == [[1, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1]]

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from ..base.arrays import Floats, Ints, Rows, unit_rows
 from ..base.progress import Progress
 
-NEIGHBOURS = 15
+NEIGHBOURS = 25
 #: Added to every degree, as a share of the mean, so that a stray pair of rows is not a cluster.
 REGULARISATION = 0.01
 _ROUNDS = 6  # of moving rows; they seldom move after that
@@ -123,15 +123,15 @@ def joined(graph: sp.csr_matrix, pieces: Ints) -> list[Ints]:
     return partitions[::-1]
 
 
-def merit(graph: sp.csr_matrix, labels: Ints, price: float, power: float) -> float:
+def merit(graph: sp.csr_matrix, labels: Ints, price: float) -> float:
     """Give the share of the links that stay within groups, less a price for what chance gives.
 
-    With price and power 1, this is modularity. Under a lower power, a group costs more when there
-    are few. So three large subjects stay whole, and sixty small ones stay apart.
+    Without the square root, this is modularity. With it, a group costs more when there are few.
+    So three large subjects stay whole, and sixty small ones stay apart.
     """
     own = indicators(labels)
     shares = (own.T @ graph @ own).toarray() / graph.sum()
-    return float(shares.trace() - price * np.square(shares.sum(axis=1)).sum() ** power)
+    return float(shares.trace() - price * np.square(shares.sum(axis=1)).sum() ** 0.5)
 
 
 def indicators(labels: Ints, n_groups: int = 0) -> sp.csr_matrix:

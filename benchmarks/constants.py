@@ -1,0 +1,89 @@
+"""Switch off each tuned constant of the core in turn, or give it a plain value."""
+
+from unittest.mock import patch
+
+import numpy as np
+
+from . import teaching
+from .corpora import MAIN, load
+from .quality import ours, score
+from .report import show
+
+_PACKAGE = "orangecontrib.textclustering"
+
+
+def _found(view: str, k=None) -> float:
+    scores = []
+    for corpus in map(load, MAIN):
+        found = ours(corpus, view, k or corpus.k)
+        levels = (found, found.subclusters) if k else (found,)
+        scores.append(max(score(corpus, each.memberships) for each in levels))
+    return float(np.mean(scores))
+
+
+def _taught(checks: int) -> float:
+    return float(np.mean([teaching.curve(n, "meaning", stops=[checks]) for n in teaching.CORPORA]))
+
+
+#: For each measure: how it is taken, and the other values of the constants that it depends on.
+MEASURES = {
+    "found, by words": (
+        lambda: _found("words"),
+        {
+            "text.passages.MAX_PASSAGES": 1,
+            "clusters.text_space.CONTEXT": 0.01,
+            "clusters.text_space.IDF_POWER": 1,
+            "clusters.text_space.REPEATS": 10**9,
+            "clusters.text_space.OPINION_WEIGHT": 1,
+            "clusters.text_space.SAMPLE": 3000,
+            "okm.start.SAMPLE": 1000,
+            "okm.graph.NEIGHBOURS": 8,
+            "okm.graph.REGULARISATION": 0,
+            "okm.subjects.OVERCUT": 1,
+            "okm.overlap.PASSAGE_PENALTY": 100,
+            "clusters.finding.THRESHOLD": 0,
+        },
+    ),
+    "found, with meaning": (lambda: _found("meaning"), {"clusters.text_space.MEANING": 0.99}),
+    "automatic, by words": (
+        lambda: _found("words", "auto"),
+        {
+            "okm.subjects.BROAD": 0.2,
+            "okm.subjects.FINE": 1,
+            "okm.subjects.PIECES": 0.5,
+            "clusters.finding.FEWEST_IN_SUBCLUSTER": 1,
+        },
+    ),
+    "from names": (
+        lambda: _taught(0),
+        {
+            "clusters.known.CORE": 0.3,
+            "clusters.known.GROWTH": 0,
+            "clusters.known.LEAST": 0,
+            "clusters.known.PULL": 0,
+            "clusters.known.FEW": 0.01,
+            "clusters.seeds.WORDS": 1,
+            "clusters.seeds.TONE": 0,
+        },
+    ),
+    "after 100 checks": (
+        lambda: _taught(100),
+        {
+            "clusters.teaching.RIDGE": 1e6,
+            "clusters.teaching.SHRINKAGE": 1e6,
+            "clusters.teaching.PRIOR": np.full(4, 1e6),
+            "clusters.teaching.PROBABILITY": 0.5,
+            "clusters.teaching.FEW_CHECKS": 0,
+            "clusters.decisions.UNCERTAIN": 1e6,
+        },
+    ),
+}
+
+
+def main() -> None:
+    for title, (measure, others) in MEASURES.items():
+        usual, rows = measure(), []
+        for name, value in others.items():
+            with patch(f"{_PACKAGE}.{name}", value):
+                rows.append({"constant": name, "set to": str(value), "change": measure() - usual})
+        show(f"Agreement {title}: {usual:.3f}", rows)
