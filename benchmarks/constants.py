@@ -59,7 +59,6 @@ MEASURES = {
         {
             "clusters.known.CORE": 0.3,
             "clusters.known.GROWTH": 0,
-            "clusters.known.LEAST": 0,
             "clusters.known.PULL": 0,
             "clusters.known.FEW": 0.01,
             "clusters.seeds.WORDS": 1,
@@ -72,7 +71,7 @@ MEASURES = {
             "clusters.teaching.RIDGE": 1e6,
             "clusters.teaching.SHRINKAGE": 1e6,
             "clusters.teaching.PRIOR": np.full(4, 1e6),
-            "clusters.teaching.PROBABILITY": 0.5,
+            "clusters.teaching.NOISE": 0.25,
             "clusters.teaching.FEW_CHECKS": 0,
             "clusters.decisions.UNCERTAIN": 1e6,
         },

@@ -47,7 +47,7 @@ def test_checks_teach_the_documents_that_were_not_checked(known, truth):
 
 def test_confirming_one_document_moves_few_others(known):
     confirmed = known.confirm(known.to_check(1))
-    assert (confirmed.memberships != known.memberships).sum() <= 0.05 * known.sizes.sum()
+    assert (confirmed.memberships != known.memberships).sum() <= 0.02 * known.memberships.size
 
 
 def test_identical_texts_are_offered_once_and_share_their_decision():

@@ -19,7 +19,7 @@ from .model import ClusterModel
 from .spaces import Space
 
 #: A passage needs this share of the median strength to be in a cluster.
-THRESHOLD = 0.45
+THRESHOLD = 0.55
 #: The fewest passages of the sample that make a subcluster.
 FEWEST_IN_SUBCLUSTER = 10
 #: The non-answers get a cluster if they are this share of the documents.

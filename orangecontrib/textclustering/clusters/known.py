@@ -18,7 +18,7 @@ from ..okm.centres import Centres, compact
 from ..okm.overlap import passage_penalty
 from ..text.documents import Documents
 from .classifier import Centre, Classifier
-from .finding import mean_vectors
+from .finding import THRESHOLD, mean_vectors
 from .model import ClusterModel, Definition
 from .seeds import definition_terms, mentions, seed_vectors
 from .spaces import Space
@@ -33,8 +33,6 @@ Known = Mapping[str, Sequence[str]]
 CORE = 0.22
 #: A cluster may have 1 + this many times its core's share of the passages, times its core.
 GROWTH = 120
-#: A member needs this share of the members' median strength, or less in a whole code frame.
-LEAST = 0.55
 #: The weight of the members' mean beside the seed. A core of `FEW` passages gets half of it.
 PULL, FEW = 2.0, 60
 _ROUNDS = 3
@@ -184,7 +182,7 @@ def _grow(
     def thresholds(nearest: Bools) -> Floats:
         ranked = -np.sort(-strengths * nearest, axis=0)
         last = ranked[(sizes - 1).clip(0, len(ranked) - 1), np.arange(len(sizes))]
-        lowest = LEAST * (1 - coverage) * medians(strengths, members)
+        lowest = THRESHOLD * (1 - coverage) * medians(strengths, members)
         # A little under the last member's, so that storing the centre in fewer digits keeps it.
         return np.where(sizes > 0, np.maximum(last - 1e-3, lowest).clip(0.01), CORE)
 

@@ -34,8 +34,8 @@ SHRINKAGE = 3.0
 #: How firmly the logistic regression's coefficients keep to the untaught ones, and each cluster's
 #: to those that all clusters share. The last is the intercept, whose scale is smaller.
 PRIOR = 0.04 * np.array([1, 1, 1, 10])
-#: The probability that makes a member. Agreement is highest at a little under a half.
-PROBABILITY = 0.4
+#: Lower probabilities are taken for noise, and no threshold is under twice as much.
+NOISE = 0.1
 #: After so many checks, the regression and the threshold go half the way that the checks suggest.
 FEW_CHECKS = 10
 _SAMPLE = 10_000  # passages, beside those of the decided documents
@@ -91,6 +91,10 @@ def taught(
         columns = [scorer.calibrated(*pair) for pair in zip(lessons, margins.T, strict=True)]
         chances = vectors.best(np.array(columns).T)
         weights = compact(examples.corrections(chances))
+        if is_check:
+            best = _best_thresholds(chances + vectors.documents.products(weights))
+            thresholds = (0.5 + trust * (best - 0.5)).round(6).tolist()
+            lessons = [replace(a, threshold=b) for a, b in zip(lessons, thresholds, strict=True)]
     # Parents last, so that their new classifiers reach the children's.
     for place in sorted(range(len(clusters)), key=lambda i: len(model.branch(clusters[i].id))):
         keys = tuple(documents.keys[rows[is_decided[:, place]]].tolist())
@@ -180,7 +184,7 @@ def _after_check(
     coefficients, own = calibrate(strengths)
     chances = vectors.best(expit(np.einsum("pcf,cf->pc", own, coefficients)))
     chances += vectors.documents.products(examples.corrections(chances))
-    members = chances > PROBABILITY
+    members = chances > _best_thresholds(chances)
     members[rows] = np.where(examples.is_decided, examples.is_in, members[rows])
     # Of a member, the passages count that are nearest to this cluster; or else its best one.
     lead = own[:, :, 2]
@@ -189,11 +193,20 @@ def _after_check(
         compact(_discriminants(vectors, counted & vectors.usable[:, None])), "cosine", 0
     )
     coefficients = calibrate(vectors.cosines(directions.points))[0].round(6)
-    threshold = round(0.5 + trust * (PROBABILITY - 0.5), 6)
     return [
-        Lesson((), directions, index, tuple(row), threshold=threshold)
-        for index, row in enumerate(coefficients.tolist())
+        Lesson((), directions, index, tuple(row)) for index, row in enumerate(coefficients.tolist())
     ]
+
+
+def _best_thresholds(chances: Floats) -> Floats:
+    """(clusters,) give half the F1 that the probabilities promise, which is the threshold with the
+    highest F1 if they are right (Lipton, Elkan and Naryanaswamy 2014)."""
+    expected, thresholds = chances.clip(0, 1) * (chances > NOISE), np.full(chances.shape[1], 0.5)
+    for _ in range(3):
+        members = chances > thresholds
+        sizes = expected.sum(axis=0) + members.sum(axis=0) + 1e-9
+        thresholds = ((expected * members).sum(axis=0) / sizes).clip(2 * NOISE)
+    return thresholds
 
 
 def _discriminants(vectors: Vectors, members: Bools) -> Floats:
