@@ -133,3 +133,11 @@ def test_two_clusters_of_many_subjects_are_families_not_one_subject_and_the_rest
         pd.read_csv(sample_corpora()["book-excerpts"], sep="\t", skiprows=[1, 2]).Text.dropna()
     )
     assert cluster_documents(texts, 2).sizes.min() >= len(texts) / 4
+
+
+def test_misspellings_of_different_words_make_no_cluster():
+    words = ("cappuccino", "espresso", "lemonade")
+    wrong = [word[:cut] + word[cut + 1 :] for word in words for cut in (2, 3, 5, 6)]
+    found = cluster_documents([*words * 3, *wrong], 3)
+    labels = np.array([0, 1, 2] * 3 + [0] * 4 + [1] * 4 + [2] * 4)
+    assert sorted(tuple(set(labels[own])) for own in found.memberships.T) == [(0,), (1,), (2,)]

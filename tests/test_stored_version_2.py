@@ -12,7 +12,7 @@ from Orange.data import Table
 from orangecontrib.textclustering import OverlappingKMeans, TermWeighting, load_clusters
 from orangecontrib.textclustering.tables.building import column
 from tests.samples import table
-from tests.widgets.bench import EXPLORER, OKM, Bench
+from tests.widgets.bench import EXPLORER, OKM, Bench, choose, messages
 
 FOLDER = Path(__file__).parent / "stored" / "version-2"
 EXPECTED = json.loads(gzip.decompress((FOLDER / "expected.json.gz").read_bytes()))
@@ -107,3 +107,13 @@ def test_the_estimators_predict_as_they_did():
     assert type(weighting) is TermWeighting
     weights = weighting.transform([[3, 1, 0], [0, 2, 1], [1, 0, 4]])
     np.testing.assert_allclose(weights, EXPECTED["term-weighting"])
+
+
+def test_an_older_workflow_says_once_that_its_clusters_differ():
+    with Bench(FOLDER / "workflow.ows") as bench:
+        bench.link(bench.source(table(OLD)), "Data", OKM, "Data")
+        bench.settle()
+        assert 'choose "Whole documents"' in messages(bench[OKM])
+        choose(bench[OKM].controls.units, "Whole documents")
+        bench.settle()
+        assert "earlier version" not in messages(bench[OKM])

@@ -11,6 +11,7 @@ import numpy as np
 from .base.arrays import count_true
 from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
+from .clusters.finding import FEWEST_IN_SUBCLUSTER
 from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
@@ -103,7 +104,8 @@ def find_clusters(
         vectors = model.space.vectors(documents)
         left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
         n_left = count_true(vectors.best(left & ~model.space.non_answers(documents)))
-        fewest = max(4, FEWEST_LEFT * len(np.unique(documents.keys))) if is_automatic else 1
+        size = len(np.unique(documents.keys))
+        fewest = max(min(FEWEST_IN_SUBCLUSTER, size / 4), FEWEST_LEFT * size) if is_automatic else 1
         if okm.n_clusters == len(definitions) or (codes and is_automatic) or n_left < fewest:
             return result
     finding = part(progress, 0.3 if definitions else 0, 1)

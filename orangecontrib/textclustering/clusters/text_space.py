@@ -177,7 +177,10 @@ class TextSpace(Space):
             vectors = replace(vectors, meaning=vectors.meaning - opinion)
         is_opinion = opinion_words(self.labels(documents), documents.language)
         weights = np.append(np.ones(self.dimensions), np.where(is_opinion, OPINION_WEIGHT, 1))
-        return sample, vectors.as_rows() @ sp.diags(weights)
+        rows = vectors.as_rows() @ sp.diags(weights)
+        # A passage that has nothing in common with any other would only blur some centre.
+        is_linked = rows[:, rows.getnnz(axis=0) > 1].getnnz(axis=1) > 0
+        return (sample[is_linked], rows[is_linked]) if is_linked.any() else (sample, rows)
 
     def labels(self, documents: Documents) -> list[str]:
         """Give the word that shows each term: "violins" for the stem "violin"."""
