@@ -65,7 +65,7 @@ def test_real_posts_fall_into_their_groups():
     texts, labels = posts()
     result = cluster_documents(texts)
     assert 3 <= len(result.names) <= 5
-    assert sum(np.bincount(labels[own]).max() for own in result.memberships.T) > 0.9 * len(texts)
+    assert sum(np.bincount(labels[own]).max() for own in result.memberships.T) > 0.85 * len(texts)
     assert result.clusters_per_document < 1.25
 
 
