@@ -6,10 +6,12 @@ import sys
 
 import pandas as pd
 import pytest
+from huggingface_hub import constants
 from Orange.data import Table
 from Orange.data.io import FileFormat
 
 from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.loading import read_model
 from orangecontrib.textclustering.tables.files import read_table
 from tests.samples import LABELS, NAMES, TEXTS, lead, table
 
@@ -129,6 +131,20 @@ def test_a_file_of_save_data_keeps_its_types(tmp_path, ending):
 def test_an_unknown_file_lists_the_sample_corpora(capsys):
     assert main(["nothing.csv"]) == 1
     assert "book-excerpts" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("has_model", [True, False])
+def test_with_no_file_the_survey_is_clustered_with_a_model_that_is_here(
+    has_model, tmp_path, monkeypatch, capsys
+):
+    if not has_model:
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    assert main(["--save", str(tmp_path / "a.clusters")]) == 0
+    printed, notes = capsys.readouterr()
+    assert printed.startswith("326 documents")
+    assert "a language model wrote" in notes
+    assert ("Add --meaning" in notes) != has_model
+    assert (read_model(tmp_path / "a.clusters").space.sentence_model is not None) == has_model
 
 
 def test_a_sample_corpus_is_clustered_without_any_network_call():

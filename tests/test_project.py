@@ -14,7 +14,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
 #: Each part imports only from those before it.
-LAYERS = "base text okm topics naming clusters pipeline review tables legacy loading".split()
+LAYERS = (
+    "datasets base text okm topics naming clusters pipeline review tables legacy loading"
+).split()
 #: A result has methods for shares and tones, and a model holds their records.
 METHODS_FROM_REVIEW = (f"{PACKAGE}.review", f"{PACKAGE}.review.samples")
 

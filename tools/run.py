@@ -1,6 +1,6 @@
 """Set up everything that a task needs, in `.venv`, and do it. Needs only Python 3.11 or later.
 
-python3 tools/run.py demo          open the example in Orange; with no display, print it
+python3 tools/run.py demo          open the first example in Orange; with no display, print its clusters
 python3 tools/run.py check         lint, types and tests
 python3 tools/run.py wheel         build the file that users install, in dist
 python3 tools/run.py wine ...      the tests with Windows' Python, under Wine on Debian
@@ -20,7 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/20-explore-clusters.ows"
+EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/10-explore-clusters.ows"
 QT_LIBRARIES = """
     fonts-dejavu-core libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0
     libnss3 libx11-xcb1 libxcb-cursor0 libxcb-dri3-0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0

@@ -18,6 +18,7 @@ from .base.versions import as_record
 from .clusters.following import follow
 from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
+from .datasets import SURVEY
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
 from .review.bases import Base
@@ -34,8 +35,7 @@ from .tables.known_clusters import known_notices, read_known
 from .tables.own_cells import own_cells
 from .tables.texts import choose_text, found_columns
 from .tables.weights import read_weights
-
-_SAMPLE = "election-tweets-2016"
+from .text.meaning import ENGLISH, SentenceModel
 
 
 def parser() -> argparse.ArgumentParser:
@@ -47,8 +47,8 @@ def parser() -> argparse.ArgumentParser:
     add(
         "file",
         nargs="?",
-        default=_SAMPLE,
-        help=f"a spreadsheet, a CSV file, or a corpus of orange3-text (default: {_SAMPLE})",
+        help="a spreadsheet, a CSV file, or a corpus of orange3-text (default: a fictional survey, "
+        "with the sentence model if that is on this computer)",
     )
     add("--sheet", default="", metavar="NAME", help="the sheet (default: the one with most text)")
     add(
@@ -158,6 +158,17 @@ def by_tone(clustering: ClusteredDocuments) -> dict[str, Bools]:
     return {TONE_NAMES[kind]: tone_kinds(clustering.tones) == kind for kind in (1, -1)}
 
 
+def take_sample(options: argparse.Namespace) -> None:
+    """With no file, cluster the survey that comes with the add-on. Nothing is downloaded."""
+    options.file = str(SURVEY)
+    note(["No file was given, so this is a fictional survey, which a language model wrote."])
+    if options.meaning is None and not options.use:
+        try:
+            options.meaning = SentenceModel.find(ENGLISH).name
+        except InputError:
+            note(["Add --meaning for better clusters. It downloads a sentence model once."])
+
+
 def check(options: argparse.Namespace) -> None:
     """Before any work is done."""
     if options.use and (options.k is not None or options.known or options.ban):
@@ -253,6 +264,8 @@ def find(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
+    if options.file is None:
+        take_sample(options)
     try:
         check(options)
         data = read(options.file, options.sheet, options.heading_rows, options.encoding).table

@@ -1,5 +1,6 @@
 """The workflows that we ship, and those that users have stored."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from orangecanvas.application.examples import workflows
 from orangecanvas.canvas.items import TextAnnotation
 from orangecanvas.canvas.scene import font_from_dict
 
+from orangecontrib.textclustering.datasets import NEXT_SURVEY, SURVEY
 from tests.widgets.bench import ALL, clustering
 from tools.canvas import EXAMPLES, Workflow
 
@@ -21,6 +23,7 @@ def test_an_example_runs(path):
     with Workflow(path) as workflow:
         assert not workflow.errors()
         assert workflow.scheme.annotations
+        assert not any(workflow[n.title].Warning.changed_method.is_shown() for n in ours(workflow))
         assert all(workflow[node.title].result is not None for node in ours(workflow))
         for note in workflow.scheme.annotations:
             item = TextAnnotation()
@@ -29,7 +32,7 @@ def test_an_example_runs(path):
             item.resize(note.rect[2], 0)
             item.adjustSize()
             assert item.size().height() <= note.rect[3], note.text
-        if path is EXAMPLES[0]:
+        if path.stem.endswith("named-clusters"):
             found = [
                 workflow.output(title, "Data") for title in ("Overlapping names", "k-Means names")
             ]
@@ -44,3 +47,27 @@ def test_orange_lists_the_examples_and_they_use_every_widget():
     assert listed >= {path.name for path in EXAMPLES}
     text = "".join(path.read_text(encoding="utf-8") for path in EXAMPLES)
     assert all(f'name="{name}"' in text for name in ALL)
+
+
+def test_the_first_example_and_all_others_with_the_survey_say_who_wrote_it():
+    texts = [path.read_text(encoding="utf-8") for path in EXAMPLES]
+    assert SURVEY.name in texts[0]
+    for text in texts:
+        assert SURVEY.name not in text or re.search("language model|model-written", text)
+
+
+@pytest.mark.parametrize(
+    ("stored", "found"),
+    [
+        (SURVEY.name, SURVEY),
+        (rf"C:\Orange\orangecontrib\textclustering\datasets\{NEXT_SURVEY.name}", NEXT_SURVEY),
+        (f"/elsewhere/orangecontrib/textclustering/datasets/{SURVEY.name}", SURVEY),
+        (f"/my/own/datasets/{SURVEY.name}", None),
+    ],
+)
+def test_a_workflow_finds_the_shipped_survey_on_any_computer(stored, found):
+    with Workflow() as workflow:
+        widget = workflow.add("Import Texts", path=stored)
+        workflow.settle()
+        assert widget.path == str(found or stored)
+        assert bool(workflow.errors()) == (found is None)

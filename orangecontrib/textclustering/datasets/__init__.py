@@ -8,8 +8,17 @@ The columns are `id`, `answer`, `rating` (1 to 5, of which 5 is best), `membersh
 `weight`.
 """
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 SURVEY = Path(__file__).with_name("leisure-centre-survey.csv")
 #: The answers of the following quarter, which bring one new subject.
 NEXT_SURVEY = Path(__file__).with_name("leisure-centre-survey-next.csv")
+
+
+def shipped_file(path: str) -> Path | None:
+    """Give this computer's copy of one of these files, from its name or its path on another."""
+    stored = PureWindowsPath(path)  # which reads the paths of every system
+    for own in (SURVEY, NEXT_SURVEY):
+        if stored.parts in ((own.name,), (*stored.parts[:-3], *own.parts[-3:])):
+            return own
+    return None

@@ -15,6 +15,7 @@ from orangewidget.utils.filedialogs import RecentPath
 from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import part
+from ..datasets import shipped_file
 from ..tables.building import strings
 from ..tables.files import TEXT_ENDINGS, WORKBOOK_ENDINGS, Imported, OpenFile, file_kind
 from ..tables.importing.headings import MOST_HEADING_ROWS
@@ -259,6 +260,8 @@ class OWImportTexts(ThreadedWidget):
         )
         if found := stored.resolve(self._folders()):
             self._set_path(found.abspath)
+        elif shipped := shipped_file(self.path):
+            self._set_path(str(shipped))
 
     def _folders(self) -> list[tuple[str, str]]:
         folder = self.workflowEnv().get("basedir")
