@@ -1,6 +1,6 @@
 """Set up everything that a task needs, in `.venv`, and do it. Needs only Python 3.11 or later.
 
-python3 tools/run.py demo          open the first example in Orange; with no display, print its clusters
+python3 tools/run.py demo          open the example in Orange; with no display, print it
 python3 tools/run.py check         lint, types and tests
 python3 tools/run.py wheel         build the file that users install, in dist
 python3 tools/run.py wine ...      the tests with Windows' Python, under Wine on Debian
