@@ -198,6 +198,6 @@ def own_products(rows: sp.csr_matrix, context: sp.csr_matrix, owners: Ints) -> F
     width = rows.shape[1]
     row_of_cell = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
     owner_of_cell = np.repeat(np.arange(context.shape[0]), np.diff(context.indptr))
-    wanted = owners[row_of_cell] * width + rows.indices
-    found = np.searchsorted(owner_of_cell * width + context.indices, wanted)
+    wanted = owners[row_of_cell].astype(np.int64) * width + rows.indices
+    found = np.searchsorted(owner_of_cell.astype(np.int64) * width + context.indices, wanted)
     return np.bincount(row_of_cell, rows.data * context.data[found], rows.shape[0]).astype(float)
