@@ -118,19 +118,19 @@ def clicks(workflow: Workflow):
         yield watch(workflow, f"Explorer: {title}", action)
 
 
-def checking() -> None:
-    """Confirm 100 of 10,000 documents in the Check view, each after the last has been learnt."""
+def checking(n_checks: int = 100) -> None:
+    """Confirm some of 10,000 documents in the Check view, each after the last has been learnt."""
     table = []
     for meaning in ("words", ""):
         with Workflow() as workflow:
-            source = workflow.source(corpus_of(newswire(10_000, 25)))
+            source = workflow.source(corpus_of(load("assistant-148316").texts[:10_000]))
             name = "Cluster Explorer"
             chain(workflow, source, [name], **{name: {"meaning": meaning}})()
             explorer = workflow[name]
             workflow.settle()
             explorer.pages.setCurrentWidget(explorer.check_pane)
             workflow.settle()
-            times = np.array([confirm_one(explorer) for _ in range(100)])
+            times = np.array([confirm_one(explorer) for _ in range(n_checks)])
             for title, own in zip(("next document", "learnt"), times.T, strict=True):
                 row = {"by": meaning or "meaning", "what": title}
                 table.append(row | {"median, s": np.median(own), "longest, s": own.max()})
