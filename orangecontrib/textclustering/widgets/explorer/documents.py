@@ -13,6 +13,7 @@ from ..common.text_view import Snippets
 from .listing import Listing
 
 _WIDEST_COLUMN = 110  # pixels
+_SHORT = 45  # characters, which fit on one line even beside other columns
 _MOST_LABELS = 10  # under a document
 
 
@@ -85,7 +86,7 @@ class DocumentList(TableView):
             self.set_columns([])
             return
         texts = listing.explored.clustering.texts.texts
-        self.lines = 2 if any(len(text) > 70 for text in texts[:: len(texts) // 20 + 1]) else 1
+        self.lines = 2 if any(len(text) > _SHORT for text in texts[:: len(texts) // 20 + 1]) else 1
         self.verticalHeader().setDefaultSectionSize(
             (self.lines + 1) * (self.fontMetrics().lineSpacing() + 1) + 4
         )
