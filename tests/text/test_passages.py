@@ -39,6 +39,7 @@ def marked(text, code="en"):
     ("code", "text", "clauses"),
     [
         ("en", " Cold tea, no milk; slow. Why? ", "Cold tea,|no milk;|slow.||Why?||"),
+        ("en", "The place is also quiet", "The place is also quiet||"),
         ("en", "Cheap and also clean, but loud", "Cheap|and also clean,|but loud||"),
         ("en", "But it was sandy", "But it was sandy||"),
         ("en", "It cost 1,250.50 in all", "It cost 1,250.50 in all||"),

@@ -127,7 +127,7 @@ LANGUAGES = {
         Language(
             "en", "English", "english",
             articles="the a an its their his our your my", links="of and for the",
-            conjunctions="and but also however although",
+            conjunctions="and but however although",
         ),
         Language(
             "eo", "Esperanto", "esperanto", articles="la", links="de la kaj",

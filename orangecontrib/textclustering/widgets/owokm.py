@@ -49,8 +49,6 @@ def summary(result: Result) -> str:
     if len(clustering.subclusters.names) > len(clustering.names):
         text += f", with {len(clustering.subclusters.names)} subclusters"
     text += f". {clustering.clusters_per_document:.2f} clusters a document."
-    if result.n_poor:
-        text += f" Documents that fit poorly (column Fit): {result.n_poor:,}."
     return text
 
 

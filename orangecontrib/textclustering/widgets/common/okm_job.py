@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from Orange.data import Table
 
-from ...base.arrays import count_true, largest
+from ...base.arrays import largest
 from ...base.memo import Memo
 from ...base.progress import Progress, part
 from ...clusters.results import ClusteredDocuments
@@ -30,7 +30,6 @@ class Result:
     top_features: list[str]
     #: How many documents are in 0, 1, 2... clusters.
     per_document: np.ndarray
-    n_poor: int
     description: str
     notices: list[str]
     outputs: dict[str, Table]
@@ -96,7 +95,6 @@ def run(
         found,
         [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),
-        count_true(found.fits_nowhere() & (counts > 0)),
         f"{features.description}{also}{units}; {METRICS[model.metric].lower()} distance",
         [
             *features.notices,
