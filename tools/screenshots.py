@@ -1,25 +1,42 @@
 """Remake the screenshots in doc/images from the example workflows. It needs no screen.
 
+Arguments such as `guide lessons` remake only those sets of pictures.
 SCREENSHOTS names another folder, and DARK=1 uses the dark theme.
 """
 
-import csv
 import os
-import tempfile
+import re
+import sys
 import time
 from pathlib import Path
 
+import numpy as np
 from AnyQt.QtCore import QRectF, Qt
 from AnyQt.QtGui import QImage, QPainter
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
-from orangecontrib.textclustering.datasets import SURVEY
+from orangecontrib.textclustering.clusters.results import ClusteredDocuments
 
 from .canvas import Workflow, example, registry, start_application, wait_for
 
 IMAGES = Path(os.environ.get("SCREENSHOTS", Path(__file__).parents[1] / "doc" / "images"))
 OKM, EXPLORER = "Overlapping K-Means", "Cluster Explorer"
+#: For the picture of measured shares, a search for each subject stands in for a reader.
+SUBJECTS = (
+    "pool|swim|lane|lifeguard|water",
+    "class|instructor|yoga|pilates|zumba|aerobics|spin",
+    "staff|reception|manager|team",
+    "gym|equipment|weights|machine|treadmill|bench|rack|bikes",
+    "park",
+    "price|fee\\b|fees|cost|expensive|value|cheap|afford|discount|pay",
+    "book|\\bapp\\b|website|online",
+    "changing|locker|toilet|cubicle",
+    "caf[eé]|coffee|food|cake|menu|vending",
+    "shower|sauna|steam",
+    "open|clos|hours",
+    "child|kid|cr[eè]che|\\bson|daughter|junior",
+)
 
 
 def save(image: QImage, name: str) -> None:
@@ -57,42 +74,32 @@ def shoot_canvas(workflow: Workflow, name: str) -> None:
     save(image, name)
 
 
-def import_picture() -> None:
-    answers = [
-        "The parcel came two days late.",
-        "Friendly staff, but a long queue.",
-        "Too expensive for what you get.",
-        "I could not find a place to park.",
-        "The refund took three weeks.",
-        "Nobody answered the telephone.",
-    ]
-    rows = [
-        ["ResponseId", "StartDate", "Q1", "Q2", "Q3"],
-        ["Response ID", "Start Date", "Your branch", "Your rating", "What should we do better?"],
-        [f'{{"ImportId":"QID{number}"}}' for number in range(5)],
-    ]
-    for row in range(240):
-        date = f"{row % 28 + 1:02}/03/2026"
-        branch = ["North", "South", "Centre"][row % 7 % 3]
-        rows.append([f"{row + 101:05}", date, branch, row * 3 % 5 + 1, answers[row % 6]])
-    with tempfile.TemporaryDirectory() as folder, Workflow() as workflow:
-        path = Path(folder, "customer survey.csv")
-        with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows(rows)
-        workflow.add("Import Texts").open_file(str(path))
-        shoot(workflow, "Import Texts", "import-texts")
+def measured(result: ClusteredDocuments, texts: list[str]) -> ClusteredDocuments:
+    """Answer a sample. Each cluster gets the subject that most of its documents have, if any."""
+    hits = np.array([[bool(re.search(each, text, re.I)) for each in SUBJECTS] for text in texts])
+    shared = result.memberships.T.astype(int) @ hits
+    has_subject = shared.max(axis=1) > result.sizes / 2
+    belongs = np.where(has_subject, hits[:, shared.argmax(axis=1)], result.memberships)
+    names = np.array(result.names)
+    answers = {row: names[belongs[row]].tolist() for row in result.to_measure()}
+    return result.check(answers, measure=True)
 
 
-def survey_pictures() -> None:
-    with Workflow() as workflow:
-        workflow.add("Import Texts").open_file(str(SURVEY))
-        explorer = workflow.add(EXPLORER, shown_columns=["rating"])
-        output = workflow.node("Import Texts").output_channels()[0]
-        workflow.link("Import Texts", output.name, EXPLORER, "Data")
-        workflow.settle()
+def guide_pictures() -> None:
+    """Do the job of the guide, in its order."""
+    with example(20) as workflow:
+        explorer = workflow[EXPLORER]
+        shoot_canvas(workflow, "guide-workflow")
+        shoot(workflow, "Survey", "import-texts")
         explorer.choose_tones(True)
         explorer.select([0])
         shoot(workflow, EXPLORER, "cluster-explorer")
+        explorer.choose_tones(False)
+
+        known = {"Children": ["kids", "crèche"]}
+        explorer.edit(lambda result, progress: result.add_known(known, progress))
+        shoot(workflow, EXPLORER, "guide-build")
+
         explorer.pages.setCurrentWidget(explorer.check_pane)
         for _ in range(100):  # up to a document that shows two clusters
             wait_for(lambda: explorer.check_pane.card is not None)
@@ -100,31 +107,31 @@ def survey_pictures() -> None:
                 break
             explorer.check_pane.skip.click()
         shoot(workflow, EXPLORER, "cluster-explorer-check")
+        explorer.pages.setCurrentIndex(0)
+        shoot(workflow, "Clusters by Group", "guide-groups")
+
+        texts = explorer.data.get_column("answer").tolist()
+        explorer.edit(lambda result, _: measured(result, texts))
+        explorer.select([0])
+        shoot(workflow, EXPLORER, "guide-measure")
+        explorer.ask_to_export()
+        workflow.settle()
+        pause(0.5)
+        save(explorer.dialog.grab().toImage(), "guide-export")
+        explorer.dialog.reject()
+        workflow["Next batch"].select([], "none")
+        shoot(workflow, "Next batch", "guide-next")
 
 
-def explorer_pictures() -> None:
-    with example(20) as workflow:
+def widget_pictures() -> None:
+    with example(10) as workflow:
         shoot_canvas(workflow, "workflow")
         shoot(workflow, OKM, "overlapping-k-means")
     with example(22) as workflow:
         workflow["By author"].table.setCurrentIndex(workflow["By author"].table.model().index(4, 0))
         shoot(workflow, "By author", "clusters-by-group")
         shoot(workflow, "Over time", "clusters-over-time")
-    with example(24) as workflow:
-        build = workflow["Build"]
-        shoot_canvas(workflow, "guide-workflow")
-        known = {"Veterans": ["military", "troops"]}
-        build.edit(lambda result, progress: result.add_known(known, progress))
-        workflow.settle()
-        build.select([15])
-        build.order = "doubtful"
-        build.update_outputs()
-        shoot(workflow, "Build", "guide-build")
-        shoot(workflow, "Next batch", "guide-next")
-
-
-def other_pictures() -> None:
-    with example(10) as workflow:
+    with example(26) as workflow:
         workflow["Overlapping names"].view.selectRow(2)
         shoot(workflow, "Overlapping names", "cluster-namer")
     with example(30) as workflow:
@@ -163,11 +170,9 @@ def main() -> None:
     application.setStyle("fusion")
     if os.environ.get("DARK"):
         application.setPalette(colorthemes["dark"]())
-    import_picture()
-    survey_pictures()
-    explorer_pictures()
-    other_pictures()
-    lesson_pictures()
+    sets = {"guide": guide_pictures, "widgets": widget_pictures, "lessons": lesson_pictures}
+    for name in sys.argv[1:] or sets:
+        sets[name]()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from AnyQt.QtWidgets import QFileDialog
 from Orange.canvas.config import Config
 from orangecanvas.application.examples import workflows
 from orangecanvas.canvas.items import TextAnnotation
@@ -71,3 +72,23 @@ def test_a_workflow_finds_the_shipped_survey_on_any_computer(stored, found):
         workflow.settle()
         assert widget.path == str(found or stored)
         assert bool(workflow.errors()) == (found is None)
+
+
+@pytest.mark.parametrize("is_example", [True, False])
+def test_file_dialogs_start_in_a_folder_of_the_user(is_example, tmp_path, monkeypatch):
+    starts = []
+
+    def cancel(parent, title, start, kinds):
+        starts.append(Path(start))
+        return "", ""
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", cancel)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", cancel)
+    with Workflow() as workflow:
+        basedir = EXAMPLES[0].parent if is_example else tmp_path
+        workflow.scheme.set_runtime_env("basedir", str(basedir))
+        workflow.add("Import Texts", path=SURVEY.name).open_button.click()
+        workflow.add("Cluster Explorer").ask_to_save()
+        workflow.settle()
+    folder = Path.home() if is_example else tmp_path
+    assert starts == [folder, folder / "my.clusters"]

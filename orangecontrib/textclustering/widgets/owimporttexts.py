@@ -248,7 +248,7 @@ class OWImportTexts(ThreadedWidget):
             self.view.scrollTo(self.view.model().index(0, self.result.text_place))
 
     def _ask_for_file(self) -> None:
-        start = self.path or self.workflowEnv().get("basedir") or str(Path.home())
+        start = self.path if self.path and not shipped_file(self.path) else self.dialog_path()
         kinds = f"Spreadsheets and text files ({_PATTERNS});;All files (*)"
         if path := QFileDialog.getOpenFileName(self, "Import Texts", start, kinds)[0]:
             self.open_file(path)

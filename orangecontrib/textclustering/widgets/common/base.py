@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from copy import deepcopy
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from AnyQt.QtCore import QSize, Qt, QTimer
@@ -19,6 +20,8 @@ from orangewidget.utils.signals import PartialSummary, summarize
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress
+
+_PACKAGE_FOLDER = Path(__file__).resolve().parents[2]
 
 #: Computes a result from what it was bound to. It must not touch the widget.
 Job = Callable[["TaskProgress"], Any]
@@ -132,6 +135,15 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.set_partial_input_summary("Data", PartialSummary(counts or None, f"{counts} rows"))
         self.memo = Memo()
         self.commit.now()
+
+    def dialog_path(self, name: str = "") -> str:
+        """Give where a file dialog starts: in the workflow's folder, or else in the home folder.
+
+        An example's folder is part of the add-on, and an update would delete what is saved there.
+        """
+        folder = self.workflowEnv().get("basedir")
+        is_users = folder and not Path(folder).resolve().is_relative_to(_PACKAGE_FOLDER)
+        return str(Path(folder if is_users else Path.home(), name))
 
     def input_tables(self) -> list[Table]:
         return [] if self.data is None else [self.data]

@@ -203,9 +203,11 @@ class EditingWidget(SelectingWidget, openclass=True):
 
     def ask_to_save(self) -> None:
         title = "Save Clusters, with Your Definitions but No Checked Documents"
-        if path := QFileDialog.getSaveFileName(self, title, "my.clusters", _CLUSTERS_FILE)[0]:
+        start = self.dialog_path("my.clusters")
+        if path := QFileDialog.getSaveFileName(self, title, start, _CLUSTERS_FILE)[0]:
             self.save_clusters(path)
 
     def ask_to_load(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Load Clusters", "", _CLUSTERS_FILE)[0]:
+        start = self.dialog_path()
+        if path := QFileDialog.getOpenFileName(self, "Load Clusters", start, _CLUSTERS_FILE)[0]:
             self.load_clusters(path)

@@ -72,6 +72,7 @@ class ExportingWidget(KeepingWidget, openclass=True):
         self.export_group, self.export_then_by = wish.group_by, wish.then_by
         self.weights, self.without_non_answers = wish.weights, wish.without_non_answers
         self.unquoted, self.quoted = sorted(wish.removed), sorted(map(list, wish.chosen))
-        path, _ = QFileDialog.getSaveFileName(self, "Export", f"clusters.{ending}", f"*.{ending}")
+        start = self.dialog_path(f"clusters.{ending}")
+        path, _ = QFileDialog.getSaveFileName(self, "Export", start, f"*.{ending}")
         if path:
             self.export(path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish)
