@@ -51,14 +51,14 @@ SPACE = [
 BOTH = "The football team and the coach bake a chocolate cake with flour and butter for the match."
 TEXTS = FOOTBALL + BAKING + SPACE
 LABELS = np.repeat([0, 1, 2], 10)
-NAMES = {"football team", "chocolate cake", "space station"}
+NAMES = {"Football team", "Chocolate cake", "Space station"}
 
 SHARED = Path(os.environ.get("TEXTCLUSTERING_DATA", Path(__file__).parents[2] / "shared"))
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"no reference data in {SHARED}")
 
 
 def lead(name):
-    return name.split(", ")[0]
+    return name.replace(" and ", ", ").split(", ")[0]
 
 
 def leads(names):

@@ -35,9 +35,9 @@ def clusters(capsys, *arguments):
 
 
 EXPECTED = {
-    "football team": list(range(10)),
-    "chocolate gâteau": list(range(10, 20)),
-    "space station": list(range(20, 30)),
+    "Football team": list(range(10)),
+    "Chocolate gâteau": list(range(10, 20)),
+    "Space station": list(range(20, 30)),
 }
 
 
@@ -65,7 +65,7 @@ def test_a_spreadsheet_gives_the_same_clusters(tmp_path, capsys):
 def test_short_repeated_answers_are_text_though_orange_reads_categories(tmp_path, capsys):
     answers = ["high prices", "prices too high", "slow delivery", "delivery was slow"] * 25
     path = save(tmp_path / "a.csv", [["age", "answer"], *enumerate(answers)])
-    assert set(clusters(capsys, path, "-k", 2)) == {"high prices", "slow delivery"}
+    assert set(clusters(capsys, path, "-k", 2)) == {"High prices", "Slow delivery"}
 
 
 def test_the_title_is_read_but_not_ids_or_labels(tmp_path, capsys):

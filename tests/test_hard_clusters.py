@@ -78,7 +78,7 @@ def test_non_answers_are_one_cluster_and_leave_the_subjects_alone(meaning):
         cluster_documents(each, meaning=meaning) for each in (TEXTS + NON_ANSWERS, TEXTS)
     )
     assert found.sizes.tolist() == [42, 10, 10, 10]
-    assert set(found.names[0].split(", ")) <= set(NON_ANSWERS)
+    assert found.names[0] == "No answer"
     assert np.allclose(np.sort(found.strengths[:30, 1:]), np.sort(alone.strengths), atol=1e-3)
     assert (
         groups(cluster_documents(TEXTS + NON_ANSWERS, 3, meaning=meaning).memberships)
@@ -90,7 +90,7 @@ def test_non_answers_are_one_cluster_and_leave_the_subjects_alone(meaning):
 def test_reposts_count_in_full_but_move_no_other_text(meaning):
     found = cluster_documents(TEXTS + reposts(60), meaning=meaning)
     assert groups(found.memberships) == true_groups(np.append(LABELS, [3] * 60))
-    assert not {"RT", "wow"} & set(found.names[0].split(", "))
+    assert not {"rt", "wow"} & set(found.names[0].lower().split())
 
 
 def test_texts_that_differ_in_a_negation_are_no_copies():

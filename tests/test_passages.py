@@ -101,13 +101,15 @@ def test_things_reviewed_make_the_clusters_and_not_the_praise(meaning):
 @both_ways
 def test_ignored_items_give_way_to_the_themes_across_them(meaning):
     themes = (
-        ("My {} was delivered late", "Late delivery of the {}", "The {} delivery took weeks"),
+        ("My {} had a late delivery", "Late delivery of the {}", "The {} delivery took weeks"),
         ("The {} price is too high", "A high price for a {}", "This {} is not worth its price"),
     )
-    items = ("kettle", "backpack")
+    items = ("electric steel kettle", "green canvas backpack")
     texts = [frame.format(item) for theme in themes for frame in theme for item in items] * 2
     texts = [f"{text}{'!' * (row > 11)}" for row, text in enumerate(texts)]
-    found = cluster_documents(texts, 2, meaning=meaning).ignore(items)
+    by_item = cluster_documents(texts, 2, meaning=meaning)
+    assert groups(by_item.memberships) == true_groups(np.tile([0, 1], 12))
+    found = by_item.ignore(items)
     assert groups(found.memberships) == true_groups(np.tile(np.repeat([0, 1], 6), 2))
 
 

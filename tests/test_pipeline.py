@@ -80,7 +80,7 @@ def test_other_languages_and_scripts(language):
     result = cluster_documents(texts, 2, language)
     assert groups(result.memberships) == true_groups(np.repeat([0, 1], 8))
     for row, expected in zip((0, 8), EXPECTED_NAMES[language], strict=True):
-        assert expected in result.names[result.strongest[row]]
+        assert expected.lower() in result.names[result.strongest[row]].lower()
         assert len(result.names[result.strongest[row]]) < 25
 
 
@@ -144,7 +144,7 @@ def test_predict_repeats_the_fit_in_any_batch_and_after_pickling():
 def test_new_texts_go_to_the_named_clusters_or_to_none():
     result = cluster_documents(TEXTS)
     placed = result.place(["A rocket in orbit", "zebras juggle xylophones", ""])
-    assert result.names[placed.strongest[0]].startswith("space station")
+    assert result.names[placed.strongest[0]].startswith("Space station")
     assert not placed.memberships[1:].any()
     assert not placed.strengths[1:].any()
 

@@ -36,7 +36,8 @@ def two_clusters(first, second, language="en"):
     ],
 )
 def test_a_word_and_its_negation_cluster_apart(language, plain, negated):
-    assert two_clusters([plain] * 6, [negated] * 5, language) == (plain, negated)
+    names = two_clusters([plain] * 6, [negated] * 5, language)
+    assert [name[1:] for name in names] == [plain[1:], negated[1:]]  # but for the capital
 
 
 @pytest.mark.parametrize("rule", ["contrast", "thesis"])
@@ -68,7 +69,7 @@ def test_no_name_says_the_opposite_of_its_texts(language, texts, right, rule):
 
 def test_a_mostly_negated_word_is_no_name_though_a_few_texts_mean_it():
     texts = ["no hot water", "no cold water", "no clean water", "no fresh water", "water", "violin"]
-    assert name_clusters(texts, [0] * 5 + [1])[0].startswith("no ")
+    assert name_clusters(texts, [0] * 5 + [1])[0].startswith("No ")
 
 
 def test_a_banned_word_is_kept_out_when_negated():
@@ -108,12 +109,13 @@ def test_any_mix_of_negators_and_codes_is_named_alike_in_any_order(rows, languag
 )
 def test_codes_make_clusters_and_name_them(codes):
     frames = ["I have {} again", "{} is here", "why {}?", "it is {}", "{} once more"]
-    assert two_clusters(*([frame.format(code) for frame in frames] for code in codes)) == codes
+    names = two_clusters(*([frame.format(code) for frame in frames] for code in codes))
+    assert [name[1:] for name in names] == [code[1:] for code in codes]  # but for the capital
 
 
 def test_reposts_are_named_for_their_subject():
     reposts = [f"RT @city_hall: @mayor floods {n}" for n in range(6)]
-    assert two_clusters(reposts, ["violin"] * 4)[0] == "floods"
+    assert two_clusters(reposts, ["violin"] * 4)[0] == "Floods"
 
 
 @pytest.mark.parametrize(

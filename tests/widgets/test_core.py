@@ -162,7 +162,7 @@ def test_apply_domain_puts_new_texts_in_the_named_clusters(bench, weighted_first
     bench.link(bench.source(new), "Data", "Apply Domain", "Data")
     bench.settle()
     placed = bench.output("Apply Domain", "Transformed Data")
-    assert str(placed[0]["Cluster"]).startswith("space station")
+    assert str(placed[0]["Cluster"]).startswith("Space station")
     assert clustering(placed).memberships[:3].sum(axis=1).tolist() == [1, 0, 2]
     assert np.array_equal(clustering(placed).strengths[3:], clustering(named).strengths)
     assert sp.issparse(placed.X) == weighted_first
@@ -245,8 +245,8 @@ def test_a_categorical_column_can_be_the_text_all_the_way_down(bench):
     data = table(TEXTS[:20], answer=["high prices", "slow delivery"] * 10)
     clustered = bench.result(OKM, data, source="text:answer")
     assert leads(clustering(bench.result(NAMER, clustered)).names) == {
-        "high prices",
-        "slow delivery",
+        "High prices",
+        "Slow delivery",
     }
 
 
@@ -259,7 +259,7 @@ def test_too_many_clusters_says_what_to_do(bench):
 def test_selected_phrases_are_shown_in_context_and_send_their_documents(bench):
     widget = bench.run(PHRASES, table(), min_words=2)
     phrases = bench.output(PHRASES, "Phrases")
-    assert set(phrases.get_column("Phrase")) >= NAMES
+    assert set(phrases.get_column("Phrase")) >= set(map(str.lower, NAMES))
     widget.search.setText("chocolate")
     widget.view.selectRow(0)
     bench.settle()
@@ -307,7 +307,7 @@ def test_centroids_and_phrases_are_used_if_they_fit(bench):
     bench.scheme.remove_link(link)
     bench.link(bench.source(Table("iris")), "Data", NAMER, "Centroids")
     bench.settle()
-    assert "centroids are not those" in messages(namer)
+    assert "centroids belong to other clusters" in messages(namer)
 
 
 def test_selected_clusters_send_a_shared_document_once(bench):

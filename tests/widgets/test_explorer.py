@@ -132,7 +132,7 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     press(bench, "Merge")
     assert shown(bench).sizes.tolist() == [21, 10]
     assert len(bench.output(EXPLORER, "Selected Data")) == 21  # the merger is selected
-    assert {"football team", "chocolate cake"} <= set(shown(bench).names[0].split(", "))
+    assert set(shown(bench).names[0].lower().split(" and ")) == {"football team", "chocolate cake"}
     assert shown(bench).colors == [before.explored.colors[0], before.explored.colors[2]]
     assert explorer.browsed.pictures.cluster_map.nodes[1].x == before.cluster_map.nodes[2].x
     press(bench, "Split")

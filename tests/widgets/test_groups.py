@@ -81,7 +81,7 @@ def test_every_membership_counts_and_a_cell_sends_its_documents_and_phrases(benc
     assert list(counts.get_column("Group")[:3]) == ["even", "odd", "(missing)"]
     assert counts.get_column("Count").tolist() == [5, 5, 1, 5, 5, 1]
     assert bench.output(GROUPS, "Selected Data").documents == texts[1:10:2]
-    assert "Ghastly queue: 100%, against 0%" in widget.findings.toPlainText()
+    assert "ghastly queue: 100%, against 0%" in widget.findings.toPlainText()
 
 
 def test_a_number_gives_each_clusters_mean_and_a_date_gives_lines(bench):

@@ -24,13 +24,13 @@ def named(bench):
 
 
 def test_words_go_to_word_cloud_and_phrases_to_word_list(bench, named):
-    bench[NAMER].view.selectRow(clustering(named).names.index(full(named, "space station")))
+    bench[NAMER].view.selectRow(clustering(named).names.index(full(named, "Space station")))
     cloud = bench.after(NAMER, "Word Cloud", output="Topic", signal="Topic")
     assert "orbit" in [row[1] for row in cloud.tablemodel]
     assert "cake" not in [row[1] for row in cloud.tablemodel]
     bench.after("input", PHRASES)
     bench.after(PHRASES, "Word List", output="Phrases", update_rule_index=1)
-    assert set(bench.output("Word List", "Words").get_column("Words")) >= NAMES
+    assert set(bench.output("Word List", "Words").get_column("Words")) >= set(map(str.lower, NAMES))
 
 
 @pytest.mark.parametrize("plot", ["Scatter Plot", "t-SNE"])
@@ -43,13 +43,13 @@ def test_clusters_keep_their_colours_in_plots(bench, named, plot):
     choose(widget.controls.attr_color, "Cluster")
     shown = widget.get_palette().palette.tolist()
     assert shown == [list(color.getRgb()[:3]) for color in cluster_colors(clustering(named))[1:]]
-    choose(widget.controls.attr_color, full(named, "space station"))
+    choose(widget.controls.attr_color, full(named, "Space station"))
     assert np.sum(widget.get_color_data()) == 10
 
 
 def test_select_rows_feeds_a_venn_diagram_and_corpus_viewer(bench, named):
     venn = bench.add("Venn Diagram")
-    for name in ("football team", "chocolate cake"):
+    for name in ("Football team", "Chocolate cake"):
         rows = bench.after(NAMER, "Select Rows", name)
         rows.remove_all_rows()
         rows.add_row(named.domain[full(named, name)], 0, (2,))  # is yes
@@ -59,7 +59,7 @@ def test_select_rows_feeds_a_venn_diagram_and_corpus_viewer(bench, named):
         bench.link(name, "Matching Data", "Venn Diagram", "Data")
     bench.settle()
     assert [len(area) for area in venn.disjoint] == [0, 10, 10, 1]
-    viewer = bench.after("football team", "Corpus Viewer", output="Matching Data")
+    viewer = bench.after("Football team", "Corpus Viewer", output="Matching Data")
     assert len(viewer.corpus) == 11
 
 

@@ -64,12 +64,12 @@ def test_edits_and_grades_come_back():
     with Bench(WORKFLOW) as bench:
         open_input(bench)
         edited = clustering(bench.output(EXPLORER, "Data"))
-        assert [name[:13] for name in edited.names] == ["Sport & games", "space station"]
+        assert edited.names == ["Sport & games", "Space station"]
         assert np.array_equal(edited.memberships, LABELS[:, None] == [0, 2])
         assert not messages(bench[EXPLORER])
         assert len(bench.output(GRADES, "Grades")) == 2
-        # One graded name is still there. The other is now a longer one, which is yet to be graded.
-        assert bench.output(GRADES, "Scores").get_column("Score").tolist() == [0.5]
+        # Both graded names are still there, though one now starts with a capital.
+        assert bench.output(GRADES, "Scores").get_column("Score").tolist() == [0.75]
         bench[EXPLORER].undo()
         bench.settle()
         assert len(clustering(bench.output(EXPLORER, "Data")).names) == 3

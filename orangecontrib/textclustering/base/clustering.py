@@ -134,8 +134,11 @@ def positions_of(selected: Sequence[str], names: Sequence[str]) -> list[int]:
     found = set()
     for wish in selected:
         exact = [place for place, name in enumerate(names) if name == wish]
-        wider = [
-            place for place, name in enumerate(names) if wish.split(", ")[0] in name.split(", ")
-        ]
+        lead = _phrases_of(wish)[0]
+        wider = [place for place, name in enumerate(names) if lead in _phrases_of(name)]
         found.update(exact or wider[: len(wider) == 1])
     return sorted(found)
+
+
+def _phrases_of(name: str) -> list[str]:
+    return name.casefold().replace(" and ", ", ").split(", ")

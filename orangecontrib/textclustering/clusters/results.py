@@ -185,9 +185,12 @@ class ClusteredDocuments(Clustering):
         return self.documents
 
     def cluster(self, which: Which) -> Cluster:
-        """Find a cluster of any level."""
-        named = (each for each in self.cluster_model.clusters if each.name == which)
-        return next(named, None) or self.cluster_model[which]  # type: ignore[index]
+        """Find a cluster of any level. Capitals matter only where two names differ by them."""
+        clusters = self.cluster_model.clusters
+        named = [each for each in clusters if each.name == which]
+        if not named and isinstance(which, str):
+            named = [each for each in clusters if each.name.casefold() == which.casefold()]
+        return next(iter(named), None) or self.cluster_model[which]  # type: ignore[index]
 
     def positions(self, rows: Rows) -> Ints:
         """Give row numbers from 0, of rows that are given by number or by a bool for each."""

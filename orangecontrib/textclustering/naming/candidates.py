@@ -111,6 +111,12 @@ def takes_sides(tokens: Tokens, phrase: Ints) -> bool:
     return False
 
 
+def misleads(tokens: Tokens, phrase: Ints) -> bool:
+    """Whether a phrase would misreport some texts."""
+    is_negated = tokens.to_negator.any() and is_mostly_negated(tokens, phrase)
+    return bool(is_negated or takes_sides(tokens, phrase))
+
+
 def complete_candidates(
     tokens: Tokens, min_frequency: int, progress: Progress, longest: int = MAX_WORDS
 ) -> Candidates:

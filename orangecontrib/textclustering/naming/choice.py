@@ -1,33 +1,81 @@
-"""Make a name of a few phrases, which together are true of a cluster's documents."""
+"""Choose the phrase that names a cluster, and a second if it names another part of it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, largest
 from .shortlist import Shortlist
 
-#: A document that the name already covers still counts this much for a further phrase.
-_COVERED = 0.35
-#: What a further phrase must add, as a share of what the first gave.
-_ENOUGH = 0.1
+#: A phrase whose cosine with the cluster is higher by this much scores e times as much.
+_TEMPERATURE = 0.22
+#: A further phrase must reach this share of the members anew, and score this share of the first.
+_REAL_PART, _COMPARABLE = 0.12, 0.72
+#: If this share of either's members have both, as with "card" and "delivery", it is one subject.
+_SHARED = 0.25
+#: If its documents have other terms altogether, as after a merger, a lower score is enough.
+_UNRELATED, _IF_UNRELATED = 0.1, 0.5
+_SYNONYMS = 0.55  # the cosine of "profit" and "earnings" is higher
 
 
-def best_first(
-    phrases: Shortlist, closeness: Floats, appeal: Floats
-) -> Iterator[tuple[int, float]]:
-    """Again and again the phrase that adds most, and what it adds: 1 is enough to be in the name.
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A cluster's phrases, which are known by their places in the shortlist."""
 
-    `closeness` is each one's to the documents, by meaning. `appeal` is a factor for coming first.
-    """
-    free, first = np.ones(len(phrases.texts), bool), 0.0
-    missed = np.ones(phrases.covers.shape[1])
-    while free.any():
-        gains = phrases.worth * closeness * (phrases.covers @ missed)
-        best = int(np.where(free, (gains * (1 if first else appeal)).round(9), -1).argmax())
-        if not first and not phrases.is_poor[best]:  # then nothing poor is added to it
-            free &= ~phrases.is_poor
-        first = first or gains[best] + 1e-12
-        yield best, gains[best] / first / _ENOUGH
-        missed[phrases.covers[best]] = _COVERED
-        free &= [not terms & phrases.terms[best] for terms in phrases.terms]  # no word twice
+    shortlist: Shortlist
+    scores: Floats
+    #: (phrases, phrases) their cosines by meaning, or zeros.
+    similarities: Floats
+
+    @classmethod
+    def by_words(cls, shortlist: Shortlist) -> "Ranking":
+        return cls(shortlist, shortlist.scores, np.zeros((len(shortlist.scores),) * 2))
+
+    def with_meaning(self, vectors: Floats, centroid: Floats) -> "Ranking":
+        """Favour the phrases whose unit vectors lie near the unit centroid of the members."""
+        scores = self.scores * np.exp(vectors @ centroid / _TEMPERATURE)
+        return replace(self, scores=scores, similarities=vectors @ vectors.T)
+
+    @property
+    def order(self) -> list[int]:
+        return largest(self.scores.round(9), len(self.scores)).tolist()
+
+    def names(self, most: int, fuller: bool) -> Iterator[list[int]]:
+        """Give the phrases of the best name, then those of the next best, and so on."""
+        for first in self.order:
+            chosen = [first]
+            for other in self.order:
+                if len(chosen) < most and self._adds(other, chosen, fuller):
+                    chosen.append(other)
+            yield chosen
+
+    def key_phrases(self, chosen: list[int], count: int) -> list[int]:
+        """Follow the phrases of a name with the best others that repeat no word."""
+        chosen = list(chosen)
+        for other in self.order:
+            if len(chosen) < count and not self._repeats_a_word(other, chosen):
+                chosen.append(other)
+        return chosen
+
+    def _adds(self, other: int, chosen: list[int], fuller: bool) -> bool:
+        if self.shortlist.is_poor[other] or self.similarities[other, chosen].max() > _SYNONYMS:
+            return False
+        is_wanted = fuller or self._names_another_part(other, chosen)
+        return is_wanted and not self._repeats_a_word(other, chosen)
+
+    def _names_another_part(self, other: int, chosen: list[int]) -> bool:
+        own, named = self.shortlist.covers[other], self.shortlist.reaches[chosen].any(axis=0)
+        is_other_subject = self.shortlist.contexts[other, chosen].max() < _UNRELATED
+        comparable = _COMPARABLE * (_IF_UNRELATED if is_other_subject else 1)
+        return bool(
+            not self.shortlist.is_poor[chosen[0]]
+            and all(self.shortlist.phrases[each].is_short for each in (*chosen, other))
+            and self.scores[other] >= comparable * self.scores[chosen[0]]
+            and (own & ~named).sum() >= max(_REAL_PART * len(own), 2)
+            and (own & named).sum() < _SHARED * min(own.sum(), named.sum())
+        )
+
+    def _repeats_a_word(self, other: int, chosen: list[int]) -> bool:
+        new, phrases = self.shortlist.phrases[other], self.shortlist.phrases
+        return any(new.shares_a_word(phrases[each]) for each in chosen)

@@ -19,7 +19,7 @@ class NamingOptions(Stored):
     min_frequency: int = 3
     #: Words, or phrases, that no name may hold, in any inflection.
     banned_words: Sequence[str] = ()
-    #: Whether a further phrase is added though it tells little more.
+    #: Whether a name gets up to three phrases, though the further ones tell little more.
     fuller_names: bool = False
     #: Candidates to use in place of the complete phrases.
     phrases: Sequence[str] | None = None
@@ -48,4 +48,4 @@ class ClusterName:
 
     @property
     def runners_up(self) -> list[str]:
-        return [phrase for phrase in self.key_phrases if phrase not in self.text.split(", ")]
+        return [phrase for phrase in self.key_phrases if phrase.lower() not in self.text.lower()]

@@ -1,44 +1,41 @@
-"""Summarise a cluster with a few of its own sentences, which cover its main topics."""
+"""Show a cluster by a few of its passages, which are about its subject and read well alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.sparse as sp
 
-from ..base.arrays import Bools, Ints, largest
+from ..base.arrays import Bools, Floats, Ints, largest
 from ..base.progress import Progress, silent
-from ..text import plain_text, split_sentences
+from ..text import Language, find_words, plain_text, split_sentences
 from ..text.documents import Documents
-from ..text.parts_of_speech import Tagger
+from ..text.passages import Passages
 from ..text.words import is_term
-from ..topics.corpus import TopicReader
-from ..topics.cutoff import CutOff
-from .profiles import Profiles
+from .sample import Sample
 
-_DOCUMENTS = 10  # the most typical of a cluster
-_CHARACTERS = 1200  # of each
-_TOPICS = 25
-_SENTENCES = 3
-_FEWEST_WORDS, _MOST_WORDS = 6, 45
-_REPEATED = 0.5  # a sentence with this share of its terms in an earlier one says nothing new
+_QUOTES, _READ = 3, 24  # of a cluster: those that are shown, and those that they are chosen from
+_FEWEST_WORDS, _MOST_WORDS = 9, 30  # in a quote of a good length
+_MOST_CHARACTERS = 300
+_AWKWARD = 0.5  # what is left of the score of a part of a sentence, a headline or a row of figures
+_REPEATED = 0.6  # a quote with this share of its terms in an earlier one says nothing new
 
 
 @dataclass(frozen=True)
 class Quote:
-    """A sentence of a summary."""
+    """A sentence of a summary, or a part of one."""
 
     text: str
-    #: The row of the document that it stands in.
+    #: The row of the text that it stands in.
     document: int
 
 
 @dataclass(frozen=True)
-class _Sentence:
+class _Candidate:
     quote: Quote
+    owner: int
     terms: frozenset[str]
-    n_words: int
-    #: Whether it starts where a sentence does.
-    is_whole: bool
+    score: float
 
 
 def as_text(summary: list[Quote]) -> str:
@@ -52,92 +49,82 @@ def summarize(
     progress: Progress = silent,
     only: Sequence[int] | None = None,
 ) -> list[list[Quote]]:
-    """Two or three quotes for each cluster, or `only` for some."""
+    """Choose up to three quotes for each cluster, or `only` for some.
+
+    The `documents` may be passages. If they are not, any passage of a member may be quoted.
+    """
     clusters = range(memberships.shape[1]) if only is None else only
     if not documents.are_prose:
         return [[] for _ in clusters]
-    tagger = documents.once("tagger", None, lambda: Tagger(documents.tokens().language))
-    return _summaries(
-        documents.texts, Profiles.of(documents, memberships), clusters, tagger, progress
-    )
-
-
-def _summaries(
-    texts: Sequence[str],
-    profiles: Profiles,
-    clusters: Sequence[int],
-    tagger: Tagger,
-    progress: Progress,
-) -> list[list[Quote]]:
-    tokens, summaries = profiles.tokens, list[list[Quote]]()
-    stem_index = {stem: index for index, stem in enumerate(tokens.stems)}
+    passages = documents if isinstance(documents, Passages) else Passages.of_documents(documents)
+    rows = np.arange(len(passages)) if passages is documents else passages.owners
+    summaries = list[list[Quote]]()
     for cluster in clusters:
         progress(len(summaries) / len(clusters))
-        rows = profiles.most_typical(cluster, _DOCUMENTS)
-        prose = (plain_text(texts[row][: 20 * _CHARACTERS]) for row in rows)
-        starts = [text[:_CHARACTERS] for text in prose]
-        reader = TopicReader.of(tokens.select(rows, _CHARACTERS // 5), CutOff())
-        topics = reader.read([[start] for start in starts], tagger=tagger)
-        # A topic matters if it is heavy here, and its words set this cluster apart.
-        contrast = np.append(np.maximum(profiles.contrast(cluster), 0), 0)
-        words = [topics.words(topic) for topic in range(len(topics.keys))]
-        telling = [
-            sum(contrast[stem_index.get(stem, -1)] for stem in each) / len(each) for each in words
-        ]
-        weights = (np.sqrt(topics.corpus_weights) * (np.array(telling) + 1e-3) ** 2).round(12)
-        main = {words[topic]: weights[topic] for topic in largest(weights, _TOPICS)}
-        summaries.append(_cover(main, _sentences(rows, starts, tagger)))
+        quotes = _different(_candidates(passages, memberships[rows, cluster]))
+        summaries.append([Quote(quote.text, int(rows[quote.document])) for quote in quotes])
     return summaries
 
 
-def _sentences(rows: Ints, texts: list[str], tagger: Tagger) -> list[_Sentence]:
-    """The sentences of some texts. One that runs on, as in texts with no full stops, is cut up."""
+def _candidates(passages: Passages, members: Bools) -> list[_Candidate]:
+    """Members that follow each other in a sentence are quoted together."""
+    tokens, ends_sentence = passages.tokens(), passages.ends_sentence
+    continues = np.append(False, members[:-1] & ~ends_sentence[:-1]) & members
+    firsts = np.flatnonzero(members & ~continues)
+    lasts = np.flatnonzero(members & ~np.append(continues[1:], False))
+    if not len(firsts):
+        return []
+    n_words = np.maximum(tokens.offsets[lasts + 1] - tokens.offsets[firsts] - 1, 1)
+    is_whole = ends_sentence[firsts - 1] & ends_sentence[lasts]
+
+    scores = _relevance(Sample.of(passages).showing(passages, members), members, firsts)
+    scores *= np.minimum(n_words / _FEWEST_WORDS, 1) * np.minimum(_MOST_WORDS / n_words, 1)
+    scores *= np.where(is_whole, 1, _AWKWARD)
+    order = np.argsort(passages.keys[firsts], kind="stable")
+    order = order[scores[order] > 0] if scores.any() else order
+    best = order[largest(scores[order].round(9), _READ)]
+
     found = []
-    for row, text in zip(rows.tolist(), texts, strict=True):
-        sentences = split_sentences(text, tagger.language)
-        if len(text) == _CHARACTERS and len(sentences) > 1:
-            sentences.pop()  # it was cut short
-        for sentence in sentences:
-            words = tagger.find_words(sentence)
-            step = len(words) + 1 if len(words) <= 2 * _MOST_WORDS else _MOST_WORDS
-            for first in range(0, len(words), step):
-                piece = words[first : first + step]
-                quoted = (
-                    sentence if len(piece) == len(words) else sentence[piece[0][0] : piece[-1][1]]
-                )
-                terms = frozenset(stem for *_, stem in piece if is_term(stem))
-                found.append(_Sentence(Quote(quoted, row), terms, len(piece), not first))
-    return found
-
-
-def _cover(topics: dict[frozenset[str], float], sentences: list[_Sentence]) -> list[Quote]:
-    """Again and again, take the sentence that adds the most weight of topics for its length."""
-
-    def worth(sentence: _Sentence) -> float:
-        gain = sum(weight for words, weight in topics.items() if words <= sentence.terms)
-        length = max(sentence.n_words, 16) ** 0.8 * max(sentence.n_words / _MOST_WORDS, 1)
-        is_fragment = (
-            not sentence.is_whole
-            or sentence.n_words < _FEWEST_WORDS
-            or sentence.quote.text.isupper()
+    for place, passage in zip(best, passages.read_runs(firsts[best], lasts[best]), strict=True):
+        text = _trimmed(passage, tokens.language)
+        terms = frozenset(stem for *_, stem in find_words(text, tokens.language) if is_term(stem))
+        is_prose = not text.isupper() and 8 * sum(map(str.isdigit, text)) < len(text)
+        quote, score = (
+            Quote(text, int(firsts[place])),
+            scores[place] * (1 if is_prose else _AWKWARD),
         )
-        return gain / length * (0.3 if is_fragment else 1)
+        found.append(_Candidate(quote, int(passages.owners[quote.document]), terms, score))
+    return [candidate for candidate in found if candidate.quote.text]
 
-    summary: list[Quote] = []
-    while sentences and len(summary) < _SENTENCES:
-        best = max(sentences, key=worth)
-        if len(summary) > 1 and not worth(best):
-            break
-        summary.append(best.quote)
-        # A topic that is covered counts for little, but enough to keep to the subject.
-        topics = {
-            words: weight * (0.2 if words <= best.terms else 1) for words, weight in topics.items()
-        }
-        new = [
-            s
-            for s in sentences
-            if len(s.terms & best.terms) < _REPEATED * min(len(s.terms), len(best.terms))
-        ]
-        new = new or [s for s in sentences if len(summary) < 2 and s.terms != best.terms]
-        sentences = [s for s in new if s.quote.document != best.quote.document] or new
-    return summary
+
+def _relevance(sample: Sample, members: Bools, firsts: Ints) -> Floats:
+    """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
+    places = np.flatnonzero(members[sample.rows])
+    runs = np.searchsorted(firsts, sample.rows[places], side="right") - 1
+    joining = sp.csr_matrix((np.ones(len(places)), (runs, places)), (len(firsts), len(sample.rows)))
+    terms = (joining @ sample.terms).sign()
+    return np.asarray(terms @ sample.f1_scores(members) / np.sqrt(terms.getnnz(axis=1) + 1))
+
+
+def _trimmed(passage: str, language: Language) -> str:
+    """Cut a long passage, and drop what only tied it to the rest of its sentence."""
+    text = " ".join(plain_text(passage[: 20 * _MOST_CHARACTERS]).split())
+    if len(text) > _MOST_CHARACTERS:
+        text = next(iter(split_sentences(text, language)), "")
+    if len(text) > _MOST_CHARACTERS:
+        return text[:_MOST_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    first, _, rest = text.partition(" ")
+    return (rest if rest and first in language.conjunctions.split() else text).rstrip(" ,;:，、")
+
+
+def _different(candidates: list[_Candidate]) -> list[Quote]:
+    """Take the best, then the best that says something else, if possible in another document."""
+    quotes: list[Quote] = []
+    while candidates and len(quotes) < _QUOTES:
+        best = max(candidates, key=lambda candidate: round(candidate.score, 9))
+        quotes.append(best.quote)
+        others = [each for each in candidates if each.terms != best.terms]
+        new = [c for c in others if len(c.terms & best.terms) < _REPEATED * len(c.terms)]
+        new = new or (others if len(quotes) < 2 else [])
+        candidates = [each for each in new if each.owner != best.owner] or new
+    return quotes

@@ -1,9 +1,9 @@
 """What a phrase must be like to serve as a name. Each rule gives a factor from 0 to 1."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from .candidates import Candidates
 
 #: What is left of a phrase's worth if it breaks a rule: it is a last resort, poor, or second best.
 LAST_RESORT, POOR, SECOND_BEST = 0.01, 0.35, 0.7
+_VAGUE = 0.6  # the list of vague words has real subjects too, such as "room"
+_REQUEST = _LOOSE = 0.8  # "Delete account" and "New card" are nearly as good as any
 _MAX_TERMS, _MAX_CHARACTERS = 4, 8  # the second in scripts without spaces
 _ROMAN_NUMBER = re.compile("[IVX]{2,}").fullmatch
 
@@ -29,6 +31,8 @@ def well_formed(candidates: Candidates) -> Bools:
     tokens, stems = candidates.source, candidates.stems
     is_term, used = tokens.is_term[stems], stems != BREAK
     is_link = tokens.among(tokens.language.links)[stems]
+    if tokens.language.code == "en":  # "delete my account"
+        is_link[:, 1:2] |= tokens.among(tokens.language.articles)[stems[:, 1:2]]
     last = is_term[np.arange(len(stems)), np.maximum(used.sum(axis=1) - 1, 0)]
     is_linked = (is_term | is_link | ~used).all(axis=1) & is_term[:, 0] & last
     is_worded = (is_term | tokens.is_stop[stems] | ~used).all(axis=1)
@@ -53,19 +57,20 @@ class Wording:
     tokens: Tokens
     grammar: Grammar
     stems: Ints
-    #: Where in the tokens it starts. The first is not in capitals, if any is not.
+    #: Where in the tokens it starts.
     starts: Ints
-
-    @cached_property
-    def words(self) -> list[str]:
-        """Its terms, but for the numbers of versions."""
-        own = self.tokens.words[self.starts[0] :][: len(self.stems)]
-        is_word = self.tokens.is_term[self.stems] & ~self.tokens.is_version[self.stems]
-        return [self.tokens.spellings[word] for word in own[is_word]]
+    #: Its terms as they are shown, but for the numbers of versions.
+    words: list[str]
 
     @property
     def is_negation(self) -> bool:
         return bool(self.tokens.is_negated[self.stems].any())
+
+    @property
+    def is_request(self) -> bool:
+        """Whether an article follows the first word, as in the English "book a flight"."""
+        has_article = len(self.stems) > 2 and self.grammar.is_article[self.stems[1]]
+        return bool(has_article and self.tokens.language.code == "en" and not self.is_negation)
 
     @property
     def has_code(self) -> bool:
@@ -73,11 +78,9 @@ class Wording:
         return bool(self.tokens.is_version[self.stems].any()) or any(map(is_code, self.words))
 
 
-def says_more_than_a_word(phrase: Wording) -> float:
-    """ "crude oil" tells more than "oil", and a single Chinese character very little."""
-    if len(phrase.stems) > 1:
-        return 1.0
-    return POOR / 2 if phrase.tokens.unspaced[phrase.stems[0]] else SECOND_BEST
+def says_more_than_a_character(phrase: Wording) -> float:
+    """A single Chinese character tells very little."""
+    return POOR / 2 if len(phrase.stems) == 1 and phrase.tokens.unspaced[phrase.stems[0]] else 1.0
 
 
 def has_no_filler(phrase: Wording) -> float:
@@ -94,10 +97,15 @@ def has_no_filler(phrase: Wording) -> float:
 
 
 def has_substance(phrase: Wording) -> float:
-    """Not only words that could be said about anything: "thing", "really"."""
+    """Not only words that could be said about anything: "thing", "Much time", "Transfer take"."""
     words = ["".join(phrase.words)] if phrase.tokens.unspaced[phrase.stems[0]] else phrase.words
-    is_vague = all(fold(word) in phrase.tokens.language.vague_words for word in words)
-    return POOR if is_vague and not phrase.has_code else 1.0
+    are_vague = [fold(word) in phrase.tokens.language.vague_words for word in words]
+    if phrase.has_code or not any(are_vague):
+        return 1.0
+    is_loose = [
+        are_vague[end] and phrase.grammar.noun_phrase([words[end]]) < POOR for end in (0, -1)
+    ]
+    return _VAGUE if all(are_vague) or is_loose[1] else _LOOSE if is_loose[0] else 1.0
 
 
 def is_whole(phrase: Wording) -> float:
@@ -105,11 +113,19 @@ def is_whole(phrase: Wording) -> float:
     tokens, starts, bound = phrase.tokens, phrase.starts, 0.0
     for step, beside in ((-1, starts - 1), (1, starts + len(phrase.stems))):
         stems = tokens.sequence[beside + step * phrase.grammar.is_link[tokens.sequence[beside]]]
-        counts = np.unique(stems[(tokens.is_term | tokens.is_negator)[stems]], return_counts=True)[
-            1
-        ]
-        bound = max(bound, (counts.max(initial=0) - 1) / max(len(starts) - 1, 1))
+        counts = Counter(stems[tokens.is_term[stems] | tokens.is_negator[stems]].tolist())
+        bound = max(bound, (max(counts.values(), default=0) - 1) / max(len(starts) - 1, 1))
     return 1 - (1 - POOR) * bound**2
+
+
+def is_no_end_of_a_name(phrase: Wording) -> float:
+    """ "Corp" and "Street" follow a different name each time."""
+    tokens, starts = phrase.tokens, phrase.starts
+    if not phrase.words[0].istitle():
+        return 1.0
+    before = tokens.words[starts - 1][tokens.is_term[tokens.sequence[starts - 1]]]
+    share = sum(not tokens.spellings[word].islower() for word in before.tolist()) / len(starts)
+    return 1 - (1 - POOR / 2) * share**2
 
 
 def is_a_noun_phrase(phrase: Wording) -> float:
@@ -119,15 +135,24 @@ def is_a_noun_phrase(phrase: Wording) -> float:
     if phrase.is_negation:  # "not helpful" is a finding, though it has no noun
         return SECOND_BEST
     grammar, words = phrase.grammar, phrase.words
+    if phrase.is_request:  # "Delete account"
+        if not grammar.is_plain_verb(words[0]):
+            return LAST_RESORT
+        is_vague = fold(words[0]) in phrase.tokens.language.vague_words  # "Get card"
+        return (_VAGUE if is_vague else _REQUEST) * max(POOR, grammar.noun_phrase(words[1:]))
+    least = POOR * (
+        SECOND_BEST if len(words) == 1 else 1
+    )  # "pending" says less than "card declined"
     if grammar.takes_object(words[0]) or grammar.takes_object(words[-1]):
-        return POOR
-    return max(POOR, grammar.noun_phrase(words))
+        return least
+    return max(least, grammar.noun_phrase(words))
 
 
 RULES: list[Callable[[Wording], float]] = [
-    says_more_than_a_word,
+    says_more_than_a_character,
     has_no_filler,
     has_substance,
     is_whole,
+    is_no_end_of_a_name,
     is_a_noun_phrase,
 ]

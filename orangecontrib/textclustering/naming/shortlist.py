@@ -2,162 +2,196 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product, starmap
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.arrays import Bools, Floats, Ints, largest, ranges
+from ..base.arrays import Bools, Floats, Ints, largest, unit_rows
 from ..base.progress import Progress
-from ..text import Tokens
 from ..text.grammar import Grammar
-from ..text.phrases import usual_starts
+from ..text.tokens import BREAK
 from . import candidates as found
 from . import rules
 from .options import NamingOptions
-from .passages import repeated_passages
+from .sample import Sample
+from .spelling import Speller, are_one_word
 
-_WORDS_PER_TEXT = 400
 _LONGEST = 8  # words of a phrase
-FEW_WORDS = 3000  # so few texts repeat little, and every pair of words is a candidate
-_JUDGED, _KEPT = 60, 24  # phrases
+_FEWEST_JUDGED, _MOST_JUDGED, _KEPT = 28, 120, 20  # phrases
+_READ = 40  # occurrences of a phrase, by which its spelling and its grammar are judged
+#: A phrase scores the geometric mean of its terms' F1, times their number and the share of the
+#: members that use it, each to a power. So "crude oil" beats "oil" only if many members say so.
+_LENGTH, _USE = 0.5, 0.24
+#: "wonderful" is a stray word if fewer of the members that have "views" have it too.
+_TOGETHER = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    text: str
+    #: Its terms as they are shown, and their stems.
+    words: list[str]
+    stems: frozenset[int]
+    #: What the rules leave of its score, from 0 to 1.
+    quality: float
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it leaves room for another phrase in a name."""
+        return len(self.words) <= 2 or " " not in self.text
+
+    def shares_a_word(self, other: "Phrase") -> bool:
+        """Tell whether both have one word, in any form or spelling: "top ups" and "top-up"."""
+        pairs = product({*self.words, "".join(self.words)}, {*other.words, "".join(other.words)})
+        return bool(self.stems & other.stems) or any(starmap(are_one_word, pairs))
 
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
-    """A cluster's best phrases."""
+    """A cluster's best phrases, best first."""
 
-    texts: list[str]
-    #: The stems of each one's terms.
-    terms: list[frozenset[int]]
-    #: (phrases, the cluster's documents) which has which.
+    phrases: list[Phrase]
+    scores: Floats
+    #: (phrases, the cluster's documents) which document has all the terms of which phrase.
     covers: Bools
-    #: (phrases,) the worth of a document that a phrase covers: F1's, times the rules' factors.
-    worth: Floats
+    #: The same, for only the most telling term of each phrase.
+    reaches: Bools
+    #: (phrases, phrases) the cosine between the terms of the documents that have each phrase.
+    contexts: Floats
     #: (phrases,) whether the rules find it poor, or it is rare.
     is_poor: Bools
-
-    @property
-    def scores(self) -> Floats:
-        return self.worth * self.covers.sum(axis=1)
+    #: The cluster's texts that all this was found in.
+    rows: Ints
 
 
 class PhraseTable:
-    """The candidates in a sample of the documents, and where they occur."""
+    """The candidates in a sample of the texts, and where they occur."""
 
-    def __init__(
-        self, tokens: Tokens, rows: Ints, options: NamingOptions, progress: Progress
-    ) -> None:
-        self.rows, self.options = rows, options
-        self.tokens = tokens = tokens.select(
-            rows, max(_WORDS_PER_TEXT, 20_000 // max(len(rows), 1))
-        )
-        self.grammar, self._factors = Grammar(tokens), dict[int, float]()
+    def __init__(self, sample: Sample, options: NamingOptions, progress: Progress) -> None:
+        self.sample, self.options = sample, options
+        self.rows, self.tokens = sample.rows, sample.tokens
+        tokens = sample.tokens
+        self.grammar = Grammar(tokens)
+        self.speller = Speller(tokens, self.grammar)
         if options.phrases is None:
             parts = [
                 found.word_candidates(tokens),
                 found.complete_candidates(tokens, 2, progress, _LONGEST),
             ]
-            parts += [found.short_candidates(tokens)] if len(tokens.words) < FEW_WORDS else []
+            parts += [found.short_candidates(tokens)] if sample.is_small else []
         else:
             parts = [found.given_candidates(tokens, options.phrases, progress)]
         candidates = found.without_banned(found.joined(parts), options.banned_words)
         self.candidates = candidates.keep(rules.well_formed(candidates))
-        self.lengths = (self.candidates.stems != 0).sum(axis=1)
+        self.lengths = (self.candidates.stems != BREAK).sum(axis=1)
         progress(0)
         phrases, starts = self.candidates.occurrences(tokens)
-        ends, passages = starts + self.lengths[phrases] - 1, repeated_passages(tokens)
         # "helpful" in "not very helpful" says the opposite of its text.
-        is_negated = (starts + tokens.to_negator[starts] < starts) | (tokens.to_negator[ends] > 0)
-        true = ~passages[starts] & ~passages[ends] & ~is_negated
-        self.starts, phrases = starts[true], phrases[true]
+        ends = starts + self.lengths[phrases] - 1
+        is_true = (tokens.to_negator[starts] >= 0) & (tokens.to_negator[ends] <= 0)
+        self.starts, phrases = starts[is_true], phrases[is_true]
         self.offsets = np.searchsorted(phrases, np.arange(len(self.candidates) + 1))
         self.texts = tokens.documents_at(self.starts)
-        cells = np.ones(len(phrases), np.float32), self.texts.copy(), self.offsets.copy()
-        #: (phrases, sample) how often.
-        self.counts = sp.csr_matrix(cells, (len(self.candidates), len(rows)))
+        cells = np.ones(len(phrases), np.float32), self.texts, self.offsets.copy()
+        #: (sample, phrases) how often.
+        self.counts = sp.csc_matrix(cells, (len(self.rows), len(self.candidates))).tocsr()
         self.counts.sum_duplicates()
-        self.holders = self.counts.sign()
+        #: (phrases, stems) which has which term.
+        self.phrase_terms = self.candidates.counts().sign()
 
     def shortlist(self, members: Bools) -> Shortlist:
-        """`members` is over all documents."""
-        own = members[self.rows]
-        inside = self.holders @ own.astype(np.float32)
-        worth = 2 / (np.diff(self.holders.indptr) + max(own.sum(), 1))
-        frequency = self.counts @ (own | (self.options.source == "corpus")).astype(np.float32)
-        enough = min(self.options.min_frequency, max(own.sum() / 2, 2))  # less in a tiny cluster
-        is_rare = (frequency < enough) & (self.options.phrases is None)
-        promise = inside * worth * np.where(is_rare, rules.POOR, 1)
-        judged = np.flatnonzero(promise)
-        judged = judged[
-            largest((promise * np.where(self.lengths > 1, 1, rules.SECOND_BEST))[judged], _JUDGED)
+        """Score the phrases of a cluster, whose `members` are given over all texts."""
+        rows = np.flatnonzero(members[self.rows])
+        grouping, f1 = self.sample.grouping(members), self.sample.f1_scores(members)
+        counts = grouping @ self.counts
+        if not counts.nnz:
+            flags, numbers = np.zeros((0, 0), bool), np.zeros((0, 0))
+            return Shortlist([], numbers, flags, flags, numbers, flags, self.rows[rows])
+
+        present, is_rare = np.unique(counts.indices), self._are_rare(counts)
+        terms, shares = self.phrase_terms[present], counts.getnnz(axis=0)[present] / counts.shape[0]
+        sizes = terms.getnnz(axis=1)
+        scores = np.exp(terms @ np.log(f1 + 1e-9) / sizes) * sizes**_LENGTH * shares**_USE
+        scores *= np.where(is_rare[present], rules.POOR, 1)
+        order = largest(scores.round(9), _MOST_JUDGED)
+        present, terms, sizes, scores = present[order], terms[order], sizes[order], scores[order]
+
+        has_term = (grouping @ self.sample.terms).sign().T.tocsr()
+        covers = (terms @ has_term).toarray() == sizes[:, None]
+        own_terms = np.split(terms.indices, terms.indptr[1:-1])
+        reaches = has_term[[own[f1[own].argmax()] for own in own_terms]].toarray() > 0
+        scores *= np.minimum(covers.sum(axis=1) / reaches.sum(axis=1) / _TOGETHER, 1)
+
+        phrases = self._judged(present, scores, members)
+        qualities = np.array([phrase.quality for phrase in phrases])
+        scores, cluster = scores[: len(phrases)] * qualities, self.tokens.select(rows)
+        best = [
+            place
+            for place in largest(scores.round(9), _KEPT).tolist()
+            if not found.misleads(cluster, self.candidates.phrase(present[place]))
         ]
-        factors = np.array([self._factor(phrase) for phrase in judged.tolist()])
-        order = largest((promise[judged] * factors).round(9), _KEPT)
-        best, cluster = judged[order], self.tokens.select(np.flatnonzero(own))
-        is_true = [
-            not (
-                cluster.to_negator.any()
-                and found.is_mostly_negated(cluster, self.candidates.phrase(phrase))
-            )
-            and not found.takes_sides(cluster, self.candidates.phrase(phrase))
-            for phrase in best
-        ]
-        best, order = best[is_true], order[is_true]
-        terms = (self.candidates.phrase(phrase) for phrase in best)
+        contexts = unit_rows(sp.csr_matrix(covers[best]) @ has_term.T @ sp.diags(f1))
         return Shortlist(
-            [
-                self.tokens.spell(*each)
-                for each in zip(self._usual(best, own), self.lengths[best], strict=True)
-            ],
-            [
-                frozenset(self.tokens.plain[stems[self.tokens.is_term[stems]]].tolist())
-                for stems in terms
-            ],
-            self.holders[best].astype(bool).toarray()[:, own],
-            promise[best] * factors[order] / inside[best],
-            (factors[order] <= rules.POOR) | is_rare[best],
+            [phrases[place] for place in best],
+            scores[best],
+            covers[best],
+            reaches[best],
+            (contexts @ contexts.T).toarray(),
+            (qualities[best] < rules.SECOND_BEST) | is_rare[present[best]],
+            self.rows[rows],
         )
+
+    def _judged(self, candidates: Ints, scores: Floats, members: Bools) -> list[Phrase]:
+        """Apply the rules to the first candidates, and to more while those might still win."""
+        phrases, best = list[Phrase](), 0.0
+        rest = np.maximum.accumulate(scores[::-1])[::-1]
+        for index, score, promise in zip(candidates.tolist(), scores, rest, strict=True):
+            if len(phrases) >= _FEWEST_JUDGED and promise < rules.POOR * best:
+                break
+            phrases.append(self._phrase(index, members))
+            best = max(best, score * phrases[-1].quality)
+        return phrases
+
+    def _are_rare(self, counts: sp.csr_matrix) -> Bools:
+        """(phrases,) tell which miss the minimum frequency, which is lower in a tiny cluster."""
+        frequency = (self.counts if self.options.source == "corpus" else counts).sum(axis=0).A1
+        enough = min(self.options.min_frequency, max(counts.shape[0] / 2, 2))
+        return np.asarray((frequency < enough) & (self.options.phrases is None))
 
     def distinctive(self, members: Bools, count: int) -> list[tuple[str, float, float]]:
         """The phrases that some documents have far more often than the rest of the sample do, with
         their shares of both."""
-        own = members[self.rows]
+        own, holders = members[self.rows], self.counts.sign().T.tocsr()
         sizes = max(own.sum(), 1), max((~own).sum(), 1)
-        inside, anywhere = self.holders @ own.astype(np.float32), np.diff(self.holders.indptr)
+        inside, anywhere = holders @ own.astype(np.float32), np.diff(holders.indptr)
         here, there, pooled = inside / sizes[0], (anywhere - inside) / sizes[1], anywhere / len(own)
         z = (here - there) / np.sqrt(pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1]) + 1e-12)
-        judged = [p for p in largest(z, _JUDGED).tolist() if z[p] >= 3 and inside[p] >= 3]
+        judged = [p for p in largest(z, _MOST_JUDGED).tolist() if z[p] >= 3 and inside[p] >= 3]
+        worth = z * np.where(self.lengths > 1, 1, rules.SECOND_BEST**0.5)
+        phrases = {index: self._phrase(index, members) for index in judged}
         best, used = list[int](), set[int]()
-        for phrase in sorted(judged, key=lambda each: -z[each] * self._factor(each) ** 0.5):
-            terms = {s for s in self.candidates.phrase(phrase).tolist() if self.tokens.is_term[s]}
-            if not terms & used and len(best) < count:
-                best.append(phrase)
-                used |= terms
-        starts = self._usual(np.array(best, int), own)
-        return [
-            (
-                self.tokens.spell(start, self.lengths[phrase]),
-                float(here[phrase]),
-                float(there[phrase]),
-            )
-            for start, phrase in zip(starts, best, strict=True)
-        ]
+        for index in sorted(judged, key=lambda each: -worth[each] * phrases[each].quality ** 0.5):
+            if not phrases[index].stems & used and len(best) < count:
+                best.append(index)
+                used |= phrases[index].stems
+        return [(phrases[p].text, float(here[p]), float(there[p])) for p in best]
 
-    def _usual(self, phrases: Ints, texts: Bools) -> Ints:
-        """Where each phrase has the spelling that some texts mostly give it."""
-        places = ranges(self.offsets[phrases], np.diff(self.offsets)[phrases])
-        which = np.repeat(np.arange(len(phrases)), np.diff(self.offsets)[phrases])
-        kept = texts[self.texts[places]]
-        return usual_starts(
-            self.tokens, self.starts[places[kept]], which[kept], self.lengths[phrases]
+    def _phrase(self, index: int, members: Bools) -> Phrase:
+        """Spell and judge a candidate as some texts have it: "parking", where others say "park"."""
+        tokens, stems = self.tokens, self.candidates.phrase(index)
+        own = slice(self.offsets[index], self.offsets[index + 1])
+        starts = self.starts[own][members[self.rows[self.texts[own]]]]
+        starts = starts[:: len(starts) // _READ + 1]
+        words, start = self.speller.words(starts, len(stems))
+        is_term = tokens.is_term[stems]
+        terms = [words[place] for place in np.flatnonzero(is_term & ~tokens.is_version[stems])]
+        wording = rules.Wording(tokens, self.grammar, stems, starts, terms)
+        if wording.is_request:
+            words[1] = ""
+        return Phrase(
+            self.speller.text(words, start),
+            terms,
+            frozenset(tokens.plain[stems[is_term]].tolist()),
+            math.prod(rule(wording) for rule in rules.RULES),
         )
-
-    def _factor(self, phrase: int) -> float:
-        if phrase not in self._factors:
-            starts = self.starts[self.offsets[phrase] : self.offsets[phrase + 1]][:100]
-            plainest = self.tokens.in_capitals[self.tokens.words[starts]].argsort(kind="stable")
-            wording = rules.Wording(
-                self.tokens, self.grammar, self.candidates.phrase(phrase), starts[plainest]
-            )
-            self._factors[phrase] = math.prod(rule(wording) for rule in rules.RULES)
-        return self._factors[phrase]

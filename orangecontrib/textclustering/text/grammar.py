@@ -24,6 +24,7 @@ class Grammar:
         self._lowered = np.array([self._index[word] for word in lowered], int)
         #: (stems,) the function words that may stand inside a name.
         self.is_link = tokens.among(self.language.links)
+        self.is_article = tokens.among(self.language.articles)
         self._articles = {fold(word) for word in self.language.articles.split()}
 
     def noun_phrase(self, words: Sequence[str]) -> float:
@@ -52,6 +53,11 @@ class Grammar:
     def takes_object(self, word: str) -> bool:
         """Whether a word mostly comes before an article, like a verb or a preposition."""
         return self._share(self._before_article, word) > 0.3
+
+    def is_plain_verb(self, word: str) -> bool:
+        """Whether an English word can start a request: "delete" and "book", but not "booked"."""
+        tag = english_tag(word)
+        return tag in ("VB", "VBP") or (tag in ("NN", "JJ") and self.takes_object(word))
 
     def _english_noun(self, word: str) -> float:
         tag = english_tag(word)

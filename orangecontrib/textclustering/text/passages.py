@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..base.arrays import Ints, ranges
+from ..base.arrays import Bools, Ints, ranges
 from ..base.memo import Memo
 from ..base.progress import Progress, silent
 from .clauses import all_clause_spans
@@ -63,6 +63,11 @@ class Passages(Documents):
         places = np.arange(len(self)) - self.firsts[self.owners]
         return (self._document_keys[self.owners] + places * 0x9E3779B97F4B) % 2**48
 
+    @cached_property
+    def ends_sentence(self) -> Bools:
+        """(passages,) those that end a sentence, as the last of every document does."""
+        return self._tokens.ends_sentence[self._clauses[1:] - 1]
+
     def all_tokens(self, progress: Progress = silent) -> Tokens:
         offsets = self._tokens.clauses[self._clauses]
         return self._memo.once("tokens", None, lambda: self._tokens.split(offsets), progress)
@@ -93,6 +98,16 @@ class Passages(Documents):
             for number, (first, end) in zip(numbers, self.spans(some.tolist()), strict=True):
                 texts[number] = self._whole_texts[self.owners[number]][first:end]
         return [texts[number] for number in passages.tolist()]
+
+    def read_runs(self, firsts: Ints, lasts: Ints) -> list[str]:
+        """Give the text from each of some passages to a later one of the same document."""
+        rows = self.owners[firsts]
+        spans, counts = self.spans(rows.tolist()), self._counts[rows]
+        shifts = np.cumsum(counts) - counts - self.firsts[rows]
+        return [
+            self._whole_texts[row][spans[first][0] : spans[last][1]]
+            for row, first, last in zip(rows, firsts + shifts, lasts + shifts, strict=True)
+        ]
 
 
 class PassageTexts(Sequence[str]):

@@ -27,7 +27,7 @@ from ..tables.naming_inputs import read_phrases, thesis_profiles, weights_by_ste
 from ..text.meaning import SentenceModel
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.controls import Choice, Presets, form, spin
+from .common.controls import Advanced, Choice, Presets, form, spin
 from .common.meaning import AUTOMATIC, DEFAULT, WORDS, Meaning, MeaningWidget
 from .common.plots import cluster_colors
 from .common.reading import ClustersWidget
@@ -35,7 +35,7 @@ from .common.reports import report_settings, report_view
 from .common.table_view import Column, TableView
 from .common.text_view import summaries_markup, text_view
 
-_RULES = {"contrast": "True of most documents", "thesis": "Nearest the centroid"}
+_RULES = {"contrast": "Most telling phrase", "thesis": "Nearest the centroid"}
 _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 
 
@@ -72,8 +72,8 @@ def run(
         weights = weights_by_stem(centroids, former.names, documents.tokens())
         if weights is None:
             notices += (
-                "The centroids are not those of these clusters, or not over words. "
-                "The clustering's own are used instead.",
+                "The connected centroids belong to other clusters, or are not made of terms. "
+                "The clustering's own centroids are used instead.",
             )
     chosen = None if meaning.choice == AUTOMATIC else meaning.model(documents)
     used = sentence_model_of(model, data) if meaning.choice == AUTOMATIC else chosen
@@ -156,6 +156,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
     icon = icon_path("ClusterNamer")
     priority = 40
     keywords = "label, name, summary, topics"
+    EMPTY_HINT = "Connect texts with clusters, for example from Overlapping K-Means or k-Means."
 
     class Inputs:
         data = table_input("Data", default=True)
@@ -189,26 +190,30 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         self.phrases: Table | None = None
         self.centroids: Table | None = None
         box = form(self.controlArea, "Names")
-        box.addRow("Rule:", Choice(self, "rule", _RULES))
         choices = {
             AUTOMATIC: "As the clustering",
             WORDS: "Words alone",
             DEFAULT: "Words and meaning",
         }
-        self.add_meaning(
-            box, "Meaning:", choices, "A sentence model helps to find the phrases that are true."
-        )
-        tip = "Where names are looked for, unless the Phrases input gives them."
-        box.addRow("Phrases from:", Choice(self, "candidates", _SOURCES, tip))
-        tip = "How often a phrase must occur. A cluster with too few such gets rarer ones."
-        box.addRow("Least frequency:", spin(self, "min_frequency", 1, 1000, tip))
+        tip = "A sentence model helps to find the phrase that fits most of the documents."
+        self.add_meaning(box, "Judge by:", choices, tip)
         row = QHBoxLayout()
-        edit = gui.lineEdit(None, self, "banned_words", callback=self.setting_changed)
+        tip = "No name will have any of these words or phrases. Put commas between them."
+        edit = gui.lineEdit(None, self, "banned_words", callback=self.setting_changed, tooltip=tip)
         edit.setPlaceholderText("word, another word")
         edit.setMaxLength(10**7)
         row.addWidget(edit)
         row.addWidget(gui.button(None, self, "Load…", self._ask_for_words, autoDefault=False))
         box.addRow("Banned words:", row)
+
+        self.advanced = Advanced(self.controlArea)
+        box = form(self.advanced.body, "")
+        tip = "Our rule looks for a telling noun phrase. The other is the rule of the thesis."
+        box.addRow("Naming rule:", Choice(self, "rule", _RULES, tip))
+        tip = "A phrase's frequency is counted in these documents."
+        box.addRow("Count phrases in:", Choice(self, "candidates", _SOURCES, tip))
+        tip = "A phrase should occur at least this often. A rarer one is used if no other fits."
+        box.addRow("Minimum frequency:", spin(self, "min_frequency", 1, 1000, tip))
         self.presets = Presets(self, "As in the thesis", self.RECOMMENDED | {"rule": "thesis"})
         box.insertRow(0, "Settings:", self.presets)
         gui.rubber(self.controlArea)
@@ -216,7 +221,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         self.view = TableView(lines=2)
         self.view.selected.connect(self._select)
         self.summary = text_view(
-            "Select clusters to read their summaries and send their documents."
+            "Select clusters to read typical quotes, and to send their documents."
         )
         self.summary.setMaximumHeight(130)
         self.mainArea.layout().addWidget(self.view, 1)
@@ -264,9 +269,9 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
             [
                 Column("Name", names, colors=cluster_colors(named), bold=[True] * len(names)),
                 Column("Size", named.sizes),
-                Column("Runners-up", table.get_column("Runners-up"), wide=True),
+                Column("Other good phrases", table.get_column("Runners-up"), wide=True),
                 Column("Top words", table.get_column("Top words"), wide=True),
-                Column("Was", self.result.former_names, order=np.arange(len(names))),
+                Column("Former name", self.result.former_names, order=np.arange(len(names))),
             ]
         )
         self.view.select_rows(self.result.clusters(self.selection))
@@ -300,8 +305,10 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         if self.result is not None:
             settings = {
                 "Input": self.result.description,
-                "Rule": _RULES[self.rule],
-                "Phrases from": _SOURCES[self.candidates] if self.phrases is None else "The input",
+                "Naming rule": _RULES[self.rule],
+                "Phrases counted in": _SOURCES[self.candidates]
+                if self.phrases is None
+                else "The input",
                 "Banned words": self.banned_words or "none",
             }
             report_settings(self, settings)

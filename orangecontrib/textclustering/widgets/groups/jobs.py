@@ -12,6 +12,7 @@ from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part
 from ...naming import NamingOptions
+from ...naming.sample import Sample
 from ...naming.shortlist import PhraseTable
 from ...review.bases import Base
 from ...review.cell_words import cell_words
@@ -160,7 +161,7 @@ def _distinctive(data: Table, chosen: Bools, others: Bools, progress: Progress) 
     rows = np.concatenate([side[:: len(side) // _SAMPLE + 1] for side in sides])
     documents = read_documents(data[rows])
     counted = np.flatnonzero(documents.counts(progress).counted)
-    table = PhraseTable(documents.tokens(), counted, NamingOptions(), progress)
+    table = PhraseTable(Sample(documents.tokens(), counted), NamingOptions(), progress)
     found = table.distinctive(chosen[rows], 10) if len(counted) else []
     lines = [f"{text}: {percent(here)}, against {percent(there)}" for text, here, there in found]
     return lines or ["No phrase does."]

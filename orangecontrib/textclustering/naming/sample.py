@@ -1,0 +1,101 @@
+"""The texts that names and quotes are taken from, so that a large corpus takes no longer."""
+
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..base.arrays import Bools, Floats, Ints
+from ..text import Tokens
+from ..text.copies import counted_texts
+from ..text.documents import Documents
+from ..text.terms import non_answers
+from .boilerplate import without_boilerplate
+
+_WORDS = 300_000
+_WORDS_PER_DOCUMENT, _WORDS_PER_PASSAGE = 400, 60  # that are read, unless the texts are few
+_FEW_WORDS = 3000
+#: A cluster with fewer documents in the sample gets a sample of its own, with up to so many texts.
+_FEW_MEMBERS, _OWN_MEMBERS = 8, 150
+
+
+class Sample:
+    """Some texts without their boilerplate, and with only a few of many near copies.
+
+    If the texts are passages, `owners` gives the document of each. A document's `rows` must be
+    adjacent.
+    """
+
+    def __init__(self, tokens: Tokens, rows: Ints, owners: Ints | None = None) -> None:
+        longest = max(_longest(owners), 20_000 // max(len(rows), 1))
+        owners = rows if owners is None else owners[rows]
+        owners = np.cumsum(np.diff(owners, prepend=owners[:1]) != 0)
+        tokens = tokens.select(rows, longest)
+        tokens = without_boilerplate(tokens, owners)
+        #: So few texts repeat little, and each of them matters.
+        self.is_small = len(tokens.words) < _FEW_WORDS
+        counts = tokens.counts
+        counted = counts.getnnz(axis=1) if self.is_small else counted_texts(counts, tokens.stems)
+        kept = np.flatnonzero(counted)
+        #: The rows that were drawn; those that count; and their documents, numbered from 0.
+        self.drawn, self.rows, self.owners = rows, rows[kept], owners[kept]
+        self.tokens = tokens.select(kept)
+
+    @classmethod
+    def of(cls, documents: Documents) -> "Sample":
+        """Draw whole documents, which depend on the texts and not on their order."""
+
+        def draw() -> Sample:
+            tokens, order = documents.tokens(), _shuffled(documents)
+            lengths = np.diff(tokens.offsets).clip(max=_longest(documents.owners))
+            return cls(tokens, order[np.cumsum(lengths[order]) <= _WORDS], documents.owners)
+
+        return documents.once("naming sample", None, draw)
+
+    def showing(self, documents: Documents, members: Bools) -> "Sample":
+        """Give this sample, or another if this one has missed a cluster."""
+        owners = documents.owners
+        seen = len(np.unique(owners[self.drawn[members[self.drawn]]]))
+        if seen >= _FEW_MEMBERS:
+            return self
+        if 2 * seen >= len(np.unique(owners[members & ~non_answers(documents.tokens())])):
+            return self
+        order = _shuffled(documents)
+        chosen = owners[order[members[order]][:_OWN_MEMBERS]]
+        is_drawn = np.isin(owners, chosen)
+        is_drawn[self.drawn[: 4 * len(chosen)]] = True
+        return Sample(documents.tokens(), order[is_drawn[order]], owners)
+
+    def grouping(self, members: Bools) -> sp.csr_matrix:
+        """(a cluster's documents, the sample's texts) give the members that each document has."""
+        places = np.flatnonzero(members[self.rows])
+        distinct, documents = np.unique(self.owners[places], return_inverse=True)
+        cells = np.ones(len(places), np.float32), (documents, places)
+        return sp.csr_matrix(cells, (len(distinct), len(self.rows)))
+
+    def f1_scores(self, members: Bools) -> Floats:
+        """(stems,) say how well a search for each term would find a cluster.
+
+        Recall counts the cluster's documents, and precision the texts that have the term.
+        """
+        terms = self.grouping(members) @ self.terms
+        recall = terms.getnnz(axis=0) / max(terms.shape[0], 1)
+        precision = terms.sum(axis=0).A1 / np.maximum(self.tokens.document_frequency, 1)
+        return np.asarray(2 * recall * precision / (recall + precision + 1e-12))
+
+    @cached_property
+    def terms(self) -> sp.csr_matrix:
+        """(texts, stems) which has which term."""
+        return self.tokens.counts.sign().astype(np.float32)
+
+
+def _longest(owners: Ints | None) -> int:
+    are_passages = owners is not None and len(owners) and owners[-1] + 1 < len(owners)
+    return _WORDS_PER_PASSAGE if are_passages else _WORDS_PER_DOCUMENT
+
+
+def _shuffled(documents: Documents) -> Ints:
+    """Give the texts that answer, document by document, in the order of the documents' keys."""
+    owners = documents.owners
+    order = np.argsort(documents.keys[np.searchsorted(owners, owners)], kind="stable")
+    return order[~non_answers(documents.tokens())[order]]
