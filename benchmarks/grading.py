@@ -21,9 +21,10 @@ GRADES = Path(__file__).with_name("name_grades.csv")
 _CLUSTERS, _DOCUMENTS, _CHARACTERS, _ITEMS_PER_SHEET = 8, 8, 280, 40
 _INSTRUCTIONS = """\
 Each item is a name, and some random documents of the cluster that it names. For each, write a line
-"item grade true". The grade is 0 if the name is meaningless or misleading, 1 if it gives some idea
-of the documents, and 2 if it sums them up. True is the number of the documents for which a careful
-coder would accept the name as a label; a name of several phrases needs one to be apt.
+"item grade true ready". The grade is 0 if the name is meaningless or misleading, 1 if it gives some
+idea of the documents, and 2 if it sums them up. True is the number of the documents for which a
+careful coder would accept the name as a label; a name of several phrases needs one to be apt. Ready
+is 1 if you would put the name on a client's chart unchanged, and otherwise 0.
 """
 #: What to remember about a name, the name, and its cluster's texts.
 Entry = tuple[dict, str, list[str]]
@@ -47,7 +48,7 @@ def write_sheets(folder: Path, entries: list[Entry], seed: int) -> None:
 def read_grades(folder: Path) -> pd.DataFrame:
     """The key, with the grades of each item."""
     grades = pd.concat(
-        pd.read_csv(path, sep=r"\s+", names=["item", "grade", "true"])
+        pd.read_csv(path, sep=r"\s+", names=["item", "grade", "true", "ready"])
         for path in folder.glob("grades-*.txt")
     )
     return pd.read_json(folder / "key.json").merge(grades, on="item").drop(columns="item")
@@ -74,7 +75,7 @@ def entries_of_peers() -> list[Entry]:
 
 def means() -> None:
     graded = pd.read_csv(GRADES).eval("true = true / shown")
-    for measure in ("grade", "true", "clustered"):
+    for measure in graded.columns.intersection(["grade", "true", "ready", "clustered"]):
         table = graded.pivot_table(measure, "corpus", "method")
         table.loc["mean"] = table.mean()
         show(f"Names: {measure}", table.reset_index())
