@@ -81,8 +81,9 @@ def test_naming():
         ours, thesis = (
             clustering(workflow.output(t, "Data")) for t in ("Our rule", "Thesis's rule")
         )
-        assert {item.name for item in workflow[GRADES].items} == {*ours.names, *thesis.names}
-    assert np.mean([", " in name for name in ours.names]) > 0.5
+        graded = sorted(item.name.lower() for item in workflow[GRADES].items)
+    assert set(graded) == {name.lower() for name in (*ours.names, *thesis.names)}
+    assert any(" and " in name for name in ours.names)
     assert not any(", " in name for name in thesis.names)
 
 

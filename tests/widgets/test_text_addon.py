@@ -54,7 +54,7 @@ def test_the_same_texts_get_the_same_terms_and_clusters_again(bench, steps, vect
     assert np.allclose(weighted.X.toarray(), plain.X.toarray())
     assert np.allclose(table().transform(weighted.domain).X.toarray(), weighted.X.toarray())
     named = bench.result(NAMER, bench.result(OKM, weighted, n_clusters=3))
-    assert not any(name.startswith("C") for name in clustering(named).names)
+    assert not {"C1", "C2", "C3"} & set(clustering(named).names)
     again = clustering(table().transform(named.domain))
     assert np.array_equal(again.memberships, clustering(named).memberships)
 

@@ -82,9 +82,9 @@ def test_topics_can_be_names_and_terms(bench):
     bench.link(TREE, "Topics", NAMER, "Phrases")
     bench.settle()
     assert list(map(lead, clustering(bench.output(NAMER, "Data")).names)) == [
-        "football team",
-        "chocolate cake",
-        "space station",
+        "Football team",
+        "Chocolate cake",
+        "Space station",
     ]
     weighted = bench.result(WEIGHTING, data, unit="topics")
     assert "space station" in weighted.domain
