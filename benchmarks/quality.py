@@ -97,6 +97,8 @@ def clusters() -> None:
         for view, peer in zip(VIEWS, _BEST_PEERS[corpus.name], strict=True):
             found = [ours(corpus, view, corpus.k, seed) for seed in SEEDS]
             row[view] = np.mean([score(corpus, each.memberships) for each in found])
+            whole = [ours(corpus, view, corpus.k, seed, passages=False) for seed in SEEDS]
+            row[f"{view}, whole"] = np.mean([score(corpus, each.memberships) for each in whole])
             row[f"best peer, {view}"] = peer
         row["per document"] = found[0].clusters_per_document
         row["labels per document"] = corpus.truth.sum() / corpus.truth.any(axis=1).sum()
