@@ -1,17 +1,14 @@
 """An exported page in a real browser."""
 
-import ctypes
 import json
-import sys
 
 import pytest
 from AnyQt.QtCore import Qt, QUrl
 from AnyQt.QtTest import QTest
 from AnyQt.QtWebEngineWidgets import QWebEngineSettings, QWebEngineView
 
-from tools.canvas import wait_for
+from tools.canvas import IS_WINE, wait_for
 
-_IS_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 _AS_PRINTED = """[...document.styleSheets[0].cssRules].filter((r) => r.media).forEach((rule) => {
     rule.media.mediaText = rule.media.mediaText === "print" ? "all" : "not all";
 })"""
@@ -19,7 +16,7 @@ _AS_PRINTED = """[...document.styleSheets[0].cssRules].filter((r) => r.media).fo
 
 class Browser:
     def __init__(self, path, width=1000, scripts=True):
-        if _IS_WINE:
+        if IS_WINE:
             pytest.skip("Wine 8 cannot reserve memory as the browser's JavaScript engine does")
         self.view = QWebEngineView()
         self.view.page().settings().setAttribute(QWebEngineSettings.JavascriptEnabled, scripts)

@@ -6,7 +6,7 @@ from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 
 from orangecontrib.textclustering.text.meaning import folders
-from tools.canvas import start_application
+from tools.canvas import IS_WINE, start_application
 
 start_application()
 
@@ -28,6 +28,13 @@ def no_known_folders(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(assets))
     monkeypatch.setenv("HF_ASSETS_CACHE", str(assets))
     monkeypatch.setattr(folders, "_recent", [])
+
+
+@pytest.fixture(autouse=IS_WINE)
+def blank_web_views(monkeypatch):
+    """Corpus Viewer and Word Cloud load no page under Wine, where Qt's browser would crash."""
+    for method in ("setHtml", "setUrl", "evalJS", "exposeObject"):
+        monkeypatch.setattr(f"orangewidget.utils.webview.WebviewWidget.{method}", lambda *_: None)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """Run workflow files with Orange's own scheme and signal manager."""
 
+import ctypes
 import os
 import sys
 import time
@@ -22,6 +23,7 @@ from orangewidget.workflow.widgetsscheme import WidgetsScheme
 from .offline import stay_offline
 
 EXAMPLES = sorted(Path(str(files("orangecontrib.textclustering.tutorials"))).glob("*.ows"))
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 
 
 @cache

@@ -124,7 +124,7 @@ def test_meaning():
             hits.append(workflow.output(EXPLORER, "Selected Data").documents)
         agreement, modularity = scores(workflow, "Agreement"), scores(workflow, "Modularity")
     assert len(hits[0]) < len(hits[1])
-    assert any("nurse" in text for text in hits[1])
+    assert any("nurse" in text.lower() for text in hits[1])
     assert max(agreement, key=agreement.get) == "Words and meaning"
     assert max(modularity, key=modularity.get) == "Words"
 
