@@ -10,7 +10,7 @@ from ..base.arrays import Ints
 from ..text import Language, Tokens
 from ..text.grammar import Grammar
 from ..text.languages import fold
-from ..text.tagging import english_tag, is_common_english_word
+from ..text.tagging import english_spelling, english_tag, is_common_english_word
 from ..text.tokens import BREAK
 
 #: A use counts so many times as much if it is a noun, and again if it is a plural: "Rooms".
@@ -34,6 +34,8 @@ class Speller:
             typed = tokens.spellings[word]
             typings = self._typings[typed.lower()]
             typings[typed] = typings.get(typed, 0) + count
+        #: Texts that were put in lower case say nothing of how a word is written.
+        self._has_capitals = any(word != word.lower() for word in tokens.spellings)
 
     def words(self, starts: Ints, length: int) -> tuple[list[str], int]:
         """Give the words of a phrase that occurs at `starts`, and one start that has that form."""
@@ -78,6 +80,8 @@ class Speller:
         anywhere = Counter(self._typings.get(usual.lower()))
         if anywhere[usual.upper()] > max(1, _SOME * anywhere.total()):  # "PIN"
             return usual.upper()
+        if self._is_english and not self._has_capitals:
+            return english_spelling(lower)
         is_common = self._is_english and is_common_english_word(usual)
         is_known = inside.total() > max(2 if in_phrase[lower] else 1, _SOME * in_phrase.total())
         counts = inside if is_known else anywhere

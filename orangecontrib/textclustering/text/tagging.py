@@ -38,6 +38,12 @@ def is_common_english_word(word: str) -> bool:
     return not _english()[0].get(word.lower(), "NNP").startswith("NNP")
 
 
+def english_spelling(word: str) -> str:
+    """Give a word the capitals without which the lexicon lacks it: "Israel", "FBI"."""
+    forms = word, word.title(), word.upper()
+    return next((form for form in forms if form in _english()[0]), word)
+
+
 def english_tag(word: str) -> str:
     """The Penn tag that a word most often has; for an unknown word, a guess from its ending."""
     lexicon, parser = _english()
