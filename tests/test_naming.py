@@ -78,6 +78,11 @@ def test_a_second_phrase_is_another_word_for_another_real_part(subjects, name):
     assert alone(about(*subjects)) == name
 
 
+def test_a_name_that_fits_few_members_takes_a_second_phrase_that_fits_as_few():
+    others = [f"qu{a}{b}x" for a in "aeiou" for b in "bdfgklmnpr"]
+    assert alone(about(*["wheat"] * 6, *["corn"] * 5, *others)) == "Wheat and corn"
+
+
 def test_meaning_keeps_a_near_synonym_out():
     texts = about(*["doctor"] * 6, *["physician"] * 5)
     assert alone(texts) == "Doctor and physician"
@@ -111,6 +116,11 @@ def test_a_longer_phrase_needs_a_real_share_of_the_members(n_crude, name):
 )
 def test_a_name_is_written_as_a_heading(texts, name):
     assert alone(texts) == name
+
+
+def test_texts_with_no_capitals_get_those_of_the_lexicon():
+    texts = [text.lower() for text in about(*["fbi"] * 4, *["israel"] * 4)]
+    assert name_clusters(texts, [0] * 4 + [1] * 4) == ["FBI", "Israel"]
 
 
 def test_meaning_prefers_the_phrase_that_is_true_of_all():

@@ -10,8 +10,10 @@ from .shortlist import Shortlist
 
 #: A phrase whose cosine with the cluster is higher by this much scores e times as much.
 _TEMPERATURE = 0.22
-#: A further phrase must reach this share of the members anew, and score this share of the first.
-_REAL_PART, _COMPARABLE = 0.12, 0.72
+#: A further phrase must reach this share of the members anew, or half as many as the name does.
+_REAL_PART = 0.12
+#: It must have this share of the first's score, or the share of the members that the name reaches.
+_COMPARABLE = 0.6
 #: If this share of either's members have both, as with "card" and "delivery", it is one subject.
 _SHARED = 0.25
 #: If its documents have other terms altogether, as after a merger, a lower score is enough.
@@ -67,12 +69,12 @@ class Ranking:
     def _names_another_part(self, other: int, chosen: list[int]) -> bool:
         own, named = self.shortlist.covers[other], self.shortlist.reaches[chosen].any(axis=0)
         is_other_subject = self.shortlist.contexts[other, chosen].max() < _UNRELATED
-        comparable = _COMPARABLE * (_IF_UNRELATED if is_other_subject else 1)
+        comparable = max(_COMPARABLE, named.mean()) * (_IF_UNRELATED if is_other_subject else 1)
         return bool(
             not self.shortlist.is_poor[chosen[0]]
             and all(self.shortlist.phrases[each].is_short for each in (*chosen, other))
             and self.scores[other] >= comparable * self.scores[chosen[0]]
-            and (own & ~named).sum() >= max(_REAL_PART * len(own), 2)
+            and (own & ~named).sum() >= max(min(_REAL_PART * len(own), named.sum() / 2), 2)
             and (own & named).sum() < _SHARED * min(own.sum(), named.sum())
         )
 
