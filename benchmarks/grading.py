@@ -18,7 +18,7 @@ from .corpora import MAIN, UNLABELLED, load, stored_peer
 from .report import show
 
 GRADES = Path(__file__).with_name("name_grades.csv")
-_CLUSTERS, _DOCUMENTS, _CHARACTERS, _ITEMS_PER_SHEET = 8, 8, 280, 40
+_CLUSTERS, _DOCUMENTS, _CHARACTERS, _ITEMS_PER_SHEET = 8, 8, 800, 40
 _INSTRUCTIONS = """\
 Each item is a name, and some random documents of the cluster that it names. For each, write a line
 "item grade true ready". The grade is 0 if the name is meaningless or misleading, 1 if it gives some
