@@ -247,7 +247,8 @@ def score_documents(
             taken = taken[block.are_own(strengths)[taken]]
             numbers = (start + each.astype(np.int32) for each in (taken, bests))
             parts.append((best, block.best(strengths), *numbers))
-    return {
-        classifier: Scores(*map(np.concatenate, zip(*parts, strict=True)))
-        for classifier, parts in blocks.items()
-    }
+    scores = {}
+    for classifier in list(blocks):
+        progress(1)
+        scores[classifier] = Scores(*map(np.concatenate, zip(*blocks.pop(classifier), strict=True)))
+    return scores

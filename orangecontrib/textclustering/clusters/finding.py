@@ -49,7 +49,7 @@ def find(
     `rivals` are the centres of the clusters that are already there, which keep their passages.
     `reserved` says how many of the estimator's `n_clusters` those are.
     """
-    vectors = space.vectors(documents, progress)
+    vectors = space.vectors(documents, part(progress, 0, 0))
     memo = documents.own_memo.once(
         "start", (space, wanted is None) if wanted is None else object(), Memo
     )

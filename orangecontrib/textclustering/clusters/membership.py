@@ -24,12 +24,12 @@ def leaf_memberships(
     leaves = model.all_leaves()
     if not leaves:
         return np.zeros((len(keys), 0), bool)
-    margins = np.array([scores[leaf.classifier].margins for leaf in leaves if leaf.classifier]).T
+    columns = [scores[leaf.classifier].margins for leaf in leaves if leaf.classifier]
 
     def among(field: str) -> Bools:
         return np.array([np.isin(keys, getattr(leaf, field)) for leaf in leaves]).T
 
-    by_model = margins >= 0
+    by_model = np.array([margins >= 0 for margins in columns]).T
     if not model.has_keys and not hits and model.overlap:
         return by_model
     by_model = (by_model | among("given_in")) & ~among("given_out")
@@ -37,7 +37,7 @@ def leaf_memberships(
     by_rule = np.zeros_like(by_model)
     for cluster in (cluster for cluster in model.clusters if cluster.rule):
         own = np.isin([leaf.id for leaf in leaves], [leaf.id for leaf in model.leaves(cluster.id)])
-        best = np.where(own, margins + 2 * by_model, -np.inf).argmax(axis=1)
+        best = np.where(own, np.transpose(columns) + 2 * by_model, -np.inf).argmax(axis=1)
         by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
 
     added = among("added")

@@ -325,9 +325,7 @@ class ClusteredDocuments(Clustering):
     def with_usual_strengths(self, ids: Sequence[int]) -> Self:
         """Record the median strength of the members of some clusters, for `fits_nowhere`."""
         model = self.cluster_model
-        usual = dict(
-            zip(ids, self.showing([model[id_] for id_ in ids]).median_strengths(), strict=True)
-        )
+        usual = {id_: self.showing([model[id_]]).median_strengths()[0] for id_ in ids}
         clusters = (
             replace(c, usual_strength=usual.get(c.id, c.usual_strength)) for c in model.clusters
         )

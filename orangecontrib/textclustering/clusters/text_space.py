@@ -69,8 +69,11 @@ class TextSpace(Space):
         model: SentenceModel | None,
         progress: Progress = silent,
     ) -> "TextSpace":
-        counts = counter.count(documents, part(progress, 0, 0.05 if model else 0.9))
+        reading = part(progress, 0, 0.05 if model else 1)
+        counts = counter.count(documents, part(reading, 0, 0.6))
+        reading(0.7)
         terms = weigh_terms(counter, counts).space
+        reading(0.8)
         assert isinstance(terms, TermSpace)
         n_texts = counts.counted.sum()  # among very few, most words are new and so tell little
         space = cls(
@@ -84,7 +87,9 @@ class TextSpace(Space):
             context=CONTEXT,
         )
         if space.has_passages:
-            space = replace(space, repeated=_repeated(documents, Passages.of_documents(documents)))
+            units = Passages.of_documents(documents)
+            reading(0.9)
+            space = replace(space, repeated=_repeated(documents, units))
         if model is None:
             return space
         sample = space._sample(documents, space.counts(documents).matrix.getnnz(axis=1) > 0)
@@ -122,13 +127,15 @@ class TextSpace(Space):
         if not len(documents):
             empty = Vectors.of_rows(sp.csr_matrix((0, len(self.keys))), True)
             return replace(empty, meaning=np.zeros((0, self.dimensions)))
-        self.counter.count(documents, part(progress, 0, 0.05 if self.meaning_share else 0.7))
+        read = 0.05 if self.meaning_share else 0.7
+        self.counter.count(documents, part(progress, 0, read))
         units, counts = self.units(documents), self.counts(documents)
         owners = units.owners
         words = self._words(counts, owners)
         has_words = words.getnnz(axis=1) > 0
         has_meaning = has_words & ~counts.non_answers & (self.meaning_share > 0)
-        meaning = self._meaning(units, has_meaning, part(progress, 0.05, 1))
+        meaning = self._meaning(units, has_meaning, part(progress, read, 1))
+        progress(1)
 
         # A long passage says more of its document than a short one, and a formula says little.
         weights = np.sqrt(words.getnnz(axis=1))
@@ -140,12 +147,14 @@ class TextSpace(Space):
         share = self.meaning_share * has_meaning
         mean_meaning = averaging.astype(np.float32) @ meaning
         for start in range(0, len(meaning), _BLOCK):
+            progress(1)
             block = slice(start, start + _BLOCK)
             joined = unit_rows(meaning[block] + mean_meaning[owners[block]])
             meaning[block] = joined * np.sqrt(share[block, None])
 
         context = (averaging @ words).sorted_indices()
         squares = 1 + 2 * own_products(words, context, owners) + squared_lengths(context)[owners]
+        progress(1)
         scale = np.sqrt((1 - share) / squares) * has_words
         terms, context = sp.diags(scale) @ words[:, : len(self.keys)], context[:, : len(self.keys)]
         has_known_words = has_words & (context.getnnz(axis=1) > 0)[owners]
