@@ -39,9 +39,17 @@ _STARTS = {"informed": "Informed", "random": "Random"}
 _STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
 
 
+def merits(result: Result) -> dict[int, float]:
+    """Give the merit of each number of clusters, best first. Like the table, the numbers include
+    the clusters that OKM did not find, such as that of the non-answers."""
+    found = getattr(result.model, "n_clusters_merits_", {})
+    others = len(result.clustering.names) - next(iter(found), 0)
+    return {number + max(others, 0): merit for number, merit in found.items()}
+
+
 def summary(result: Result) -> str:
     """The result in a few sentences."""
-    clustering, ranked = result.clustering, list(getattr(result.model, "n_clusters_merits_", ()))
+    clustering, ranked = result.clustering, list(merits(result))
     text = f"{len(clustering.names)} clusters"
     if ranked:
         runners_up = ", ".join(map(str, ranked[1:4]))
@@ -212,7 +220,7 @@ class OWOverlappingKMeans(MeaningWidget):
         result = self.result
         self.overlap_plot.clear()
         self.objective_plot.clear()
-        self._show_merits({} if result is None else getattr(result.model, "n_clusters_merits_", {}))
+        self._show_merits({} if result is None else merits(result))
         self.summary.setText("" if result is None else summary(result))
         if result is None:
             self.view.set_columns([])
