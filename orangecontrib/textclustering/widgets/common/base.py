@@ -1,5 +1,6 @@
 """The base of our widgets: all their work is done in a thread."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from copy import deepcopy
@@ -281,16 +282,22 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         return {name: deepcopy(getattr(self, name)) for name in names}
 
 
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
 class TaskProgress:
     """A progress callback that drives a widget's progress bar, and stops when it is cancelled."""
 
     def __init__(self, state: TaskState) -> None:
-        self._state = state
+        self._state, self._due = state, 0.0
 
     def __call__(self, done: float) -> None:
         if self._state.is_interruption_requested():
             raise _CancelledError
-        self._state.set_progress_value(100 * done)
+        # While Python code runs here, the window cannot keep up with more frequent reports.
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            self._state.set_progress_value(100 * done)
 
     def report(self, partial_result: Any) -> None:
         """Hand something to the widget's `on_partial_result`."""
