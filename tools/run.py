@@ -27,7 +27,7 @@ QT_LIBRARIES = """
     libxcb-shape0 libxcb-sync1 libxcb-xfixes0 libxcomposite1 libxdamage1 libxkbcommon-x11-0
     libxkbfile1 libxrandr2 libxtst6
 """.split()
-WINE_PACKAGES = ["binutils-mingw-w64-x86-64", "wine", "wine64"]
+WINE_PACKAGES = ["binutils-mingw-w64-x86-64", "fonts-dejavu-core", "wine", "wine64"]
 
 
 def run(*command: object) -> None:

@@ -17,6 +17,7 @@ from .run import ROOT, run
 HOME = Path.home() / ".cache" / "orange3-textclustering-wine"
 WINDOWS_PYTHON = HOME / "python"
 PYTHON_VERSION = "3.11"
+FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 
 
 def windows_path(path: str | Path) -> str:
@@ -86,6 +87,7 @@ def configure_wine() -> None:
     for font in ("Arial", "Segoe UI", "Tahoma", "Times New Roman", "sans"):
         run("wine", "reg", "add", fonts, "/v", font, "/d", "DejaVu Sans", "/f")
     run("wine", "winecfg", "-v", "win10")
+    shutil.copy(FONT, HOME / "prefix" / "drive_c" / "windows" / "Fonts")
     stamp.touch()
 
 
