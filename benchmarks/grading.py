@@ -75,7 +75,7 @@ def entries_of_peers() -> list[Entry]:
 
 def means() -> None:
     graded = pd.read_csv(GRADES).eval("true = true / shown")
-    for measure in graded.columns.intersection(["grade", "true", "ready", "clustered"]):
+    for measure in ("grade", "true", "ready", "clustered"):
         table = graded.pivot_table(measure, "corpus", "method")
         table.loc["mean"] = table.mean()
         show(f"Names: {measure}", table.reset_index())

@@ -118,8 +118,8 @@ def clicks(workflow: Workflow):
         yield watch(workflow, f"Explorer: {title}", action)
 
 
-def checking(n_checks: int = 100) -> None:
-    """Confirm some of 10,000 documents in the Check view, each after the last has been learnt."""
+def checking() -> None:
+    """Confirm 100 of 10,000 documents in the Check view, each after the last has been learnt."""
     table = []
     for meaning in ("words", ""):
         with Workflow() as workflow:
@@ -130,7 +130,7 @@ def checking(n_checks: int = 100) -> None:
             workflow.settle()
             explorer.pages.setCurrentWidget(explorer.check_pane)
             workflow.settle()
-            times = np.array([confirm_one(explorer) for _ in range(n_checks)])
+            times = np.array([confirm_one(explorer) for _ in range(100)])
             for title, own in zip(("next document", "learnt"), times.T, strict=True):
                 row = {"by": meaning or "meaning", "what": title}
                 table.append(row | {"median, s": np.median(own), "longest, s": own.max()})

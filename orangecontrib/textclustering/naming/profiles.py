@@ -85,11 +85,6 @@ class Profiles:
         """A cluster's documents, in `order`."""
         return self.order[self.memberships[self.order, cluster]]
 
-    def most_typical(self, cluster: int, count: int) -> Ints:
-        """The documents of a cluster that are nearest its centroid."""
-        members = self.members(cluster)
-        return members[largest((self.weights[members] @ self.centroid(cluster)).round(9), count)]
-
     @cached_property
     def _sum(self) -> Floats:
         return np.asarray(self.centroids.sum(axis=0)).ravel()

@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
-from .languages import Language, fold, get_language
+from .languages import Language, fold
 from .markup import traced_text
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
@@ -113,13 +113,6 @@ def is_hesitation(word: str, language: Language) -> bool:
     """Whether a word is a sound such as "um". "UM" is an acronym, and in German "um" is a word."""
     folded = fold(word)
     return folded in _HESITATIONS and not word.isupper() and folded not in language.stop_words
-
-
-@cache
-def vague_stems(code: str) -> frozenset[str]:
-    """Those of the words that could be said about anything, in a language."""
-    language = get_language(code)
-    return frozenset(stem_words(sorted(language.vague_words), language))
 
 
 def _mended(spelling: str, folded: str, stem: str) -> str:

@@ -7,13 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints, dense, fingerprints, largest, unit_rows
-from ...base.progress import Progress, silent
+from ...base.progress import Progress
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
 from ...naming.profiles import Profiles
 from ...text import find_words, plain_text
-from ...text.documents import Documents
-from ...text.passages import Passages
 
 _FEWEST_WORDS, _MOST_WORDS = 8, 45  # of a quote that reads well
 _FEWEST_TERMS = 4
@@ -97,7 +95,7 @@ class Quoter:
         return self._profiles.members(self._columns[cluster_id])
 
     def _read(self, numbers: Ints) -> list[Passage]:
-        texts = read_units(self._units, numbers)
+        texts = self._units.read(numbers)
         rows, keys = self._owners[numbers].tolist(), self._units.keys[numbers].tolist()
         return [Passage(*each) for each in zip(map(_quoted, texts), rows, keys, strict=True)]
 
@@ -111,7 +109,7 @@ def evidence_texts(
         return [{} for _ in clusters]
     numbers = [np.flatnonzero(result.unit_memberships([cluster])) for cluster in clusters]
     wanted = np.unique(np.concatenate(numbers))
-    text_of = dict(zip(wanted.tolist(), read_units(units, wanted, progress), strict=True))
+    text_of = dict(zip(wanted.tolist(), units.read(wanted, progress), strict=True))
     found = []
     for own in numbers:
         texts: dict[int, str] = {}
@@ -120,12 +118,6 @@ def evidence_texts(
             texts[row] = texts[row] + gap + text_of[number] if row in texts else text_of[number]
         found.append(texts)
     return found
-
-
-def read_units(units: Documents, numbers: Ints, progress: Progress = silent) -> list[str]:
-    if isinstance(units, Passages):
-        return units.read(numbers, progress)
-    return [units.texts[number] for number in numbers.tolist()]
 
 
 def _is_sentence(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Complete phrases (Rizoiu 2009, section 5.4)."""
 
 from .complete import MAX_WORDS, Phrase, PhraseIndex, complete_phrases, index_phrases
-from .spelling import usual_spelling, usual_starts
+from .spelling import usual_spelling
 
 __all__ = [
     "MAX_WORDS",
@@ -10,5 +10,4 @@ __all__ = [
     "complete_phrases",
     "index_phrases",
     "usual_spelling",
-    "usual_starts",
 ]
