@@ -35,10 +35,12 @@ def leaf_memberships(
     by_model = (by_model | among("given_in")) & ~among("given_out")
 
     by_rule = np.zeros_like(by_model)
-    for cluster in (cluster for cluster in model.clusters if cluster.rule):
-        own = np.isin([leaf.id for leaf in leaves], [leaf.id for leaf in model.leaves(cluster.id)])
-        best = np.where(own, np.transpose(columns) + 2 * by_model, -np.inf).argmax(axis=1)
-        by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
+    if ruled := [cluster for cluster in model.clusters if cluster.rule]:
+        ids, fits = [leaf.id for leaf in leaves], np.transpose(columns) + 2 * by_model
+        for cluster in ruled:
+            own = np.isin(ids, [leaf.id for leaf in model.leaves(cluster.id)])
+            best = np.where(own, fits, -np.inf).argmax(axis=1)
+            by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
 
     added = among("added")
     memberships = (by_model | by_rule) & ~among("removed")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Ranking:
         scores = self.scores * np.exp(vectors @ centroid / _TEMPERATURE)
         return replace(self, scores=scores, similarities=vectors @ vectors.T)
 
-    @property
+    @cached_property
     def order(self) -> list[int]:
         return largest(self.scores.round(9), len(self.scores)).tolist()
 

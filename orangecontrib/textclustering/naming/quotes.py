@@ -103,7 +103,8 @@ def _relevance(sample: Sample, members: Bools, firsts: Ints) -> Floats:
     runs = np.searchsorted(firsts, sample.rows[places], side="right") - 1
     joining = sp.csr_matrix((np.ones(len(places)), (runs, places)), (len(firsts), len(sample.rows)))
     terms = (joining @ sample.terms).sign()
-    return np.asarray(terms @ sample.f1_scores(members) / np.sqrt(terms.getnnz(axis=1) + 1))
+    f1 = sample.f1_scores(sample.grouping(members) @ sample.terms)
+    return np.asarray(terms @ f1 / np.sqrt(terms.getnnz(axis=1) + 1))
 
 
 def _trimmed(passage: str, language: Language) -> str:

@@ -140,9 +140,8 @@ def is_a_noun_phrase(phrase: Wording) -> float:
             return LAST_RESORT
         is_vague = fold(words[0]) in phrase.tokens.language.vague_words  # "Get card"
         return (_VAGUE if is_vague else _REQUEST) * max(POOR, grammar.noun_phrase(words[1:]))
-    least = POOR * (
-        SECOND_BEST if len(words) == 1 else 1
-    )  # "pending" says less than "card declined"
+    # "pending" says less than "card declined".
+    least = POOR * (SECOND_BEST if len(words) == 1 else 1)
     if grammar.takes_object(words[0]) or grammar.takes_object(words[-1]):
         return least
     return max(least, grammar.noun_phrase(words))

@@ -73,12 +73,12 @@ class Sample:
         cells = np.ones(len(places), np.float32), (documents, places)
         return sp.csr_matrix(cells, (len(distinct), len(self.rows)))
 
-    def f1_scores(self, members: Bools) -> Floats:
-        """(stems,) say how well a search for each term would find a cluster.
+    def f1_scores(self, terms: sp.csr_matrix) -> Floats:
+        """(stems,) say how well a search for each term would find a cluster, whose `terms` are
+        the sample's, added up by its `grouping`.
 
         Recall counts the cluster's documents, and precision the texts that have the term.
         """
-        terms = self.grouping(members) @ self.terms
         recall = terms.getnnz(axis=0) / max(terms.shape[0], 1)
         precision = terms.sum(axis=0).A1 / np.maximum(self.tokens.document_frequency, 1)
         return np.asarray(2 * recall * precision / (recall + precision + 1e-12))

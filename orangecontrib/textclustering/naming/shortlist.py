@@ -103,8 +103,9 @@ class PhraseTable:
     def shortlist(self, members: Bools) -> Shortlist:
         """Score the phrases of a cluster, whose `members` are given over all texts."""
         rows = np.flatnonzero(members[self.rows])
-        grouping, f1 = self.sample.grouping(members), self.sample.f1_scores(members)
-        counts = grouping @ self.counts
+        grouping = self.sample.grouping(members)
+        counts, term_counts = grouping @ self.counts, grouping @ self.sample.terms
+        f1 = self.sample.f1_scores(term_counts)
         if not counts.nnz:
             flags, numbers = np.zeros((0, 0), bool), np.zeros((0, 0))
             return Shortlist([], numbers, flags, flags, numbers, flags, self.rows[rows])
@@ -117,7 +118,7 @@ class PhraseTable:
         order = largest(scores.round(9), _MOST_JUDGED)
         present, terms, sizes, scores = present[order], terms[order], sizes[order], scores[order]
 
-        has_term = (grouping @ self.sample.terms).sign().T.tocsr()
+        has_term = term_counts.sign().T.tocsr()
         covers = (terms @ has_term).toarray() == sizes[:, None]
         own_terms = np.split(terms.indices, terms.indptr[1:-1])
         reaches = has_term[[own[f1[own].argmax()] for own in own_terms]].toarray() > 0
