@@ -83,7 +83,7 @@ def test_a_reload_after_show_more_keeps_the_place(opened):
     top = "Math.round(list.children[70].getBoundingClientRect().top)"
     with opened() as browser:
         browser.press('[href="#c=all"]')
-        browser.until("list.childElementCount == 30")
+        browser.until("!documents.hidden")
         browser("(more.click(), more.click(), list.children[70].scrollIntoView())")
         browser.loading(browser.view.reload)
         assert browser.rows() == list(range(90))
