@@ -1,6 +1,7 @@
 """Definitions, rules, decisions and checks."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -156,6 +157,15 @@ def test_decisions_follow_texts_that_were_slightly_changed(change):
     assert np.flatnonzero(result.on(map(change, TEXTS)).strongest < 0).tolist() == [0, 12, 25]
     with pytest.warns(DataNotice, match="Of the 3 documents that you have decided, 1 is not"):
         result.on(TEXTS[1:])
+
+
+def test_decisions_stay_with_texts_that_were_read_with_excels_escapes():
+    escaped = [text.replace(" ", "_x000D_\n", 1) for text in TEXTS]
+    result = cluster_documents(escaped, 3).locked().check({0: [], 12: [], 25: []})
+    as_in_version_2 = replace(result.cluster_model, sketches=None)
+    placed = result.under(as_in_version_2).on(text.replace(" ", "\n", 1) for text in TEXTS)
+    assert np.flatnonzero(placed.decided()).tolist() == [0, 12, 25]
+    assert not placed.memberships[[0, 12, 25]].any()
 
 
 def test_saved_clusters_go_on_learning_on_the_next_batch(tmp_path, truth):

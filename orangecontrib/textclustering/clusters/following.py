@@ -42,6 +42,8 @@ def follow(model: ClusterModel, documents: Documents) -> tuple[ClusterModel, lis
     gone = decided - set(documents.keys.tolist())
     if not gone or not len(documents):
         return model, []
+    if mended := {old: new for old, new in _keys_with_escapes(documents).items() if old in gone}:
+        return follow(_with_keys(model, mended), documents)
     sketches = np.zeros((0, 3 + _HASHES), int) if model.sketches is None else model.sketches
     sketches = sketches[np.isin(sketches[:, 0], list(gone))]
     rows = _find(sketches, documents, np.flatnonzero(~np.isin(documents.keys, list(decided))))
@@ -59,6 +61,13 @@ def follow(model: ClusterModel, documents: Documents) -> tuple[ClusterModel, lis
         f"{'is' if lost == 1 else 'are'} not in this data. What was learnt from them still applies."
     )
     return model, [notice] if lost else []
+
+
+def _keys_with_escapes(documents: Documents) -> dict[int, int]:
+    """Versions 1 and 2 read Excel's line breaks as "_x000D_". Map those texts' keys to today's."""
+    rows = [row for row, text in enumerate(documents.texts) if "\n" in text]
+    escaped = Documents(documents.texts[row].replace("\n", "_x000D_\n") for row in rows)
+    return dict(zip(escaped.keys.tolist(), documents.keys[rows].tolist(), strict=True))
 
 
 def _hashes(text: str) -> Ints:
