@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
-from AnyQt.QtGui import QTextDocument
-from AnyQt.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSpinBox
+from AnyQt.QtGui import QPalette, QTextDocument
+from AnyQt.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QSpinBox
 from Orange.data import ContinuousVariable, Domain, Table
 from orangecanvas.help import HelpManager
 from orangecanvas.resources import icon_loader
@@ -35,6 +35,18 @@ def usable(texts=TEXTS, labels=LABELS, prefix="group"):
 
 def has_output(bench, name):
     return any(value is not None for value in bench.outputs(name).values())
+
+
+@every_widget
+def test_the_hints_in_its_fields_can_be_read_in_the_dark_theme(bench, name):
+    usual, dark = QApplication.palette(), QPalette(Qt.black)
+    dark.setColor(QPalette.PlaceholderText, Qt.black)
+    QApplication.setPalette(dark)
+    try:
+        field = QLineEdit(bench.add(name))
+        assert field.palette().color(QPalette.PlaceholderText).lightness() > 100
+    finally:
+        QApplication.setPalette(usual)
 
 
 @every_widget

@@ -292,7 +292,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
 
     def _ask_for_words(self) -> None:
         path, _ = QFileDialog.getOpenFileName(
-            self, "Banned Words", "", "Text (*.txt *.csv);;All (*)"
+            self, "Banned Words", self.dialog_path(), "Text (*.txt *.csv);;All (*)"
         )
         if path:
             self.load_banned_words(path)

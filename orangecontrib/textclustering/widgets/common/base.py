@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import QLabel, QVBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
@@ -100,6 +101,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.cancel_button.setEnabled(False)
         gui.auto_apply(self.buttonsArea, self, "auto_commit")
         self.empty_hint = self._add_empty_hint()
+        palette = QPalette()  # in Orange's dark theme, the hints in fields would be black on black
+        palette.setColor(QPalette.PlaceholderText, QColor(128, 128, 128))
+        self.setPalette(palette)
         # Left to itself, Qt opens a window at no more than two thirds of the screen.
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize()))
 

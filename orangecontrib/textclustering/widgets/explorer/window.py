@@ -3,7 +3,6 @@
 from functools import partial
 
 from AnyQt.QtCore import QSize
-from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
@@ -80,9 +79,6 @@ class WindowWidget(CheckingWidget, openclass=True):
         layout.addWidget(self.offer)
         layout.addWidget(self.pages, 1)
         layout.addWidget(self.change_bar)
-        palette = QPalette()  # in Orange's dark theme, the hints in fields would be black on black
-        palette.setColor(QPalette.PlaceholderText, QColor(128, 128, 128))
-        self.setPalette(palette)
 
     def sizeHint(self) -> QSize:
         return QSize(1350, 700)
