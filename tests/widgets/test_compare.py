@@ -23,6 +23,7 @@ from tests.widgets.bench import (
     messages,
     scores,
 )
+from tests.widgets.test_right_input import strings
 
 TRUTH = LABELS[:, None] == np.arange(3)
 
@@ -297,6 +298,34 @@ def test_a_label_says_what_the_method_ran(bench):
         "OKM (documents, meaning, pipeline, informed start, no overlap)",
         "OKM (documents, words, bare, Presence, random start, overlap 0.5)",
     ]
+
+
+def test_a_label_says_that_clusters_were_known(bench):
+    data = table(labels=LABELS)
+    found = bench.result(OKM, data, n_clusters=3)
+    bench.run(OKM, data, n_clusters=3)
+    bench.link(bench.source(strings(name=["rocket"]), "known"), "Data", OKM, "Known Clusters")
+    bench.settle()
+    widget = compare(bench, found, bench.output(OKM, "Data"))
+    first, second = bench.output(COMPARE, "Scores").get_column("Method")[:2]
+    assert first.startswith("OKM (unguided, ")
+    assert second.startswith("OKM (known clusters, ")
+    assert "They differ in the user's guidance alone." in widget.explanation.toPlainText()
+
+
+def test_a_label_says_that_clusters_were_taught_or_edited(bench):
+    bench.run(OKM, table(labels=LABELS), n_clusters=3)
+    explorer = bench.after(OKM, EXPLORER)
+    bench.after(EXPLORER, COMPARE)
+
+    def label_after(edit):
+        explorer.edit(edit)
+        bench.settle()
+        return bench.output(COMPARE, "Scores").get_column("Method")[0]
+
+    assert label_after(lambda result, _: result.rename(0, "Mine")).startswith("OKM (passages, ")
+    assert label_after(lambda result, _: result.merge([0, 1])).startswith("OKM (edited, ")
+    assert label_after(lambda result, _: result.check({0: []})).startswith("OKM (taught, ")
 
 
 def test_clusters_that_arrive_twice_are_told_apart_by_their_senders(bench):

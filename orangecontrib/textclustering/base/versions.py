@@ -25,6 +25,12 @@ def as_record(settings: Mapping[str, Any]) -> str:
     return f"{', '.join(pairs)}; {versions()}".removeprefix("; ")
 
 
+def with_setting(record: str, name: str, value: str) -> str:
+    """Give a record that begins with this setting, in place of any value that it had."""
+    others = re.sub(rf"^{name}: [^,;]*(, )?|, {name}: [^,;]*", "", record)
+    return f"{name}: {value}, {others}".removesuffix(", ")
+
+
 def read_record(record: str) -> dict[str, str]:
     """Give back the settings of `as_record`, as text."""
     return dict(re.findall(r"(\w+): ([^,;]*)", record))

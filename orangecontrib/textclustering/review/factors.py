@@ -8,6 +8,7 @@ from ..base.wording import listed
 #: What a method ran: for each factor that is known, a phrase such as "random start".
 Factors = dict[str, str]
 UNIT, VIEW = "the use of passages", "the use of meaning"
+GUIDANCE, _UNGUIDED = "the user's guidance", "unguided"
 #: The factors that a label always has. It has another only to tell methods apart.
 LABELLED = (UNIT, VIEW, "weighting", "start", "overlap")
 
@@ -15,7 +16,7 @@ LABELLED = (UNIT, VIEW, "weighting", "start", "overlap")
 def factors_of(algorithm: str, record: Mapping[str, Any]) -> Factors:
     """Put the settings that a run has recorded into words."""
     settings = {name: str(value) for name, value in record.items() if value is not None}
-    factors = {"algorithm": algorithm}
+    factors = {"algorithm": algorithm, GUIDANCE: settings.get("guidance", _UNGUIDED)}
     if "passages" in settings:  # only texts have any of these
         factors[UNIT] = "passages" if settings["passages"] == "True" else "documents"
         factors[VIEW] = "words" if settings.get("meaning", "none") == "none" else "meaning"
@@ -50,7 +51,8 @@ def differing(methods: Sequence[Factors]) -> list[str]:
 
 def label(title: str, factors: Factors, also: Sequence[str] = ()) -> str:
     """Give "OKM (passages, words, informed start, overlap 0.5)"."""
-    ran = ", ".join(phrases(factors, [*LABELLED, *also]))
+    guidance = [] if factors.get(GUIDANCE, _UNGUIDED) == _UNGUIDED else [GUIDANCE]
+    ran = ", ".join(phrases(factors, [*guidance, *LABELLED, *also]))
     return f"{title} ({ran})" if ran else title
 
 

@@ -13,6 +13,7 @@ from ..base.clustering import Clustering, free_names, one_hot
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.schema import Stored
+from ..base.versions import with_setting
 from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
@@ -135,13 +136,17 @@ class ClusteredTable:
         finer = columns.companions(data, "subcluster") * has_children
         replaced = columns.replaceable(data) + fit + finer
         options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
+        settings = columns.settings
+        if not np.array_equal(result.memberships, self.result.memberships):
+            is_taught = any(cluster.added or cluster.removed for cluster in model.clusters)
+            settings = with_setting(settings, "guidance", "taught" if is_taught else "edited")
         return write_clustering(
             result.documents,
             result,
             model,
             columns.method,
             replaced=replaced,
-            settings=columns.settings,
+            settings=settings,
             **options,
         )
 

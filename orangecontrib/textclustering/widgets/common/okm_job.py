@@ -78,6 +78,7 @@ def run(
     assert points is not None
     centres = points[:, : len(vectors.labels)]
     settings = model.get_params() | space_record(space, features.columns)
+    settings["guidance"] = "taught" if codes else "known clusters" if known else None
     in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
     outputs = {
         "data": write_clustering(
