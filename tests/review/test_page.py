@@ -149,14 +149,20 @@ def test_a_finding_about_a_group_is_on_the_first_screen_with_its_own_quotes(open
 
 
 def test_a_quote_is_the_passage_that_is_about_its_cluster():
-    texts = [f"{TEXTS[row]} {TEXTS[row + shift]}" for row in range(10) for shift in (10, 20)]
-    result = cluster_documents([*TEXTS, *texts], 3)
-    quoter, is_long = Report.of("T", result, {}, silent).quoter, np.arange(50) >= 30
+    texts = [f"{TEXTS[row]} {TEXTS[(row + 13) % 30]}" for row in (4, 5, 6, 14, 15, 16, 24, 25, 26)]
+    short = [text for row, text in enumerate(TEXTS) if row % 10 < 4]
+    result = cluster_documents([*short, *texts], 3)
+    quoter, is_long = Report.of("T", result, {}, silent).quoter, np.arange(21) >= 12
     for subject in range(3):
         own = TEXTS[10 * subject : 10 * subject + 10]
-        quotes = quoter.best(result.ids[result.strongest[10 * subject]], is_long, 3)
+        quotes = quoter.best(result.ids[result.strongest[4 * subject]], is_long, 3)
         assert len(quotes) == 3
         assert all(is_long[q.row] and any(q.text in text for text in own) for q in quotes)
+
+
+def test_a_page_has_the_quotes_that_explorer_shows(report):
+    shown = [[quote.text for quote in each.quotes] for each in report.result.descriptions]
+    assert [report.quotes[id_] for id_ in report.result.ids] == shown
 
 
 def test_quotes_are_full_and_varied_sentences():

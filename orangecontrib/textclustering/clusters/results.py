@@ -282,13 +282,8 @@ class ClusteredDocuments(Clustering):
         return suggest_names(self.units, self.unit_memberships(clusters), naming, progress, taken)
 
     def quotes(self, clusters: Sequence[Cluster], progress: Progress = silent) -> list[list[Quote]]:
-        """Choose a few quotes for each cluster, which set it apart from those at the top."""
-        top = self.cluster_model.children(None)
-        among = [*top, *(cluster for cluster in clusters if cluster.parent is not None)]
-        only = [[each.id for each in among].index(cluster.id) for cluster in clusters]
-        found = summarize(self.units, self.unit_memberships(among), progress, only)
-        owners = self.units.owners
-        return [[Quote(quote.text, int(owners[quote.document])) for quote in own] for own in found]
+        """Choose a few quotes for each cluster."""
+        return summarize(self.units, self.unit_memberships(clusters), progress)
 
     def named(self, options: NamingOptions, progress: Progress = silent) -> Self:
         """Give new names to all clusters that a user has not named, or split by tone."""

@@ -1,6 +1,6 @@
 """Show a cluster by a few of its passages, which are about its subject and read well alone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,8 @@ from ..text.passages import Passages
 from ..text.words import is_term
 from .sample import Sample
 
-_QUOTES, _READ = 3, 24  # of a cluster: those that are shown, and those that they are chosen from
+_QUOTES = 3  # of a cluster
+_READ = 8  # passages whose texts are read, for each quote that is wanted
 _FEWEST_WORDS, _MOST_WORDS = 9, 30  # in a quote of a good length
 _MOST_CHARACTERS = 300
 _AWKWARD = 0.5  # what is left of the score of a part of a sentence, a headline or a row of figures
@@ -31,9 +32,19 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """A quote that can be found again."""
+
+    text: str
+    #: The row of its document.
+    row: int
+    #: Stands for it in a workflow, which keeps no text.
+    key: int
+
+
+@dataclass(frozen=True)
 class _Candidate:
-    quote: Quote
-    owner: int
+    passage: Passage
     terms: frozenset[str]
     score: float
 
@@ -44,67 +55,81 @@ def as_text(summary: list[Quote]) -> str:
 
 
 def summarize(
-    documents: Documents,
-    memberships: Bools,
-    progress: Progress = silent,
-    only: Sequence[int] | None = None,
+    documents: Documents, memberships: Bools, progress: Progress = silent
 ) -> list[list[Quote]]:
-    """Choose up to three quotes for each cluster, or `only` for some.
-
-    The `documents` may be passages. If they are not, any passage of a member may be quoted.
-    """
-    clusters = range(memberships.shape[1]) if only is None else only
-    if not documents.are_prose:
-        return [[] for _ in clusters]
-    passages = documents if isinstance(documents, Passages) else Passages.of_documents(documents)
-    rows = np.arange(len(passages)) if passages is documents else passages.owners
+    """Choose up to three quotes for each cluster. The `documents` may be passages."""
     summaries = list[list[Quote]]()
-    for cluster in clusters:
-        progress(len(summaries) / len(clusters))
-        quotes = _different(_candidates(passages, memberships[rows, cluster]))
-        summaries.append([Quote(quote.text, int(rows[quote.document])) for quote in quotes])
+    for members in memberships.T:
+        progress(len(summaries) / memberships.shape[1])
+        best = Quoter(documents, members).best() if documents.are_prose else []
+        summaries.append([Quote(passage.text, passage.row) for passage in best])
     return summaries
 
 
-def _candidates(passages: Passages, members: Bools) -> list[_Candidate]:
-    """Members that follow each other in a sentence are quoted together."""
-    tokens, ends_sentence = passages.tokens(), passages.ends_sentence
-    continues = np.append(False, members[:-1] & ~ends_sentence[:-1]) & members
-    firsts = np.flatnonzero(members & ~continues)
-    lasts = np.flatnonzero(members & ~np.append(continues[1:], False))
-    if not len(firsts):
-        return []
-    n_words = np.maximum(tokens.offsets[lasts + 1] - tokens.offsets[firsts] - 1, 1)
-    is_whole = ends_sentence[firsts - 1] & ends_sentence[lasts]
+class Quoter:
+    """The passages of one cluster. Those that follow each other in a sentence are quoted as a run.
 
-    scores = _relevance(Sample.of(passages).showing(passages, members), members, firsts)
-    scores *= np.minimum(n_words / _FEWEST_WORDS, 1) * np.minimum(_MOST_WORDS / n_words, 1)
-    scores *= np.where(is_whole, 1, _AWKWARD)
-    order = np.argsort(passages.keys[firsts], kind="stable")
-    order = order[scores[order] > 0] if scores.any() else order
-    best = order[largest(scores[order].round(9), _READ)]
+    If the cluster's `members` are whole documents, any of their passages may be quoted.
+    """
 
-    found = []
-    for place, passage in zip(best, passages.read_runs(firsts[best], lasts[best]), strict=True):
-        text = _trimmed(passage, tokens.language)
-        terms = frozenset(stem for *_, stem in find_words(text, tokens.language) if is_term(stem))
-        is_prose = not text.isupper() and 8 * sum(map(str.isdigit, text)) < len(text)
-        quote, score = (
-            Quote(text, int(firsts[place])),
-            scores[place] * (1 if is_prose else _AWKWARD),
-        )
-        found.append(_Candidate(quote, int(passages.owners[quote.document]), terms, score))
-    return [candidate for candidate in found if candidate.quote.text]
+    def __init__(self, documents: Documents, members: Bools) -> None:
+        if not isinstance(documents, Passages):
+            documents = Passages.of_documents(documents)
+            members = members[documents.owners]
+        self._passages, self._members = documents, members
+        continues = np.append(False, members[:-1] & ~documents.ends_sentence[:-1]) & members
+        #: (runs,) the first and the last passage of each.
+        self._firsts = np.flatnonzero(members & ~continues)
+        self._lasts = np.flatnonzero(members & ~np.append(continues[1:], False))
 
+    def best(self, count: int = _QUOTES, among: Bools | None = None) -> list[Passage]:
+        """Give the best quotes that differ from each other, from `among` some documents or all."""
+        wanted = self._members if among is None else self._members & among[self._passages.owners]
+        runs = np.flatnonzero(wanted[self._firsts])
+        if not len(runs):
+            return []
+        sample = Sample.of(self._passages).showing(self._passages, wanted)
+        scores = self._relevance(sample) * self._readability()
+        runs = runs[np.argsort(self._passages.keys[self._firsts[runs]], kind="stable")]
+        runs = runs[scores[runs] > 0] if scores[runs].any() else runs
+        runs = runs[largest(scores[runs].round(9), _READ * count)]
+        candidates = map(self._candidate, self._read(runs), scores[runs])
+        return _different([each for each in candidates if each.passage.text], count)
 
-def _relevance(sample: Sample, members: Bools, firsts: Ints) -> Floats:
-    """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
-    places = np.flatnonzero(members[sample.rows])
-    runs = np.searchsorted(firsts, sample.rows[places], side="right") - 1
-    joining = sp.csr_matrix((np.ones(len(places)), (runs, places)), (len(firsts), len(sample.rows)))
-    terms = (joining @ sample.terms).sign()
-    f1 = sample.f1_scores(sample.grouping(members) @ sample.terms)
-    return np.asarray(terms @ f1 / np.sqrt(terms.getnnz(axis=1) + 1))
+    def with_keys(self, keys: Collection[int]) -> list[Passage]:
+        """Give those of some quotes that are still in the cluster."""
+        return self._read(np.flatnonzero(np.isin(self._passages.keys[self._firsts], list(keys))))
+
+    def _relevance(self, sample: Sample) -> Floats:
+        """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
+        places = np.flatnonzero(self._members[sample.rows])
+        runs = np.searchsorted(self._firsts, sample.rows[places], side="right") - 1
+        shape = len(self._firsts), len(sample.rows)
+        terms = (sp.csr_matrix((np.ones(len(places)), (runs, places)), shape) @ sample.terms).sign()
+        f1 = sample.f1_scores(sample.grouping(self._members) @ sample.terms)
+        return np.asarray(terms @ f1 / np.sqrt(terms.getnnz(axis=1) + 1))
+
+    def _readability(self) -> Floats:
+        """(runs,) give 1 to a whole sentence of a good length, and less to others."""
+        offsets, ends_sentence = self._passages.tokens().offsets, self._passages.ends_sentence
+        n_words = np.maximum(offsets[self._lasts + 1] - offsets[self._firsts] - 1, 1)
+        length = np.minimum(n_words / _FEWEST_WORDS, 1) * np.minimum(_MOST_WORDS / n_words, 1)
+        is_whole = ends_sentence[self._firsts - 1] & ends_sentence[self._lasts]
+        return np.asarray(length * np.where(is_whole, 1, _AWKWARD))
+
+    def _read(self, runs: Ints) -> list[Passage]:
+        passages, firsts = self._passages, self._firsts[runs]
+        language = passages.tokens().language
+        texts = (_trimmed(text, language) for text in passages.read_runs(firsts, self._lasts[runs]))
+        rows, keys = passages.owners[firsts].tolist(), passages.keys[firsts].tolist()
+        return list(map(Passage, texts, rows, keys))
+
+    def _candidate(self, passage: Passage, score: float) -> _Candidate:
+        text, language = passage.text, self._passages.tokens().language
+        terms = frozenset(stem for *_, stem in find_words(text, language) if is_term(stem))
+        is_mostly_letters = 3 * sum(map(str.isalpha, text)) > 2 * len(text)
+        is_prose = is_mostly_letters and not text.isupper() and not text[:1].islower()
+        return _Candidate(passage, terms, score * (1 if is_prose else _AWKWARD))
 
 
 def _trimmed(passage: str, language: Language) -> str:
@@ -118,14 +143,14 @@ def _trimmed(passage: str, language: Language) -> str:
     return (rest if rest and first in language.conjunctions.split() else text).rstrip(" ,;:，、")
 
 
-def _different(candidates: list[_Candidate]) -> list[Quote]:
+def _different(candidates: list[_Candidate], count: int) -> list[Passage]:
     """Take the best, then the best that says something else, if possible in another document."""
-    quotes: list[Quote] = []
-    while candidates and len(quotes) < _QUOTES:
+    quotes: list[Passage] = []
+    while candidates and len(quotes) < count:
         best = max(candidates, key=lambda candidate: round(candidate.score, 9))
-        quotes.append(best.quote)
+        quotes.append(best.passage)
         others = [each for each in candidates if each.terms != best.terms]
         new = [c for c in others if len(c.terms & best.terms) < _REPEATED * len(c.terms)]
         new = new or (others if len(quotes) < 2 else [])
-        candidates = [each for each in new if each.owner != best.owner] or new
+        candidates = [each for each in new if each.passage.row != best.passage.row] or new
     return quotes

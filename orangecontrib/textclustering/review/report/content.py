@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...base.arrays import Bools, Floats
@@ -14,13 +13,14 @@ from ...base.progress import Progress, part
 from ...base.versions import versions
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
+from ...naming.quotes import Passage
 from ..bases import Base
 from ..groups import MISSING, ByGroup, Groups
 from ..non_answers import base_of_documents
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts
-from .quoting import Passage, Quoter
+from .quoting import Quotations
 
 _PHRASES = 6
 _QUOTES = 3  # of a cluster, or of a finding
@@ -35,7 +35,7 @@ class Report:
     quotes: dict[int, list[str]]
     #: How the clusters were made.
     method: Mapping[str, str]
-    quoter: Quoter
+    quoter: Quotations
     groups: Groups | None = None
     #: The user's own columns: each is a heading and its cells.
     columns: Sequence[tuple[str, Sequence[Any]]] = field(default=())
@@ -56,10 +56,10 @@ class Report:
         top, ids = result.cluster_model.children(None), result.ids or []
         names = result.suggested_names(top, part(progress, 0, 0.6))
         phrases = {id_: name.key_phrases[:_PHRASES] for id_, name in zip(ids, names, strict=True)}
-        quoter, everyone, quotes = Quoter(result), np.ones(len(result.memberships), bool), {}
+        quoter, quotes = Quotations(result), {}
         for done, id_ in enumerate(ids):
             progress(0.6 + 0.4 * done / len(ids))
-            quotes[id_] = [passage.text for passage in quoter.best(id_, everyone, _QUOTES)]
+            quotes[id_] = [passage.text for passage in quoter.best(id_, None, _QUOTES)]
         method = {**method, "Exported with": versions()}
         return cls(title, result, phrases, quotes, method, quoter)
 
