@@ -194,10 +194,9 @@ class Vectors:
 
 
 def own_products(rows: sp.csr_matrix, context: sp.csr_matrix, owners: Ints) -> Floats:
-    """Multiply each row by its owner's context, which has every term that the row has."""
-    width = rows.shape[1]
+    """Multiply each row by its owner's context."""
+    if not rows.nnz:
+        return np.zeros(rows.shape[0])
     row_of_cell = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
-    owner_of_cell = np.repeat(np.arange(context.shape[0]), np.diff(context.indptr))
-    wanted = owners[row_of_cell].astype(np.int64) * width + rows.indices
-    found = np.searchsorted(owner_of_cell.astype(np.int64) * width + context.indices, wanted)
-    return np.bincount(row_of_cell, rows.data * context.data[found], rows.shape[0]).astype(float)
+    in_context = context[owners[row_of_cell], rows.indices].A1
+    return np.bincount(row_of_cell, rows.data * in_context, rows.shape[0]).astype(float)

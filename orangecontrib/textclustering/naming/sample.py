@@ -96,6 +96,10 @@ def _longest(owners: Ints | None) -> int:
 
 def _shuffled(documents: Documents) -> Ints:
     """Give the texts that answer, document by document, in the order of the documents' keys."""
-    owners = documents.owners
-    order = np.argsort(documents.keys[np.searchsorted(owners, owners)], kind="stable")
-    return order[~non_answers(documents.tokens())[order]]
+
+    def shuffle() -> Ints:
+        owners = documents.owners
+        order = np.argsort(documents.keys[np.searchsorted(owners, owners)], kind="stable")
+        return order[~non_answers(documents.tokens())[order]]
+
+    return documents.once("shuffled", None, shuffle)

@@ -17,6 +17,7 @@ NEIGHBOURS = 25
 REGULARISATION = 0.01
 _ROUNDS = 6  # of moving rows; they seldom move after that
 _BLOCK = 500  # rows
+_COLUMNS = 32  # that are ranked at a time, and so fit in the processor's cache
 
 
 def similarities(rows: Rows, progress: Progress) -> Floats:
@@ -49,11 +50,13 @@ def keep_one_for_each_owner(cosines: Floats, owners: Ints) -> None:
 
 def neighbour_graph(cosines: Floats, n_neighbours: int) -> sp.csr_matrix:
     """Link each row to its most similar ones, and them to it."""
-    size = len(cosines)
-    cosines = np.ascontiguousarray(cosines.T)
-    least = np.partition(cosines, size - n_neighbours, axis=1)[:, size - n_neighbours]
-    rows, columns = np.divmod(np.flatnonzero(cosines >= np.maximum(least, 1e-3)[:, None]), size)
-    links = sp.csr_matrix((cosines[rows, columns], (rows, columns)), cosines.shape, float)
+    size, least = len(cosines), np.empty(len(cosines), cosines.dtype)
+    for start in range(0, size, _COLUMNS):
+        block = cosines[:, start : start + _COLUMNS].T.copy()
+        block.partition(size - n_neighbours)
+        least[start : start + _COLUMNS] = block[:, size - n_neighbours]
+    columns, rows = np.divmod(np.flatnonzero(cosines >= np.maximum(least, 1e-3)), size)
+    links = sp.csr_matrix((cosines[columns, rows], (rows, columns)), cosines.shape, float)
     return links + links.T
 
 
@@ -123,15 +126,22 @@ def joined(graph: sp.csr_matrix, pieces: Ints) -> list[Ints]:
     return partitions[::-1]
 
 
-def merit(graph: sp.csr_matrix, labels: Ints, price: float) -> float:
-    """Give the share of the links that stay within groups, less a price for what chance gives.
+def merits(graph: sp.csr_matrix, partitions: list[Ints], price: float) -> Floats:
+    """Judge the partitions of `joined`: the share of the links that stay within groups, less a
+    price for what chance gives.
 
     Without the square root, this is modularity. With it, a group costs more when there are few.
     So three large subjects stay whole, and sixty small ones stay apart.
     """
-    own = indicators(labels)
-    shares = (own.T @ graph @ own).toarray() / graph.sum()
-    return float(shares.trace() - price * np.square(shares.sum(axis=1)).sum() ** 0.5)
+    pieces = indicators(partitions[-1])
+    shares = (pieces.T @ graph @ pieces).toarray() / graph.sum()
+    a_row_of_each = np.unique(partitions[-1], return_index=True)[1]
+    found = []
+    for labels in partitions:
+        groups = labels[a_row_of_each]
+        within = shares[groups[:, None] == groups].sum()
+        found.append(within - price * np.linalg.norm(np.bincount(groups, shares.sum(axis=1))))
+    return np.array(found)
 
 
 def indicators(labels: Ints, n_groups: int = 0) -> sp.csr_matrix:

@@ -12,7 +12,7 @@ from . import graph
 OVERCUT = 1.4
 #: The most clusters that the automatic number gives, so that a person can read them.
 MAX_AUTOMATIC = 20
-#: The price in `graph.merit`, for clusters and for subclusters.
+#: The price in `graph.merits`, for clusters and for subclusters.
 BROAD, FINE = 0.7, 2.0
 #: The finest cut has so many times the square root of the rows as pieces.
 PIECES = 1.5
@@ -47,8 +47,10 @@ class Subjects:
 
     def merits(self, progress: Progress) -> dict[int, float]:
         """Give the merit of each number of broad groups, best first."""
-        partitions = self._partitions(self.n_pieces, progress)[:MAX_AUTOMATIC]
-        merits = np.array([graph.merit(self.graph, labels, BROAD) for labels in partitions])
+        partitions = self._partitions(self.n_pieces, progress)
+        if not partitions:
+            return {}
+        merits = graph.merits(self.graph, partitions, BROAD)[:MAX_AUTOMATIC]
         return {int(index) + 1: float(merits[index]) for index in largest(merits, len(merits))}
 
     def fine_partition(self, progress: Progress) -> Ints:
@@ -56,7 +58,7 @@ class Subjects:
         partitions = self._partitions(self.n_pieces, progress)
         if not partitions:
             return np.full(self.size, -1)
-        return self._polished(max(partitions, key=lambda each: graph.merit(self.graph, each, FINE)))
+        return self._polished(partitions[graph.merits(self.graph, partitions, FINE).argmax()])
 
     def _partitions(self, n_pieces: int, progress: Progress) -> list[Ints]:
         def make() -> list[Ints]:

@@ -22,10 +22,12 @@ def counted_texts(counts: sp.csr_matrix, keys: list[str]) -> Bools:
     rows = np.flatnonzero(counts.getnnz(axis=1))
     counted = np.zeros(counts.shape[0], bool)
     if len(rows):
+        used = np.flatnonzero(counts.getnnz(axis=0)).tolist()  # a few texts have few of the terms
+        counts, keys = counts[rows][:, used], [keys[column] for column in used]
         codes = np.array([zlib.crc32(key.encode(errors="replace")) for key in keys], np.uint32)
-        content = counts[rows] @ codes.astype(float)
+        content = counts @ codes.astype(float)
         same = np.unique(content, return_inverse=True)[1]
-        groups = _groups_of_copies(counts[rows], keys, codes)
+        groups = _groups_of_copies(counts, keys, codes)
         if np.bincount(groups).max() > _TEMPLATE * len(rows):
             groups = same
         place = _places(groups, content, _places(same))  # each wording once, before any twice

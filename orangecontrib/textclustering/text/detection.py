@@ -89,14 +89,12 @@ def _languages_by_script(
     words: list[str], ids: Ints, offsets: Ints
 ) -> list[tuple[Language, Ints, float]]:
     """For each script other than Latin: its language, its texts, and their share of all texts."""
-    if all(map(str.isascii, words)):
+    if {_script(word) for word in words if not word.isascii()} <= {"", _LATIN}:
         return []
     scripts = np.array([_script(word) for word in words])
     # A character that takes more bytes says more, as a Chinese one does.
     weights = np.array([len(word.encode(errors="replace")) for word in words], np.int32)
     present = sorted(set(scripts.tolist()) - {""})
-    if present in ([], [_LATIN]):
-        return []
     occurrences = sp.csr_matrix((weights[ids], ids, offsets), shape=(len(offsets) - 1, len(words)))
     amounts = occurrences @ (scripts[:, None] == np.array(present)).astype(np.int32)
     has_letters = amounts.any(axis=1)
