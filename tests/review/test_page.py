@@ -31,6 +31,7 @@ ODD = [
     "The <b>river</b> bank flooded",
     "See https://example.org/parking for 1,250.5",
     "停车很难",
+    "Amazon.de lost it, again",
 ]
 QUERIES = [
     *("parking or wait", "parking OR wait", "tea and cake", '"tea or coffee"', "or", "wait or"),
@@ -48,6 +49,7 @@ QUERIES = [
     ),
     *("email", "e-mail", "US", "software", "booking.com", "booking", "v2.1", "c++", '"river bank"'),
     *("river -staff", "b", "parking", "1,250.5", "停车", "€", "NOT the"),
+    *("amazon.de", '"lost it, again"', '"river. bank"', "(parking)"),
 ]
 
 
@@ -71,6 +73,7 @@ def test_the_page_finds_what_explorer_finds(opened):
     result = cluster_documents([*ODD, *TEXTS[:10]], 2)
     expected = {query: np.flatnonzero(result.search(query)).tolist() for query in QUERIES}
     assert [expected[q] for q in ("parking or wait", "👍", "photovoltaic")] == [[0, 1], [3], [6]]
+    assert [expected[q] for q in ("amazon.de", '"lost it, again"')] == [[13], [13]]
     with opened(Report.of("Odd", result, {}, silent)) as browser:
         found = {query: (browser.search(query), browser.rows())[1] for query in QUERIES}
         assert found == expected

@@ -8,7 +8,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, unit_rows
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from . import Tokens, find_words
+from . import Tokens, find_words, tokenize
 from .documents import Documents
 from .meaning import SentenceModel, embed
 
@@ -51,7 +51,7 @@ def search(
         if word in _OPERATORS and not minus and (word.isupper() or is_between):
             is_or, is_not = is_or or _OPERATORS[word] == "OR", word == "NOT"
         elif stems := tuple(stem for *_, stem in find_words(quoted or word, tokens.language)):
-            has, is_not = _having(tokens, stems), is_not or bool(minus)
+            has, is_not = _having(tokens, quoted or word), is_not or bool(minus)
             phrases += [] if is_not else [stems]
             needed.append((has != is_not) | (needed.pop() if is_or and needed else False))
             is_or = is_not = False
@@ -59,11 +59,14 @@ def search(
     return Found(np.all([np.full(len(documents), is_possible), *needed], axis=0), phrases)
 
 
-def _having(tokens: Tokens, stems: tuple[str, ...]) -> Bools:
+def _having(tokens: Tokens, phrase: str) -> Bools:
+    """Where the phrase has a mark between its words, as "Amazon.de" does, so must a text."""
+    asked = tokenize([phrase], tokens.language.code, detect=False)
+    stems = [asked.stems[stem] for stem in np.trim_zeros(asked.plain[asked.sequence])] or [""]
     own = np.array(tokens.stems, object)[tokens.plain]
     starts = np.flatnonzero((own == stems[0])[tokens.sequence])
     for offset, stem in enumerate(stems[1:], 1):
-        starts = starts[(own == stem)[tokens.sequence[starts + offset]]]
+        starts = starts[(own == stem)[tokens.sequence.take(starts + offset, mode="clip")]]
     return np.bincount(tokens.documents_at(starts), minlength=len(tokens)) > 0
 
 

@@ -58,7 +58,9 @@ function makeSearch(data) {
     let isNot = false;
     pieces.forEach(([, minus, quoted, word], place) => {
       const isBetween = place > 0 && place < pieces.length - 1;
-      const phrase = stemsOf(quoted ?? word).filter((stem) => stem !== BREAK);
+      const phrase = stemsOf(quoted ?? word);
+      while (phrase[0] === BREAK) phrase.shift();
+      while (phrase.at(-1) === BREAK) phrase.pop();
       if (!minus && ["OR", "NOT", "AND", ...(isBetween ? ["or", "Or", "and"] : [])].includes(word)) {
         isOr ||= word.toUpperCase() === "OR";
         isNot = word === "NOT";
