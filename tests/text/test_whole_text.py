@@ -48,6 +48,7 @@ def test_what_looks_like_a_formality_counts_and_is_found(language, text, word):
         ("slow.Net loss", "slow net loss"),
         ("vue.js/react", "vue js react"),
         ("hide a <span> in a <table>", "hide span table"),
+        ("fee <a month of pay = theft, wait > hours", "fee month pay theft wait hours"),
         ("cast List<String>", "cast list string"),
         ("<p>hide a &lt;span&gt;</p>", "hide span"),
     ],
@@ -112,6 +113,7 @@ def test_a_dash_in_a_list_joins_no_words(text):
     [
         ("en", "Ana: My hip is sore.\nNurse: since when is that?\nAna: It was in May.", "nurse"),
         ("en", "[0:01] Dr. Oke: How is it now? Bo: It is so sore. Dr. Oke: Rest it a bit", "oke"),
+        ("en", "Ana (son): His hip is so bad.\nBo: Is it as bad?\nAna (son): Yes, it is.", "ana"),
         ("en", "Oksana: Well, um, the roof leaks", "oksana"),
         ("de", "Jonas: Äh, das Dach ist undicht", "jonas"),
         ("fr", "Léa : Euh, le toit fuit", "léa"),

@@ -23,7 +23,7 @@ _MARKUP = re.compile(f"{_AUXILIARY}|{_TAG}", re.IGNORECASE | re.DOTALL)
 # People write about "a <div>" and "<my name>". HTML closes its tags, gives them attributes, or
 # has one of the few that it may leave open.
 _SIGN_OF_HTML = re.compile(
-    r"</[a-z][a-z0-9:]*\s*>|<[a-z][a-z0-9:]*(?:\s[^<>=]*=|\s*/>)|<[!?][-a-z]"
+    r"</[a-z][a-z0-9:]*\s*>|<[a-z][a-z0-9:]*(?:\s[^<>=]*[a-z]=|\s*/>)|<[!?][-a-z]"
     r"|<(?:br|hr)\s*>|<(?:p|li)>\w",
     re.IGNORECASE,
 )

@@ -1,7 +1,7 @@
 """Tell who speaks in a transcript ("Marta: ...") from what a text is about ("Food: cold")."""
 
 from collections import Counter
-from itertools import groupby, zip_longest
+from itertools import groupby, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +103,7 @@ def _find_turns(pieces: Pieces) -> list[_Turn]:
 
 
 def _find_labels(pieces: Pieces) -> list[_Label]:
-    """A few capitalised words between the start of a sentence and a colon."""
+    """A few capitalised words between the start of a sentence and a colon: "Ann (nurse):"."""
     kinds = pieces.kinds
     colons = np.flatnonzero(kinds == Kind.COLON)
     colons = colons[~has_spelling(pieces, colons - 1, lambda word: word[:1].islower())]
@@ -116,7 +116,10 @@ def _find_labels(pieces: Pieces) -> list[_Label]:
         words = {at: pieces.spellings[pieces.words[at]] for at in range(start, colon)}
         named = [at for at, word in words.items() if word and ":" not in word]  # not the time
         is_unbroken = kinds[start:colon].max(initial=0) < Kind.COLON
-        if named and is_unbroken and not any(words[at][0].islower() for at in named):
+        before_brackets = takewhile(
+            bool, (words[at] for at in range(min(named, default=colon), colon))
+        )
+        if named and is_unbroken and not any(word[0].islower() for word in before_brackets):
             labels.append(_Label(named, colon))
     return labels
 
