@@ -18,6 +18,7 @@ NUMBERS = [
     "202.555.0143",
     "555-0143",
     "07700900123",
+    "07700_900_123",
     "06.39.98.12.34",
     "06 39 98 12 34",
     "030 / 23125 – 678",
@@ -34,6 +35,10 @@ ADDRESSES = [
     "jörg@müller.example",
     "ann (at) example.org",
     "ann @ example.org",
+    "ann@ example.org",
+    "ann.lee @example.co.uk",
+    "ann@example,org",
+    "ann.lee@example",
 ]
 
 
@@ -58,6 +63,14 @@ def test_an_address_is_masked(address):
 )
 def test_dates_sums_and_mentions_stay(text):
     assert mask_contacts(text) == text
+
+
+def test_a_group_is_hidden_if_its_digits_may_be_a_telephone_number(tmp_path):
+    groups = Groups.of_categories("caller", ["07700900123", "2025550143", "1000001"], LABELS * 1.0)
+    report = replace(Report.of("T", cluster_documents(TEXTS, 3), {}, silent), groups=groups)
+    export(report, tmp_path / "summary.html")
+    page = (tmp_path / "summary.html").read_text(encoding="utf-8")
+    assert [name for name in groups.names if name in page] == ["1000001"]
 
 
 def test_the_summary_has_no_contact_in_a_quote_a_name_a_note_or_a_group(tmp_path):

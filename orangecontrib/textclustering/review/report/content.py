@@ -23,6 +23,8 @@ from .masking import mask_contacts
 from .quoting import Quotations
 
 _PHRASES = 6
+#: Up to so many bare digits in a column to group by are the number of a store, a ward or the like.
+_DIGITS_OF_A_STORE = 8
 _QUOTES = 3  # of a cluster, or of a finding
 
 
@@ -217,8 +219,9 @@ class Report:
             return Groups.crossed(*map(self._shown_groups, groups.parts))
 
         def is_hidden(name: str) -> bool:
-            # Bare digits in a column to group by are the numbers of stores, wards and the like.
-            may_be_contact = groups.kind == "category" and not name.isdigit()
+            may_be_contact = groups.kind == "category"
+            if name.isdigit():
+                may_be_contact = len(name) > _DIGITS_OF_A_STORE
             is_changed = self.shown(name) != name if may_be_contact else name in self.removed
             return is_changed and name != MISSING
 

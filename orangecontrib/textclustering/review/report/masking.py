@@ -7,11 +7,15 @@ counts. That hides account and patient numbers too.
 import regex
 
 _EMAIL = regex.compile(
-    r"(?<![\w.%+'’-])[\w.%+'’-]++(?:[@＠]|\s[@＠]\s|\s?[(\[]at[)\]]\s?)(?:[\w-]+\.)+\p{L}{2,}",
+    r"(?<![\w.%+'’-])[\w.%+'’-]++(?:"
+    r"(?:[@＠]\s?|\s[@＠]\s|\s?[(\[]at[)\]]\s?)(?:[\w-]+\.)+\p{L}{2,}"
+    r"|[@＠]\p{L}[\w-]+(?:,\p{L}{2,3}\b)?"  # with a slip in its domain
+    r"|\s[@＠](?:[\w-]+\.)+(?:com?|org|net|\p{L}{2})\b"  # unlike "thanks @ann.lee"
+    r")",
     regex.IGNORECASE,
 )
 #: Digits with the signs that people put between the parts of a telephone number.
-_DIGITS = regex.compile(r"\(?[+＋]?\d(?:[\s\p{Pd}−ー./()（）]{0,3}\d)*")
+_DIGITS = regex.compile(r"\(?[+＋]?\d(?:[\s\p{Pd}−ー_./()（）]{0,3}\d)*")
 _FEWEST_DIGITS = 7
 _YEAR, _DAY = r"(?:19|20)\d\d", r"(?:[0-2]?\d|3[01])"
 _DATE = regex.compile(
