@@ -179,6 +179,7 @@ def test_a_stray_quotation_mark_loses_no_row(tmp_path, odd, form, others):
         'id,answer\n1,Fine\n2,"Too small\n3,Late\n\n4,It is 5"\n5,Good\n',
         'id, answer\n1, Fine\n2, "Too small\n3, Late\n4, It is 5"\n5, Good\n',
         'answer\nFine\n"Too small\nLate\nIt is 5"\nGood\n',
+        'answer\nFine\n"Too small\nLate\nDull\nIt is 5"\nGood\n"Cold\nshowers"\n',
         "id,answer,\n1,Fine,\n2,Late, again\n3,Good,\n",
         "id,answer\n1,Too\nlate\n3,Good\n4,Fine\n",
     ],
@@ -200,6 +201,12 @@ def test_a_line_that_may_have_been_misread_is_named(tmp_path, text):
 def test_a_file_that_cannot_be_parted_gets_a_message(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_text(tmp_path, text)
+
+
+def test_lines_of_prose_that_each_have_a_comma_are_one_column(tmp_path):
+    lines = [f"{text[:-1]}, and that was all." for text in TEXTS if "," not in text]
+    [(heading, _, texts)] = content(read_text(tmp_path, "\n".join(lines)).table)
+    assert lines in (texts, [heading, *texts])
 
 
 def test_marks_that_a_database_escaped_with_a_backslash_are_text(tmp_path):

@@ -52,6 +52,7 @@ def test_dates_are_dates_however_they_are_written(groups, form):
         (["01/02/2025", "03/04/2025"], "ambiguous: in 01/02/2025"),
         (["31/01/2025", "01/31/2025"], "day comes first in 31/01/2025"),
         (["1,234", "2,500"], "decimals or thousands"),
+        (["950 €", "1.200 €"], 'the point of "1.200 €" may mark decimals or thousands'),
     ],
 )
 def test_ambiguous_cells_get_a_message(groups, cells, message):

@@ -157,9 +157,10 @@ def _parse_numbers(title: str, texts: list[str], progress: Progress) -> dict[str
     only_comma = len(with_comma.keys() - with_point.keys())
     if only_point == only_comma:
         for text in texts:
-            if "," in text and text in with_point and text in with_comma:
+            if text in with_point and with_comma.get(text, with_point[text]) != with_point[text]:
+                mark = "comma" if "," in text else "point"
                 raise InputError(
-                    f'In "{title}", the comma of "{text}" may mark decimals or thousands. Write '
+                    f'In "{title}", the {mark} of "{text}" may mark decimals or thousands. Write '
                     "the numbers with no mark for thousands, or save the file as .xlsx."
                 )
     return with_point | with_comma if only_comma > only_point else with_comma | with_point

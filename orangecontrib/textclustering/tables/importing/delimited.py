@@ -25,6 +25,8 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # for a file of one column
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 _SAMPLE = 1000  # lines, in which the encoding and the number of columns are looked for
+#: A first line is prose if a space follows its commas, and each part has more words than this.
+_HEADING_WORDS = 2
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?\s*').fullmatch
 _FENCE = re.compile(r"\s*`{3,}\w*\s*").fullmatch
 
@@ -139,7 +141,7 @@ class _Layout:
     def read(self, lines: Sequence[str], name: str, progress: Progress) -> Sheet:
         sheet = Sheet(rows=[], numbers=[])
         repaired: list[int] = []
-        swallowing: list[int] = []
+        swallowing: dict[int, int] = {}  # by the first line of a cell, how many it has
         for start, end, cells in self.records(lines):
             if start % 1000 == 0:
                 progress(start / len(lines))
@@ -149,7 +151,7 @@ class _Layout:
             elif repaired[-1:] == [start] and 0 < len(cells) < self.width:
                 raise _quote_error(start, name)  # the cell goes on in this line
             elif end - start > 1 and self._are_like_rows(lines[start + 1 : end]):
-                swallowing.append(start + 1)
+                swallowing[start + 1] = end - start
             sheet.rows.append(cells)
             sheet.numbers.append(start + 1)
         if repaired:
@@ -157,10 +159,11 @@ class _Layout:
                 f'Line {repaired[0]:,} of "{name}" has a quotation mark that opens no cell '
                 f"rightly, so it was kept as part of the text. Such lines: {len(repaired):,}."
             )
-        # In one column any line is like a row, so only a lone cell of many lines is suspect.
-        if swallowing and (self.width > 1 or len(swallowing) == 1):
+        # In one column any line is like a row, so only a cell that outweighs the others is suspect.
+        longest = max(swallowing, key=swallowing.__getitem__, default=0)
+        if longest and (self.width > 1 or 2 * swallowing[longest] > sum(swallowing.values())):
             sheet.notices.append(
-                f'The quotation mark in line {swallowing[0]:,} of "{name}" makes one cell of '
+                f'The quotation mark in line {longest:,} of "{name}" makes one cell of '
                 "several lines that look like rows. If they are rows, remove that mark."
             )
         return sheet
@@ -214,8 +217,11 @@ def _find_layout(lines: Sequence[str], separators: str) -> _Layout:
     headings = parted[0][1]
     is_tight = _count_tight(separator, headings) > 0
     is_regular = count >= 0.8 * (len(rows) - rows.index(parted[0])) and count > 1
-    # A first line of one cell is a title, or else the heading of the only column.
-    is_table = (is_tight and is_regular) if rows[0][0] == 1 else (is_tight or is_regular)
+    is_sentence = min(len(cell.split()) for cell in headings.split(separator)) > _HEADING_WORDS
+    if rows[0][0] == 1:  # a title, or else the heading of the only column
+        is_table = is_tight and is_regular
+    else:
+        is_table = is_tight or (is_regular and not (is_sentence and separator in ",;"))
     if not is_table:
         return _Layout(_NO_SEPARATOR, escape)
     return _Layout(separator, escape, not is_tight, width)
