@@ -32,7 +32,8 @@ def test_known_clusters_come_first_and_the_others_are_found(meaning):
 @pytest.mark.parametrize("meaning", [False, True])
 def test_a_known_cluster_takes_over_no_other_subject(meaning):
     texts, labels = posts()
-    with pytest.warns(DataNotice, match='No document matches "knitting"'):
+    advice = "$" if meaning else ".*give keywords"
+    with pytest.warns(DataNotice, match=f'No document matches "knitting".{advice}'):
         found = cluster_documents(texts, 2, known={"hockey": [], "knitting": []}, meaning=meaning)
     assert found.names == ["hockey", "knitting"]
     assert found.memberships[labels == 0, 0].mean() > (0.7 if meaning else 0.3)

@@ -26,6 +26,7 @@ from .text.meaning import asked_model
 Codes = Mapping[int, Sequence[str]]
 #: Of the documents. If known clusters leave fewer, those are strays and call for no others.
 FEWEST_LEFT = 0.05
+_BY_WORDS = " With no sentence model, give keywords that the documents themselves use."
 
 
 def cluster_documents(
@@ -116,8 +117,9 @@ def find_clusters(
 def notices_of(result: ClusteredDocuments) -> list[str]:
     """Say what a user should know about a new result."""
     empty = [f'"{name}"' for name, size in zip(result.names, result.sizes, strict=True) if not size]
+    advice = "" if result.cluster_model.space.sentence_model else _BY_WORDS
     return [
         *([] if result.model is None else result.model.notices_),
-        *([f"No document matches {', '.join(empty)}."] if empty else []),
+        *([f"No document matches {', '.join(empty)}.{advice}"] if empty else []),
         *result.unclustered_notices(),
     ]
