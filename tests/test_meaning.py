@@ -31,6 +31,12 @@ def test_texts_with_no_word_in_common_group_by_meaning():
     assert groups(found.memberships) == true_groups(np.repeat([0, 1], 6))
 
 
+def test_emoji_that_the_model_cannot_read_are_told_apart_by_words():
+    found = cluster_documents([*TEXTS, *["👍", "👍!"] * 4, *["👎", "👎!"] * 4], 5, meaning=True)
+    assert groups(found.memberships[30:]) >= true_groups(np.repeat([0, 1], 8))
+    assert not found.predict(["🤮", "配送"]).any()
+
+
 def test_order_and_batch_do_not_matter():
     texts = posts(each=25)[0]
     first = cluster_documents(texts, meaning=True)

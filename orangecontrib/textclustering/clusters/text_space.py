@@ -135,6 +135,7 @@ class TextSpace(Space):
         has_words = words.getnnz(axis=1) > 0
         has_meaning = has_words & ~counts.non_answers & (self.meaning_share > 0)
         meaning = self._meaning(units, has_meaning, part(progress, read, 1))
+        has_meaning &= meaning.any(axis=1)
         progress(1)
 
         # A long passage says more of its document than a short one, and a formula says little.
@@ -237,7 +238,8 @@ class TextSpace(Space):
             some = chosen[start : start + _BLOCK]
             step = part(progress, start / len(chosen), (start + len(some)) / len(chosen))
             texts = self._without_ignored(units.read(some, part(step, 0, 0)), units.language)
-            meaning[some] = unit_rows(embed(self.sentence_model, texts, step) - self.origin)
+            vectors = embed(self.sentence_model, texts, step)
+            meaning[some] = unit_rows(vectors - self.origin) * vectors.any(axis=1, keepdims=True)
         return meaning
 
     def _without_ignored(self, texts: list[str], language: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Run a sentence model's tokenizer and network on one text."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _WINDOW = 126  # tokens, as many as these models were trained on
 _WINDOWS = 3  # of a long text: its start, middle and end
+_UNKNOWN_LETTER = "\N{CUNEIFORM SIGN A}"
+_WORD = re.compile(r"\w+")
 
 
 class Network:
@@ -39,9 +42,10 @@ class Network:
         self.token_ids = _tokenizer(files.tokenizer)
         #: The start token and the prefix open every window.
         self.n_opening = len(self.token_ids(recipe.prefix.strip())) - 1
+        self.unknown = set(self.token_ids(_UNKNOWN_LETTER))
 
     def vector(self, text: str) -> Floats:
-        """Give a unit vector, or zeros for a text with no tokens.
+        """Give a unit vector, or zeros for a text with no word that the model can read.
 
         Texts go one at a time, because an 8-bit model scales by the batch.
         """
@@ -50,6 +54,9 @@ class Network:
         starts = list(range(0, max(len(body), 1), _WINDOW))
         if len(starts) > _WINDOWS:
             starts = np.linspace(0, len(body) - _WINDOW, _WINDOWS).astype(int).tolist()
+        if self.unknown.intersection(body) or not _WORD.search(text):
+            # To a model that lacks them, 👍 and 👎 are the same unknown token.
+            body *= not self.unknown.issuperset(self.token_ids(" ".join(_WORD.findall(text))))
         total = 0
         for start in starts:
             window = [*opening, *body[start : start + _WINDOW], closing]
