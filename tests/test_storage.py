@@ -93,8 +93,10 @@ def test_a_file_that_unpacks_to_too_much_is_refused(tmp_path):
         load_clusters(tmp_path / "large")
 
 
-def test_no_word_of_a_single_distinct_text_is_saved_unless_it_was_typed(tmp_path):
-    texts = [*TEXTS, *["Quibble Zorn has lupus since the football match"] * 2]
+@pytest.mark.parametrize("copy", ["{}", "Fwd: {}"])
+def test_no_word_of_a_single_distinct_text_is_saved_unless_it_was_typed(tmp_path, copy):
+    private = "Quibble Zorn has lupus since the football match"
+    texts = [*TEXTS, private, copy.format(private)]
     result = cluster_documents(texts, 3).check({30: [0]}).add_known({"Typed": ["lupus"]})
     result.save(tmp_path / "saved")
     for saved in (b"".join(contents(tmp_path / "saved").values()), pickle.dumps(result)):

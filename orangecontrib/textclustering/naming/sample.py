@@ -7,7 +7,7 @@ import scipy.sparse as sp
 
 from ..base.arrays import Bools, Floats, Ints
 from ..text import Tokens
-from ..text.copies import counted_texts
+from ..text.copies import find_copies
 from ..text.documents import Documents
 from ..text.terms import non_answers
 from .boilerplate import without_boilerplate
@@ -35,8 +35,9 @@ class Sample:
         #: So few texts repeat little, and each of them matters.
         self.is_small = len(tokens.words) < _FEW_WORDS
         counts = tokens.counts
-        counted = counts.getnnz(axis=1) if self.is_small else counted_texts(counts, tokens.stems)
-        kept = np.flatnonzero(counted)
+        kept = np.flatnonzero(
+            counts.getnnz(axis=1) if self.is_small else find_copies(counts, tokens.stems).counted
+        )
         #: The rows that were drawn; those that count; and their documents, numbered from 0.
         self.drawn, self.rows, self.owners = rows, rows[kept], owners[kept]
         self.tokens = tokens.select(kept)

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -17,10 +18,17 @@ _TEMPLATE = 0.8  # if this share of all texts are copies, their differences are 
 _DECISIVE = re.compile(rf"[{NOT_MARK}{CODE_MARK}\d]").search
 
 
-def counted_texts(counts: sp.csr_matrix, keys: list[str]) -> Bools:
-    """(texts,) those to learn from. Of m copies √m count, so what many say is a subject."""
+class Copies(NamedTuple):
+    #: (texts,) a number that near copies share, and -1 for a text with no terms.
+    groups: Ints
+    #: (texts,) those to learn from. Of m copies √m count, so what many say is a subject.
+    counted: Bools
+
+
+def find_copies(counts: sp.csr_matrix, keys: list[str]) -> Copies:
+    """Group texts by their (texts, keys) counts of terms."""
     rows = np.flatnonzero(counts.getnnz(axis=1))
-    counted = np.zeros(counts.shape[0], bool)
+    found = Copies(np.full(counts.shape[0], -1), np.zeros(counts.shape[0], bool))
     if len(rows):
         used = np.flatnonzero(counts.getnnz(axis=0)).tolist()  # a few texts have few of the terms
         counts, keys = counts[rows][:, used], [keys[column] for column in used]
@@ -31,8 +39,9 @@ def counted_texts(counts: sp.csr_matrix, keys: list[str]) -> Bools:
         if np.bincount(groups).max() > _TEMPLATE * len(rows):
             groups = same
         place = _places(groups, content, _places(same))  # each wording once, before any twice
-        counted[rows] = place < np.maximum(np.sqrt(np.bincount(groups)), 3)[groups]
-    return counted
+        found.groups[rows] = groups
+        found.counted[rows] = place < np.maximum(np.sqrt(np.bincount(groups)), 3)[groups]
+    return found
 
 
 def _places(groups: Ints, *keys: np.ndarray) -> Ints:

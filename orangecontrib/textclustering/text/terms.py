@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Ints
-from .copies import counted_texts
+from .copies import Copies, find_copies
 from .languages import fold
 from .pieces import BREAK
 from .tokens import Tokens
@@ -39,9 +39,13 @@ class TermCounts:
         return self.matrix[:, column].getnnz(axis=1) > 0
 
     @cached_property
+    def copies(self) -> Copies:
+        return find_copies(self.matrix, self.keys)
+
+    @cached_property
     def counted(self) -> Bools:
         """(documents,) those to learn from: no empty ones, no non-answers, few of many copies."""
-        return counted_texts(self.matrix, self.keys) & ~self.non_answers
+        return self.copies.counted & ~self.non_answers
 
     @cached_property
     def contents(self) -> Ints:
@@ -101,9 +105,10 @@ def concealed(keys: Sequence[str], private: frozenset[str]) -> list[str]:
 
 
 def private_terms(counts: TermCounts) -> frozenset[str]:
-    """Find the terms that only one distinct text has, such as a patient's name."""
-    distinct = np.unique(counts.contents, return_index=True)[1]
-    is_private = counts.matrix[distinct].getnnz(axis=0) < 2
+    """Find the terms that only one text and its near copies have, such as a patient's name."""
+    groups = counts.copies.groups + 1
+    grouping = sp.csr_matrix((np.ones(len(groups), bool), (groups, np.arange(len(groups)))))
+    is_private = (grouping @ counts.matrix.astype(bool)).getnnz(axis=0) < 2
     return frozenset(np.array(counts.keys, object)[is_private]) - {NO_ANSWER}
 
 
