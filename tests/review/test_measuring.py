@@ -106,8 +106,8 @@ def test_a_document_that_taught_one_cluster_measures_only_the_others(start):
 
 
 def test_examples_do_not_measure_their_cluster(start):
-    [row] = start.to_measure(1)
-    defined = start.define("Food", examples=[TEXTS[row]]).check(answers([row]), measure=True)
+    rows = start.to_measure(10)
+    defined = start.define("Food", examples=[TEXTS[rows[0]]]).check(answers(rows), measure=True)
     assert defined.shares().status.tolist() == ["measured", "not measured", "measured"]
 
 
@@ -188,6 +188,29 @@ def test_figures_are_out_of_date_on_other_data_but_not_after_a_typo(measured):
     batch = measured.on(texts)
     batch = batch.check(answers(batch.to_measure(300), truth), measure=True)
     assert batch.shares().corrected.to_numpy() == pytest.approx(truth.mean(axis=0))
+
+
+@pytest.mark.parametrize("kept", [[], TEXTS], ids=["new batch", "more rows"])
+def test_measuring_other_data_keeps_the_earlier_sample(measured, tmp_path, kept):
+    texts, truth = survey(300, 1)
+    batch, truth = measured.on(texts + kept), np.vstack((truth, TRUTH))
+    batch = batch.check(answers(batch.to_measure(50), truth), measure=True)
+    assert "sample of 50 documents" in batch.shares().attrs["status"]
+    batch.save(tmp_path / "saved")
+    for model in (load_clusters(tmp_path / "saved"), batch.without_sample()):
+        assert model.on(TEXTS).shares().equals(measured.shares())
+    merged = batch.merge([0, 1]).on(TEXTS).shares()
+    assert merged[FIGURES].to_numpy() == pytest.approx(measured.merge([0, 1]).shares()[FIGURES])
+
+
+def test_a_few_answers_give_no_figures_and_each_cluster_has_its_own_sample(start, measured):
+    frame = start.check(answers(start.to_measure(3)), measure=True).shares()
+    assert frame[FIGURES].isna().all(axis=None)
+    assert "at least 10" in frame.attrs["status"]
+    size = measured.measured.sum()
+    more = measured.add_known({"Soup": ["soup"]})
+    status = more.check(answers(more.to_measure(12)), measure=True).shares().attrs["status"]
+    assert f"sample of 12 to {size + 12} documents" in status
 
 
 def test_copies_of_rows_narrow_no_interval(measured):

@@ -30,7 +30,7 @@ FILE_KINDS = {
         "id name classifier parent typed usual_strength note color strictness definition rule "
         "added removed given_in given_out answers tones",
     ),
-    "sample": ("review.samples.Draw", "keys sketch"),
+    "sample": ("review.samples.Draw", "keys sketch others"),
     "answers": ("review.samples.Answers", "inside outside meaning"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
     "by tone": ("review.tones.ByTone", "judge tone=kind"),

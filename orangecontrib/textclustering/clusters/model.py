@@ -138,7 +138,7 @@ class ClusterModel(Stored):
     @property
     def sample_keys(self) -> tuple[int, ...]:
         """The documents that measure the clusters, and so must not teach them."""
-        return self.sample.keys if self.sample else ()
+        return tuple(key for draw in self.sample.all for key in draw.keys) if self.sample else ()
 
     @property
     def has_keys(self) -> bool:
@@ -223,7 +223,8 @@ class ClusterModel(Stored):
     def rename(self, id_: int, name: str) -> "ClusterModel":
         name = " ".join(name.split())
         if not name or any(c.name == name and c.id != id_ for c in self.clusters):
-            raise InputError(f'A cluster needs a name of its own, and "{name}" is none.')
+            taken = f' Another cluster is called "{name}".' if name else ""
+            raise InputError(f"A cluster needs a name of its own.{taken}")
         return self.changed(id_, name=name, typed=True)
 
     def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":

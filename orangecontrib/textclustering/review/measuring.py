@@ -36,13 +36,13 @@ def to_measure(self: "Result", n: int = 200, random_state: int | None = 0) -> In
 
 def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "Result":
     """Add rows to the sample, with the clusters that they belong in. No membership changes."""
-    model = current_model(self)
+    current, model = current_model(self), self.cluster_model
     ids = {int(self.keys[row]): {each.id for each in own} for row, own in targets.items()}
     used: set[int] = set()
     for cluster in model.children(None):
         branch = {each.id for each in model.branch(cluster.id)}
-        belongs = answers_for(model, cluster)
-        learnt_from = decisions_for(model, cluster).keys() - belongs.keys()
+        belongs, measured_here = (answers_for(each, each[cluster.id]) for each in (model, current))
+        learnt_from = decisions_for(model, cluster).keys() - measured_here.keys()
         new = {key: bool(own & branch) for key, own in ids.items() if key not in learnt_from}
         if new:
             model = model.changed(cluster.id, answers=Answers.of(belongs | new, model, cluster))
@@ -54,8 +54,8 @@ def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "
         ])  # fmt: skip
     if not used:
         return self
-    draw = model.sample or Draw.empty(self.keys)
-    draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))))
+    draw, others = current.sample or Draw.empty(self.keys), tuple(_other_draws(self))
+    draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))), others=others)
     return self.under(replace(model, sample=draw))
 
 
@@ -69,7 +69,9 @@ def measured(self: "Result") -> Bools:
 
 
 def without_sample(self: "Result") -> "Result":
-    return self.under(_unmeasured(self.cluster_model))
+    """Give up the sample of these data. If they have none, give up those of other data."""
+    kept = _other_draws(self) if current_model(self).sample else []
+    return self.under(_with_only(self.cluster_model, kept))
 
 
 def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
@@ -80,7 +82,9 @@ def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
         row: [id_ for id_, belongs in known.items() if belongs[int(self.keys[row])]]
         for row in np.flatnonzero(self.measured).tolist()
     }
-    return self.without_sample().check(answers, progress=progress)
+    return self.under(_with_only(self.cluster_model, _other_draws(self))).check(
+        answers, progress=progress
+    )
 
 
 def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) -> "Result":
@@ -94,16 +98,26 @@ def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) ->
 
 
 def current_model(result: "Result") -> ClusterModel:
-    """Give the model, without its sample if that was drawn from other data."""
+    """Give the model, without the samples that were drawn from other data."""
     model = result.cluster_model
-    return (
-        model if model.sample is None or model.sample.is_from(result.keys) else _unmeasured(model)
+    draws = model.sample.all if model.sample else []
+    own = [draw for draw in draws if draw.is_from(result.keys)][:1]
+    return model if own == draws else _with_only(model, own)
+
+
+def _other_draws(result: "Result") -> list[Draw]:
+    sample, own = result.cluster_model.sample, current_model(result).sample
+    return [draw for draw in sample.all if draw != own] if sample else []
+
+
+def _with_only(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
+    """Keep some samples, and the answers about their documents."""
+    keys = {key for draw in draws for key in draw.keys}
+    clusters = tuple(
+        replace(c, answers=c.answers and c.answers.about(keys)) for c in model.clusters
     )
-
-
-def _unmeasured(model: ClusterModel) -> ClusterModel:
-    clusters = tuple(replace(cluster, answers=None) for cluster in model.clusters)
-    return replace(model, clusters=clusters, sample=None)
+    sample = replace(draws[0], others=tuple(draws[1:])) if draws else None
+    return replace(model, clusters=clusters, sample=sample)
 
 
 def _settled(model: ClusterModel) -> set[int]:

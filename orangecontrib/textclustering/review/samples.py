@@ -5,7 +5,7 @@ long as the cluster means the same, and the data are those that the sample was d
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,12 @@ class Draw(Stored):
     keys: tuple[int, ...]
     #: The lowest keys of the data that they were drawn from.
     sketch: tuple[int, ...]
+    #: The samples of other data. They are kept for when those data come back.
+    others: tuple["Draw", ...] = ()
+
+    @property
+    def all(self) -> list["Draw"]:
+        return [replace(self, others=()), *self.others]
 
     @classmethod
     def empty(cls, keys: Ints) -> Self:
@@ -52,6 +58,11 @@ class Answers(Stored):
         inside = tuple(sorted(key for key in belongs if belongs[key]))
         outside = tuple(sorted(key for key in belongs if not belongs[key]))
         return cls(inside, outside, meaning_of(model, cluster))
+
+    def about(self, keys: set[int]) -> Self | None:
+        """Give the answers about some documents, or None if there are none."""
+        inside, outside = (tuple(sorted(keys & {*own})) for own in (self.inside, self.outside))
+        return replace(self, inside=inside, outside=outside) if inside or outside else None
 
 
 def meaning_of(model: ClusterModel, cluster: Cluster) -> str:

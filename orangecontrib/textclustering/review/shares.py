@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..clusters.results import Which
 
 MEASURED, OUT_OF_DATE, NOT_MEASURED = "measured", "out of date", "not measured"
+#: Fewer answers would give figures such as "about 98% (3% to 98%)".
+FEWEST_ANSWERS = 10
 
 
 def shares(
@@ -46,10 +48,10 @@ def shares(
     status = "The counts have not been checked."
     if self.cluster_model.sample is not None:
         measurement = _Measurement(self, base)
-        rows = map(measurement.figures, chosen, memberships.T)
+        rows = list(map(measurement.figures, chosen, memberships.T))
         names = [*(each.name for each in fields(Estimate)), "sampled", "status"]
         frame[names] = pd.DataFrame(rows, frame.index, names)
-        status = measurement.summary(frame.status)
+        status = measurement.summary([row["answers"] for row in rows])
     frame.attrs.update(base=base.statement, status=status)
     return frame
 
@@ -81,16 +83,17 @@ class _Measurement:
         self.weights = np.bincount(which, base.weights, len(self.keys)).astype(float)
         self.is_drawn = np.isin(self.keys, self.model.sample_keys)
         in_frame = self.is_drawn | ~np.isin(self.keys, self.model.checked)
-        self.odds = np.zeros(len(self.keys))
+        self.odds, self.n_in_frame = np.zeros(len(self.keys)), count_true(in_frame)
         self.odds[in_frame] = odds_of_being_left(copies[in_frame], count_true(self.is_drawn))
         self.unaided = self._without_decisions_on_sample()
 
-    def figures(self, cluster: Cluster, members: Bools) -> dict[str, object]:
+    def figures(self, cluster: Cluster, members: Bools) -> dict[str, Any]:
         answers = answers_for(self.model, self.model[cluster.id])
         sampled, answered = self._found(answers)
-        if not self.weights[sampled].any():
+        is_too_small = len(sampled) < min(FEWEST_ANSWERS, self.n_in_frame)
+        if is_too_small or not self.weights[sampled].any():
             had_any = not answers and any(c.answers for c in self._branch(cluster))
-            return {"sampled": 0, "status": OUT_OF_DATE if had_any else NOT_MEASURED}
+            return {"sampled": 0, "answers": 0, "status": OUT_OF_DATE if had_any else NOT_MEASURED}
         truth = np.full(len(self.keys), np.nan)
         truth[sampled] = answered
         decided, belongs = self._found(decisions_for(self.model, cluster))
@@ -102,17 +105,23 @@ class _Measurement:
         return {
             **asdict(estimate),
             "sampled": count_true(weights[predicted] > 0),
+            "answers": len(sampled),
             "status": MEASURED,
         }
 
-    def summary(self, statuses: pd.Series) -> str:
+    def summary(self, n_answers: list[int]) -> str:
+        """Each cluster rests on its own number of answers, which is 0 if it has no figures."""
         if self.model.sample is None:
             return (
                 "The measurement is out of date, because its sample was drawn from other data. "
                 "These counts have not been checked."
             )
-        text = f"Measured on a random sample of {counted(count_true(self.is_drawn), 'document')}."
-        if lacking := count_true(statuses.to_numpy() != MEASURED):
+        sizes = sorted(filter(None, n_answers)) or [count_true(self.is_drawn)]
+        if not any(n_answers) and sizes[0] < FEWEST_ANSWERS:
+            return f"The counts have not been checked. Measure at least {FEWEST_ANSWERS} documents."
+        fewest = f"{sizes[0]:,} to " if sizes[0] < sizes[-1] else ""
+        text = f"Measured on a random sample of {fewest}{counted(sizes[-1], 'document')}."
+        if lacking := n_answers.count(0):
             text += f" For {counted(lacking, 'cluster')}, the figures are out of date or missing."
         return text
 
