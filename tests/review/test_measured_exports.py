@@ -55,6 +55,13 @@ def test_measured_shares_are_exported_while_they_hold(tmp_path):
     assert ("out of date" in page, "True share" in page) == (True, False)
 
 
+def test_a_tie_for_the_most_complaints_is_told():
+    texts = ["The food was awful", "Disgusting food", "The waiter was rude", "Awful waiter"]
+    report = Report.of("T", cluster_documents(texts, 2, known=KNOWN).with_tones(), {}, silent)
+    [text] = (each.text for each in report.findings if "most complaints" in each.text)
+    assert text.endswith("It ties with “Waiter”.")
+
+
 def test_tones_are_counted_drawn_quoted_and_listed(tmp_path):
     result = cluster_documents(REVIEWS, 2, known=KNOWN).with_tones()
     book, clusters, _ = exports(Report.of("T", result, {}, silent), tmp_path)

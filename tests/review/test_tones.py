@@ -95,6 +95,8 @@ def test_an_unclear_passage_takes_on_its_context_and_a_clear_one_does_not():
         ("The nurses weren't caring", -1),
         ("rooms were quiet", 1),
         ("no long waits", 1),
+        ("Nothing could have been done better", 1),
+        ("More could have been done", -1),
         ("The ceiling leaked onto our bed", -1),
         ("We came on a Wednesday", 0),
     ],
@@ -206,6 +208,17 @@ def test_the_parts_stay_in_step_with_the_tones_while_a_cluster_is_taught():
     for result in (split, taught.with_strictness("Pool", -0.5)):
         free = ~result.decided()
         assert same(parts_of(result, "Pool")[free], tone_kinds(result.tones[free, 0]))
+
+
+def test_no_split_changes_a_tone_and_each_part_has_its_own():
+    answers = pd.read_csv(SURVEY, keep_default_na=False).answer
+    texts = (answers + " " + answers[::-1].to_numpy()).tolist()
+    found = cluster_documents(texts, 4, meaning=True).with_tones()
+    for column, name in enumerate(found.names):
+        split = found.split_by_tone(name)
+        assert same(split.tones, found.tones)
+        assert same(found.split(name, 2).tones, found.tones)
+        assert same(parts_of(split, name), tone_kinds(found.tones[:, column]))
 
 
 def test_files_and_pickles_keep_the_tones(toned, tmp_path):

@@ -58,7 +58,7 @@ class ByTone(Stored):
         units = ranges(np.searchsorted(owners, vectors.rows), np.bincount(vectors.owners))
         is_best = margins == vectors.best(margins)[vectors.owners]
         firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
-        weights = (margins >= 0).astype(float)
+        weights = ((margins >= 0) & vectors.are_own(strengths)).astype(float)
         weights[firsts] = BEST_PASSAGE
         means = _means(tones[units], vectors.owners, weights, len(vectors.rows))
         differs = (tone_kinds(means) != self.kind)[vectors.owners]
@@ -110,12 +110,16 @@ def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
     if not len(self.keys):
         return found.T
     unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts)
-    for own, cluster, evidence in zip(found, chosen, self.unit_memberships(chosen).T, strict=True):
-        weights = evidence.astype(float)
-        for each in learners(model, [cluster.id]):
+    for own, cluster in zip(found, chosen, strict=True):
+        weights = np.zeros(len(owners))
+        for each in learners(
+            model, [cluster.id]
+        ):  # not its subclusters, so a split changes nothing
             assert each.classifier is not None
-            best = self.scores[each.classifier].best
-            weights[best] = BEST_PASSAGE * evidence[best]
+            scores, members = self.scores[each.classifier], self.members(each.id)
+            taken = scores.taken[members[owners[scores.taken]]]
+            weights[taken] = weights[taken].clip(1)
+            weights[scores.best[members]] = BEST_PASSAGE
         own[:] = _means(unit_tones, owners, weights, len(own))
         corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
         if corrections:

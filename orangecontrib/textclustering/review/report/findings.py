@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...base.arrays import Bools, Floats
 from ...base.clustering import Clustering
+from ...base.wording import listed
 from ..bases import Base
 from ..differences import Difference, differences
 from ..groups import ByGroup, percent
@@ -77,6 +78,9 @@ def of_tones(clustering: Clustering, base: Base, tones: Floats, skipped: Bools) 
                 f"“{clustering.names[cluster]}” draws the most {noun}: {percent(shares[cluster])} "
                 f"of all documents, and {percent(within)} of its own."
             )
+            tied = [f"“{clustering.names[c]}”" for c in np.flatnonzero(shares == shares[cluster])]
+            if len(tied) > 1:
+                text += f" It ties with {listed(tied[1:])}."
             documents, strengths = has_tone[:, cluster], abs(tones[:, cluster])
             clearest = documents & (strengths >= np.median(strengths[documents]))
             findings.append(Finding(text, cluster, documents, f"with {noun}", clearest))
