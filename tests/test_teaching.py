@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from scipy.stats import fisher_exact
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
 from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.datasets import SURVEY
 from tests.samples import LABELS, TEXTS, posts
 from tests.test_small_survey import ANSWERS
 
@@ -166,6 +168,18 @@ def test_decisions_stay_with_texts_that_were_read_with_excels_escapes():
     placed = result.under(as_in_version_2).on(text.replace(" ", "\n", 1) for text in TEXTS)
     assert np.flatnonzero(placed.decided()).tolist() == [0, 12, 25]
     assert not placed.memberships[[0, 12, 25]].any()
+
+
+def test_a_cluster_that_has_lost_its_typical_documents_is_asked_about_three_times():
+    found = cluster_documents(pd.read_csv(SURVEY, keep_default_na=False).answer, 6)
+    members = np.flatnonzero(found.memberships[:, 0])
+    members = members[np.argsort(found.strengths[members, 0])]
+    taught = (found.check({row: [] for row in members[:n].tolist()}) for n in range(20, 55, 5))
+    result = next(each for each in taught if not each.memberships[members[-1], 0])
+    assert result.to_check(1).tolist() == [members[-1]]
+    assert result.check({members[-1]: [0]}).sizes[0] > result.sizes[0] + 1
+    refused = result.check({row: [] for row in members[-5:].tolist()})
+    assert refused.to_check(1).tolist() != [members[-6]]
 
 
 def test_saved_clusters_go_on_learning_on_the_next_batch(tmp_path, truth):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, largest
+from ..base.arrays import Bools, Floats, Ints, count_true, largest
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from .classifier import Classifier, Scorer
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 #: A document counts as uncertain if its margin is within about this much of a threshold.
 UNCERTAIN = 0.06
 _CANDIDATES = 600  # documents, among which those to check are chosen
+#: One check in so many may go to a cluster that has lost its members, until so many are refused.
+_TURN, _REFUSALS = 5, 3
 
 
 def add(
@@ -158,7 +160,26 @@ def to_check(self: "ClusteredDocuments", n: int = 20, among: Bools | None = None
         gains[chosen] = -1
         chosen.append(int(gains.argmax()))
         covered = np.maximum(covered, cosines[chosen[-1]])
-    return rows[chosen]
+    first = _lost_typical(self, is_free, is_checked)[: n // _TURN or 1] if n else []
+    return np.array(list(dict.fromkeys([*first, *rows[chosen]]))[:n], int)
+
+
+def _lost_typical(result: "ClusteredDocuments", is_free: Bools, is_checked: Bools) -> list[int]:
+    """Give the most typical document of each cluster that has lost even that one.
+
+    A cluster that hears only "no" about its borderline documents shrinks until it has none. It is
+    then near no document, and so would never be asked about again.
+    """
+    model, rows = result.cluster_model, list[int]()
+    if not model.checked or len(model.checked) % _TURN or not is_free.any():
+        return rows
+    for cluster, strengths in zip(model.children(None), result.strengths.T, strict=True):
+        row = int(np.where(is_free, strengths, -1).argmax())
+        is_refused = count_true(is_checked & (strengths >= strengths[row])) >= _REFUSALS
+        is_lost = cluster.usual_strength and not result.members(cluster.id)[row]
+        if is_lost and not is_refused and not any(c.added for c in model.leaves(cluster.id)):
+            rows.append(row)
+    return rows
 
 
 def nearest_leaves(result: "ClusteredDocuments", cluster: Cluster, rows: Ints) -> Ints:
