@@ -75,6 +75,16 @@ def test_a_click_on_a_bar_selects_its_cluster_and_ratings_rank_the_bars(bench):
     assert sorted(widget.document_view.shown_rows) == list(range(20, 30))
 
 
+def test_means_without_non_answers_are_not_called_weighted(bench):
+    ratings = np.append(np.nan, np.arange(39) % 5)
+    data = with_numbers(lettered([*TEXTS, *["no comment", ""] * 5]), stars=ratings)
+    widget = bench.run(EXPLORER, data, without_non_answers=True)
+    choose(widget.shares.rating, "stars")
+    bench.settle()
+    assert "The means are from the 29 documents" in widget.shares.caption.text()
+    assert "weight" not in widget.shares.caption.text()
+
+
 def reviews():
     return table(PRAISE + COMPLAINTS + OTHERS, Cluster=["Food"] * 5 + ["Parking"] * 2)
 

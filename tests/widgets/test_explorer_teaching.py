@@ -137,6 +137,17 @@ def test_an_edit_says_what_it_moved_lists_that_and_is_undone(bench, on_posts):
     assert bar.label.text() == f"{len(left)} documents joined “{name}”, and none left."
 
 
+def test_a_merger_under_the_second_clusters_name_says_who_left_the_first(bench, on_posts):
+    first, second = shown(bench).names[:2]
+    joining, leaving = rows_of(bench, first) - rows_of(bench, second), rows_of(bench, first)
+    on_posts.edit(lambda result, _: result.rename(second, "Mine"))
+    bench.settle()
+    on_posts.edit(lambda result, _: result.merge([first, "Mine"]))
+    bench.settle()
+    said = f"{len(joining)} documents joined “Mine”, and {len(leaving)} left “{first}”."
+    assert on_posts.change_bar.label.text() == said
+
+
 def test_grouping_and_splitting_move_no_document(bench, on_posts):
     for clusters, title in (([0, 1], "Group"), ([0], "Ungroup"), ([0], "Split")):
         on_posts.select(clusters)

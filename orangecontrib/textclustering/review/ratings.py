@@ -54,7 +54,7 @@ def rank_by_rating(
     }
     frame = pd.DataFrame(columns, pd.Index(clustering.names, name="cluster"))
     frame = frame.sort_values("difference", kind="stable")
-    frame.attrs["base"] = base.statement
+    frame.attrs.update(base=base.statement, size=base.size)
     if unrated := size - base.size:
         lack = "rating" if weights is None else "rating or no weight"
         frame.attrs["base"] += f" That leaves out {counted(unrated, 'document')} with no {lack}."

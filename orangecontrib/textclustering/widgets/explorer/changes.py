@@ -36,15 +36,18 @@ class Change:
         cls, old: Sequence[Cluster], new: Sequence[Cluster], before: Explored, after: Explored
     ) -> Self:
         joined, left = {}, {}
+        gone = {c.name: c.id for c in old if _is_only_in(c, before, after)}
         for cluster in new:
             if cluster.id in (before.everything.ids or []):
-                was_in, is_in = before.members(cluster.id), after.members(cluster.id)
+                # A merged cluster has the id of one part, and may have the name of another.
+                former = gone.pop(cluster.name, cluster.id)
+                if former != cluster.id:
+                    gone[before.clustering.cluster(cluster.id).name] = cluster.id
+                was_in, is_in = before.members(former), after.members(cluster.id)
                 joined[cluster.name], left[cluster.name] = is_in & ~was_in, was_in & ~is_in
             elif _is_only_in(cluster, after, before):
                 joined[cluster.name] = after.members(cluster.id)
-        for cluster in old:
-            if _is_only_in(cluster, before, after):
-                left[cluster.name] = before.members(cluster.id)
+        left |= {name: before.members(id_) for name, id_ in gone.items()}
         return cls(_as_rows(joined), _as_rows(left))
 
     @property

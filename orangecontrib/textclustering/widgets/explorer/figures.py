@@ -8,7 +8,7 @@ import pandas as pd
 from Orange.data import Table
 
 from ...base.errors import InputError
-from ...review.bases import Base
+from ...review.bases import Base, counted
 from ...review.explanations import explain, needs_teaching
 from ...review.groups import percent
 from ...review.ratings import rank_by_rating
@@ -71,8 +71,8 @@ class Figures:
             tones = result.tone_shares(weights.values, non_answers=left_out is None)
         if counting.rating in data.domain:
             try:
-                own_weights = None if left_out is None and not base.is_weighted else base.weights
-                ranking = rank_by_rating(result, read_numbers(data, counting.rating), own_weights)
+                ratings = np.where(base.included, read_numbers(data, counting.rating), np.nan)
+                ranking = rank_by_rating(result, ratings, weights.values)
             except InputError as error:
                 notices.append(str(error))
 
@@ -107,7 +107,8 @@ class Figures:
         if ranking is not None:
             legend.append(f'The clusters with the lowest "{counting.rating}" come first.')
             if not np.array_equal(ranking["count"], shares["count"].iloc[ranking.position]):
-                legend.append(f"For the means: {ranking.attrs['base']}")
+                rated = counted(ranking.attrs["size"], "document")
+                legend.append(f"The means are from the {rated} of the base with a rating.")
         return cls(base, bars, status, legend, (*weights.notices, *notices))
 
 
