@@ -130,6 +130,21 @@ def test_nmi_is_offered_only_while_no_run_overlaps(bench):
     assert widget.controls.measure.findText("NMI") < 0
 
 
+def test_a_corpus_that_lacks_the_truth_is_named(bench):
+    widget = bench.add(SWEEP, **ONCE)
+    for name, data in {"with": table(labels=LABELS), "without": table()}.items():
+        data.name = name
+        bench.link(bench.source(data, name), "Data", SWEEP, "Data")
+    bench.settle()
+    assert 'No truth was found in "without"' in messages(widget)
+
+
+def test_the_boxes_of_the_methods_are_folded_unless_the_user_has_ticked_some(bench):
+    usual, own = bench.add(SWEEP), bench.add(SWEEP, "own", algorithms=["em"])
+    assert not usual.controls.algorithms.isVisibleTo(usual)
+    assert own.controls.algorithms.isVisibleTo(own)
+
+
 def test_several_corpora_give_a_table_with_a_rank_test(bench):
     options = {"algorithms": ["okm", "em"], "starts": ["random"], "k_of_truth": True}
     widget = bench.add(SWEEP, **options, restarts=2, steadiness=False)

@@ -18,7 +18,7 @@ from ..tables.runs import MEASURES
 from ..tables.truth import NO_TRUTH
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
-from .common.controls import CheckList, Choice, Presets, check, form, plain_label, spin
+from .common.controls import Advanced, CheckList, Choice, Presets, check, form, plain_label, spin
 from .common.copying import copy_buttons
 from .common.curves import CurvePlot
 from .common.meaning import AUTOMATIC, MeaningWidget
@@ -157,12 +157,14 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         return box
 
     def _add_methods(self) -> None:
-        self.question = QComboBox(toolTip="Ticks methods that differ in this alone.")
-        self.question.addItems([*_QUESTIONS, "As ticked"])
+        self.question = QComboBox(toolTip="Chooses methods that differ in this alone.")
+        self.question.addItems([*_QUESTIONS, "As ticked under Advanced"])
         self.question.model().item(len(_QUESTIONS)).setEnabled(False)
         self.question.activated.connect(self._ask)
         box = form(self.controlArea, "Methods")
         box.addRow("Compare:", self.question)
+        self.advanced = Advanced(self.controlArea)
+        box = form(self.advanced.body, "")
         titles = {key: algorithm.title for key, algorithm in ALGORITHMS.items()}
         box.addRow(CheckList(self, "algorithms", titles, 3))
         for factor, label in _FACTORS.items():
@@ -172,6 +174,7 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         for setting in (*_USUAL, "k_of_truth"):
             self.connect_control(setting, self._show_ticks)
         self._show_ticks()
+        self.advanced.button.setChecked(self.question.currentIndex() == len(_QUESTIONS))
 
     def _add_views(self) -> None:
         self.plot, self.table = CurvePlot("Clusters"), TableView(TableView.NoSelection)

@@ -69,5 +69,6 @@ class LegendPlot(StillPlot):
         self._legend.setLabelTextColor(text_color(self))
         for curve, title in entries:
             self._legend.addItem(curve, escape(title))
+        self._legend.adjustSize()  # or its rows would grow with their number
         widths = [self.fontMetrics().horizontalAdvance(title) + 55 for _, title in entries]
         self._margin.setFixedWidth(max(widths, default=0))

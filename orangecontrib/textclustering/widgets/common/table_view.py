@@ -149,7 +149,7 @@ class TableView(QTableView):
             )
             if not column.wide:
                 wanted = max(self.sizeHintForColumn(index) + 8, header.sectionSizeHint(index))
-                header.resizeSection(index, min(wanted, 260))
+                header.resizeSection(index, min(wanted, 260 if index else 520))
 
     def show_only(self, rows: Ints) -> None:
         """Hide the other rows. Hidden rows stay selected until the user selects anew."""

@@ -11,6 +11,7 @@ from Orange.data import Table
 from ...base.arrays import count_true
 from ...base.errors import InputError
 from ...base.progress import Progress, part
+from ...base.wording import listed
 from ...review.runs import Run
 from ...review.sweep import ALGORITHMS, methods_of, setups_of
 from ...tables.runs import SweptTable, runs_table
@@ -79,6 +80,12 @@ def sweep(tables: dict[str, Table], ask: Request, progress: TaskProgress) -> Res
         counts.append(own_counts)
         notices += [prefix + notice for notice in (*swept.notices, *more, *_unused(swept, ask))]
 
+    unlabelled = [f'"{each.name}"' for each in corpora if each.truth is None]
+    if 0 < len(unlabelled) < len(corpora):
+        notices.append(
+            f"No truth was found in {listed(unlabelled)}, so no corpus is scored against one. "
+            "Give the labels the same column name in all corpora, or make them the target."
+        )
     levels = dict(ask.levels)
     if not any(each.can_have_passages for each in corpora):
         levels["unit"] = ["documents"]
