@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from AnyQt.QtWidgets import QApplication, QPushButton
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.projection import PCA
 from orangecontrib.text.topics import LdaWrapper, LsiWrapper, NmfWrapper
 from orangecontrib.text.vectorization import BowVectorizer
 
@@ -249,6 +250,62 @@ def test_a_method_that_had_the_truth_as_a_feature_is_warned_of(bench, name, sett
     assert 'The truth, "iris", was among the features of' in messages(widget)
     bench.send("input", Table("iris"))
     assert not messages(widget)
+
+
+def test_a_truth_that_went_through_pca_or_was_learnt_as_codes_is_warned_of(bench):
+    iris = iris_as_csv()
+    components = PCA(n_components=2)(iris)(iris)
+    widget = compare(bench, bench.result(OKM, components), iris, truth="iris")
+    assert 'The truth, "iris", was among the features of "OKM"' in messages(widget)
+    bench.send("method 1", table(labels=LABELS))
+    bench.send("method 0", bench.result(OKM, table(labels=LABELS), codes="labels"))
+    assert 'The truth, "labels",' in messages(widget)
+
+
+def test_a_difference_in_the_features_is_not_put_down_to_the_start(bench):
+    iris, options = Table("iris"), {"n_clusters": 3, "overlap": 0}
+    theirs = bench.result("k-Means", iris, k=3, normalize=True)
+    widget = compare(bench, theirs, bench.result(OKM, iris, normalize=False, **options))
+    assert "differ in normalization and start at once" in widget.explanation.toPlainText()
+    bench.send("method 1", bench.result(OKM, iris, normalize=True, **options))
+    assert "They differ in start alone." in widget.explanation.toPlainText()
+    bench.send("method 1", bench.result(OKM, PCA(n_components=4)(iris)(iris), **options))
+    assert "differ in the features and start at once" in widget.explanation.toPlainText()
+
+
+def test_kept_clusters_are_not_labelled_with_the_new_settings_upstream(bench):
+    okm = bench.run(OKM, table(labels=LABELS), n_clusters=4, init="random")
+    bench.after(OKM, EXPLORER).edit(lambda result, _: result.merge([0, 1]))
+    bench.after(EXPLORER, COMPARE)
+    assert "random start" in bench.output(COMPARE, "Scores").get_column("Method")[0]
+    okm.init, okm.n_clusters = "informed", 2
+    okm.setting_changed()
+    bench.settle()
+    assert (
+        bench.output(COMPARE, "Scores").get_column("Method")[0] == "OKM (edited, passages, words)"
+    )
+
+
+def test_results_and_labels_that_other_programs_wrote_as_numbers_are_read(bench):
+    def iris_with(**columns):
+        iris = Table("iris")
+        variables = [*iris.domain.attributes, *map(ContinuousVariable, columns)]
+        return Table.from_numpy(Domain(variables), np.column_stack((iris.X, *columns.values())))
+
+    species = np.repeat([0, 1, 2], 50)
+    soft = {f"p{each}": 0.1 + 0.7 * (species == each) for each in range(3)}
+    first, second = (iris_with(label=species, Cluster=each) for each in (species, species // 2 * 2))
+    compare(
+        bench,
+        first,
+        second,
+        iris_with(**soft),
+        iris_with(**dict(zip(soft, [*soft.values()][::-1], strict=True))),
+    )
+    kappas = list(scores(bench, "Kappa").values())
+    assert kappas[0] == kappas[2] == kappas[3] == pytest.approx(1)
+    assert kappas[1] < 0.9
+    assert "4 features" in bench.run(OKM, iris_with(label=species)).result.description
 
 
 def test_labels_beside_a_clustered_text_are_not_warned_of(bench):

@@ -26,6 +26,13 @@ def factors_of(algorithm: str, record: Mapping[str, Any]) -> Factors:
         )
     if "weighting" in settings:
         factors["weighting"] = settings["weighting"]
+    if "terms" in settings:
+        factors["the vocabulary"] = f"{settings['terms']} terms"
+    if "features" in settings:
+        factors["the features"] = settings["features"]
+    if "normalized" in settings:
+        is_normalized = settings["normalized"] == "True"
+        factors["normalization"] = "normalized" if is_normalized else "not normalized"
     if "init" not in settings:
         return factors
 

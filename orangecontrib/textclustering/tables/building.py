@@ -1,6 +1,6 @@
 """Make Orange tables, quickly and without losing what the input had."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import datetime, timedelta
 from typing import Any
@@ -75,6 +75,13 @@ def moment(variable: TimeVariable, seconds: float) -> datetime | None:
         return EPOCH + (timedelta(seconds=seconds) + offset)
     except (ValueError, OverflowError):
         return None
+
+
+def sources_of(variable: Variable) -> Iterator[Variable]:
+    """Give a column, and then those that it is an indicator or a scaling of."""
+    while variable is not None:
+        yield variable
+        variable = getattr(variable.compute_value, "variable", None)
 
 
 def without_excel_escapes(text: str) -> str:

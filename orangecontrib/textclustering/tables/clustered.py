@@ -13,15 +13,18 @@ from ..base.clustering import Clustering, free_names, one_hot
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.schema import Stored
-from ..base.versions import with_setting
+from ..base.versions import as_record, with_setting
+from ..clusters.classifier import Centre
 from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
 from ..clusters.text_space import TextSpace
+from ..okm.centres import Centres
 from ..text.documents import Documents
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
+from .records import space_record
 from .texts import chosen_columns, has_prose
 from .vectors import read_features
 
@@ -138,6 +141,9 @@ class ClusteredTable:
         options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
         settings = columns.settings
         if not np.array_equal(result.memberships, self.result.memberships):
+            runs, upstream = _runs(model), _runs(self.result.cluster_model)
+            if upstream and runs.isdisjoint(upstream):  # they were kept from another run
+                settings = as_record(space_record(model.space, ()))
             is_taught = any(cluster.added or cluster.removed for cluster in model.clusters)
             settings = with_setting(settings, "guidance", "taught" if is_taught else "edited")
         return write_clustering(
@@ -149,6 +155,13 @@ class ClusteredTable:
             settings=settings,
             **options,
         )
+
+
+def _runs(model: ClusterModel) -> set[int]:
+    """Give something that tells apart the runs of OKM that a model's centres come from."""
+    parts = (part for each in model.clusters if each.classifier for part in each.classifier.parts())
+    runs = {each.run for part in parts for each in part.sources if isinstance(each, Centre)}
+    return {hash(run.points.tobytes()) for run in runs if isinstance(run, Centres)}
 
 
 def documents_of(

@@ -9,6 +9,8 @@ from Orange.data import Table
 from ..base.arrays import Ints
 from ..base.errors import InputError
 from .building import columns, strings
+from .read_clusters import find_clusterings
+from .soft_columns import soft_memberships
 from .texts import choose_text, has_prose
 
 
@@ -53,13 +55,19 @@ def _strings_shared_by(first: Table, second: Table) -> Callable[[Table], Sequenc
     return lambda data: list(zip(*(strings(data, data.domain[n]) for n in names), strict=True))
 
 
+def _results(data: Table) -> set[str]:
+    """Give the names of the columns that hold a method's clusters."""
+    found = [*find_clusterings(data), soft_memberships(data)]
+    return {v.name for each in found if each and each.is_result for v in each.variables}
+
+
 def _numbers_shared_by(first: Table, second: Table) -> Callable[[Table], Sequence]:
     """Take the features that both have, since a method may have added its own."""
 
     def key(data: Table) -> Sequence:
         if sp.issparse(data.X) or not data.X.size or _texts(data):
             return []
-        others = {variable.name for variable in second.domain.attributes}
+        others = {variable.name for variable in second.domain.attributes} - _results(second)
         shared = [data.domain[v.name] for v in first.domain.attributes if v.name in others]
         return [row.tobytes() for row in (columns(data, shared) if shared else data.X)]
 

@@ -159,7 +159,13 @@ def compare_tables(
         own_truth = choose_truth(labels, table, truth_title)
         if own_truth and (not chosen_truth or own_truth.title == truth_title != chosen_truth.title):
             truth, chosen_truth = own_truth(table).select(rows), own_truth
-        columns = _result_among([each for each in found if each is not own_truth], table)
+        others = [each for each in found if each is not own_truth]
+        columns = _result_among(others, table)
+        if columns is not None and others and columns not in others:
+            notices.append(
+                f'In "{name}", the columns from "{columns.variables[0].name}" on were read as soft '
+                'memberships. To have another column read as the clusters, call it "Cluster".'
+            )
         if columns is None:
             notices.append(f'"{name}" has no clusters, so it is not in the table.')
         else:
@@ -198,8 +204,9 @@ def _result_among(found: Sequence[ClusterColumns], table: Table) -> ClusterColum
 def _leak_notices(methods: Sequence[Method], seen: Sequence[bool], truth: str) -> list[str]:
     names = [f'"{method.name}"' for method, own in zip(methods, seen, strict=True) if own]
     notice = (
-        f'The truth, "{truth}", was among the features of {listed(names)}, so those scores may be '
-        "far too high. Make it the target or a meta with Select Columns, before clustering."
+        f'The truth, "{truth}", was among the features of {listed(names)}, or was learnt from, '
+        "so those scores may be far too high. Make it the target or a meta with Select Columns "
+        "before clustering, and do not use it as codes."
     )
     return [notice] if names else []
 

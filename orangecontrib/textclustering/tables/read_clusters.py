@@ -15,7 +15,7 @@ from ..base.errors import InputError
 from ..base.limits import check_clusters
 from ..base.schema import Stored
 from ..base.versions import as_record
-from .building import column, columns, require_rows, strings
+from .building import TERM_MARK, column, columns, require_rows, strings
 from .cluster_columns import TEXT_PREFIX
 from .records import features_record
 
@@ -24,6 +24,8 @@ _TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch
 _SEPARATOR = re.compile(r"[;|]")
 _YES = {"yes", "y", "true", "1", "1.0"}
 _NO = {"no", "n", "false", "0", "0.0"}
+#: A column with one of these titles plainly holds people's labels.
+LABEL_TITLES = ("label", "labels", "class", "category")
 #: A document is in each topic that has this share of its top weight.
 TOPIC_THRESHOLD = 0.5
 
@@ -34,7 +36,7 @@ class ClusterColumns(Stored):
 
     #: What the user picks it by.
     title: str
-    #: "ours", "category", "labels", "yes/no" or "topics"
+    #: "ours", "category", "numbers", "labels", "yes/no" or "topics"
     kind: str
     variables: tuple[Variable, ...]
     #: Whether a method found these clusters, rather than people.
@@ -58,7 +60,7 @@ class ClusterColumns(Stored):
         fitted = getattr(first.compute_value, "projector", None)  # Orange's k-Means
         if fitted is None or not hasattr(fitted, "get_params"):
             return ""
-        features = getattr(first.compute_value.original_domain, "attributes", ())
+        features = getattr(first.compute_value.domain, "attributes", ())
         return as_record(fitted.get_params() | features_record(features))
 
     @property
@@ -90,6 +92,12 @@ class ClusterColumns(Stored):
             names = [variable.name for variable in self.variables]
         elif self.kind == "labels":
             memberships, names = _read_labels(strings(data, self.variables[0]))
+        elif self.kind == "numbers":
+            values = column(data, self.variables[0])
+            numbers = np.unique(values[np.isfinite(values)])
+            check_clusters(len(numbers), len(data), 1)
+            numbers = numbers[(numbers >= 0) | (not self.is_result)]  # -1 is a method's "noise"
+            memberships, names = values[:, None] == numbers, [f"{each:.0f}" for each in numbers]
         else:
             names = list(self.variables[0].values)
             check_clusters(len(names), len(data), 1)
@@ -116,6 +124,9 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
             kind = "labels" if _are_labels(variable.values) else "category"
             is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
             found.append(ClusterColumns(variable.name, kind, (variable,), is_result))
+        elif variable.is_continuous and _are_class_numbers(data, variable):
+            is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
+            found.append(ClusterColumns(variable.name, "numbers", (variable,), is_result))
         elif variable.is_string and _are_labels(strings(data[:1000], variable), repeated=True):
             found.append(ClusterColumns(variable.name, "labels", (variable,)))
         if len(found) == 200:
@@ -268,6 +279,15 @@ def _are_labels(cells: Sequence[str], repeated: bool = False) -> bool:
     labels = [label for cell in cells for label in split_labels(cell)]
     short = sum(map(len, labels)) <= 50 * len(labels)
     return bool(labels) and short and len(set(labels)) <= 0.6 * len(labels)
+
+
+def _are_class_numbers(data: Table, variable: Variable) -> bool:
+    """Other programs write clusters and classes as 0, 1, 2. Only the heading tells them apart."""
+    is_named = _CLUSTER_COLUMN(variable.name) or variable.name.lower() in LABEL_TITLES
+    if not is_named or variable.attributes.get(TERM_MARK):
+        return False
+    values = np.unique(np.nan_to_num(column(data, variable)))
+    return bool((values == values.round()).all()) and 2 * len(values) <= len(data)
 
 
 def _yes_no_columns(data: Table) -> tuple[Variable, ...]:

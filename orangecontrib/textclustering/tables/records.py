@@ -1,14 +1,17 @@
 """What a run records of the vectors that it clustered."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from Orange.data import Variable
+from Orange.preprocess.transformation import Normalizer
 
 from ..clusters.spaces import Space, TermSpace
 from ..clusters.text_space import TextSpace
 from ..text.weighting import SCHEMES, TermWeighting
-from .building import EMBEDDING_MARK, TERM_MARK
+from .building import EMBEDDING_MARK, TERM_MARK, sources_of
 from .term_columns import TermRecipe, scheme_of
 
 _WHOLE_ROWS: dict[str, Any] = {"pipeline": False, "passages": False, "meaning": "none"}
@@ -24,18 +27,28 @@ def space_record(space: Space, columns: Sequence[Variable]) -> dict[str, Any]:
             "meaning": meaning,
         }
     if isinstance(space, TermSpace):
-        return _WHOLE_ROWS | {"weighting": weighting_title(space.weighting)}
-    return features_record(columns)
+        own = features_record(columns) if columns else _WHOLE_ROWS
+        return own | {"weighting": weighting_title(space.weighting)}
+    return features_record(columns, bool(np.any(getattr(space, "scale", 1) != 1)))
 
 
-def features_record(variables: Sequence[Variable]) -> dict[str, Any]:
-    """Say how the columns stand for texts. Of measurements there is nothing to say."""
+def features_record(variables: Sequence[Variable], is_scaled: bool = False) -> dict[str, Any]:
+    """Say which columns were clustered, and how they stand for texts if they do."""
+    if not variables:
+        return {}
     term = next((each for each in variables if each.attributes.get(TERM_MARK)), None)
     is_embedded = any(each.attributes.get(EMBEDDING_MARK) for each in variables)
     if term is None and not is_embedded:
-        return {}
+        steps = (each.compute_value for variable in variables for each in sources_of(variable))
+        first = re.sub(r"[,;:]", " ", variables[0].name)  # as in "4 features from PC1"
+        return {
+            "features": f"{len(variables)} features from {first}",
+            "normalized": is_scaled or any(isinstance(step, Normalizer) for step in steps),
+        }
     record = _WHOLE_ROWS | {"meaning": "embedding" if is_embedded else "none"}
-    return record if term is None else record | {"weighting": _weighting_of(term)}
+    if term is None:
+        return record
+    return record | {"weighting": _weighting_of(term), "terms": len(variables)}
 
 
 def weighting_title(weighting: TermWeighting) -> str:

@@ -7,9 +7,10 @@ from Orange.data import Table, Variable
 from ..base.arrays import Bools, count_true
 from ..base.clustering import Clustering
 from ..base.errors import InputError
-from .building import column, rebuild
+from ..base.versions import read_record
+from .building import TERM_MARK, column, rebuild, sources_of
 from .documents import TableReader
-from .read_clusters import ClusterColumns, find_clusterings
+from .read_clusters import LABEL_TITLES, ClusterColumns, find_clusterings
 
 #: The choice of a user who wants no truth. "" is automatic.
 NO_TRUTH = "(none)"
@@ -28,16 +29,15 @@ def likely_labels(data: Table) -> list[Variable]:
     the one categorical column of a table of numbers, such as the species of the irises."""
     features = data.domain.attributes
     categorical = [variable for variable in features if variable.is_discrete]
-    if len(categorical) == 1:
-        return categorical
     plain = (each for each in find_clusterings(data) if _are_plainly_labels(each, data))
-    return [variable for each in plain for variable in each.variables if variable in features]
+    labels = [variable for each in plain for variable in each.variables if variable in features]
+    return labels or (categorical if len(categorical) == 1 else [])
 
 
 def _are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
     return (
         columns.variables[0] in data.domain.class_vars
-        or columns.title.lower() in ("label", "labels", "class", "category")
+        or columns.title.lower() in LABEL_TITLES
         or (columns.kind == "labels" and columns.variables[0].is_discrete)
     )
 
@@ -67,17 +67,25 @@ def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) ->
     reader = getattr(recipe, "reader", None)
     if reader is None or reader.clusters is not None:
         reader = TableReader(variables=data.domain.attributes)
-    return may_have_read(reader, truth)
+    others = [read_record(result.settings).get("codes")]
+    if any(each.attributes.get(TERM_MARK) for each in reader.variables[:1]):  # as of Bag of Words
+        others += [each.name for each in getattr(data, "text_features", ())]
+    return may_have_read(reader, truth) or any(each.name in others for each in truth.variables)
 
 
 def may_have_read(reader: TableReader, truth: ClusterColumns) -> bool:
-    read = {*_names_behind(reader.variables), *(reader.text.columns if reader.text else ())}
+    read = set(_names_read(reader))
     return any(variable.name in read for variable in truth.variables)
 
 
-def _names_behind(variables: Sequence[Variable]) -> Iterator[str]:
-    """Give the columns' names, and those of the columns that they are indicators or scalings of."""
-    for variable in variables:
-        while variable is not None:
-            yield variable.name
-            variable = getattr(variable.compute_value, "variable", None)
+def _names_read(reader: TableReader) -> Iterator[str]:
+    """Give the names of a reader's columns, and of those that they were computed from."""
+    yield from reader.text.columns if reader.text else ()
+    sources = [each for variable in reader.variables for each in sources_of(variable)]
+    yield from (each.name for each in sources)
+    steps = (getattr(each.compute_value, "compute_shared", None) for each in sources)
+    for step in {id(step): step for step in steps}.values():
+        if isinstance(inner := getattr(step, "reader", None), TableReader):  # our term columns
+            yield from _names_read(inner)
+        elif domain := getattr(getattr(step, "projection", None), "pre_domain", None):  # PCA
+            yield from _names_read(TableReader(variables=domain.attributes))

@@ -79,6 +79,7 @@ def run(
     centres = points[:, : len(vectors.labels)]
     settings = model.get_params() | space_record(space, features.columns)
     settings["guidance"] = "taught" if codes else "known clusters" if known else None
+    settings["codes"] = codes_column or None
     in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
     outputs = {
         "data": write_clustering(
