@@ -203,6 +203,25 @@ def test_measuring_other_data_keeps_the_earlier_sample(measured, tmp_path, kept)
     assert merged[FIGURES].to_numpy() == pytest.approx(measured.merge([0, 1]).shares()[FIGURES])
 
 
+def test_giving_up_a_sample_spares_other_batches_and_added_rows_still_learn_from_it(measured):
+    texts = survey(300, 1)[0]
+    batch = measured.on(texts).learn_from_sample().without_sample()
+    assert batch.on(TEXTS).shares().equals(measured.shares())
+    grown = measured.on(TEXTS + texts).learn_from_sample()
+    assert grown.cluster_model.sample is None
+    assert np.array_equal(grown.decided()[:900], measured.measured)
+
+
+def test_texts_that_batches_share_measure_no_cluster_on_the_other(measured):
+    texts, truth = survey(60, 1)
+    shared = np.flatnonzero(measured.measured)[:20]
+    batch = measured.on([*texts, *np.array(TEXTS)[shared].tolist()]).add_known({"Soup": ["soup"]})
+    truth = np.vstack((truth, TRUTH[shared]))
+    batch = batch.check(answers(batch.to_measure(80), truth), measure=True)
+    assert batch.shares().status["Soup"] == "measured"
+    assert batch.on(TEXTS).shares().status["Soup"] != "measured"
+
+
 def test_a_few_answers_give_no_figures_and_each_cluster_has_its_own_sample(start, measured):
     frame = start.check(answers(start.to_measure(3)), measure=True).shares()
     assert frame[FIGURES].isna().all(axis=None)

@@ -54,37 +54,39 @@ def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "
         ])  # fmt: skip
     if not used:
         return self
-    draw, others = current.sample or Draw.empty(self.keys), tuple(_other_draws(self))
+    draw = current.sample or Draw.empty(self.keys)
+    others = tuple(each for each in _draws(model) if each != draw)
     draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))), others=others)
     return self.under(replace(model, sample=draw))
 
 
 def measured(self: "Result") -> Bools:
     """(documents,) give one row for each text of the sample that measures the present clusters."""
-    model = current_model(self)
-    keys, rows = np.unique(self.keys, return_index=True)
-    found = np.zeros(len(self.keys), bool)
-    found[rows] = np.isin(keys, list(_settled(model).intersection(model.sample_keys)))
-    return found
+    return _measured(current_model(self), self.keys)
 
 
 def without_sample(self: "Result") -> "Result":
-    """Give up the sample of these data. If they have none, give up those of other data."""
-    kept = _other_draws(self) if current_model(self).sample else []
-    return self.under(_with_only(self.cluster_model, kept))
+    """Give up the sample of these data, or else those of their parts. Other batches keep theirs."""
+    own = current_model(self).sample
+    return self.under(_without(self.cluster_model, [own] if own else draws_within(self)))
 
 
 def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
-    """Teach the clusters from the sample. They must then be measured anew."""
-    model = current_model(self)
+    """Teach the clusters from the samples within these data. They must then be measured anew."""
+    draws = draws_within(self)
+    model = _with_only(self.cluster_model, draws)
     known = {c.id: answers_for(model, c) | decisions_for(model, c) for c in model.children(None)}
     answers = {
         row: [id_ for id_, belongs in known.items() if belongs[int(self.keys[row])]]
-        for row in np.flatnonzero(self.measured).tolist()
+        for row in np.flatnonzero(_measured(model, self.keys)).tolist()
     }
-    return self.under(_with_only(self.cluster_model, _other_draws(self))).check(
-        answers, progress=progress
-    )
+    return self.under(_without(self.cluster_model, draws)).check(answers, progress=progress)
+
+
+def draws_within(result: "Result") -> list[Draw]:
+    """Give the samples whose documents are mostly in these data, as when rows have been added."""
+    draws = _draws(result.cluster_model)
+    return [draw for draw in draws if np.isin(draw.keys, result.keys).mean() > 0.5]
 
 
 def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) -> "Result":
@@ -100,24 +102,40 @@ def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) ->
 def current_model(result: "Result") -> ClusterModel:
     """Give the model, without the samples that were drawn from other data."""
     model = result.cluster_model
-    draws = model.sample.all if model.sample else []
-    own = [draw for draw in draws if draw.is_from(result.keys)][:1]
-    return model if own == draws else _with_only(model, own)
+    return _with_only(model, [draw for draw in _draws(model) if draw.is_from(result.keys)][:1])
 
 
-def _other_draws(result: "Result") -> list[Draw]:
-    sample, own = result.cluster_model.sample, current_model(result).sample
-    return [draw for draw in sample.all if draw != own] if sample else []
+def _draws(model: ClusterModel) -> list[Draw]:
+    return model.sample.all if model.sample else []
+
+
+def _without(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
+    return _with_only(model, [draw for draw in _draws(model) if draw not in draws])
 
 
 def _with_only(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
-    """Keep some samples, and the answers about their documents."""
+    """Keep some samples, and the answers of the clusters that were measured on them."""
+    if draws == _draws(model):
+        return model
     keys = {key for draw in draws for key in draw.keys}
-    clusters = tuple(
-        replace(c, answers=c.answers and c.answers.about(keys)) for c in model.clusters
+    elsewhere = {key for draw in _draws(model) if draw not in draws for key in draw.keys}
+    # Texts that batches share, such as "Good", do not show that a cluster was measured on this one.
+    telling = keys - elsewhere or keys
+    clusters = (
+        replace(c, answers=c.answers.about(keys) if c.answers.about(telling) else None)
+        if c.answers
+        else c
+        for c in model.clusters
     )
     sample = replace(draws[0], others=tuple(draws[1:])) if draws else None
-    return replace(model, clusters=clusters, sample=sample)
+    return replace(model, clusters=tuple(clusters), sample=sample)
+
+
+def _measured(model: ClusterModel, all_keys: Ints) -> Bools:
+    keys, rows = np.unique(all_keys, return_index=True)
+    found = np.zeros(len(all_keys), bool)
+    found[rows] = np.isin(keys, list(_settled(model).intersection(model.sample_keys)))
+    return found
 
 
 def _settled(model: ClusterModel) -> set[int]:
