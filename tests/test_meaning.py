@@ -35,6 +35,7 @@ def test_emoji_that_the_model_cannot_read_are_told_apart_by_words():
     found = cluster_documents([*TEXTS, *["👍", "👍!"] * 4, *["👎", "👎!"] * 4], 5, meaning=True)
     assert groups(found.memberships[30:]) >= true_groups(np.repeat([0, 1], 8))
     assert not found.predict(["🤮", "配送"]).any()
+    assert np.flatnonzero(found.search("~👍")).tolist() == list(range(30, 38))
 
 
 def test_order_and_batch_do_not_matter():

@@ -55,6 +55,20 @@ def test_measured_shares_are_exported_while_they_hold(tmp_path):
     assert ("out of date" in page, "True share" in page) == (True, False)
 
 
+def test_a_whole_document_backs_a_finding_of_complaints_with_its_complaint():
+    texts = [
+        f"The food and the meal were very nice on that day. But the {thing} was filthy, and awful."
+        + " It was a horrible, rude, disgusting place."
+        for thing in ("floor", "lift", "door")
+    ]
+    found = cluster_documents([*texts, "Kind waiter"], 2, known=KNOWN, passages=False).with_tones()
+    report = Report.of("T", found, {}, silent)
+    [finding] = (each for each in report.findings if each.tone == -1)
+    quotes = report.quotes_behind(finding)
+    assert quotes
+    assert not any("nice" in quote for quote in quotes)
+
+
 def test_a_tie_for_the_most_complaints_is_told():
     texts = ["The food was awful", "Disgusting food", "The waiter was rude", "Awful waiter"]
     report = Report.of("T", cluster_documents(texts, 2, known=KNOWN).with_tones(), {}, silent)

@@ -105,6 +105,18 @@ def test_plain_wordings_get_their_tone(text, kind):
     assert tone_kinds(judge().judge([text])) == kind
 
 
+def test_an_answer_with_no_word_is_neutral():
+    assert not judge().passage_tones(Passages(Documents(["👍", "❤️", "10/10"]))).any()
+
+
+def test_the_passage_that_a_rule_finds_is_the_evidence_and_gives_the_tone():
+    text = "Lovely weather. The car was slow and the toilets are filthy."
+    found = cluster_documents([*REVIEWS, text], 2, known=KNOWN).with_rule("Food", "loo OR toilets")
+    [(start, end)] = found.evidence(len(REVIEWS), "Food")
+    assert text[start:end].endswith("the toilets are filthy.")
+    assert tone_kinds(found.with_tones().tones[-1, 0]) == -1
+
+
 def test_whole_documents_get_the_mean_of_their_passages():
     found = cluster_documents(TEXTS, 1, known={"All": ["food", "waiter"]}, passages=False)
     tones = found.add([0, 2, 3], "All").with_tones().tones[:, 0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -238,7 +238,7 @@ class ClusteredDocuments(Clustering):
     def unit_memberships(self, clusters: Sequence[Cluster]) -> Bools:
         """(units, clusters) give the passages that put documents in clusters.
 
-        A document that is there by a rule or by hand counts with its best passage.
+        A document that is there by a rule or by hand counts with one: see `best_passages`.
         """
         model, owners = self.cluster_model, self.units.owners
         column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
@@ -251,13 +251,27 @@ class ClusteredDocuments(Clustering):
                     self.leaf_memberships[:, column_of[leaf.id]],
                 )
                 own[scores.taken[members[owners[scores.taken]]]] = True
-                own[scores.best[members]] = True
+                own[self.best_passages(leaf)[members]] = True
         return found.T
+
+    def best_passages(self, cluster: Cluster) -> Ints:
+        """(documents,) give the passage that fits a cluster best or, in a document that only a rule
+        puts there, the first one that the rule finds."""
+        assert cluster.classifier is not None
+        model, scores, units = self.cluster_model, self.scores[cluster.classifier], self.units
+        best = scores.best.copy()
+        for ruled in (c for c in model.clusters if c.rule and isinstance(units, Passages)):
+            if cluster.id in (each.id for each in model.branch(ruled.id)):
+                find = partial(_hits, units, ruled.rule)
+                hits = np.flatnonzero(units.once(("hits", ruled.id), ruled.rule, find))
+                rows, firsts = np.unique(units.owners[hits], return_index=True)
+                best[rows] = np.where(scores.margins[rows] < 0, hits[firsts], best[rows])
+        return best
 
     def evidence(self, row: int, cluster: Which) -> list[tuple[int, int]]:
         """Give the start and end, in a document's text, of the passages that put it in a cluster.
 
-        For a membership by rule or by hand, that is its best passage. For no membership, none.
+        By rule, that is a passage that the rule finds; by hand, its best; and otherwise none.
         """
         [row], units = self.positions([row]).tolist(), self.units
         own = self.unit_memberships([self.cluster(cluster)])[units.owners == row, 0]

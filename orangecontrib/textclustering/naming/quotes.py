@@ -76,21 +76,21 @@ class Quoter:
         if not isinstance(documents, Passages):
             documents = Passages.of_documents(documents)
             members = members[documents.owners]
-        self._passages, self._members = documents, members
+        self.passages, self._members = documents, members
         continues = np.append(False, members[:-1] & ~documents.ends_sentence[:-1]) & members
         #: (runs,) the first and the last passage of each.
         self._firsts = np.flatnonzero(members & ~continues)
         self._lasts = np.flatnonzero(members & ~np.append(continues[1:], False))
 
     def best(self, count: int = _QUOTES, among: Bools | None = None) -> list[Passage]:
-        """Give the best quotes that differ from each other, from `among` some documents or all."""
-        wanted = self._members if among is None else self._members & among[self._passages.owners]
+        """Give the best quotes that differ from each other, from `among` some passages or all."""
+        wanted = self._members if among is None else self._members & among
         runs = np.flatnonzero(wanted[self._firsts])
         if not len(runs):
             return []
-        sample = Sample.of(self._passages).showing(self._passages, wanted)
+        sample = Sample.of(self.passages).showing(self.passages, wanted)
         scores = self._relevance(sample) * self._readability()
-        runs = runs[np.argsort(self._passages.keys[self._firsts[runs]], kind="stable")]
+        runs = runs[np.argsort(self.passages.keys[self._firsts[runs]], kind="stable")]
         runs = runs[scores[runs] > 0] if scores[runs].any() else runs
         runs = runs[largest(scores[runs].round(9), _READ * count)]
         candidates = map(self._candidate, self._read(runs), scores[runs])
@@ -98,7 +98,7 @@ class Quoter:
 
     def with_keys(self, keys: Collection[int]) -> list[Passage]:
         """Give those of some quotes that are still in the cluster."""
-        return self._read(np.flatnonzero(np.isin(self._passages.keys[self._firsts], list(keys))))
+        return self._read(np.flatnonzero(np.isin(self.passages.keys[self._firsts], list(keys))))
 
     def _relevance(self, sample: Sample) -> Floats:
         """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
@@ -111,21 +111,21 @@ class Quoter:
 
     def _readability(self) -> Floats:
         """(runs,) give 1 to a whole sentence of a good length, and less to others."""
-        offsets, ends_sentence = self._passages.tokens().offsets, self._passages.ends_sentence
+        offsets, ends_sentence = self.passages.tokens().offsets, self.passages.ends_sentence
         n_words = np.maximum(offsets[self._lasts + 1] - offsets[self._firsts] - 1, 1)
         length = np.minimum(n_words / _FEWEST_WORDS, 1) * np.minimum(_MOST_WORDS / n_words, 1)
         is_whole = ends_sentence[self._firsts - 1] & ends_sentence[self._lasts]
         return np.asarray(length * np.where(is_whole, 1, _AWKWARD))
 
     def _read(self, runs: Ints) -> list[Passage]:
-        passages, firsts = self._passages, self._firsts[runs]
+        passages, firsts = self.passages, self._firsts[runs]
         language = passages.tokens().language
         texts = (_trimmed(text, language) for text in passages.read_runs(firsts, self._lasts[runs]))
         rows, keys = passages.owners[firsts].tolist(), passages.keys[firsts].tolist()
         return list(map(Passage, texts, rows, keys))
 
     def _candidate(self, passage: Passage, score: float) -> _Candidate:
-        text, language = passage.text, self._passages.tokens().language
+        text, language = passage.text, self.passages.tokens().language
         terms = frozenset(stem for *_, stem in find_words(text, language) if is_term(stem))
         is_mostly_letters = 3 * sum(map(str.isalpha, text)) > 2 * len(text)
         is_prose = is_mostly_letters and not text.isupper() and not text[:1].islower()

@@ -119,7 +119,7 @@ def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
             scores, members = self.scores[each.classifier], self.members(each.id)
             taken = scores.taken[members[owners[scores.taken]]]
             weights[taken] = weights[taken].clip(1)
-            weights[scores.best[members]] = BEST_PASSAGE
+            weights[self.best_passages(each)[members]] = BEST_PASSAGE
         own[:] = _means(unit_tones, owners, weights, len(own))
         corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
         if corrections:

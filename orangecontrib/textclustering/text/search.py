@@ -80,8 +80,9 @@ def _by_meaning(
         )
     vectors = embed(model, documents.texts, progress).astype(np.float32)
     origin = vectors.sum(axis=0) / (len(vectors) + 1)
-    closeness = unit_rows(vectors - origin) @ unit_rows(embed(model, [query]) - origin)[0]
-    closeness *= vectors.any(axis=1) & bool(query.strip())
+    asked = embed(model, [query])
+    closeness = unit_rows(vectors - origin) @ unit_rows(asked - origin)[0]
+    closeness *= vectors.any(axis=1) & asked.any()
     hits = closeness >= np.clip(_OF_BEST * closeness.max(), _CLOSE, _SURELY_CLOSE)
     by_words = search(documents, query.replace("~", " "))
     return Found(hits | (by_words.hits & bool(by_words.phrases)), by_words.phrases, closeness)

@@ -54,6 +54,7 @@ _BLOCK = 4000  # passages that are judged at a time
 _WORDS = HashingVectorizer(
     token_pattern=r"\w+", ngram_range=(1, 2), binary=True, alternate_sign=False, dtype=np.float32
 )
+_LETTER = re.compile(r"[^\W\d_]").search  # the examples teach nothing about emoji or figures
 _learnt = Memo()
 
 
@@ -120,7 +121,7 @@ class ToneJudge(Stored):
         numbers: dict[str, int] = {}
         which = [numbers.setdefault(text, len(numbers)) for text in texts]
         own = self.judge(list(numbers), part(progress, 0.05, 1))[which]
-        own[non_answers(passages.all_tokens()) | [not text.strip() for text in texts]] = 0
+        own[non_answers(passages.all_tokens()) | [not _LETTER(text) for text in texts]] = 0
         context = _means(own, passages.sentences) + _means(own, passages.owners)
         return (own + (1 - np.abs(own)) * context).clip(-1, 1).round(6)
 

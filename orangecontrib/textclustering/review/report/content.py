@@ -201,7 +201,7 @@ class Report:
         if not finding.place:
             return self.quotes[id_]
         among = finding.documents if finding.clearest is None else finding.clearest
-        return [each.text for each in self.quoter.best(id_, among, _QUOTES)]
+        return [each.text for each in self.quoter.best(id_, among, _QUOTES, finding.tone)]
 
     def chosen_for(self, cluster: Cluster) -> list[Passage]:
         keys = [key for id_, key in self.chosen if id_ == cluster.id and cluster.parent is None]

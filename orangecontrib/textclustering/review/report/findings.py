@@ -28,6 +28,8 @@ class Finding:
     place: str = ""
     #: (documents,) those to quote, if only some of them make the point clearly.
     clearest: Bools | None = None
+    #: 1 or -1, if it is about praise or complaints.
+    tone: int | None = None
 
     @classmethod
     def of_difference(cls, difference: Difference) -> "Finding":
@@ -83,7 +85,7 @@ def of_tones(clustering: Clustering, base: Base, tones: Floats, skipped: Bools) 
                 text += f" It ties with {listed(tied[1:])}."
             documents, strengths = has_tone[:, cluster], abs(tones[:, cluster])
             clearest = documents & (strengths >= np.median(strengths[documents]))
-            findings.append(Finding(text, cluster, documents, f"with {noun}", clearest))
+            findings.append(Finding(text, cluster, documents, f"with {noun}", clearest, kind))
     return findings
 
 

@@ -9,6 +9,7 @@ from ...base.progress import Progress
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
 from ...naming.quotes import Passage, Quoter
+from ..tones import tone_kinds
 
 
 class Quotations:
@@ -18,8 +19,18 @@ class Quotations:
         self._result = result
         self._quoters: dict[int, Quoter] = {}
 
-    def best(self, cluster_id: int, among: Bools | None, count: int) -> list[Passage]:
-        return self._quoter(cluster_id).best(count, among) if self._result.units.are_prose else []
+    def best(
+        self, cluster_id: int, among: Bools | None, count: int, tone: int | None = None
+    ) -> list[Passage]:
+        """Quote from `among` some documents, and only passages that have any given `tone`."""
+        if not self._result.units.are_prose:
+            return []
+        quoter, judge = self._quoter(cluster_id), self._result.cluster_model.tone_judge
+        wanted = None if among is None else among[quoter.passages.owners]
+        if tone is None or judge is None or wanted is None:
+            return quoter.best(count, wanted)
+        has_tone = tone_kinds(judge.passage_tones(quoter.passages)) == tone
+        return quoter.best(count, wanted & has_tone) or quoter.best(count, wanted)
 
     def with_keys(self, cluster_id: int, keys: Collection[int]) -> list[Passage]:
         is_possible = keys and self._result.units.are_prose
