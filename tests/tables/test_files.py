@@ -209,6 +209,11 @@ def test_lines_of_prose_that_each_have_a_comma_are_one_column(tmp_path):
     assert lines in (texts, [heading, *texts])
 
 
+def test_long_headings_may_have_a_space_after_their_commas(tmp_path):
+    text = "What did you like, What did you dislike\n" + "The warm pool, The long queue\n" * 5
+    assert len(content(read_text(tmp_path, text).table)) == 2
+
+
 def test_marks_that_a_database_escaped_with_a_backslash_are_text(tmp_path):
     imported = read_text(tmp_path, "id,answer\n" + '1,"They said \\"soon\\" again, twice"\n' * 5)
     assert cells(imported, "answer") == ['They said "soon" again, twice'] * 5

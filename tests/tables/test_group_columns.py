@@ -46,6 +46,10 @@ def test_dates_are_dates_however_they_are_written(groups, form):
     assert found.labels[:-1].tolist() == MONTHS.labels.tolist()
 
 
+def test_prices_with_three_decimals_are_not_ambiguous(groups):
+    assert groups(["$3.059", "$3.199"]).names == ["3.059", "3.199"]
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

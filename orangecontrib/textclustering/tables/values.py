@@ -156,8 +156,13 @@ def _parse_numbers(title: str, texts: list[str], progress: Progress) -> dict[str
     only_point = len(with_point.keys() - with_comma.keys())
     only_comma = len(with_comma.keys() - with_point.keys())
     if only_point == only_comma:
+        # Beside "950 €", "1.200 €" is hardly a little over one. Beside "3.100 €", it may well be.
+        has_hundreds = any(abs(number) >= 100 for number in with_point.values())
         for text in texts:
-            if text in with_point and with_comma.get(text, with_point[text]) != with_point[text]:
+            differs = (
+                text in with_point and with_comma.get(text, with_point[text]) != with_point[text]
+            )
+            if differs and ("," in text or has_hundreds):
                 mark = "comma" if "," in text else "point"
                 raise InputError(
                     f'In "{title}", the {mark} of "{text}" may mark decimals or thousands. Write '

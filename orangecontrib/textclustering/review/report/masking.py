@@ -9,8 +9,8 @@ import regex
 _EMAIL = regex.compile(
     r"(?<![\w.%+'’-])[\w.%+'’-]++(?:"
     r"(?:[@＠]\s?|\s[@＠]\s|\s?[(\[]at[)\]]\s?)(?:[\w-]+\.)+\p{L}{2,}"
-    r"|[@＠]\p{L}[\w-]+(?:,\p{L}{2,3}\b)?"  # with a slip in its domain
-    r"|\s[@＠](?:[\w-]+\.)+(?:com?|org|net|\p{L}{2})\b"  # unlike "thanks @ann.lee"
+    r"|[@＠](?-i:[\w-]+,[a-z]{2,3}\b|[a-z][\w-]+)"  # with a slip in its domain
+    r"|\s[@＠](?:[\w-]+\.)+(?-i:com|org|net|info|[a-z]{2})\b"  # unlike "thanks @ann.lee"
     r")",
     regex.IGNORECASE,
 )
@@ -19,7 +19,7 @@ _DIGITS = regex.compile(r"\(?[+＋]?\d(?:[\s\p{Pd}−ー_./()（）]{0,3}\d)*")
 _FEWEST_DIGITS = 7
 _YEAR, _DAY = r"(?:19|20)\d\d", r"(?:[0-2]?\d|3[01])"
 _DATE = regex.compile(
-    rf"(?<!\S)(?:{_DAY}([-./]){_DAY}\1{_YEAR}|{_YEAR}([-./]){_DAY}\2{_DAY})(?![^\s.)])"
+    rf"(?<!\S)(?:{_DAY}([-./_]){_DAY}\1{_YEAR}|{_YEAR}([-./_]){_DAY}\2{_DAY})(?![^\s.)])"
 )
 _YEARS = regex.compile(rf"{_YEAR}(?:\D+{_YEAR})+")
 _MILLIONS = regex.compile(r"[1-9]\d?[\s.]?\d00[\s.]?000")

@@ -25,8 +25,7 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # for a file of one column
 _SNIFFED = 50_000  # characters, in which the separator is looked for
 _SAMPLE = 1000  # lines, in which the encoding and the number of columns are looked for
-#: A first line is prose if a space follows its commas, and each part has more words than this.
-_HEADING_WORDS = 2
+_HEADING_WORDS = 2  # a line with so short a part is no sentence
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?\s*').fullmatch
 _FENCE = re.compile(r"\s*`{3,}\w*\s*").fullmatch
 
@@ -217,14 +216,21 @@ def _find_layout(lines: Sequence[str], separators: str) -> _Layout:
     headings = parted[0][1]
     is_tight = _count_tight(separator, headings) > 0
     is_regular = count >= 0.8 * (len(rows) - rows.index(parted[0])) and count > 1
-    is_sentence = min(len(cell.split()) for cell in headings.split(separator)) > _HEADING_WORDS
     if rows[0][0] == 1:  # a title, or else the heading of the only column
         is_table = is_tight and is_regular
     else:
-        is_table = is_tight or (is_regular and not (is_sentence and separator in ",;"))
+        is_table = is_tight or (is_regular and not _is_sentence(headings, separator))
     if not is_table:
         return _Layout(_NO_SEPARATOR, escape)
     return _Layout(separator, escape, not is_tight, width)
+
+
+def _is_sentence(line: str, separator: str) -> bool:
+    """Tell "The pool was cold, and far too busy" from "Your name, Your answer"."""
+    first, *others = parts = [part.strip() for part in line.split(separator)]
+    goes_on = first[:1].isupper() and all(part[:1].islower() for part in others)
+    is_wordy = min(len(part.split()) for part in parts) > _HEADING_WORDS
+    return separator in ",;" and goes_on and is_wordy
 
 
 def _find_separator(lines: Sequence[str], separators: str) -> str:
