@@ -45,6 +45,8 @@ from .common.text_view import snippet
 _COUNTS = "counts"
 _UNITS = {"words": "Words", "topics": "Topics"}
 
+_UNCOUNTED = " Non-answers, empty texts and most of many copies are not counted."
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -249,7 +251,7 @@ class OWTermWeighting(TextWidget):
         self.formula.setText(
             f"<p align=center><b>weight = {formula(self.scheme, self.sublinear)}</b></p>"
             "<small>Term t occurs n<sub>td</sub> times in document d, "
-            "and in N<sub>t</sub> of all N documents.</small>"
+            f"and in N<sub>t</sub> of all N documents.{_UNCOUNTED * self.sublinear}</small>"
         )
 
     def _filter(self) -> None:

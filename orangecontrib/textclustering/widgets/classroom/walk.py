@@ -75,6 +75,8 @@ def prepare(
     usable = np.all(np.isfinite(points), axis=1)
     points = points[usable]
     distinct = points[np.unique(fingerprints(points), return_index=True)[1]]
+    if len(data) and not usable.any():
+        raise InputError("No row has a value on both axes. Choose numeric columns that are filled.")
     if len(distinct) < n_clusters:
         raise InputError(
             f"There are only {len(distinct)} different points. Add some, or use fewer clusters."
