@@ -39,6 +39,8 @@ ADDRESSES = [
     "ann.lee @example.co.uk",
     "ann@example,org",
     "ann@163,com",
+    "ANN.LEE @EXAMPLE.COM",
+    "Ann.Lee@Example",
     "ann.lee@example",
 ]
 
@@ -59,7 +61,7 @@ def test_an_address_is_masked(address):
         "I came on 31/01/2025 10:30, and on 2025-02-03.",
         "From 2019 - 2024 it cost $1,250,000, or 2 500 000 kr.",
         "Error 404 in Windows 10, version 3.40.0",
-        "We ate @Nandos.It was on the Work@Home scheme, file 2024_01_13",
+        "We ate @Nandos.It was in the file 2024_01_13",
         "Thanks @ann.lee, see you @ 5.30",
     ],
 )

@@ -211,7 +211,10 @@ def test_lines_of_prose_that_each_have_a_comma_are_one_column(tmp_path):
 
 def test_long_headings_may_have_a_space_after_their_commas(tmp_path):
     text = "What did you like, What did you dislike\n" + "The warm pool, The long queue\n" * 5
-    assert len(content(read_text(tmp_path, text).table)) == 2
+    imported = read_text(tmp_path, text)
+    assert len(content(imported.table)) == 2
+    assert "If each line is one text" in imported.notices[0]
+    assert len(content(read_text(tmp_path, f"Text\n{text}").table)) == 1
 
 
 def test_marks_that_a_database_escaped_with_a_backslash_are_text(tmp_path):

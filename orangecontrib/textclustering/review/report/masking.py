@@ -9,8 +9,8 @@ import regex
 _EMAIL = regex.compile(
     r"(?<![\w.%+'’-])[\w.%+'’-]++(?:"
     r"(?:[@＠]\s?|\s[@＠]\s|\s?[(\[]at[)\]]\s?)(?:[\w-]+\.)+\p{L}{2,}"
-    r"|[@＠](?-i:[\w-]+,[a-z]{2,3}\b|[a-z][\w-]+)"  # with a slip in its domain
-    r"|\s[@＠](?:[\w-]+\.)+(?-i:com|org|net|info|[a-z]{2})\b"  # unlike "thanks @ann.lee"
+    r"|[@＠](?:[\w-]+,\p{L}{2,3}\b|\p{L}[\w-]+)"  # with a slip in its domain
+    r"|\s[@＠](?:[\w-]+\.)+(?:com|org|net|info|(?-i:[a-z]{2}|[A-Z]{2}))\b"  # not "hi @ann.lee"
     r")",
     regex.IGNORECASE,
 )

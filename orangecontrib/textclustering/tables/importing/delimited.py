@@ -158,6 +158,11 @@ class _Layout:
                 f'Line {repaired[0]:,} of "{name}" has a quotation mark that opens no cell '
                 f"rightly, so it was kept as part of the text. Such lines: {len(repaired):,}."
             )
+        if self.is_spaced and _is_wordy(next(filter(None, sheet.rows))):
+            sheet.notices.append(
+                f'"{name}" was split into {self.width} columns at "{self.separator}". If each line '
+                "is one text, put a heading such as Text above the first."
+            )
         # In one column any line is like a row, so only a cell that outweighs the others is suspect.
         longest = max(swallowing, key=swallowing.__getitem__, default=0)
         if longest and (self.width > 1 or 2 * swallowing[longest] > sum(swallowing.values())):
@@ -229,8 +234,11 @@ def _is_sentence(line: str, separator: str) -> bool:
     """Tell "The pool was cold, and far too busy" from "Your name, Your answer"."""
     first, *others = parts = [part.strip() for part in line.split(separator)]
     goes_on = first[:1].isupper() and all(part[:1].islower() for part in others)
-    is_wordy = min(len(part.split()) for part in parts) > _HEADING_WORDS
-    return separator in ",;" and goes_on and is_wordy
+    return separator in ",;" and goes_on and _is_wordy(parts)
+
+
+def _is_wordy(cells: Sequence[str]) -> bool:
+    return min(len(cell.split()) for cell in cells) > _HEADING_WORDS
 
 
 def _find_separator(lines: Sequence[str], separators: str) -> str:
