@@ -308,6 +308,37 @@ def test_results_and_labels_that_other_programs_wrote_as_numbers_are_read(bench)
     assert "4 features" in bench.run(OKM, iris_with(label=species)).result.description
 
 
+def test_the_same_term_columns_have_the_same_weighting_for_both_methods(bench):
+    weighted = bench.result(WEIGHTING, table(labels=LABELS))
+    results = bench.result(OKM, weighted, n_clusters=3), bench.result("k-Means", weighted, k=3)
+    said = compare(bench, *results).explanation.toPlainText()
+    assert "They differ in start" in said
+    assert "weighting" not in said
+
+
+def test_rows_are_matched_by_all_features_that_only_look_like_memberships(bench):
+    shares = np.random.default_rng(0).random((30, 2))
+    variables = [*map(ContinuousVariable, ("q1", "q2", "sex", "label", "Cluster"))]
+    rows = np.column_stack((shares, np.arange(30) % 2, LABELS, LABELS))
+    orders = rows, rows[np.random.default_rng(1).permutation(30)]
+    compare(bench, *(Table.from_numpy(Domain(variables), each) for each in orders))
+    assert list(scores(bench, "Omega").values())[:2] == [1, 1]
+
+
+def test_an_empty_column_called_category_is_no_truth(bench):
+    data = rebuild(
+        table(Cluster=LABELS), added={ContinuousVariable("category"): np.full(30, np.nan)}
+    )
+    assert not messages(compare(bench, data))
+
+
+def test_yes_no_features_beside_a_yes_no_class_are_clustered(bench):
+    flags = np.column_stack((np.arange(30) % 2, np.arange(30) // 15, LABELS))
+    domain = Domain([*map(ContinuousVariable, "abc")], DiscreteVariable("ill", ("no", "yes")))
+    widget = bench.run(OKM, Table.from_numpy(domain, flags, LABELS // 2), n_clusters=2)
+    assert widget.result.description.startswith("3 features")
+
+
 def test_labels_beside_a_clustered_text_are_not_warned_of(bench):
     labels = DiscreteVariable("labels", "abc")
     data = rebuild(table(), features=([labels], LABELS[:, None] * 1.0))

@@ -20,8 +20,8 @@ def match_rows(reference: Table, other: Table, names: tuple[str, str]) -> Ints:
     Bag of Words, Topic Modelling and saving all renew the rows' ids, so content is tried next.
     """
     if len(reference) == len(other):
-        numbers = _numbers_shared_by(reference, other)
-        for key in (_ids, _texts, _strings_shared_by(reference, other), numbers):
+        numbers = (_numbers_shared_by(reference, other, each) for each in (False, True))
+        for key in (_ids, _texts, _strings_shared_by(reference, other), *numbers):
             ours, theirs = key(reference), key(other)
             if len(ours) and len(theirs):
                 first, second = (sorted(range(len(k)), key=k.__getitem__) for k in (ours, theirs))
@@ -57,18 +57,27 @@ def _strings_shared_by(first: Table, second: Table) -> Callable[[Table], Sequenc
 
 def _results(data: Table) -> set[str]:
     """Give the names of the columns that hold a method's clusters."""
-    found = [*find_clusterings(data), soft_memberships(data)]
-    return {v.name for each in found if each and each.is_result for v in each.variables}
+    found = next((each for each in find_clusterings(data) if each.is_result), None)
+    found = found or soft_memberships(data)
+    return {variable.name for variable in found.variables} if found else set()
 
 
-def _numbers_shared_by(first: Table, second: Table) -> Callable[[Table], Sequence]:
-    """Take the features that both have, since a method may have added its own."""
+def _numbers_shared_by(
+    first: Table, second: Table, without_results: bool
+) -> Callable[[Table], Sequence]:
+    """Take the features that both have, since a method may have added its own.
+
+    Two results may have columns of the same names. The other features then count only if they tell
+    nearly all rows apart.
+    """
 
     def key(data: Table) -> Sequence:
         if sp.issparse(data.X) or not data.X.size or _texts(data):
             return []
-        others = {variable.name for variable in second.domain.attributes} - _results(second)
+        others = {variable.name for variable in second.domain.attributes}
+        others -= _results(second) if without_results else set()
         shared = [data.domain[v.name] for v in first.domain.attributes if v.name in others]
-        return [row.tobytes() for row in (columns(data, shared) if shared else data.X)]
+        rows = [row.tobytes() for row in (columns(data, shared) if shared else data.X)]
+        return [] if without_results and len(set(rows)) < 0.9 * len(rows) else rows
 
     return key

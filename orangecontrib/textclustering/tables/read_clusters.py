@@ -138,7 +138,10 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
     if len(flags) > 1:
         place = 0 if set(flags) <= set(domain.class_vars) else len(found)
         found.insert(place, ClusterColumns("Yes/no columns", "yes/no", flags))
-    return sorted(found, key=lambda each: (not each.is_result, each.is_finer_level))
+    # Numbers are the least sure: "class" may be a school year.
+    return sorted(
+        found, key=lambda each: (not each.is_result, each.is_finer_level, each.kind == "numbers")
+    )
 
 
 def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, list[str]]:
@@ -286,8 +289,9 @@ def _are_class_numbers(data: Table, variable: Variable) -> bool:
     is_named = _CLUSTER_COLUMN(variable.name) or variable.name.lower() in LABEL_TITLES
     if not is_named or variable.attributes.get(TERM_MARK):
         return False
-    values = np.unique(np.nan_to_num(column(data, variable)))
-    return bool((values == values.round()).all()) and 2 * len(values) <= len(data)
+    values = column(data, variable)
+    values = np.unique(values[np.isfinite(values)])
+    return bool((values == values.round()).all()) and 2 <= len(values) <= len(data) / 2
 
 
 def _yes_no_columns(data: Table) -> tuple[Variable, ...]:

@@ -40,7 +40,9 @@ def features_record(variables: Sequence[Variable], is_scaled: bool = False) -> d
     is_embedded = any(each.attributes.get(EMBEDDING_MARK) for each in variables)
     if term is None and not is_embedded:
         steps = (each.compute_value for variable in variables for each in sources_of(variable))
-        first = re.sub(r"[,;:]", " ", variables[0].name)  # as in "4 features from PC1"
+        first = re.sub(
+            r"[,;:]", " ", min(each.name for each in variables)
+        )  # as in "4 features from PC1"
         return {
             "features": f"{len(variables)} features from {first}",
             "normalized": is_scaled or any(isinstance(step, Normalizer) for step in steps),
@@ -57,6 +59,7 @@ def weighting_title(weighting: TermWeighting) -> str:
 
 
 def _weighting_of(term: Variable) -> str:
+    *_, term = sources_of(term)  # k-Means fills the gaps of its features
     recipe = getattr(term.compute_value, "compute_shared", None)
     if isinstance(recipe, TermRecipe):
         return weighting_title(recipe.space.weighting)

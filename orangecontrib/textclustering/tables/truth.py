@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from Orange.data import Table, Variable
+from Orange.projection import DomainProjection
 
 from ..base.arrays import Bools, count_true
 from ..base.clustering import Clustering
@@ -11,6 +12,7 @@ from ..base.versions import read_record
 from .building import TERM_MARK, column, rebuild, sources_of
 from .documents import TableReader
 from .read_clusters import LABEL_TITLES, ClusterColumns, find_clusterings
+from .term_columns import scheme_of
 
 #: The choice of a user who wants no truth. "" is automatic.
 NO_TRUTH = "(none)"
@@ -31,12 +33,12 @@ def likely_labels(data: Table) -> list[Variable]:
     categorical = [variable for variable in features if variable.is_discrete]
     plain = (each for each in find_clusterings(data) if _are_plainly_labels(each, data))
     labels = [variable for each in plain for variable in each.variables if variable in features]
-    return labels or (categorical if len(categorical) == 1 else [])
+    return list(dict.fromkeys([*labels, *(categorical if len(categorical) == 1 else ())]))
 
 
 def _are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
     return (
-        columns.variables[0] in data.domain.class_vars
+        set(columns.variables) <= set(data.domain.class_vars)
         or columns.title.lower() in LABEL_TITLES
         or (columns.kind == "labels" and columns.variables[0].is_discrete)
     )
@@ -68,7 +70,8 @@ def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) ->
     if reader is None or reader.clusters is not None:
         reader = TableReader(variables=data.domain.attributes)
     others = [read_record(result.settings).get("codes")]
-    if any(each.attributes.get(TERM_MARK) for each in reader.variables[:1]):  # as of Bag of Words
+    if any(v.attributes.get(TERM_MARK) and not scheme_of(v) for v in reader.variables[:1]):
+        # Bag of Words keeps no record of the columns that it read.
         others += [each.name for each in getattr(data, "text_features", ())]
     return may_have_read(reader, truth) or any(each.name in others for each in truth.variables)
 
@@ -87,5 +90,5 @@ def _names_read(reader: TableReader) -> Iterator[str]:
     for step in {id(step): step for step in steps}.values():
         if isinstance(inner := getattr(step, "reader", None), TableReader):  # our term columns
             yield from _names_read(inner)
-        elif domain := getattr(getattr(step, "projection", None), "pre_domain", None):  # PCA
-            yield from _names_read(TableReader(variables=domain.attributes))
+        elif isinstance(projection := getattr(step, "projection", None), DomainProjection):  # PCA
+            yield from _names_read(TableReader(variables=projection.pre_domain.attributes))

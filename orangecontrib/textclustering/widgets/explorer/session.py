@@ -93,6 +93,7 @@ class Reading:
             or self.reads_categories
             or (each.kind == "yes/no" and targets.issuperset(each.variables))
             for each in columns
+            if each.kind != "numbers"  # in a survey, "Cluster" may number the sampling units
         )
 
 
