@@ -66,7 +66,9 @@ class Highlighter:
         leaves = (leaf for cluster in own for leaf in result.cluster_model.leaves(cluster.id))
         scores = (result.scores[leaf.classifier] for leaf in leaves if leaf.classifier)
         best = max(scores, key=lambda each: each.margins[row]).best[row]
-        return self._spans(row)[best - self._passages.firsts[row]][0]
+        start, marks = self._spans(row)[best - self._passages.firsts[row]][0], self.marks(row)
+        is_marked = any(mark.start <= start < mark.end for mark in marks)  # a rule marks another
+        return start if is_marked or not marks else marks[0].start
 
     def markup(self, row: int, hits: Sequence[Span] = ()) -> str:
         """Give a document, with the numbers of its clusters after each passage.
