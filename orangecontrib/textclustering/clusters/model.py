@@ -136,9 +136,14 @@ class ClusterModel(Stored):
         return [leaf for cluster in self.children(None) for leaf in self.leaves(cluster.id)]
 
     @property
+    def draws(self) -> list["Draw"]:
+        """The random samples, each of which is from other data."""
+        return [replace(self.sample, others=()), *self.sample.others] if self.sample else []
+
+    @property
     def sample_keys(self) -> tuple[int, ...]:
         """The documents that measure the clusters, and so must not teach them."""
-        return tuple(key for draw in self.sample.all for key in draw.keys) if self.sample else ()
+        return tuple(key for draw in self.draws for key in draw.keys)
 
     @property
     def has_keys(self) -> bool:
@@ -146,12 +151,16 @@ class ClusterModel(Stored):
         return any(getattr(c, name) for c in self.clusters for name in KEYS_IN + KEYS_OUT)
 
     @property
+    def runs(self) -> list[Centres | Method]:
+        """The run of OKM, or the other method, that each centre comes from."""
+        parts = (part for c in self.clusters if c.classifier for part in c.classifier.parts())
+        return [each.run for part in parts for each in part.sources if isinstance(each, Centre)]
+
+    @property
     def can_be_saved(self) -> bool:
         """Whether a file can hold it: not if another method or a table places the documents."""
-        parts = (part for c in self.clusters if c.classifier for part in c.classifier.parts())
-        runs = [each.run for part in parts for each in part.sources if isinstance(each, Centre)]
         counter = getattr(self.space, "counter", self.space)
-        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *runs))
+        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *self.runs))
 
     @property
     def notices(self) -> list[str]:

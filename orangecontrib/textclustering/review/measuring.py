@@ -55,7 +55,7 @@ def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "
     if not used:
         return self
     draw = current.sample or Draw.empty(self.keys)
-    others = tuple(each for each in _draws(model) if each != draw)
+    others = tuple(each for each in model.draws if each != draw)
     draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))), others=others)
     return self.under(replace(model, sample=draw))
 
@@ -85,7 +85,7 @@ def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
 
 def draws_within(result: "Result") -> list[Draw]:
     """Give the samples whose documents are mostly in these data, as when rows have been added."""
-    draws = _draws(result.cluster_model)
+    draws = result.cluster_model.draws
     return [draw for draw in draws if np.isin(draw.keys, result.keys).mean() > 0.5]
 
 
@@ -102,23 +102,19 @@ def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) ->
 def current_model(result: "Result") -> ClusterModel:
     """Give the model, without the samples that were drawn from other data."""
     model = result.cluster_model
-    return _with_only(model, [draw for draw in _draws(model) if draw.is_from(result.keys)][:1])
-
-
-def _draws(model: ClusterModel) -> list[Draw]:
-    return model.sample.all if model.sample else []
+    return _with_only(model, [draw for draw in model.draws if draw.is_from(result.keys)][:1])
 
 
 def _without(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
-    return _with_only(model, [draw for draw in _draws(model) if draw not in draws])
+    return _with_only(model, [draw for draw in model.draws if draw not in draws])
 
 
 def _with_only(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
     """Keep some samples, and the answers of the clusters that were measured on them."""
-    if draws == _draws(model):
+    if draws == model.draws:
         return model
     keys = {key for draw in draws for key in draw.keys}
-    elsewhere = {key for draw in _draws(model) if draw not in draws for key in draw.keys}
+    elsewhere = {key for draw in model.draws if draw not in draws for key in draw.keys}
     # Texts that batches share, such as "Good", do not show that a cluster was measured on this one.
     telling = keys - elsewhere or keys
     clusters = (

@@ -29,10 +29,6 @@ class Draw(Stored):
     #: The samples of other data. They are kept for when those data come back.
     others: tuple["Draw", ...] = ()
 
-    @property
-    def all(self) -> list["Draw"]:
-        return [replace(self, others=()), *self.others]
-
     @classmethod
     def empty(cls, keys: Ints) -> Self:
         return cls((), tuple(np.unique(keys)[:_SKETCH].tolist()))

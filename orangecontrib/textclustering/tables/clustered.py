@@ -14,7 +14,6 @@ from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.schema import Stored
 from ..base.versions import as_record, with_setting
-from ..clusters.classifier import Centre
 from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
@@ -159,9 +158,8 @@ class ClusteredTable:
 
 def _runs(model: ClusterModel) -> set[int]:
     """Give something that tells apart the runs of OKM that a model's centres come from."""
-    parts = (part for each in model.clusters if each.classifier for part in each.classifier.parts())
-    runs = {each.run for part in parts for each in part.sources if isinstance(each, Centre)}
-    return {hash(run.points.tobytes()) for run in runs if isinstance(run, Centres)}
+    runs = {run for run in model.runs if isinstance(run, Centres)}
+    return {hash(run.points.tobytes()) for run in runs}
 
 
 def documents_of(
