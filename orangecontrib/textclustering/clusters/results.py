@@ -238,25 +238,22 @@ class ClusteredDocuments(Clustering):
     def unit_memberships(self, clusters: Sequence[Cluster]) -> Bools:
         """(units, clusters) give the passages that put documents in clusters.
 
-        A document that is there by a rule or by hand counts with one: see `best_passages`.
+        A document that is there by a rule or by hand counts with one: see `passages_of`.
         """
         model, owners = self.cluster_model, self.units.owners
         column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
         found = np.zeros((len(clusters), len(owners)), bool)
         for own, cluster in zip(found, clusters, strict=True):
             for leaf in model.leaves(cluster.id):
-                assert leaf.classifier is not None
-                scores, members = (
-                    self.scores[leaf.classifier],
-                    self.leaf_memberships[:, column_of[leaf.id]],
-                )
-                own[scores.taken[members[owners[scores.taken]]]] = True
-                own[self.best_passages(leaf)[members]] = True
+                taken, best = self.passages_of(leaf, self.leaf_memberships[:, column_of[leaf.id]])
+                own[taken] = own[best] = True
         return found.T
 
-    def best_passages(self, cluster: Cluster) -> Ints:
-        """(documents,) give the passage that fits a cluster best or, in a document that only a rule
-        puts there, the first one that the rule finds."""
+    def passages_of(self, cluster: Cluster, members: Bools) -> tuple[Ints, Ints]:
+        """Give the passages of some documents that a cluster takes, and each one's best passage.
+
+        In a document that only a rule puts there, the best is the first that the rule finds.
+        """
         assert cluster.classifier is not None
         model, scores, units = self.cluster_model, self.scores[cluster.classifier], self.units
         best = scores.best.copy()
@@ -266,7 +263,7 @@ class ClusteredDocuments(Clustering):
                 hits = np.flatnonzero(units.once(("hits", ruled.id), ruled.rule, find))
                 rows, firsts = np.unique(units.owners[hits], return_index=True)
                 best[rows] = np.where(scores.margins[rows] < 0, hits[firsts], best[rows])
-        return best
+        return scores.taken[members[units.owners[scores.taken]]], best[members]
 
     def evidence(self, row: int, cluster: Which) -> list[tuple[int, int]]:
         """Give the start and end, in a document's text, of the passages that put it in a cluster.

@@ -112,14 +112,11 @@ def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
     unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts)
     for own, cluster in zip(found, chosen, strict=True):
         weights = np.zeros(len(owners))
-        for each in learners(
-            model, [cluster.id]
-        ):  # not its subclusters, so a split changes nothing
-            assert each.classifier is not None
-            scores, members = self.scores[each.classifier], self.members(each.id)
-            taken = scores.taken[members[owners[scores.taken]]]
+        # Not the passages of its subclusters, so that a split changes nothing.
+        for each in learners(model, [cluster.id]):
+            taken, best = self.passages_of(each, self.members(each.id))
             weights[taken] = weights[taken].clip(1)
-            weights[self.best_passages(each)[members]] = BEST_PASSAGE
+            weights[best] = BEST_PASSAGE
         own[:] = _means(unit_tones, owners, weights, len(own))
         corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
         if corrections:
