@@ -10,6 +10,7 @@ from ...base.clustering import Clustering, shared_counts
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
 from ...review.layout import ClusterMap, lay_out
+from ...review.measuring import draws_within
 from ...review.overlaps import Intersection, intersections
 from .session import colors_of
 
@@ -28,6 +29,8 @@ class Explored:
     #: (documents,)
     non_answers: Bools
     decided: Bools
+    #: Whether a random sample lies in these data.
+    has_sample: bool
     #: See `Kept`.
     lineage: object
 
@@ -43,6 +46,7 @@ class Explored:
             [top[place] for place in np.argsort(is_last, kind="stable")],
             non_answers,
             result.decided(),
+            bool(draws_within(result)),
             lineage,
         )
 

@@ -6,7 +6,6 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeySequence
 from AnyQt.QtWidgets import QPushButton
 
-from ...review.measuring import draws_within
 from . import steps
 from .checking import CheckingWidget
 from .commands import Commands
@@ -73,7 +72,9 @@ def enable_commands(commands: Commands, widget: CheckingWidget) -> None:
         "Load…": widget.data is not None,
         "Start Over": widget.data is not None and bool(widget.kept.model or widget.kept.file),
     }
-    possible |= dict.fromkeys(_ON_SAMPLE, result is not None and bool(draws_within(result)))
+    possible |= dict.fromkeys(
+        _ON_SAMPLE, widget.explored is not None and widget.explored.has_sample
+    )
     for title in ("Split by Tone", *_TONES):
         possible[title] = has_tones and single is not None
         commands[title].setVisible(has_tones)
