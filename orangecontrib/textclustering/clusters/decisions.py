@@ -173,10 +173,11 @@ def _lost_typical(result: "ClusteredDocuments", is_free: Bools, is_checked: Bool
     model, rows = result.cluster_model, list[int]()
     if not model.checked or len(model.checked) % _TURN or not is_free.any():
         return rows
-    for cluster, strengths in zip(model.children(None), result.strengths.T, strict=True):
+    columns = zip(model.children(None), result.memberships.T, result.strengths.T, strict=True)
+    for cluster, members, strengths in columns:
         row = int(np.where(is_free, strengths, -1).argmax())
         is_refused = count_true(is_checked & (strengths >= strengths[row])) >= _REFUSALS
-        is_lost = cluster.usual_strength and not result.members(cluster.id)[row]
+        is_lost = cluster.usual_strength and not members[row]
         if is_lost and not is_refused and not any(c.added for c in model.leaves(cluster.id)):
             rows.append(row)
     return rows

@@ -40,9 +40,8 @@ def features_record(variables: Sequence[Variable], is_scaled: bool = False) -> d
     is_embedded = any(each.attributes.get(EMBEDDING_MARK) for each in variables)
     if term is None and not is_embedded:
         steps = (each.compute_value for variable in variables for each in sources_of(variable))
-        first = re.sub(
-            r"[,;:]", " ", min(each.name for each in variables)
-        )  # as in "4 features from PC1"
+        # As in "4 features from PC1", without the marks that part a record's settings.
+        first = re.sub(r"[,;:]", " ", min(each.name for each in variables))
         return {
             "features": f"{len(variables)} features from {first}",
             "normalized": is_scaled or any(isinstance(step, Normalizer) for step in steps),

@@ -51,18 +51,23 @@ class Network:
         """
         *ids, closing = self.token_ids(self.recipe.prefix + text if text else "")
         opening, body = ids[: self.n_opening], ids[self.n_opening :]
+        if self._has_no_known_word(text, body):
+            body = []
         starts = list(range(0, max(len(body), 1), _WINDOW))
         if len(starts) > _WINDOWS:
             starts = np.linspace(0, len(body) - _WINDOW, _WINDOWS).astype(int).tolist()
-        if self.unknown.intersection(body) or not _WORD.search(text):
-            # To a model that lacks them, 👍 and 👎 are the same unknown token.
-            body *= not self.unknown.issuperset(self.token_ids(" ".join(_WORD.findall(text))))
         total = 0
         for start in starts:
             window = [*opening, *body[start : start + _WINDOW], closing]
             pooled = self._pooled(window)
             total += pooled * (len(window) / np.linalg.norm(pooled))
         return np.asarray(total * bool(body) / np.linalg.norm(total), np.float16)
+
+    def _has_no_known_word(self, text: str, ids: list[int]) -> bool:
+        """To a model that lacks them, 👍 and 👎 are the same unknown token."""
+        if self.unknown.isdisjoint(ids) and _WORD.search(text):
+            return False
+        return self.unknown.issuperset(self.token_ids(" ".join(_WORD.findall(text))))
 
     def _pooled(self, window: list[int]) -> Floats:
         ids = np.array([window], np.int64)
