@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from orangecontrib.textclustering import cluster_documents
-from orangecontrib.textclustering.review.estimates import effective_size, wilson
-from orangecontrib.textclustering.review.ratings import rank_by_rating
-from orangecontrib.textclustering.review.tones import tone_kinds
+from orangecontrib.textclustering.analysis.ratings import rank_by_rating
+from orangecontrib.textclustering.clusters.estimates import effective_size, wilson
+from orangecontrib.textclustering.clusters.tones import tone_kinds
 from orangecontrib.textclustering.text.tagging import english_polarity
 
 from .corpora import frame, load

@@ -11,11 +11,11 @@ from orangecontrib.textclustering import (
     cluster_by_topics,
     compare_clusterings,
 )
+from orangecontrib.textclustering.analysis import peers
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.clusters.spaces import Words, weigh_terms
 from orangecontrib.textclustering.clusters.text_space import TextSpace
 from orangecontrib.textclustering.pipeline import find_clusters
-from orangecontrib.textclustering.review import peers
 from orangecontrib.textclustering.text.meaning import asked_model, embed
 
 from .corpora import MAIN, TUNED_ON, Corpus, load, shipped

@@ -3,11 +3,11 @@
 import numpy as np
 
 from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
+from orangecontrib.textclustering.analysis.intervals import evidence
+from orangecontrib.textclustering.analysis.scores import SCORES
 from orangecontrib.textclustering.base.clustering import Clustering
-from orangecontrib.textclustering.review.bases import Base
-from orangecontrib.textclustering.review.groups import ByGroup, Groups
-from orangecontrib.textclustering.review.intervals import evidence
-from orangecontrib.textclustering.review.scores import SCORES
+from orangecontrib.textclustering.clusters.bases import Base
 
 from .report import show
 

@@ -15,11 +15,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from orangecontrib.textclustering import compare_clusterings
+from orangecontrib.textclustering.analysis.grades import phrase_key
+from orangecontrib.textclustering.analysis.internal import all_in_one, shuffled
+from orangecontrib.textclustering.analysis.sweep import Setup, weighting_for
 from orangecontrib.textclustering.base.clustering import clusters_per_document
 from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
-from orangecontrib.textclustering.review.grades import phrase_key
-from orangecontrib.textclustering.review.internal import all_in_one, shuffled
-from orangecontrib.textclustering.review.sweep import Setup, weighting_for
 from orangecontrib.textclustering.text.documents import Documents, digest
 from orangecontrib.textclustering.text.weighting import SCHEMES
 

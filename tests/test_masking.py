@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.review.groups import Groups
-from orangecontrib.textclustering.review.report import Report, export, mask_contacts
+from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.masking import mask_contacts
+from orangecontrib.textclustering.export.writing import export
 from tests.samples import LABELS, TEXTS
 
 NUMBERS = [

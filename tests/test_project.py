@@ -15,10 +15,9 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = "orangecontrib.textclustering"
 #: Each part imports only from those before it.
 LAYERS = (
-    "datasets base text okm topics naming clusters pipeline review tables legacy loading"
+    "datasets base text okm topics naming clusters pipeline analysis export files tables legacy"
+    " loading"
 ).split()
-#: A result has methods for shares and tones, and a model holds their records.
-METHODS_FROM_REVIEW = (f"{PACKAGE}.review", f"{PACKAGE}.review.samples")
 
 
 def layer(part):
@@ -32,8 +31,7 @@ def test_imports_point_one_way():
             if isinstance(node, ast.ImportFrom):
                 name = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
-                    is_method = parts[2] == "clusters" and name in METHODS_FROM_REVIEW
-                    assert layer(other) < layer(parts[2]) or is_method, path
+                    assert layer(other) < layer(parts[2]), path
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
                 knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"
                 assert not name.startswith("Orange") or knows_orange, path

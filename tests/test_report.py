@@ -8,9 +8,10 @@ from openpyxl import load_workbook
 
 from orangecontrib.textclustering import InputError, cluster_documents
 from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.review.groups import Groups
-from orangecontrib.textclustering.review.report import Report, export
+from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.writing import export
 from tests.browser import Browser
 from tests.samples import BOTH, LABELS, TEXTS, posts
 from tests.test_command_line import save

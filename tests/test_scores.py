@@ -9,13 +9,13 @@ from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, normalized_m
 
 from benchmarks.statistics import simulate_intervals
 from orangecontrib.textclustering import InputError, compare_clusterings
+from orangecontrib.textclustering.analysis import pairs
+from orangecontrib.textclustering.analysis.grades import Grade, GradeBook
+from orangecontrib.textclustering.analysis.internal import all_in_one, cohesion, shuffled
+from orangecontrib.textclustering.analysis.intervals import evidence
+from orangecontrib.textclustering.analysis.ranks import RankTest
+from orangecontrib.textclustering.analysis.scores import MAIN_SCORES, Scorer
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.review import pairs
-from orangecontrib.textclustering.review.grades import Grade, GradeBook
-from orangecontrib.textclustering.review.internal import all_in_one, cohesion, shuffled
-from orangecontrib.textclustering.review.intervals import evidence
-from orangecontrib.textclustering.review.ranks import RankTest
-from orangecontrib.textclustering.review.scores import MAIN_SCORES, Scorer
 from tests.samples import SHARED, needs_shared
 
 

@@ -1,14 +1,16 @@
 """Named, overlapping clusters of documents. Importing this loads neither Qt nor Orange."""
 
 from . import legacy
+from .analysis.ratings import rank_by_rating
+from .analysis.scores import compare_clusterings
 from .base.clustering import Clustering
 from .base.errors import DataNotice, InputError
 from .clusters.by_topics import cluster_by_topics
+from .clusters.explanations import explain, needs_teaching
 from .loading import load_clusters
 from .naming import name_clusters
 from .okm.k_means import OverlappingKMeans
 from .pipeline import cluster_documents
-from .review.scores import compare_clusterings
 from .text.documents import Documents
 from .text.phrases import complete_phrases
 from .text.weighting import TermWeighting
@@ -27,7 +29,10 @@ __all__ = [
     "cluster_documents",
     "compare_clusterings",
     "complete_phrases",
+    "explain",
     "extract_topics",
     "load_clusters",
     "name_clusters",
+    "needs_teaching",
+    "rank_by_rating",
 ]

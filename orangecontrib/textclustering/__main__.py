@@ -11,22 +11,22 @@ from pathlib import Path
 
 import numpy as np
 
+from .analysis.groups import percent
 from .base.arrays import Bools
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
+from .clusters.bases import Base
 from .clusters.following import follow
 from .clusters.model import ClusterModel
+from .clusters.non_answers import base_of_documents
 from .clusters.results import ClusteredDocuments
+from .clusters.tones import TONE_NAMES, tone_kinds
 from .datasets import SURVEY
+from .export.content import Report
+from .export.writing import check_ending, export
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
-from .review.bases import Base
-from .review.groups import percent
-from .review.non_answers import base_of_documents
-from .review.report import Report, export
-from .review.report.export import check_ending
-from .review.tones import TONE_NAMES, tone_kinds
 from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, file_kind, locate

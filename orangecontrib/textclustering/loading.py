@@ -14,8 +14,8 @@ from .clusters.classifier import Centre, Classifier
 from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
 from .clusters.text_space import TextSpace
+from .clusters.tones import ByTone, with_tones_by_words
 from .legacy.version_2 import from_file
-from .review.tones import ByTone, with_tones_by_words
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
 

@@ -10,8 +10,8 @@ from Orange.data import Table
 from scipy.stats import fisher_exact
 
 from orangecontrib.textclustering import InputError
-from orangecontrib.textclustering.review.fisher import fisher_p_values
-from orangecontrib.textclustering.review.groups import Groups
+from orangecontrib.textclustering.analysis.fisher import fisher_p_values
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.tables.files import read_table
 from orangecontrib.textclustering.tables.group_columns import group_columns, read_groups
 from tests.samples import plain_table

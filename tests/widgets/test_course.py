@@ -11,10 +11,10 @@ from orangecontrib.textclustering import (
     complete_phrases,
     extract_topics,
 )
+from orangecontrib.textclustering.analysis.grades import naming_score
+from orangecontrib.textclustering.analysis.scores import f_score
+from orangecontrib.textclustering.clusters.estimates import Sample, estimate_share, wilson
 from orangecontrib.textclustering.okm import Centres
-from orangecontrib.textclustering.review.estimates import Sample, estimate_share, wilson
-from orangecontrib.textclustering.review.grades import naming_score
-from orangecontrib.textclustering.review.scores import f_score
 from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering, scores
 from tests.widgets.exploring import current
 from tools.canvas import example

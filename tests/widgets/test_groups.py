@@ -5,9 +5,9 @@ import pytest
 from Orange.data import ContinuousVariable, TimeVariable
 
 from orangecontrib.textclustering import Clustering
-from orangecontrib.textclustering.review.bases import Base
-from orangecontrib.textclustering.review.differences import differences, in_words
-from orangecontrib.textclustering.review.groups import ByGroup, Groups
+from orangecontrib.textclustering.analysis.differences import differences, in_words
+from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
+from orangecontrib.textclustering.clusters.bases import Base
 from orangecontrib.textclustering.tables.building import rebuild
 from tests.samples import BOTH, LABELS, TEXTS, table
 from tests.widgets.bench import GROUPS, OKM, choose, messages

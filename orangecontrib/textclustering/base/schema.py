@@ -30,10 +30,10 @@ FILE_KINDS = {
         "id name classifier parent typed usual_strength note color strictness definition rule "
         "added removed given_in given_out answers tones",
     ),
-    "sample": ("review.samples.Draw", "keys sketch others"),
-    "answers": ("review.samples.Answers", "inside outside meaning"),
+    "sample": ("clusters.samples.Draw", "keys sketch others"),
+    "answers": ("clusters.samples.Answers", "inside outside meaning"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
-    "by tone": ("review.tones.ByTone", "judge tone=kind"),
+    "by tone": ("clusters.tones.ByTone", "judge tone=kind"),
     "definition": ("clusters.model.Definition", "description keywords examples"),
     "classifier": (
         "clusters.classifier.Classifier",

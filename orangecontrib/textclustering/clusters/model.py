@@ -18,8 +18,8 @@ from .classifier import Centre, Classifier, Method
 from .spaces import Space
 
 if TYPE_CHECKING:
-    from ..review.samples import Answers, Draw
     from ..text.tone import ToneJudge
+    from .samples import Answers, Draw
 
 #: The fields of a cluster that hold the keys of documents: those that are in, and those out.
 KEYS_IN, KEYS_OUT = ("added", "given_in"), ("removed", "given_out")

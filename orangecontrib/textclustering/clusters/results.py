@@ -17,11 +17,10 @@ from ..base.saving import replacing
 from ..naming import ClusterName, NamingOptions, suggest_names
 from ..naming.quotes import Quote, summarize
 from ..okm.k_means import OverlappingKMeans
-from ..review import measuring, shares, tones
 from ..text.documents import Documents, Texts
 from ..text.passages import Passages
 from ..text.search import search
-from . import decisions, editing, following, known
+from . import decisions, editing, following, known, measuring, shares, tones
 from .classifier import Classifier, Scores, score_documents
 from .membership import leaf_memberships, strengths_of
 from .model import Cluster, ClusterModel

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..text import Tokens
-from ..text.tokens import BREAK
+from ..text.pieces import BREAK
 
 _RUN = 7  # so many words in a row are not repeated by chance
 _FEWEST_DOCUMENTS = 3

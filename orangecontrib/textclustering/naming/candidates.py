@@ -10,7 +10,7 @@ from ..base.arrays import Bools, Ints
 from ..base.progress import Progress
 from ..text import Tokens, find_words, tokenize
 from ..text.phrases import MAX_WORDS, index_phrases
-from ..text.tokens import BREAK
+from ..text.pieces import BREAK
 
 
 @dataclass(frozen=True, eq=False)

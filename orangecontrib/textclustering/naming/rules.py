@@ -12,7 +12,7 @@ from ..text import Tokens
 from ..text.codes import is_code
 from ..text.grammar import Grammar
 from ..text.languages import fold
-from ..text.tokens import BREAK
+from ..text.pieces import BREAK
 from .candidates import Candidates
 
 #: What is left of a phrase's worth if it breaks a rule: it is a last resort, poor, or second best.

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from ..base.arrays import Bools, Floats, Ints, largest, unit_rows
 from ..base.progress import Progress
 from ..text.grammar import Grammar
-from ..text.tokens import BREAK
+from ..text.pieces import BREAK
 from . import candidates as found
 from . import rules
 from .options import NamingOptions

@@ -10,8 +10,8 @@ from ..base.arrays import Ints
 from ..text import Language, Tokens
 from ..text.grammar import Grammar
 from ..text.languages import fold
+from ..text.pieces import BREAK
 from ..text.tagging import english_spelling, english_tag, is_common_english_word
-from ..text.tokens import BREAK
 
 #: A use counts so many times as much if it is a noun, and again if it is a plural: "Rooms".
 _PREFERRED = 3

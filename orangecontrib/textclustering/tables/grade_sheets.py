@@ -7,11 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from Orange.data import Table
 
-from ..base.clustering import are_numbered
-from ..base.errors import InputError
-from ..base.progress import Progress
-from ..base.sketches import sketch
-from ..review.grades import (
+from ..analysis.grades import (
     SCALE,
     Grade,
     GradeBook,
@@ -20,6 +16,10 @@ from ..review.grades import (
     naming_score,
     phrase_key,
 )
+from ..base.clustering import are_numbered
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..base.sketches import sketch
 from ..text.documents import Documents, digest
 from .building import new_table, strings
 from .method_labels import Sender, method_titles

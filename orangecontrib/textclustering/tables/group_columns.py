@@ -10,11 +10,11 @@ from dateutil.parser import parserinfo
 from Orange.data import Table, Variable
 from Orange.misc.collections import natural_sorted
 
+from ..analysis.groups import MISSING, ByGroup, Groups
 from ..base.arrays import Floats
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from ..review.groups import MISSING, ByGroup, Groups
 from .building import column, new_table, strings, without_excel_escapes
 from .own_cells import own_columns
 from .profiles import is_id

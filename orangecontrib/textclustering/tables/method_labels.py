@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..analysis.factors import Factors, differing, factors_of, label, phrases
 from ..base.clustering import Clustering, free_names
 from ..base.versions import as_record, read_record
-from ..review.factors import Factors, differing, factors_of, label, phrases
 from .read_clusters import ClusterColumns
 
 BASELINES = ("All in one cluster", "Random")

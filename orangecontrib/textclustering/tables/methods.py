@@ -7,15 +7,15 @@ from itertools import combinations
 import numpy as np
 from Orange.data import Table
 
+from ..analysis.factors import confounded, credit, differing
+from ..analysis.internal import Neighbours, all_in_one, cohesion, shuffled
+from ..analysis.intervals import Difference, Evidence, evidence
+from ..analysis.scores import MAIN_SCORES, SCORES, compare_clusterings
 from ..base.arrays import Bools, Floats, count_true, largest
 from ..base.clustering import Clustering, clusters_per_document, one_hot
 from ..base.errors import InputError
 from ..base.progress import Progress, part
 from ..base.wording import listed
-from ..review.factors import confounded, credit, differing
-from ..review.internal import Neighbours, all_in_one, cohesion, shuffled
-from ..review.intervals import Difference, Evidence, evidence
-from ..review.scores import MAIN_SCORES, SCORES, compare_clusterings
 from .building import new_table
 from .matching import match_rows
 from .method_labels import BASELINES, Method, Sender, describe_methods

@@ -9,6 +9,11 @@ from typing import Any
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 
+from ..analysis.factors import Factors, factors_of, label
+from ..analysis.internal import Neighbours, all_in_one, cohesion, shuffled
+from ..analysis.runs import Run
+from ..analysis.scores import MAIN_SCORES, SCORES, Score, compare_clusterings
+from ..analysis.sweep import ALGORITHMS, LEVELS, Setup, weighting_for
 from ..base.arrays import Bools, Ints, Rows, fingerprints
 from ..base.clustering import clusters_per_document
 from ..base.errors import InputError
@@ -20,11 +25,6 @@ from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
 from ..pipeline import find_clusters
-from ..review.factors import Factors, factors_of, label
-from ..review.internal import Neighbours, all_in_one, cohesion, shuffled
-from ..review.runs import Run
-from ..review.scores import MAIN_SCORES, SCORES, Score, compare_clusterings
-from ..review.sweep import ALGORITHMS, LEVELS, Setup, weighting_for
 from ..text.meaning import SentenceModel
 from .cluster_columns import write_clustering
 from .documents import TableDocuments

@@ -13,9 +13,9 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
+from ..analysis.grades import SCALE, Agreement, Grade, GradeBook
 from ..base.errors import InputError
 from ..base.progress import Progress
-from ..review.grades import SCALE, Agreement, Grade, GradeBook
 from ..tables.building import new_table
 from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades, read_sketches
 from . import icon_path

@@ -10,8 +10,8 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
+from ..analysis.differences import legend
 from ..base.arrays import largest
-from ..review.differences import legend
 from ..tables.weights import weight_choices
 from . import icon_path
 from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output

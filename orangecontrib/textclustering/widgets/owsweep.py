@@ -9,11 +9,11 @@ from AnyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QTabWid
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
+from ..analysis.runs import MethodsByCorpora, by_method
+from ..analysis.sweep import ALGORITHMS, LEVELS, Setup
 from ..base.clustering import free_names
 from ..base.limits import MAX_CLUSTERS
 from ..base.versions import versions
-from ..review.runs import MethodsByCorpora, by_method
-from ..review.sweep import ALGORITHMS, LEVELS, Setup
 from ..tables.runs import MEASURES
 from ..tables.truth import NO_TRUTH
 from . import icon_path

@@ -15,7 +15,7 @@ from ...base.arrays import Ints, ranges
 from ...base.errors import InputError, warn_of
 from ...base.progress import Progress, part, silent
 from .. import Tokens, tokenize
-from ..tokens import BREAK
+from ..pieces import BREAK
 from .spelling import usual_spelling
 from .suffixes import SuffixArray, suffix_array
 

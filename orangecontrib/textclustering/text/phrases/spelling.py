@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from .. import Tokens
-from ..tokens import BREAK
+from ..pieces import BREAK
 
 
 def usual_spelling(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -> list[str]:

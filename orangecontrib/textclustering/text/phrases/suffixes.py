@@ -9,7 +9,7 @@ from pydivsufsort import divsufsort
 from ...base.arrays import Ints
 from ...base.progress import Progress
 from ...base.threads import interruptible
-from ..tokens import BREAK
+from ..pieces import BREAK
 
 _BATCH = 500_000
 

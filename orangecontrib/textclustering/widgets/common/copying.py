@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from AnyQt.QtWidgets import QApplication, QHBoxLayout, QLabel, QPushButton
 
-from ...review.report.markup import Cells, as_latex, as_markdown
+from ...analysis.markup import Cells, as_latex, as_markdown
 from .table_view import TableView
 
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from ...base.arrays import Bools, Ints
+from ...clusters.bases import counted
 from ...clusters.model import Cluster
-from ...review.bases import counted
 from .explored import Explored
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from ...clusters.bases import counted
 from ...clusters.results import Which
-from ...review.bases import counted
 from .cards import Card, Deck, Option, Wanted
 
 #: The number of answers over which the suggestions are scored, and the size of a good sample.

@@ -13,7 +13,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...review.bases import counted
+from ...clusters.bases import counted
 from ..common.controls import plain_label
 
 

@@ -17,8 +17,8 @@ from AnyQt.QtGui import (
 )
 from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 
-from ...review.layout import LINE_HEIGHT
-from ...review.overlaps import Intersection
+from ...analysis.layout import LINE_HEIGHT
+from ...analysis.overlaps import Intersection
 from ..common.table_view import plain_tooltip
 from .explored import Explored, Pictures
 

@@ -10,10 +10,10 @@ from operator import itemgetter
 import numpy as np
 from AnyQt.QtGui import QColor
 
+from ...analysis.pulls import pulls
 from ...base.arrays import Bools
 from ...clusters.model import Cluster
 from ...naming import Profiles
-from ...review.pulls import pulls
 from ...text.passages import Passages
 from ..common.text_view import HIGHLIGHT, MAX_SHOWN, tint
 from .explored import Explored

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
+from ...analysis.layout import ClusterMap, lay_out
+from ...analysis.overlaps import Intersection, intersections
 from ...base.arrays import Bools
 from ...base.clustering import Clustering, shared_counts
+from ...clusters.measuring import draws_within
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
-from ...review.layout import ClusterMap, lay_out
-from ...review.measuring import draws_within
-from ...review.overlaps import Intersection, intersections
 from .session import colors_of
 
 _INTERSECTIONS = 40

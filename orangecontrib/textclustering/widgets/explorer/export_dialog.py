@@ -18,7 +18,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...review.report.entries import Entry
+from ...export.entries import Entry
 from ..common.controls import plain_label, search_box
 from ..common.table_view import plain_tooltip
 from .dialogs import Dialog

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from ...base.errors import InputError
 from ...base.progress import Progress, part
-from ...review.report import Report, export
-from ...review.report.entries import Entry, list_entries
+from ...export.content import Report
+from ...export.entries import Entry, list_entries
+from ...export.writing import export
 from ...tables.clustered import ClusteredTable
 from ...tables.group_columns import group_columns, read_crossed
 from ...tables.own_cells import own_cells

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table
 
+from ...analysis.groups import percent
+from ...analysis.ratings import rank_by_rating
 from ...base.errors import InputError
-from ...review.bases import Base, counted
-from ...review.explanations import explain, needs_teaching
-from ...review.groups import percent
-from ...review.ratings import rank_by_rating
-from ...review.shares import MEASURED
+from ...clusters.bases import Base, counted
+from ...clusters.explanations import explain, needs_teaching
+from ...clusters.shares import MEASURED
 from ...tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 

@@ -7,15 +7,15 @@ from typing import Self
 
 import numpy as np
 
+from ...analysis.overlaps import documents_in
 from ...base.arrays import Bools, Floats, Ints, dense, largest
 from ...base.clustering import positions_of
 from ...base.errors import InputError
 from ...base.progress import Progress
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
+from ...clusters.tones import TONE_NAMES, tone_kinds
 from ...naming import Profiles
-from ...review.overlaps import documents_in
-from ...review.tones import TONE_NAMES, tone_kinds
 from ...text.meaning import SentenceModel, default_model
 from ...text.search import Found, hit_spans, search
 from ..common.table_view import Column

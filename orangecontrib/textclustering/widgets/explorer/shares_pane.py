@@ -8,7 +8,7 @@ from AnyQt.QtGui import QColor, QPalette, QPen
 from AnyQt.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from Orange.widgets import gui
 
-from ...review.groups import percent
+from ...analysis.groups import percent
 from ...tables.weights import NO_WEIGHTS, ROW_WEIGHTS
 from ..common.base import ThreadedWidget
 from ..common.controls import Advanced, Choice, form, plain_label

@@ -12,8 +12,8 @@ from AnyQt.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ...review.bases import Base
-from ...review.groups import percent
+from ...analysis.groups import percent
+from ...clusters.bases import Base
 from ..common.table_view import plain_tooltip
 from .explored import Explored
 from .listing import Listing

@@ -7,8 +7,8 @@ import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
+from ...analysis.groups import ByGroup
 from ...base.arrays import Floats, count_true, largest
-from ...review.groups import ByGroup
 from ..common.plots import BAR, LINES, LegendPlot, text_color
 from ..common.text_view import snippet
 

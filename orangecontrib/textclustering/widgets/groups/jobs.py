@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 from Orange.data import Table
 
+from ...analysis.cell_words import cell_words
+from ...analysis.differences import in_words
+from ...analysis.groups import SIGNS, ByGroup, Groups, percent
 from ...base.arrays import Bools
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part
+from ...clusters.bases import Base
+from ...clusters.non_answers import base_of_documents
 from ...naming import NamingOptions
 from ...naming.sample import Sample
 from ...naming.shortlist import PhraseTable
-from ...review.bases import Base
-from ...review.cell_words import cell_words
-from ...review.differences import in_words
-from ...review.groups import SIGNS, ByGroup, Groups, percent
-from ...review.non_answers import base_of_documents
 from ...tables.building import select_rows
 from ...tables.documents import TableDocuments, read_documents
 from ...tables.group_columns import counts_table, group_columns, read_groups

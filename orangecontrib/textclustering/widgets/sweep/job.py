@@ -8,12 +8,12 @@ from typing import Any
 
 from Orange.data import Table
 
+from ...analysis.runs import Run
+from ...analysis.sweep import ALGORITHMS, methods_of, setups_of
 from ...base.arrays import count_true
 from ...base.errors import InputError
 from ...base.progress import Progress, part
 from ...base.wording import listed
-from ...review.runs import Run
-from ...review.sweep import ALGORITHMS, methods_of, setups_of
 from ...tables.runs import SweptTable, runs_table
 from ...text.meaning import MissingModelError, SentenceModel
 from ..common.base import TaskProgress

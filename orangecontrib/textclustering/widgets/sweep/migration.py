@@ -3,7 +3,7 @@
 from dataclasses import astuple, replace
 from typing import Any
 
-from ...review.sweep import ALGORITHMS, Setup
+from ...analysis.sweep import ALGORITHMS, Setup
 
 #: The factors of those that were bare OKM.
 _VARIANTS: dict[str, dict[str, Any]] = {

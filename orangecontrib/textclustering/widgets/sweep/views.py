@@ -6,10 +6,10 @@ from dataclasses import astuple
 
 import numpy as np
 
+from ...analysis.factors import LABELLED, Factors, confounded, differing, phrases
+from ...analysis.runs import COUNTS, MethodsByCorpora, Run, baselines, by_method, summary
+from ...analysis.sweep import ALGORITHMS, Setup
 from ...base.wording import listed
-from ...review.factors import LABELLED, Factors, confounded, differing, phrases
-from ...review.runs import COUNTS, MethodsByCorpora, Run, baselines, by_method, summary
-from ...review.sweep import ALGORITHMS, Setup
 from ...tables.method_labels import BASELINES
 from ...tables.runs import MEASURES, SweptTable
 from ..common.curves import Curve

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from orangecontrib.textclustering import InputError
+from orangecontrib.textclustering.analysis.ratings import rank_by_rating
 from orangecontrib.textclustering.base.clustering import Clustering, numbered
 from orangecontrib.textclustering.datasets import NEXT_SURVEY, SURVEY
-from orangecontrib.textclustering.review.ratings import rank_by_rating
 
 
 def clustering(memberships, names=None):

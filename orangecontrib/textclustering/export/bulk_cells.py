@@ -14,8 +14,8 @@ from xml.sax.saxutils import escape
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from ...base.arrays import Bools
-from ...base.progress import Progress
+from ..base.arrays import Bools
+from ..base.progress import Progress
 
 #: Reads a sheet's XML, and gives it anew in pieces, each with how much of the sheet is done.
 Filler = Callable[[IO[bytes]], Iterator[tuple[bytes, float]]]

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering.clusters.tones import tone_kinds
 from orangecontrib.textclustering.datasets import SURVEY
-from orangecontrib.textclustering.review.tones import tone_kinds
 from orangecontrib.textclustering.text import tone
 from orangecontrib.textclustering.text.documents import Documents
 from orangecontrib.textclustering.text.meaning import (

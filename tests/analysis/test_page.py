@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.review.groups import Groups
-from orangecontrib.textclustering.review.report import Report, export
+from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.writing import export
 from tests.browser import Browser
 from tests.samples import BOTH, LABELS, TEXTS, posts
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...base.arrays import Bools, Floats
-from ...base.clustering import Clustering
-from ...base.wording import listed
-from ..bases import Base
-from ..differences import Difference, differences
-from ..groups import ByGroup, percent
-from ..tones import tone_kinds
+from ..analysis.differences import Difference, differences
+from ..analysis.groups import ByGroup, percent
+from ..base.arrays import Bools, Floats
+from ..base.clustering import Clustering
+from ..base.wording import listed
+from ..clusters.bases import Base
+from ..clusters.tones import tone_kinds
 
 _MOST_OF_A_KIND = 3
 _RANKS = ("largest", "second largest", "third largest")

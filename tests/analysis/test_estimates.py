@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest
 
 from orangecontrib.textclustering import InputError
-from orangecontrib.textclustering.review.bases import Base
-from orangecontrib.textclustering.review.estimates import (
+from orangecontrib.textclustering.clusters.bases import Base
+from orangecontrib.textclustering.clusters.estimates import (
     Sample,
     effective_size,
     estimate_share,

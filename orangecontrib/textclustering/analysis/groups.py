@@ -11,7 +11,7 @@ from scipy import special, stats
 from ..base.arrays import Bools, Floats, Ints, Rows
 from ..base.clustering import Clustering
 from ..base.errors import InputError
-from .bases import Base
+from ..clusters.bases import Base
 from .bins import date_range_name, number_ranges, outlying_times, time_periods
 from .copied_rows import find_copies
 from .fisher import fisher_p_values

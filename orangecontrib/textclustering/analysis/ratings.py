@@ -8,8 +8,8 @@ from scipy.stats import t as student
 from ..base.arrays import Floats, count_true
 from ..base.clustering import Clustering
 from ..base.errors import InputError
-from .bases import Base, counted, numbers
-from .estimates import RISK, effective_size
+from ..clusters.bases import Base, counted, numbers
+from ..clusters.estimates import RISK, effective_size
 
 
 def rank_by_rating(

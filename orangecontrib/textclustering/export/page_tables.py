@@ -4,9 +4,9 @@ from html import escape
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, largest
-from ..differences import legend
-from ..groups import SIGNS, ByGroup, Groups, percent
+from ..analysis.differences import legend
+from ..analysis.groups import SIGNS, ByGroup, Groups, percent
+from ..base.arrays import Floats, Ints, largest
 from .drawing import line_svg
 
 _MOST_GROUPS = 12

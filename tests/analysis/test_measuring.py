@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
-from orangecontrib.textclustering.review.explanations import MEANINGS, explain, needs_teaching
+from orangecontrib.textclustering.clusters.explanations import MEANINGS, explain, needs_teaching
 
 WORDS = {
     "Parking": "parking car spaces barrier ticket garage".split(),

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu, sem, t
 
 from orangecontrib.textclustering import Clustering, InputError
-from orangecontrib.textclustering.review.bases import Base
-from orangecontrib.textclustering.review.copied_rows import find_copies
-from orangecontrib.textclustering.review.differences import in_words
-from orangecontrib.textclustering.review.groups import ByGroup, Groups
+from orangecontrib.textclustering.analysis.copied_rows import find_copies
+from orangecontrib.textclustering.analysis.differences import in_words
+from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
+from orangecontrib.textclustering.clusters.bases import Base
 from orangecontrib.textclustering.tables.group_columns import read_groups
 from tests.samples import plain_table
 

@@ -11,14 +11,14 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from ...base.arrays import count_true
-from ...base.clustering import free_names
-from ...base.errors import InputError
-from ...base.progress import Progress, part
-from ..differences import in_words, legend
-from ..explanations import MEANINGS
-from ..groups import SIGNS, ByGroup
-from ..tones import TONE_NAMES, tone_kinds
+from ..analysis.differences import in_words, legend
+from ..analysis.groups import SIGNS, ByGroup
+from ..base.arrays import count_true
+from ..base.clustering import free_names
+from ..base.errors import InputError
+from ..base.progress import Progress, part
+from ..clusters.explanations import MEANINGS
+from ..clusters.tones import TONE_NAMES, tone_kinds
 from .bulk_cells import Filler, copy_filled, with_flags, with_rows
 from .content import Report
 from .quoting import evidence_texts

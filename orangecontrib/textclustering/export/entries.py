@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...base.arrays import Bools
-from ...base.progress import Progress, silent
-from ...clusters.model import Cluster
-from ..groups import MISSING
+from ..analysis.groups import MISSING
+from ..base.arrays import Bools
+from ..base.progress import Progress, silent
+from ..clusters.model import Cluster
 from .content import Report
 from .masking import mask_contacts
 

@@ -4,8 +4,8 @@ from html import escape
 
 import numpy as np
 
-from ...base.arrays import Floats
-from ..layout import LINE_HEIGHT, ClusterMap
+from ..analysis.layout import LINE_HEIGHT, ClusterMap
+from ..base.arrays import Floats
 
 
 def map_svg(cluster_map: ClusterMap, colors: list[str]) -> str:

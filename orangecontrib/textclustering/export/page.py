@@ -10,14 +10,14 @@ from string import Template
 import numpy as np
 import pandas as pd
 
-from ...base.arrays import Bools, Ints, count_true, largest
-from ...base.clustering import shared_counts
-from ...base.progress import Progress
-from ...clusters.model import Cluster
-from ..differences import differences
-from ..groups import percent
-from ..layout import lay_out
-from ..tones import TONE_NAMES, tone_kinds
+from ..analysis.differences import differences
+from ..analysis.groups import percent
+from ..analysis.layout import lay_out
+from ..base.arrays import Bools, Ints, count_true, largest
+from ..base.clustering import shared_counts
+from ..base.progress import Progress
+from ..clusters.model import Cluster
+from ..clusters.tones import TONE_NAMES, tone_kinds
 from .content import Report
 from .drawing import map_svg
 from .findings import Finding, corrected_share

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ...base.arrays import Bools
-from ...base.progress import Progress
-from ...clusters.model import Cluster
-from ...clusters.results import ClusteredDocuments
-from ...naming.quotes import Passage, Quoter
-from ..tones import tone_kinds
+from ..base.arrays import Bools
+from ..base.progress import Progress
+from ..clusters.model import Cluster
+from ..clusters.results import ClusteredDocuments
+from ..clusters.tones import tone_kinds
+from ..naming.quotes import Passage, Quoter
 
 
 class Quotations:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...base.errors import InputError
-from ...base.progress import Progress
+from ..base.errors import InputError
+from ..base.progress import Progress
 
 #: What Excel can hold.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767

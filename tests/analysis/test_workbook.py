@@ -11,8 +11,9 @@ from openpyxl.utils.escape import unescape
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.review.report import Report, export
-from orangecontrib.textclustering.review.report import workbook as module
+from orangecontrib.textclustering.export import workbook as module
+from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.writing import export
 from tests.samples import LABELS, TEXTS
 from tests.test_command_line import save
 

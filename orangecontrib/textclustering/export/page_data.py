@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...base.arrays import Bools, Floats, largest
-from ...text import plain_text
-from ...text.languages import fold, without_accents
+from ..base.arrays import Bools, Floats, largest
+from ..text import plain_text
+from ..text.languages import fold, without_accents
 from .content import Report
 from .findings import Finding
 

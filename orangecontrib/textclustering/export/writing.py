@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ...base.errors import InputError
-from ...base.progress import Progress, silent
-from ...base.saving import replacing
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..base.saving import replacing
 from .content import Report
 from .page import html_page
 from .workbook import write_workbook

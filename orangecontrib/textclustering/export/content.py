@@ -7,16 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from ...base.arrays import Bools, Floats
-from ...base.clustering import Clustering, free_names
-from ...base.progress import Progress, part
-from ...base.versions import versions
-from ...clusters.model import Cluster
-from ...clusters.results import ClusteredDocuments
-from ...naming.quotes import Passage
-from ..bases import Base
-from ..groups import MISSING, ByGroup, Groups
-from ..non_answers import base_of_documents
+from ..analysis.groups import MISSING, ByGroup, Groups
+from ..base.arrays import Bools, Floats
+from ..base.clustering import Clustering, free_names
+from ..base.progress import Progress, part
+from ..base.versions import versions
+from ..clusters.bases import Base
+from ..clusters.model import Cluster
+from ..clusters.non_answers import base_of_documents
+from ..clusters.results import ClusteredDocuments
+from ..naming.quotes import Passage
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts

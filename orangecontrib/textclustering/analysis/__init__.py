@@ -1,0 +1,1 @@
+"""Judging clusters: scores, sweeps, grades of names, groups and ratings."""
