@@ -25,9 +25,11 @@ class Hub(ThreadingHTTPServer):
         #: The files of each revision. The last is the main branch.
         self.revisions = {}
         self.requests = []
+        self.credentials = set()
         self.is_broken = False
+        self.is_filtered = False
 
-    def ask(self, script):
+    def ask(self, script, **variables):
         """Give the `answer` of a script, which runs with a user's defaults."""
         start = """
 import json, time
@@ -47,12 +49,16 @@ def outcome(work):
         env["HF_ENDPOINT"] = f"http://127.0.0.1:{self.server_port}"
         env["HF_HOME"] = str(self.cache)
         command = [sys.executable, "-c", f"{start}\n{script}\nprint(json.dumps(answer))"]
-        return json.loads(subprocess.check_output(command, env=env))
+        return json.loads(subprocess.check_output(command, env=env | variables))
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self, with_body=False):
         self.server.requests.append(self.path)
+        self.server.credentials.add(self.headers["Authorization"])
+        if self.server.is_filtered:
+            self.send_error(403)
+            return
         revision, _, name = self.path.partition("/resolve/")[2].partition("/")
         if revision == "main":
             revision = list(self.server.revisions)[-1]
@@ -151,3 +157,17 @@ def test_the_name_of_a_folder_is_never_sent_to_the_hub(server):
     answer = server.ask("answer = outcome(lambda: download('ward-7-model'))")
     assert "is not on this computer" in answer
     assert server.requests == []
+
+
+def test_the_users_token_is_not_sent(server):
+    server.revisions = {hub.REVISIONS[ENGLISH]: english_files()}
+    assert server.ask("answer = download(ENGLISH).name", HF_TOKEN="hf_made_up") == ENGLISH
+    assert server.credentials == {None}
+
+
+def test_a_filter_and_the_offline_switch_are_named_as_the_cause(server):
+    script = "answer = outcome(lambda: download(ENGLISH))"
+    assert "HF_HUB_OFFLINE" in server.ask(script, HF_HUB_OFFLINE="1")
+    assert server.requests == []
+    server.is_filtered = True
+    assert "a filter in your network, refused the request (HTTP status 403)" in server.ask(script)

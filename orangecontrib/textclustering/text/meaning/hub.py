@@ -107,7 +107,8 @@ def _fetch(name: str, bar: _Bar) -> None:
     def get(file: str) -> bool:
         repository, revision = _parts(name)
         with suppress(errors.RemoteEntryNotFoundError):
-            return bool(hf_hub_download(repository, file, revision=revision, tqdm_class=Watcher))
+            hf_hub_download(repository, file, revision=revision, token=False, tqdm_class=Watcher)
+            return True
         return False
 
     def get_network(network: str) -> bool:
@@ -124,8 +125,22 @@ def _fetch(name: str, bar: _Bar) -> None:
         reason = f"it has no ONNX file with a {TOKENIZER}"
     except errors.RepositoryNotFoundError:
         reason = "the hub has no such model that is open to all"
-    except errors.LocalEntryNotFoundError:
-        reason = "the hub cannot be reached. With no network, copy the model's folder here"
+    except errors.LocalEntryNotFoundError as error:
+        reason = f"{_why_unreachable(error.__cause__)}. You can copy the model's folder here"
     except Exception as error:  # the network and the disk fail in many ways
         reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
     raise InputError(f'"{name}" could not be downloaded: {reason}.')
+
+
+def _why_unreachable(cause: BaseException | None) -> str:
+    """The hub's client raises one error for all of these."""
+    from huggingface_hub import errors
+
+    if isinstance(cause, errors.OfflineModeIsEnabled):
+        return "the environment variable HF_HUB_OFFLINE forbids downloads"
+    if isinstance(cause, errors.HfHubHTTPError):
+        return (
+            f"the hub, or a filter in your network, refused the request "
+            f"(HTTP status {cause.response.status_code})"
+        )
+    return "the hub cannot be reached"
