@@ -61,9 +61,16 @@ _STRIP_HTML = Edit(
     _MARKUP,
     lambda match: "" if (match["name"] or "").lower() in _INLINE_TAGS else "\n\n",
 )
-#: HTML is stripped before entities are read, since a page writes "&lt;div&gt;" to speak of a tag,
-#: and again after, since a feed escapes its whole page.
+_COMPOSE = Edit(
+    lambda text: not unicodedata.is_normalized("NFC", text),
+    _COMPOSABLE,
+    lambda match: unicodedata.normalize("NFC", match[0]),
+)
+#: Accents are composed first, so that no later step depends on their form, and again last, since
+#: an entity may stand for one. HTML is stripped before entities are read, since a page writes
+#: "&lt;div&gt;" to speak of a tag, and again after, since a feed escapes its whole page.
 TO_PROSE = (
+    _COMPOSE,
     _STRIP_HTML,
     Edit(lambda text: "&" in text, _ENTITY, lambda match: html.unescape(match[0])),
     _STRIP_HTML,
@@ -73,11 +80,7 @@ TO_PROSE = (
         lambda match: "",
     ),
     Edit(lambda text: not text.isascii(), _INVISIBLE, lambda match: ""),
-    Edit(
-        lambda text: not unicodedata.is_normalized("NFC", text),
-        _COMPOSABLE,
-        lambda match: unicodedata.normalize("NFC", match[0]),
-    ),
+    _COMPOSE,
 )
 
 

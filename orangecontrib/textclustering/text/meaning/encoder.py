@@ -64,7 +64,7 @@ class _Encoder:
         return {hash(text): self._vector(text) for text in texts}
 
     def _vector(self, text: str) -> Floats:
-        return self.network.vector(" ".join(plain_text(text[:_MAX_CHARACTERS]).split()))
+        return self.network.vector(" ".join(plain_text(text)[:_MAX_CHARACTERS].split()))
 
 
 _encoder = lru_cache(2)(_Encoder)
