@@ -74,6 +74,7 @@ def test_the_page_finds_what_explorer_finds(opened):
     result = cluster_documents([*ODD, *TEXTS[:10]], 2)
     expected = {query: np.flatnonzero(result.search(query)).tolist() for query in QUERIES}
     assert [expected[q] for q in ("parking or wait", "👍", "photovoltaic")] == [[0, 1], [3], [6]]
+    assert expected["booking"] == expected["booking.com"] != []
     assert [expected[q] for q in ("amazon.de", '"lost it, again"')] == [[13], [13]]
     with opened(Report.of("Odd", result, {}, silent)) as browser:
         found = {query: (browser.search(query), browser.rows())[1] for query in QUERIES}

@@ -147,3 +147,12 @@ def test_non_answers_are_told_from_answers_and_empty_texts(language, declining, 
 
 def test_no_texts_have_no_non_answers():
     assert not len(non_answers(tokenize([])))
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+def test_a_code_for_a_missing_value_is_a_non_answer(language):
+    codes = ["-99", " -9 ", "−77", "-99.0", "#NULL!", "#N/A", "#DIV/0!", "#NAME?", "NULL", "NaN"]
+    answers = ["99", "-2.5", "-99 degrees", "#fail", "#REF! in every cell", "Nan", "- 3", ""]
+    tokens = tokenize(codes + answers, language, detect=False)
+    assert non_answers(tokens).tolist() == [True] * len(codes) + [False] * len(answers)
+    assert count_terms(tokens).non_answers.tolist() == non_answers(tokens).tolist()

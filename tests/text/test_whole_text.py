@@ -11,7 +11,7 @@ from orangecontrib.textclustering.text import (
     tokenize,
 )
 from orangecontrib.textclustering.text.documents import Documents
-from orangecontrib.textclustering.text.search import search
+from orangecontrib.textclustering.text.search import hit_spans, search
 
 
 def labels(text, language="en"):
@@ -210,3 +210,14 @@ def test_how_other_texts_spell_a_stem_does_not_decide_whether_it_is_a_word():
 
 def test_misspellings_are_joined_without_a_lexicon_too():
     assert meant("Kartofeln", "Kartoffeln Karotten", language="de") == {"kartoffeln"}
+
+
+def test_a_site_is_found_by_its_name_and_a_word_is_not_found_by_a_site():
+    texts = ["Paid Booking.com twice", "my booking", "via amazon.co.uk", "www.booking.com/help"]
+    documents = Documents(texts)
+    hits = {
+        query: search(documents, query).hits.nonzero()[0].tolist()
+        for query in ("booking", "booking.com", '"paid booking"', "Amazon", "paid -booking", "com")
+    }
+    assert list(hits.values()) == [[0, 1], [0], [0], [2], [], []]
+    assert hit_spans(texts[0], search(documents, "booking"), documents.all_tokens()) == [(5, 16)]

@@ -8,6 +8,8 @@ import numpy as np
 from ..base.arrays import Bools, Floats, largest
 from ..text import plain_text
 from ..text.languages import fold, without_accents
+from ..text.search import site_stems
+from ..text.words import site_name, stem_words
 from .content import Report
 from .findings import Finding
 
@@ -16,11 +18,9 @@ def page_data(report: Report, findings: Sequence[Finding]) -> str:
     """Give the documents as JSON, with each word's stem, so that the page searches as we do."""
     everything, top, included = report.everything, report.top, report.base.included
     texts, tokens = report.result.texts.texts, report.result.texts.all_tokens()
-    stems = (tokens.stems[stem] for stem in tokens.plain[tokens.stem_of])
-    pairs = {
-        without_accents(fold(word)): stem
-        for word, stem in zip(tokens.spellings, stems, strict=True)
-    }
+    words = [*tokens.spellings, *filter(None, map(site_name, tokens.spellings))]
+    stems = stem_words(words, tokens.language)
+    pairs = {without_accents(fold(word)): stem for word, stem in zip(words, stems, strict=True)}
     columns = zip(everything.memberships.T, everything.strengths.T, strict=True)
     data = {
         "texts": list(texts),
@@ -36,6 +36,7 @@ def page_data(report: Report, findings: Sequence[Finding]) -> str:
             for each in findings
         ],
         "stems": list(pairs.items()),
+        "sites": list(site_stems(tokens).items()),
         "elisions": tokens.language.elisions.replace("'", "").split(),
     }
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

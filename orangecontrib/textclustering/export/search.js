@@ -29,6 +29,7 @@ function makeSearch(data) {
   const BREAK = "|";
   const stems = new Map(data.stems);
   const known = new Set(stems.values());
+  const sites = new Map(data.sites); // Booking.com is also found by its name
   const stemOfSpelling = new Map();
   let stemmedTexts = null;
 
@@ -49,6 +50,8 @@ function makeSearch(data) {
   }
 
   const stemsOf = (text) => Array.from(text.matchAll(PIECE), (piece) => stemOf(piece[1]));
+  const isAt = (phrase, own, place) =>
+    phrase.every((stem, i) => stem === own[place + i] || stem === sites.get(own[place + i]));
 
   // Gives conditions that must all hold, each a list of phrases of which one must.
   function parse(query) {
@@ -66,7 +69,7 @@ function makeSearch(data) {
         isNot = word === "NOT";
       } else if (phrase.length) {
         if (!isOr || !conditions.length) conditions.push([]);
-        conditions.at(-1).push({ phrase, spaced: ` ${phrase.join(" ")} `, isNot: isNot || Boolean(minus) });
+        conditions.at(-1).push({ phrase, isNot: isNot || Boolean(minus) });
         isOr = isNot = false;
       }
     });
@@ -78,16 +81,18 @@ function makeSearch(data) {
     const conditions = parse(query);
     const isPossible = conditions.length > 0 || !query.trim(); // no text has a word that is only signs
     if (conditions.length) {
-      stemmedTexts ??= data.texts.map((text, row) => ` ${stemsOf(data.prose[row] ?? text).join(" ")} `);
+      stemmedTexts ??= data.texts.map((text, row) => stemsOf(data.prose[row] ?? text));
     }
+    const has = (own, phrase) => own.some((_, place) => isAt(phrase, own, place));
     const isHit = data.texts.map((_, row) => isPossible &&
-      conditions.every((any) => any.some((each) => stemmedTexts[row].includes(each.spaced) !== each.isNot)));
+      conditions.every((any) => any.some((each) => has(stemmedTexts[row], each.phrase) !== each.isNot)));
     const wanted = conditions.flat().filter((each) => !each.isNot).map((each) => each.phrase);
 
     function spans(text) {
       const pieces = wanted.length ? [...text.matchAll(PIECE)] : [];
+      const own = pieces.map((piece) => stemOf(piece[1]));
       return pieces.flatMap((piece, place) => {
-        const phrase = wanted.find((each) => each.every((stem, i) => stemOf(pieces[place + i]?.[1]) === stem));
+        const phrase = wanted.find((each) => isAt(each, own, place));
         const last = phrase && pieces[place + phrase.length - 1];
         return phrase ? [[piece.index, last.index + last[0].length]] : [];
       });

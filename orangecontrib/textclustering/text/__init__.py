@@ -10,7 +10,7 @@ from .tokens import Tokens, tokenize
 from .words import find_words
 
 #: Raised whenever any text would get other terms than before. Saved models record it.
-TOKENIZER_VERSION = 3
+TOKENIZER_VERSION = 4
 
 __all__ = [
     "LANGUAGES",

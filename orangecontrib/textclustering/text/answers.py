@@ -1,7 +1,7 @@
 """Tell the texts that decline to answer: "no comment", "don't know", "n/a".
 
-Such a text is, as a whole, a known phrase. One that may also be a complaint, as "no reply" and
-"nicht sicher" may, is not listed.
+Such a text is, as a whole, a known phrase or a code for a missing value. A phrase that may also be
+a complaint, as "no reply" and "nicht sicher" may, is not listed.
 """
 
 from functools import cache
@@ -12,7 +12,7 @@ import regex
 
 from ..base.arrays import Bools, ranges
 from .languages import Language, fold, without_accents
-from .pieces import Pieces
+from .pieces import Chunks, Pieces
 
 #: For each language, the phrases, with commas between. "a/b" is either word, and "(a)" may be
 #: left out. Case, accents, spaces and punctuation do not count.
@@ -68,6 +68,19 @@ _COURTESIES = {
 _IN_ANY_LANGUAGE = "n/a"
 _MOST_PIECES = 20  # no phrase is longer
 _PUNCTUATION = regex.compile(r"[\p{P}\sʼ]")
+#: Survey tools write a negative number for a missing value, spreadsheets an error, and databases
+#: and pandas a word of their own.
+_MISSING_CODE = regex.compile(
+    r"[-−][1-9][0-9]{0,4}(?:[.,]0+)?|#(?:NULL|VALUE|REF|NUM|DIV/0)!|#NAME\?|NULL|NaN"
+)
+
+
+def find_missing_codes(chunks: Chunks) -> Bools:
+    """(texts,) mark those that are only a code for a missing value: "-99", "#NULL!"."""
+    found = np.diff(chunks.offsets) == 2  # one chunk, and the end of the text
+    only_chunks = chunks.ids[chunks.offsets[:-1][found]].tolist()
+    found[found] = [bool(_MISSING_CODE.fullmatch(chunks.distinct[each])) for each in only_chunks]
+    return found
 
 
 def find_non_answers(pieces: Pieces, language: Language) -> Bools:

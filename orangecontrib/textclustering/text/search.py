@@ -10,7 +10,9 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from . import Tokens, find_words, tokenize
 from .documents import Documents
+from .markup import plain_text
 from .meaning import SentenceModel, embed
+from .words import site_name, stem_words
 
 #: "not" is missing, since people search for "not helpful".
 _OPERATORS = {"OR": "OR", "Or": "OR", "or": "OR", "AND": "AND", "and": "AND", "NOT": "NOT"}
@@ -59,14 +61,24 @@ def search(
     return Found(np.all([np.full(len(documents), is_possible), *needed], axis=0), phrases)
 
 
+def site_stems(tokens: Tokens) -> dict[str, str]:
+    """Map the stem of each domain in the texts to that of its name, by which it is also found."""
+    domains = list(filter(site_name, tokens.spellings))
+    names = stem_words(list(map(site_name, domains)), tokens.language)
+    return dict(zip(stem_words(domains, tokens.language), names, strict=True))
+
+
 def _having(tokens: Tokens, phrase: str) -> Bools:
     """Where the phrase has a mark between its words, as "Amazon.de" does, so must a text."""
     asked = tokenize([phrase], tokens.language.code, detect=False)
     stems = [asked.stems[stem] for stem in np.trim_zeros(asked.plain[asked.sequence])] or [""]
+    sites = site_stems(tokens)
     own = np.array(tokens.stems, object)[tokens.plain]
-    starts = np.flatnonzero((own == stems[0])[tokens.sequence])
-    for offset, stem in enumerate(stems[1:], 1):
-        starts = starts[(own == stem)[tokens.sequence.take(starts + offset, mode="clip")]]
+    named = np.array([sites.get(stem, stem) for stem in own], object)
+    first, *others = [(own == stem) | (named == stem) for stem in stems]
+    starts = np.flatnonzero(first[tokens.sequence])
+    for offset, matches in enumerate(others, 1):
+        starts = starts[matches[tokens.sequence.take(starts + offset, mode="clip")]]
     return np.bincount(tokens.documents_at(starts), minlength=len(tokens)) > 0
 
 
@@ -91,10 +103,13 @@ def _by_meaning(
 def hit_spans(text: str, found: Found, tokens: Tokens) -> list[tuple[int, int]]:
     """Where in one text the phrases of a search start and end."""
     words = find_words(text, tokens.language) if found.phrases else []
-    stems = tuple(stem for *_, stem in words)
+    spellings = [plain_text(text[start:end]) for start, end, _ in words]
+    names = stem_words(list(map(site_name, spellings)), tokens.language)
+    stems = [{stem, name} for (*_, stem), name in zip(words, names, strict=True)]
     return [
         (words[index][0], words[index + len(phrase) - 1][1])
         for index in range(len(words))
         for phrase in found.phrases
-        if stems[index : index + len(phrase)] == phrase
+        if index + len(phrase) <= len(words)
+        and all(stem in stems[place] for place, stem in enumerate(phrase, index))
     ]

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from ..base.arrays import Bools, Ints, ranges
 from ..base.limits import check_texts
 from ..base.progress import Progress, part, silent
-from .answers import find_non_answers
+from .answers import find_missing_codes, find_non_answers
 from .clauses import find_clauses
 from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
@@ -246,6 +246,7 @@ def tokenize(
     spellings = pieces.spellings
     clauses, ends_sentence = find_clauses(pieces)
     speakers = find_speakers(pieces, main)
+    is_non_answer = find_non_answers(pieces, main) | find_missing_codes(chunks)
 
     stemmed = [""]
     for start in range(1, len(spellings), _BATCH):
@@ -271,7 +272,7 @@ def tokenize(
         offsets=pieces.offsets,
         clauses=clauses,
         ends_sentence=ends_sentence,
-        in_non_answer=np.repeat(find_non_answers(pieces, main), np.diff(pieces.offsets)),
+        in_non_answer=np.repeat(is_non_answer, np.diff(pieces.offsets)),
         speakers=frozenset(stem_words(speakers.of_corpus, main)),
         other_languages=tuple(others),
         is_mixed=share >= 0.05,

@@ -71,6 +71,7 @@ _HESITATIONS = frozenset(
 )
 _is_emoji = regex.compile(_EMOJI, regex.V1).match
 _is_version = re.compile(r"[a-zA-Z]+\d+(?:\.\d+)+").fullmatch
+_is_domain_name = regex.compile(_DOMAIN_NAME, regex.V1).fullmatch
 _has_letter = regex.compile(r"\p{L}").search
 
 #: Starts the stem of a stop word, so that "wills" and the stop word "will" stay apart.
@@ -120,7 +121,7 @@ def _mended(spelling: str, folded: str, stem: str) -> str:
         return _emoji_stem(spelling)
     if len(stem) == 1 < len(folded):  # Turkish "iyi" is more than "i"
         return folded if folded.isalpha() else stem
-    if spelling.isascii() and (spelling.isalnum() or spelling[0].isdigit()):
+    if spelling.isascii() and (spelling.isalnum() or spelling[:1].isdigit()):
         return stem
     if spelling in _SIGNS:
         return ""
@@ -152,6 +153,11 @@ def is_unspaced(word: str) -> bool:
 def is_emoji(word: str) -> bool:
     """Whether a word or stem is an emoji."""
     return not word.isascii() and bool(_is_emoji(word))
+
+
+def site_name(word: str) -> str:
+    """Give "Booking" for "Booking.com", and "" for a word that is no domain."""
+    return word.partition(".")[0] if "." in word and _is_domain_name(word) else ""
 
 
 def is_term(stem: str) -> bool:
