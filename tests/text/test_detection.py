@@ -1,4 +1,4 @@
-"""Short answers have few stop words, and are known by their script."""
+"""Short answers are read in their own language, and English ones are never taken for another."""
 
 import pytest
 
@@ -18,6 +18,7 @@ ANSWERS = {
     "he": ["מחירים גבוהים", "משלוח איטי"],
     "th": ["ราคาแพง", "ส่งช้า"],
     "hi": ["महंगा सामान", "धीमी डिलीवरी"],
+    "de": ["zu teuer", "langsame Lieferung", "unfreundliches Personal", "schmutziges Zimmer"],
     "en": ENGLISH,
 }
 
@@ -34,6 +35,30 @@ def test_a_few_answers_in_another_script_get_a_notice():
     assert "(Russian)" in tokens.notices[0]
 
 
-def test_a_stated_language_of_the_same_script_stands():
+def test_a_few_words_do_not_overrule_the_stated_language():
     assert tokenize(["Дорого", "Доставка"], "uk").language.code == "uk"
     assert tokenize(["満足", "高価"], "ja").language.code == "ja"
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        ["Wait time"] * 9,
+        ["Not much,", "im not certain", "halt", "nada", "Wait time", "ok", "n/a"],
+        ["Audi", "BMW", "Mercedes", "Volkswagen", "Porsche", "Opel", "Renault", "Peugeot"],
+        ["pizza", "pasta", "lasagne", "risotto", "espresso", "tiramisu", "pesto"],
+        ["👍👍", "😡😡😡", "❤️", "😋 🙁", "🎉🎉", "12345678 9012"],
+    ],
+)
+def test_english_answers_that_look_foreign_get_no_notice(answers):
+    assert not tokenize(answers).notices
+
+
+@pytest.mark.parametrize(("n_french", "code"), [(4, "en"), (9, "fr")])
+def test_a_mixture_is_read_in_the_language_of_most_texts_in_any_order(n_french, code):
+    french = "Il n'y a pas assez de médecins dans notre région, et cela dure depuis {} ans"
+    texts = [french.format(n) for n in range(200 * n_french)]
+    texts += [f"We had to wait for the doctor for {n} hours" for n in range(200 * (10 - n_french))]
+    forward, backward = tokenize(texts), tokenize(texts[::-1])
+    assert (forward.language.code, forward.is_mixed) == (code, True)
+    assert forward.notices == backward.notices

@@ -80,8 +80,3 @@ def function_words(code: str) -> set[str]:
     """The function words of a language."""
     listed = _OWN.get(code, "").split() or snowball.get(code) or stopwordsiso.stopwords(code)
     return {*listed, *_ADDED.get(code, "").split()} - set(_REMOVED.get(code, "").split())
-
-
-def has_short_list(code: str) -> bool:
-    """Whether the list is free of the letters, months and numbers that the long ones hold."""
-    return code in _OWN or code in snowball

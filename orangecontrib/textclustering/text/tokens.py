@@ -16,7 +16,7 @@ from .answers import find_missing_codes, find_non_answers
 from .clauses import find_clauses
 from .codes import is_amount
 from .context import CODE_MARK, NOT_MARK, read_in_context
-from .detection import detect_languages
+from .detection import Detected, detect_languages
 from .languages import Language, get_language
 from .pieces import BREAK, cut_into_pieces, positions_in, split_at_spaces
 from .speakers import find_speakers
@@ -238,9 +238,8 @@ def tokenize(
     chunks = split_at_spaces(check_texts(texts), part(progress, 0, 0.6))
     progress(0.6)
     stated = get_language(language)
-    main, others, share = stated, list[Language](), 0.0
-    if detect:
-        main, others, share = detect_languages(*chunks, stated)
+    detected = detect_languages(chunks, stated) if detect else Detected(stated)
+    main = detected.main
 
     pieces = cut_into_pieces(chunks, main, part(progress, 0.65, 0.85))
     spellings = pieces.spellings
@@ -274,24 +273,9 @@ def tokenize(
         ends_sentence=ends_sentence,
         in_non_answer=np.repeat(is_non_answer, np.diff(pieces.offsets)),
         speakers=frozenset(stem_words(speakers.of_corpus, main)),
-        other_languages=tuple(others),
-        is_mixed=share >= 0.05,
-        notices=_language_notices(stated, main, others),
+        other_languages=detected.others,
+        is_mixed=detected.is_mixed,
+        notices=detected.notices,
     )
     progress(1)
     return read_in_context(tokens, speakers.positions)
-
-
-def _language_notices(stated: Language, main: Language, others: list[Language]) -> tuple[str, ...]:
-    notices = []
-    if main != stated:
-        notices.append(
-            f"The language of the texts looks like {main.name}, not {stated.name}, "
-            f"so they were read as {main.name}."
-        )
-    if others:
-        names = " and ".join(language.name for language in others)
-        notices.append(
-            f"Some texts seem to be in another language ({names}). They may group by language."
-        )
-    return tuple(notices)
