@@ -10,7 +10,9 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.textclustering import OverlappingKMeans, TermWeighting, load_clusters
+from orangecontrib.textclustering.clusters.decisions import Source, among
 from orangecontrib.textclustering.tables.building import column
+from orangecontrib.textclustering.text.documents import keys_of
 from tests.samples import table
 from tests.widgets.bench import EXPLORER, OKM, Bench, choose, messages
 
@@ -31,12 +33,22 @@ def everything(result):
     return result.showing(list(result.cluster_model.clusters)).memberships
 
 
+def placed_by_user(result, cluster, then):
+    """Version 2 knew its decisions by the keys of the exact texts."""
+    placed, exact = result.on(OLD), keys_of(OLD)
+    own = placed.cluster(cluster.id).decisions[Source.USER]
+    return all(
+        np.array_equal(among(placed.keys, keys), np.isin(exact, then[name]))
+        for name, keys in (("added", own.added), ("removed", own.removed))
+    )
+
+
 def check_whole(result, expected):
     """The tree and the decisions are exact, and 95% of the texts keep all their clusters."""
     for cluster, then in zip(result.cluster_model.clusters, expected["clusters"], strict=True):
         for name in ("id", "name", "parent", "typed", "note", "color", "strictness"):
             assert getattr(cluster, name) == then[name]
-        assert (sorted(cluster.added), sorted(cluster.removed)) == (then["added"], then["removed"])
+        assert placed_by_user(result, cluster, then)
     assert list(result.cluster_model.naming.banned_words) == expected["banned"]
     for texts, rows in ((OLD, expected["old"]), (NEW, expected["new"])):
         placed = result.on(texts)

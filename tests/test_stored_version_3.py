@@ -42,7 +42,15 @@ def check_whole(result, expected):
         assert not members[then["removed"]].any()
         assert placed.decided(cluster.id)[then["added"]].all()
         for row, tone in then["tones"]:
-            assert placed.tones_of([cluster.id])[row, 0] == tone
+            assert placed.tones_of([cluster.id])[row, 0] == tone or row in then["answered no"]
+        decided = [row for each in expected["clusters"] for row in each["added"] + each["removed"]]
+        assert members[np.setdiff1d(then["answered yes"], decided).astype(int)].all()
+        assert not members[np.setdiff1d(then["answered no"], decided).astype(int)].any()
+    for name, then in expected.get("shares", {}).items():
+        now = placed.shares().loc[name]
+        assert now.status == then["status"]
+        if now.status == "measured":
+            assert now.low <= then["corrected"] <= now.high
     assert list(result.cluster_model.naming.banned_words) == expected["banned"]
     assert placed.has_tones == expected["has tones"]
     assert placed.measured.sum() == len({OLD[row] for row in expected["sample"]})
@@ -141,3 +149,16 @@ def test_a_file_that_was_damaged_by_hand_is_refused(damage, tmp_path):
             new.writestr(name, content)
     with pytest.raises(InputError, match="damaged"):
         load_clusters(path)
+
+
+def test_an_old_key_is_converted_when_its_text_appears_and_differing_variants_stay_apart():
+    result = load_clusters(FOLDER / "words.clusters")
+    variants = ["The sauna is lovely", "the sauna is LOVELY"]
+    assert result.on(OLD).on(variants).members("Spa").tolist() == [True, False]
+    assert not result.on([OLD[3].upper()]).decided().any()
+    assert result.on(OLD).on([OLD[3].upper()]).decided("Spa").all()
+
+
+def test_an_old_sample_does_not_measure_added_rows():
+    result = load_clusters(FOLDER / "words.clusters")
+    assert "measured" not in set(result.on(OLD + NEW).shares().status)

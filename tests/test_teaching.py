@@ -11,9 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
-from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
 from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.datasets import SURVEY
+from orangecontrib.textclustering.legacy.version_3 import with_exact_keys
+from orangecontrib.textclustering.text.documents import keys_of
 from tests.samples import LABELS, TEXTS, posts
 from tests.test_small_survey import ANSWERS
 
@@ -149,22 +151,11 @@ def test_a_group_keeps_its_name_and_note_when_its_children_leave():
     assert result.move_under([0, 1], None).cluster("Mine").note == "Why"
 
 
-@pytest.mark.parametrize(
-    "change",
-    [str.upper, lambda text: text.replace("the", "teh", 1), lambda text: f"A title\n\n{text}"],
-    ids=["case", "typo", "title"],
-)
-def test_decisions_follow_texts_that_were_slightly_changed(change):
-    result = cluster_documents(TEXTS, 3).locked().check({0: [], 12: [], 25: []})
-    assert np.flatnonzero(result.on(map(change, TEXTS)).strongest < 0).tolist() == [0, 12, 25]
-    with pytest.warns(DataNotice, match="Of the 3 documents that you have decided, 1 is not"):
-        result.on(TEXTS[1:])
-
-
 def test_decisions_stay_with_texts_that_were_read_with_excels_escapes():
     escaped = [text.replace(" ", "_x000D_\n", 1) for text in TEXTS]
-    result = cluster_documents(escaped, 3).locked().check({0: [], 12: [], 25: []})
-    as_in_version_2 = replace(result.cluster_model, sketches=None)
+    result = replace(cluster_documents(escaped, 3), keys=keys_of(escaped))
+    result = result.locked().check({0: [], 12: [], 25: []})
+    as_in_version_2 = with_exact_keys(result.cluster_model)
     placed = result.under(as_in_version_2).on(text.replace(" ", "\n", 1) for text in TEXTS)
     assert np.flatnonzero(placed.decided()).tolist() == [0, 12, 25]
     assert not placed.memberships[[0, 12, 25]].any()

@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from .analysis.groups import percent
 from .base.arrays import Bools
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
+from .base.wording import percent
 from .clusters.bases import Base
-from .clusters.following import follow
+from .clusters.correcting import absence_notices
 from .clusters.model import ClusterModel
-from .clusters.non_answers import base_of_documents
 from .clusters.results import ClusteredDocuments
+from .clusters.shares import base_of
 from .clusters.tones import TONE_NAMES, tone_kinds
 from .datasets import SURVEY
 from .export.content import Report
@@ -226,11 +226,11 @@ def placed(
     saved: ClusterModel, documents: TableDocuments, codes: Codes | None
 ) -> ClusteredDocuments:
     """Put documents in saved clusters, which go on learning from any codes."""
-    model, notices = follow(saved, documents)
-    result = ClusteredDocuments.of(model, documents)
+    result = ClusteredDocuments.of(saved, documents)
+    notices = absence_notices(result)
     if codes:
         names = {name for own in codes.values() for name in own}
-        new = sorted(names - {cluster.name for cluster in model.clusters})
+        new = sorted(names - {cluster.name for cluster in saved.clusters})
         result = (result.add_known(dict.fromkeys(new, ())) if new else result).check(codes)
     warn_of([*saved.notices, *notices, *documents.source.notices, *result.unclustered_notices()])
     return result
@@ -282,8 +282,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if options.tones:
                 meaning = True if options.meaning is None else options.meaning
                 clustering = clustering.with_tones(meaning=meaning != "none" and meaning)
-        as_fitted = clustering.cluster_model.space.as_fitted(documents)
-        base = base_of_documents(as_fitted, weights.values, options.without_non_answers)
+        base = base_of(clustering, weights.values, not options.without_non_answers)
         printed = (as_json if options.json else as_text)(clustering, base)
         if options.save:
             model = replace(clustering.cluster_model, text_columns=source.columns)

@@ -9,12 +9,13 @@ import numpy as np
 
 from .base.archive import read_archive
 from .base.errors import InputError, warn_of
-from .base.schema import FILE_KINDS, VERSION, restore
+from .base.schema import FILE_KINDS, restore
 from .clusters.classifier import Centre, Classifier
 from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
 from .clusters.text_space import TextSpace
 from .clusters.tones import ByTone, with_tones_by_words
+from .legacy import version_3
 from .legacy.version_2 import from_file
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
@@ -103,9 +104,9 @@ def _by_words(model: ClusterModel) -> ClusterModel:
 
 
 def _make(version: int, kind: str, values: dict) -> Any:
-    if version < VERSION:
+    if version < 3:
         return from_file(kind, values)
-    if kind not in FILE_KINDS:
+    if kind not in (*FILE_KINDS, *version_3.FORMER_FILE_KINDS):
         raise ValueError(f"A file cannot hold a {kind}.")
     return restore(version, kind, values)
 

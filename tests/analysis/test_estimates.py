@@ -1,14 +1,15 @@
 """The statistics of corrected shares, by simulation."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from orangecontrib.textclustering import InputError
 from orangecontrib.textclustering.clusters.bases import Base
 from orangecontrib.textclustering.clusters.estimates import (
-    Sample,
     effective_size,
+    estimate_accuracy,
     estimate_share,
     odds_of_being_left,
     wilson,
@@ -18,8 +19,9 @@ from orangecontrib.textclustering.clusters.estimates import (
 def measured(members, truth, weights, rows):
     known = np.full(len(truth), np.nan)
     known[rows] = truth[rows]
-    sample = Sample(members[rows], truth[rows], weights[rows])
-    return estimate_share(members, known, weights, sample)
+    given = members, known, weights, 1.0 * ~np.isnan(known)
+    figures = *estimate_share(*given), *estimate_accuracy(*given)
+    return pd.Series(figures, ["corrected", "low", "high", "precision", "recall"])
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_intervals_cover_the_true_share_and_beat_the_sample_alone(size, share, s
 
 def test_when_all_is_checked_the_figures_are_exact():
     members, truth = np.array([[1, 1, 1, 1, 0, 0, 0, 0], [1, 1, 1, 0, 1, 1, 0, 0]], bool)
-    found = measured(members, truth, np.ones(8), np.arange(8))
+    found = measured(np.tile(members, 4), np.tile(truth, 4), np.ones(32), np.arange(32))
     assert found.low == found.corrected == found.high == 5 / 8
     assert (found.precision, found.recall) == (3 / 4, 3 / 5)
 
@@ -55,7 +57,8 @@ def test_a_sample_without_a_member_gives_no_precision_and_a_wide_interval():
     members = np.arange(1000) >= 980
     found = measured(members, members, np.ones(1000), np.arange(200))
     assert np.isnan([found.precision, found.recall]).all()
-    assert found.low < 0.005 < found.corrected == 0.02 < found.high
+    assert found.low < 0.005 < found.corrected == pytest.approx(0.02)
+    assert found.high > 0.02
 
 
 def test_a_text_with_many_copies_stands_for_no_other():

@@ -9,8 +9,8 @@ from openpyxl import load_workbook
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
-from orangecontrib.textclustering.analysis.groups import percent
 from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.base.wording import percent
 from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.writing import export
 from tests.browser import Browser
@@ -46,14 +46,31 @@ def test_measured_shares_are_exported_while_they_hold(tmp_path):
     headings = ["Share", "Corrected share", "From (95%)", "To (95%)", "Precision", "Recall"]
     for name, own in measured.shares(weights).iterrows():
         expected = own[["share", "corrected", "low", "high", "precision", "recall"]].tolist()
-        assert [clusters[name][heading] for heading in headings] == pytest.approx(expected)
-        assert f"about {percent(own.corrected)} ({percent(own.low)} to {percent(own.high)})" in page
+        cells = np.array([clusters[name][heading] for heading in headings], float)
+        assert cells == pytest.approx(expected, nan_ok=True)
+        assert f"Measured range: {percent(own.low)} to {percent(own.high)}" in page
 
     _, clusters, page = exports(
         Report.of("T", measured.on(TEXTS[:1] + REVIEWS), {}, silent), tmp_path
     )
     assert all(clusters[name]["Corrected share"] is None for name in result.names)
-    assert ("out of date" in page, "True share" in page) == (True, False)
+    assert ("out of date" in page, "Measured range" in page) == (True, False)
+
+
+def test_an_answer_in_the_sample_holds_in_the_workbook(tmp_path):
+    result = cluster_documents(TEXTS, 3).check({0: []}, measure=True)
+    book, *_ = exports(Report.of("T", result, {}, silent), tmp_path)
+    assert 2 not in [row[0] for row in book["Memberships"].values]
+
+
+def test_a_cluster_that_was_measured_as_poor_makes_no_finding():
+    result = cluster_documents([f"{text} {n}th" for n in "abc" for text in TEXTS], 3)
+    poor = result.names[0]
+    truth = result.memberships & ((np.arange(90) % 10 == 0)[:, None] | [False, True, True])
+    answers = {row: np.array(result.ids)[truth[row]].tolist() for row in result.to_measure(45)}
+    findings = Report.of("T", result.check(answers, measure=True), {}, silent).findings
+    assert findings
+    assert not any(f"“{poor}” is" in each.text for each in findings)
 
 
 def test_a_whole_document_backs_a_finding_of_complaints_with_its_complaint():

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering.clusters.decisions import Source
 from orangecontrib.textclustering.clusters.explanations import MEANINGS, explain, needs_teaching
 
 WORDS = {
@@ -59,10 +60,11 @@ def test_until_there_is_a_sample_the_counts_are_said_to_be_unchecked(start):
     assert needs_teaching(frame) == []
 
 
-def test_a_sample_corrects_the_shares_and_moves_nothing(start, measured):
+def test_a_sample_corrects_the_shares_and_moves_only_its_own_documents(start, measured):
     frame, true = measured.shares(), TRUTH.mean(axis=0)
-    assert np.array_equal(measured.memberships, start.memberships)
-    assert np.array_equal(frame["count"], start.sizes)
+    expected = np.where(measured.measured[:, None], TRUTH, start.memberships)
+    assert np.array_equal(measured.memberships, expected)
+    assert np.array_equal(frame["count"], expected.sum(axis=0))
     assert ((frame.low < true) & (true < frame.high)).all()
     hits = (TRUTH & start.memberships).sum(axis=0)
     assert frame.precision.to_numpy() == pytest.approx(hits / start.sizes, abs=0.1)
@@ -100,9 +102,8 @@ def test_what_was_taught_does_not_measure(start):
 def test_a_document_that_taught_one_cluster_measures_only_the_others(start):
     rows = start.to_measure(100)
     added = start.add(rows[TRUTH[rows, 0]], "Parking").check(answers(rows), measure=True)
-    assert added.cluster("Parking").answers.inside == ()
-    food = added.cluster("Food").answers
-    assert len(food.inside + food.outside) == 100
+    n_parking = 100 - TRUTH[rows, 0].sum()
+    assert f"sample of {n_parking} to 100 documents" in added.shares().attrs["status"]
 
 
 def test_examples_do_not_measure_their_cluster(start):
@@ -190,10 +191,9 @@ def test_figures_are_out_of_date_on_other_data_but_not_after_a_typo(measured):
     assert batch.shares().corrected.to_numpy() == pytest.approx(truth.mean(axis=0))
 
 
-@pytest.mark.parametrize("kept", [[], TEXTS], ids=["new batch", "more rows"])
-def test_measuring_other_data_keeps_the_earlier_sample(measured, tmp_path, kept):
+def test_measuring_other_data_keeps_the_earlier_sample(measured, tmp_path):
     texts, truth = survey(300, 1)
-    batch, truth = measured.on(texts + kept), np.vstack((truth, TRUTH))
+    batch = measured.on(texts)
     batch = batch.check(answers(batch.to_measure(50), truth), measure=True)
     assert "sample of 50 documents" in batch.shares().attrs["status"]
     batch.save(tmp_path / "saved")
@@ -208,7 +208,7 @@ def test_giving_up_a_sample_spares_other_batches_and_added_rows_still_learn_from
     batch = measured.on(texts).learn_from_sample().without_sample()
     assert batch.on(TEXTS).shares().equals(measured.shares())
     grown = measured.on(TEXTS + texts).learn_from_sample()
-    assert grown.cluster_model.sample is None
+    assert list(grown.shares()) == ["count", "share"]
     assert np.array_equal(grown.decided()[:900], measured.measured)
 
 
@@ -302,9 +302,9 @@ def test_after_any_edits_no_cluster_has_learnt_from_what_measures_it(measured, e
     for edit in edits:
         result = edit(result)
     for cluster in result.cluster_model.clusters:
-        if cluster.answers and cluster.classifier:
+        if cluster.classifier:
             taught = {key for p in cluster.classifier.parts() if p.lesson for key in p.lesson.keys}
-            assert taught.isdisjoint(cluster.answers.inside + cluster.answers.outside)
+            assert taught.isdisjoint(cluster.decisions[Source.SAMPLE].keys)
     frame = result.shares()
     valid = frame[frame.status == "measured"]
     assert ((valid.low <= valid.corrected) & (valid.corrected <= valid.high)).all()

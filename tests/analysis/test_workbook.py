@@ -129,8 +129,8 @@ def exported(result, folder):
 
 
 def test_each_membership_has_a_row_with_its_evidence(tmp_path, monkeypatch):
-    texts = [*TEXTS, " ".join(TEXTS[row] for row in (0, 20, 21, 22, 3))]
-    result = cluster_documents(texts, 3)
+    texts = [*TEXTS, " ".join(TEXTS[row] for row in (1, 20, 21, 22, 3))]
+    result = cluster_documents(TEXTS, 3).on(texts)
     headings, *rows = exported(result, tmp_path)["Memberships"].values
     found = {(row[0] - 2, row[1]): row[headings.index("Evidence")] for row in rows}
     assert len(rows) == len(found) == result.memberships.sum()
@@ -138,7 +138,7 @@ def test_each_membership_has_a_row_with_its_evidence(tmp_path, monkeypatch):
         spans = result.evidence(row, name)
         assert evidence.replace(" …", "") == " ".join(texts[row][start:end] for start, end in spans)
     of_last = {evidence for (row, _), evidence in found.items() if row == 30}
-    assert f"{TEXTS[0]} … {TEXTS[3]}" in of_last
+    assert f"{TEXTS[1]} … {TEXTS[3]}" in of_last
 
     monkeypatch.setattr(module, "MAX_ROWS", 32)  # the documents fit, but not their memberships
     book = exported(result, tmp_path)

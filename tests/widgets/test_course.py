@@ -13,7 +13,11 @@ from orangecontrib.textclustering import (
 )
 from orangecontrib.textclustering.analysis.grades import naming_score
 from orangecontrib.textclustering.analysis.scores import f_score
-from orangecontrib.textclustering.clusters.estimates import Sample, estimate_share, wilson
+from orangecontrib.textclustering.clusters.estimates import (
+    estimate_accuracy,
+    estimate_share,
+    wilson,
+)
 from orangecontrib.textclustering.okm import Centres
 from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering, scores
 from tests.widgets.exploring import current
@@ -141,20 +145,21 @@ def test_measuring(missed, share, recall):
     predicted = np.arange(100) < 20
     truth = (np.arange(100) < 18) | (np.arange(100) >= 100 - missed)
     members = np.append(predicted, np.arange(900) < 180)
-    checked, sample = np.append(truth, [np.nan] * 900), Sample(predicted, truth, np.ones(100))
-    found = estimate_share(members, checked, np.ones(1000), sample)
-    assert (found.corrected, found.precision, found.recall) == pytest.approx((share, 0.9, recall))
+    given = members, np.append(truth, [np.nan] * 900), np.ones(1000), np.arange(1000) < 100
+    found = estimate_share(*given)[0], *estimate_accuracy(*given)
+    assert found == pytest.approx((share, 0.9, recall))
     narrow, wide = (np.diff(wilson(share, size))[0] for size in (400, 100))
     assert narrow == pytest.approx(wide / 2, rel=0.03)
 
 
-def test_measuring_on_the_canvas_moves_nothing():
+def test_measuring_on_the_canvas_moves_only_the_sample():
     with example(59) as workflow:
-        widget, sizes = workflow[EXPLORER], current(workflow).sizes.tolist()
+        widget, before = workflow[EXPLORER], current(workflow).memberships
         widget.pages.setCurrentWidget(widget.check_pane)
         widget.check_pane.measure.click()
         for _ in range(3):
             workflow.settle()
             widget.check_pane.confirmed.emit()
         assert current(workflow).measured.sum() == 3
-        assert current(workflow).sizes.tolist() == sizes
+        others = ~current(workflow).decided()
+        assert np.array_equal(current(workflow).memberships[others], before[others])

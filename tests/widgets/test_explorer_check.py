@@ -193,7 +193,7 @@ def measure(bench, widget, count, *pressed):
     return rows, progress
 
 
-def test_measuring_takes_a_random_sample_that_cannot_be_skipped_and_moves_nothing(bench, explorer):
+def test_measuring_takes_a_random_sample_that_cannot_be_skipped_and_moves_no_other(bench, explorer):
     before = current(bench)
     assert "have not been checked" in explorer.status.text()
     rows, progress = measure(
@@ -201,13 +201,23 @@ def test_measuring_takes_a_random_sample_that_cannot_be_skipped_and_moves_nothin
     )
     assert rows == before.to_measure(20).tolist()
     assert progress == "Measured: 20 of 200."
-    assert np.array_equal(shown(bench).memberships, before.memberships)
+    answered = before.memberships.copy()
+    answered[rows] = [True, False, False]
+    assert np.array_equal(shown(bench).memberships, answered)
     assert "random sample of 20 documents" in explorer.status.text()
     first, expected = explorer.browsed.figures.bars[0], current(bench).shares().iloc[0]
-    assert first.interval == (expected.low, expected.corrected, expected.high)
-    assert f"{expected.precision:.0%} of its documents belong" in first.lines[0]
+    assert first.interval == (expected.low, expected.high)
+    assert f"Measured range: {expected.low:.0%} to {expected.high:.0%}." in first.lines[0]
     assert f"need more teaching: “{first.name}”." in explorer.shares.caption.text()
     assert reopened(bench, table()).browsed.figures.bars[0].interval == first.interval
+
+
+def test_measuring_shows_nothing_of_our_own_answer(bench, explorer):
+    explorer.check_pane.measure.click()
+    bench.settle()
+    assert not explorer.check_pane.ticked
+    assert not highlighted(explorer.check_pane.card.markup)
+    assert "<sup>" not in explorer.check_pane.card.markup
 
 
 def test_figures_that_no_longer_hold_are_marked(bench, explorer):
@@ -216,7 +226,7 @@ def test_figures_that_no_longer_hold_are_marked(bench, explorer):
     type_into(bench, "rule", "yeast")
     stale = [bar for bar in explorer.browsed.figures.bars if bar.interval is None]
     assert [(bar.name, bar.lines) for bar in stale] == [(*explorer.selection, ["Out of date."])]
-    bench.send("input", table(TEXTS[5:25]))
+    bench.send("input", table([f"{text} Again." for text in TEXTS]))
     assert "out of date" in explorer.status.text()
     assert not any(bar.interval for bar in explorer.browsed.figures.bars)
 

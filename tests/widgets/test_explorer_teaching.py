@@ -217,8 +217,10 @@ def with_titles():
     return data
 
 
-@pytest.mark.parametrize("changed", [with_typos, with_titles])
-def test_decisions_follow_changed_rows(bench, explorer, changed):
+@pytest.mark.parametrize(("changed", "kept"), [(with_typos, [1, 2]), (with_titles, [])])
+def test_decisions_stay_with_their_texts_and_changed_rows_are_asked_first(
+    bench, explorer, changed, kept
+):
     explorer.document_view.select_rows([0, 1, 2])
     explorer.place(current(bench).ids[place_of(bench, "space")])
     bench.settle()
@@ -227,15 +229,16 @@ def test_decisions_follow_changed_rows(bench, explorer, changed):
     reopened(bench, data)
     for title in (EXPLORER, "reopened"):
         assert current(bench, title).texts.texts[0] != TEXTS[0]
-        assert np.flatnonzero(current(bench, title).decided()).tolist() == [0, 1, 2]
-        assert not messages(bench[title])
+        assert np.flatnonzero(current(bench, title).decided()).tolist() == kept
+        assert f"you have decided, {3 - len(kept)} " in messages(bench[title])
+        assert current(bench, title).to_check()[0] == 0
 
 
 def test_the_user_is_told_how_many_decisions_cannot_follow(bench, explorer):
     explorer.document_view.select_rows([0, 1, 2])
     press(bench, "Remove")
     bench.send("input", table(["Zebras juggle", *TEXTS[1:]]))
-    assert "Of the 3 documents that you have decided, 1 is not in this data" in messages(explorer)
+    assert "Of the 3 texts that you have decided, 1 is not in this data" in messages(explorer)
     bench.send("input", table())
     assert not messages(explorer)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Bools
-from .groups import MISSING, ByGroup, Groups, percent
+from ..base.wording import percent
+from .groups import MISSING, ByGroup, Groups
 
 
 @dataclass(frozen=True, eq=False)

@@ -258,7 +258,7 @@ class ByGroup:
         is_marked = self.p_values <= LEVEL
         if not is_marked.any() or not self.copies.any():
             return np.zeros_like(is_marked)
-        base = Base.of(len(self.copies), self.base.weights, self.copies)
+        base = Base(self.base.weights * ~self.copies)
         without = ByGroup(self.clustering, self.groups, base).p_values
         # A mark that was only just made is tipped by any few rows, be they copies or not.
         return is_marked & (without > LEVEL) & (without > 2 * self.p_values)
@@ -322,9 +322,3 @@ class ByGroup:
 def _ratio(above: Floats, below: Floats | float, otherwise: float = np.nan) -> Floats:
     """Divide where there is something to divide by."""
     return np.where(below > 0, above / np.where(below > 0, below, 1), otherwise)
-
-
-def percent(share: float) -> str:
-    if np.isnan(share):
-        return "–"
-    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 < share < 1 else f"{share:.0%}"

@@ -8,7 +8,8 @@ from scipy.stats import t as student
 from ..base.arrays import Floats, count_true
 from ..base.clustering import Clustering
 from ..base.errors import InputError
-from ..clusters.bases import Base, counted, numbers
+from ..base.wording import counted
+from ..clusters.bases import Base, numbers
 from ..clusters.estimates import RISK, effective_size
 
 

@@ -37,7 +37,7 @@ def write_archive(root: Stored, file: IO[bytes]) -> None:
         if isinstance(value, np.ndarray):
             return {"array": write_array(value)}
         if isinstance(value, frozenset):
-            return {"set": sorted(value)}
+            return {"set": encode(sorted(value))}
         if isinstance(value, tuple | list):
             if len(value) > _LONG_LIST and isinstance(value[0], int):
                 return {"integers": write_array(np.array(value, np.int64))}
@@ -74,7 +74,7 @@ def read_archive(file: Path | IO[bytes], what: str, make: Callable[[int, str, di
             case {"integers": number}:
                 return tuple(read_array(number).tolist())
             case {"set": items}:
-                return frozenset(items)
+                return frozenset(decode(items))
             case {"object": number}:
                 return objects[number]
         return value

@@ -5,6 +5,7 @@ its entry in `KINDS`. A key may be added if its field has a default. Any other c
 needs a new `VERSION`, with a conversion in `legacy/`.
 """
 
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from .errors import InputError
 
 #: Files of version 2 call themselves 1, since version 1 had no files.
-VERSION = 3
+VERSION = 4
 _PACKAGE = __name__.removesuffix(".base.schema")
 #: An estimator's parameters and fitted attributes are public, and so are stored under their names.
 _AS_THEY_ARE = "*"
@@ -22,16 +23,17 @@ _AS_THEY_ARE = "*"
 FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
-        "clusters space next_id overlap naming text_columns checked is_locked sketches tokenizer "
-        "sample tone_judge",
+        "clusters space next_id overlap naming text_columns checked is_locked rows n_rows "
+        "tokenizer conversion frames tone_judge",
     ),
     "cluster": (
         "clusters.model.Cluster",
         "id name classifier parent typed usual_strength note color strictness definition rule "
-        "added removed given_in given_out answers tones",
+        "cluster_kind=kind decisions measurement tones",
     ),
-    "sample": ("clusters.samples.Draw", "keys sketch others"),
-    "answers": ("clusters.samples.Answers", "inside outside meaning"),
+    "decisions": ("clusters.decisions.Decisions", "added removed"),
+    "measurement": ("clusters.samples.Measurement", "meaning drawn known members"),
+    "exact keys": ("legacy.version_3.ExactKeys", "keys samples"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
     "by tone": ("clusters.tones.ByTone", "judge tone=kind"),
     "definition": ("clusters.model.Definition", "description keywords examples"),
@@ -95,6 +97,9 @@ KINDS = FILE_KINDS | {
     ),
     "given": ("tables.clustered.Given", "columns"),
 }
+#: By an earlier version and a kind, the function that makes today's object of its values. `legacy`
+#: fills this in.
+CONVERSIONS: dict[tuple[int, str], Callable[[dict[str, Any]], Any]] = {}
 _KIND_OF_PATH = {f"{_PACKAGE}.{path}": kind for kind, (path, _) in KINDS.items()}
 
 
@@ -129,6 +134,8 @@ def restore(version: int, kind: str, values: dict[str, Any]) -> Any:
     """Make an object from its stored values. Pickles name this function, so it must stay here."""
     if version > VERSION:
         raise InputError("This was saved by a later version of Text Clustering. Update the add-on.")
+    if (version, kind) in CONVERSIONS:
+        return CONVERSIONS[version, kind](values)
     cls = class_of(kind)
     if KINDS[kind][1] != _AS_THEY_ARE:
         values = {fields_of(kind)[key]: value for key, value in values.items()}

@@ -1,8 +1,21 @@
 """Parts of messages."""
 
+import math
 from collections.abc import Sequence
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """Give "a, b and c"."""
     return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def counted(count: int, noun: str) -> str:
+    """Give "1 document" or "1,200 documents"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Give a share in per cent, with a decimal only near 0 and 100."""
+    if math.isnan(share):
+        return "–"
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 < share < 1 else f"{share:.0%}"

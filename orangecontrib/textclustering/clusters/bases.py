@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Bools, Floats, count_true
 from ..base.errors import InputError
+from ..base.wording import counted
 from .estimates import effective_size
 
 
@@ -30,6 +31,8 @@ class Base:
         if n_documents and not own.any():
             raise InputError("All weights are 0 or missing.")
         left_out = np.zeros(n_documents, bool) if left_out is None else left_out
+        if n_documents and not own[~left_out].any():
+            raise InputError("Every text is a non-answer, so no document is left in the base.")
         return cls(np.where(left_out, 0.0, own), weights is not None, count_true(left_out))
 
     @property
@@ -71,10 +74,6 @@ class Base:
         if self.is_weighted:
             text += f"; weighted (effective size {self.effective_size:,.0f})"
         return f"{text}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def numbers(values: ArrayLike, n_documents: int, noun: str) -> Floats:

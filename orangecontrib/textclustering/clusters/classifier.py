@@ -6,6 +6,7 @@ Each cluster has a classifier of its own, which nothing that is done to another 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -131,7 +132,8 @@ class Scorer:
 
     def scores(self, classifier: Classifier) -> tuple[Floats, Floats]:
         """(passages,) give the margins and the strengths."""
-        margins, strengths = self.untaught(classifier)
+        untaught, strengths = self.untaught(classifier)
+        margins = untaught
         if (lesson := classifier.lesson) is not None:
             chances = self.calibrated(lesson, margins)
             if lesson.weights is not None:
@@ -139,7 +141,15 @@ class Scorer:
                 chances += self._corrections[lesson][self.vectors.owners]
             taught = (logit(chances.clip(0.01, 0.99)) - logit(lesson.threshold)) / SLOPE
             margins = np.where(margins > NEVER / 2, taught.round(9), NEVER)
-        return margins - classifier.strictness * classifier.usual_margin, strengths
+        margins = margins - classifier.strictness * classifier.usual_margin
+        return np.where(self._declines, untaught, margins), strengths
+
+    @cached_property
+    def _declines(self) -> Bools:
+        """(passages,) the non-answers. They all have one vector, and so no lesson may move them."""
+        declines = self.space.non_answers(self.documents)
+        owners = self.space.units(self.documents).owners
+        return np.isin(self.vectors.rows, owners[declines])[self.vectors.owners]
 
     def untaught(self, classifier: Classifier) -> tuple[Floats, Floats]:
         """(passages,) give the margins before any lesson and strictness, and the strengths."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, count_true
+from ..base.arrays import Bools, Ints, count_true
 from ..base.clustering import shared_counts
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
@@ -14,9 +14,11 @@ from ..okm.k_means import OverlappingKMeans
 from ..text import find_words
 from ..text.search import search
 from .classifier import Classifier
-from .decisions import nearest_leaves
+from .correcting import nearest_leaves
+from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from .finding import centres_around, divide, find, mean_vectors, with_found
-from .model import KEYS_IN, KEYS_OUT, Cluster, ClusterModel, Definition
+from .measuring import joint_measurement, meaning_of
+from .model import Cluster, ClusterModel, Definition
 from .spaces import Space
 from .teaching import learners
 
@@ -91,15 +93,23 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
             strictness=0.0,
             definition=_joined([part.definition for part in parts]),
             rule="\n".join(part.rule for part in parts if part.rule),
-            **_keys_of_whole(leaves, set(self.keys[inside].tolist())),
+            decisions=_decisions_of_whole(leaves, self.keys[inside]),
         )
         gone = {*ids[1:], *(cluster.id for cluster in below)}
         model = model.having(
             merged if c.id == ids[0] else c for c in model.clusters if c.id not in gone
         )
-    model = model.changed(ids[0], name=name, typed=bool(name), note=notes)
-    result = self.under(model, progress).with_records_of(self.cluster_model, ids)
-    return result.completed(progress).with_usual_strengths(ids[:1])
+    tones = dict(pair for cluster in (*parts, *below) for pair in cluster.tones)
+    model = model.changed(
+        ids[0],
+        name=name,
+        typed=bool(name),
+        note=notes,
+        kind=parts[0].kind if len({part.kind for part in parts}) == 1 else "",
+        measurement=joint_measurement(self.cluster_model, parts, meaning_of(model, model[ids[0]])),
+        tones=tuple(sorted(tones.items())),
+    )
+    return self.under(model, progress).completed(progress).with_usual_strengths(ids[:1])
 
 
 def split(
@@ -136,19 +146,20 @@ def with_parts(
 ) -> "Result":
     """Give a cluster new children, which take over the decisions about it."""
     members, former = self.members(own.id), model.branch(own.id)[1:]
-    keys = _keys_of_whole(model.leaves(own.id), set(self.keys[members].tolist()))
+    whole = _decisions_of_whole(model.leaves(own.id), self.keys[members])
     model = model.having(cluster for cluster in model.clusters if cluster not in former)
-    model = model.changed(own.id, **dict.fromkeys(keys, ()))
-    model = model.extended(parts, names, parent=own.id, **{name: keys[name] for name in KEYS_OUT})
+    model = model.changed(own.id, decisions=NO_DECISIONS).extended(parts, names, parent=own.id)
     result = self.under(model)
-    for name in KEYS_IN:  # what was put in the whole goes to its nearest part
-        rows = np.flatnonzero(np.isin(self.keys, keys[name]))
-        homes = nearest_leaves(result, own, rows)
-        absent = set(keys[name]) - set(self.keys[rows].tolist())
-        for child in model.children(own.id):
-            own_keys = {*self.keys[rows[homes == child.id]].tolist(), *absent}
-            model = model.changed(child.id, **{name: tuple(sorted(own_keys))})
-            absent = set()
+    # What was put in the whole goes to its nearest part, and an absent text to the first.
+    added = frozenset().union(*(layer.added for layer in whole))
+    rows = np.flatnonzero(among(self.keys, added))
+    homes = nearest_leaves(result, own, rows)
+    for child in model.children(own.id)[::-1]:
+        is_first = child.id == model.children(own.id)[0].id
+        keys = added if is_first else frozenset(self.keys[rows[homes == child.id]].tolist())
+        decisions = tuple(Decisions(layer.added & keys, layer.removed) for layer in whole)
+        model = model.changed(child.id, decisions=decisions)
+        added -= keys
     return result.under(model)
 
 
@@ -234,7 +245,7 @@ def ignore(self: "Result", words: Iterable[str], progress: Progress = silent) ->
         cluster
         for cluster in named_after
         if cluster.parent is None and cluster.classifier and space is not model.space
-        if not any(c.is_touched or c.added or c.removed for c in model.branch(cluster.id))
+        if not any(c.is_touched or c.decided_by(BY_PERSON).keys for c in model.branch(cluster.id))
     ]
     wanted = np.asarray(self.unit_memberships(anew).any(axis=1))
     banned = tuple(dict.fromkeys([*model.naming.banned_words, *words]))
@@ -272,7 +283,8 @@ def with_centres(self: "Result", space: Space) -> "Result":
     """Give centres to clusters that another method made. Their documents stay as they are."""
     model = ClusterModel.of(centres_around(space, self.texts, self.memberships), space, self.names)
     result = self.of(replace(model, naming=self.cluster_model.naming), self.texts)
-    return result.as_given(self.memberships).with_usual_strengths(range(len(self.names)))
+    ids = range(len(self.names))
+    return result.as_given(self.memberships).with_usual_strengths(ids).with_kinds(ids)
 
 
 def as_given(self: "Result", memberships: Bools) -> "Result":
@@ -282,13 +294,11 @@ def as_given(self: "Result", memberships: Bools) -> "Result":
         model.children(None), memberships.T, self.memberships.T, strict=True
     ):
         joining = np.flatnonzero(given & ~found)
-        homes, leaving = nearest_leaves(self, top, joining), self.keys[found & ~given].tolist()
+        homes = nearest_leaves(self, top, joining)
         for leaf in model.leaves(top.id):
-            given_in = tuple(
-                sorted({*leaf.given_in, *self.keys[joining[homes == leaf.id]].tolist()})
-            )
-            given_out = tuple(sorted({*leaf.given_out, *leaving}))
-            model = model.changed(leaf.id, given_in=given_in, given_out=given_out)
+            new = Decisions.of(self.keys[joining[homes == leaf.id]], self.keys[found & ~given])
+            leaf = leaf.with_decisions(Source.GIVEN, leaf.decisions[Source.GIVEN].then(new))
+            model = model.changed(leaf.id, decisions=leaf.decisions)
     return self.under(model)
 
 
@@ -296,12 +306,18 @@ def _ids(result: "Result", clusters: Iterable["Which"]) -> list[int]:
     return [result.cluster(cluster).id for cluster in clusters]
 
 
-def _keys_of_whole(leaves: list[Cluster], members: set[int]) -> dict[str, Any]:
-    """Give the decisions of a cluster that takes the place of some leaves, and has `members`."""
-    keys = {name: {key for c in leaves for key in getattr(c, name)} for name in KEYS_IN + KEYS_OUT}
-    for name in KEYS_OUT:
-        keys[name] -= members | keys["added"]
-    return {name: tuple(sorted(own)) for name, own in keys.items()}
+def _decisions_of_whole(leaves: list[Cluster], member_keys: Ints) -> tuple[Decisions, ...]:
+    """Give the decisions of a cluster that replaces some leaves, and keeps their members."""
+    members = frozenset(member_keys.tolist())
+    layers = []
+    for source in Source:
+        own = [leaf.decisions[source] for leaf in leaves]
+        added = Decisions.of_union(own).added
+        removed = frozenset().union(*(each.removed for each in own)) - added
+        still_in = frozenset().union(*(leaf.decided_by(Source).added for leaf in leaves))
+        out_of_all = Decisions.of_union(own).removed
+        layers.append(Decisions(added, removed - members - still_in | out_of_all))
+    return tuple(layers)
 
 
 def _joined(definitions: list[Definition]) -> Definition:

@@ -1,44 +1,22 @@
 """Estimate a cluster's true share from a random sample that a user has checked.
 
-The unchecked documents fall into two strata: those that the cluster has, and the others. The
+The texts of each frame fall into two strata: those that the cluster had, and the others. The
 sample tells how many of each stratum truly belong, with Jeffreys' prior. Since the strata are
 nearly pure, the interval is narrower than that of the sample alone. This is the stratified form
 of prediction-powered inference.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.optimize import brentq
 from scipy.stats import norm
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints, count_true
 
 #: The chance that an interval misses.
 RISK = 0.05
+#: No figure rests on fewer answers, which would give such as "about 98% (3% to 98%)".
+FEWEST_ANSWERS = 10
 _DRAWS = 4000
-
-
-@dataclass(frozen=True)
-class Estimate:
-    corrected: float
-    low: float
-    high: float
-    #: NaN if the sample has none of the members.
-    precision: float
-    #: NaN if no document is known to belong.
-    recall: float
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """The checked documents of a random sample, as they bear on one cluster."""
-
-    #: Whether the cluster took each document by itself, and whether the user says that it belongs.
-    predicted: Bools
-    truth: Bools
-    #: How much each stands for among the unchecked documents. Only the proportions matter.
-    weights: Floats
 
 
 def effective_size(weights: Floats) -> float:
@@ -62,55 +40,52 @@ def odds_of_being_left(copies: Ints, n_drawn: int) -> Floats:
     about the texts that were not, and these odds are how many of those it stands for.
     """
     if not 0 < n_drawn < len(copies):
-        return np.ones(len(copies))
+        return np.zeros(len(copies))
     sizes, counts = np.unique(copies, return_counts=True)
     rate = brentq(lambda rate: -np.expm1(-rate * sizes) @ counts - n_drawn, 0, 50)
     return 1 / np.expm1(np.minimum(rate * copies, 50))
 
 
-def estimate_share(members: Bools, truth: Floats, weights: Floats, sample: Sample) -> Estimate:
-    """Estimate the share of some documents that truly belong to a cluster.
+def estimate_share(
+    members: Bools, truth: Floats, weights: Floats, odds: Floats, frames: Ints | int = 0
+) -> tuple[float, float, float]:
+    """Estimate the share of some texts that belong to a cluster, and its 95% interval.
 
-    `truth` is 1 or 0 for each document that a user has checked or placed, and NaN for the others.
-    The interval is for these very documents, so it shrinks to a point when all are checked.
+    `truth` is 1 or 0 where it is known, and NaN elsewhere. `odds` says how many of the unknown
+    texts each sampled one stands for, and is 0 outside the sample. The interval is for these very
+    texts, so it shrinks to a point when all are known.
     """
-    is_unchecked = np.isnan(truth) & (weights > 0)
-    found, missed = (weights[(truth == 1) & part].sum() for part in (members, ~members))
-    draws = np.full(_DRAWS, found + missed)
+    weights = weights / (weights.sum() or 1)
+    estimate = float(weights @ (truth == 1))
+    draws = np.full(_DRAWS, estimate)
     random = np.random.default_rng(0)
-    rates = []
-    for is_member in (True, False):
-        rest, own = weights[is_unchecked & (members == is_member)], sample.predicted == is_member
-        rate, drawn = _stratum(rest, sample.truth[own], sample.weights[own], random)
-        draws += rest.sum() * drawn
-        rates.append((rest.sum(), rate))
+    strata = 2 * frames + members
+    is_unknown = np.isnan(truth) & (weights > 0)
+    for stratum in np.unique(strata[is_unknown]):
+        own = strata == stratum
+        rest = weights[own & is_unknown]
+        evidence = (weights * odds)[own]
+        rest_size = effective_size(rest)
+        # A sample that happens to lack the heavy documents would seem more precise than it is.
+        size = min(effective_size(evidence), count_true(evidence) * rest_size / len(rest))
+        # With no evidence, the count stands.
+        rate = np.average(truth[own] == 1, weights=evidence) if size else stratum % 2
+        chances = random.beta(size * rate + 0.5, size * (1 - rate) + 0.5, _DRAWS)
+        estimate += rest.sum() * rate
+        draws += rest.sum() * random.binomial(round(rest_size), chances) / round(rest_size)
+    low, high = np.quantile(draws, [RISK / 2, 1 - RISK / 2])
+    return estimate, min(low, estimate), max(high, estimate)
 
-    (inside, hit_rate), (outside, miss_rate) = rates
-    found += inside * np.nan_to_num(hit_rate, nan=1)  # with no evidence, the count stands
-    missed += outside * np.nan_to_num(miss_rate, nan=0)
-    total, counted = weights.sum(), weights[members].sum()
-    corrected = (found + missed) / total
-    low, high = np.quantile(draws, [RISK / 2, 1 - RISK / 2]) / total
-    is_known = not np.isnan(hit_rate)
-    return Estimate(
-        float(corrected),
-        float(min(low, corrected)),
-        float(max(high, corrected)),
-        float(found / counted) if is_known and counted else np.nan,
-        float(found / (found + missed)) if is_known and corrected else np.nan,
+
+def estimate_accuracy(
+    members: Bools, truth: Floats, weights: Floats, odds: Floats
+) -> tuple[float, float]:
+    """Estimate a cluster's precision and recall. Each is NaN if few answers bear on it."""
+    precision = estimate_share(members, truth, weights * members, odds)[0]
+    found = precision * (weights @ members)
+    belonging = estimate_share(members, truth, weights, odds)[0] * weights.sum()
+    is_evidence = (weights > 0) & ((odds > 0) | ~np.isnan(truth).any())
+    return (
+        precision if count_true(is_evidence & members) >= FEWEST_ANSWERS else np.nan,
+        found / belonging if count_true(is_evidence & (truth == 1)) >= FEWEST_ANSWERS else np.nan,
     )
-
-
-def _stratum(
-    rest: Floats, truth: Bools, weights: Floats, random: np.random.Generator
-) -> tuple[float, Floats]:
-    """Give the share of a stratum's sample that belongs, and draws of that share in its `rest`."""
-    if not len(rest):
-        return 0.0, np.zeros(_DRAWS)
-    rest_size = effective_size(rest)
-    # A sample that happens to lack the heavy documents would seem more precise than it is.
-    size = min(effective_size(weights), np.count_nonzero(weights) * rest_size / len(rest))
-    rate = float(weights @ truth / weights.sum()) if size else np.nan
-    hits = size * rate if size else 0.0
-    chances = random.beta(hits + 0.5, size - hits + 0.5, _DRAWS)
-    return rate, random.binomial(round(rest_size), chances) / round(rest_size)

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base.wording import percent
+from .estimates import FEWEST_ANSWERS
 from .shares import MEASURED, OUT_OF_DATE
 
 MEANINGS = {
@@ -13,6 +15,7 @@ MEANINGS = {
     "corrected": "The share that truly belongs in the cluster, as estimated from the sample.",
     "low": "The lower end of the 95% interval for the true share in these documents.",
     "high": "The upper end of the 95% interval for the true share in these documents.",
+    "outside": "Whether the counted share lies outside that interval.",
     "precision": "Of the documents in the cluster, the share that truly belongs there.",
     "recall": "Of the documents that truly belong, the share that the cluster has found.",
     "sampled": "The number of the cluster's documents that are in the sample.",
@@ -20,8 +23,6 @@ MEANINGS = {
 }
 #: A cluster needs more teaching if its precision or its recall is lower.
 GOOD_ENOUGH = 0.7
-#: With fewer of its members in the sample, a cluster's precision and recall are only rough.
-FEW = 10
 
 
 def needs_teaching(frame: pd.DataFrame) -> list[str]:
@@ -32,38 +33,46 @@ def needs_teaching(frame: pd.DataFrame) -> list[str]:
     return worst[worst < GOOD_ENOUGH].sort_values(kind="stable").index.tolist()
 
 
+def measured_range(row: Any) -> str:
+    """Word the interval in a row of `shares`, and say if the counted share lies outside it."""
+    text = f"Measured range: {percent(row.low)} to {percent(row.high)}."
+    if row.outside:
+        text += f" The count is too {'low' if row.share < row.low else 'high'}."
+    return text
+
+
+def accuracy(row: Any) -> list[str]:
+    """Word the precision and the recall in a row of `shares`, if it has them."""
+    sentences = []
+    if not np.isnan(row.precision):
+        sentences.append(f"About {row.precision:.0%} of its documents belong in it (precision).")
+    if not np.isnan(row.recall):
+        sentences.append(f"It has found about {row.recall:.0%} of those that belong (recall).")
+    return sentences
+
+
 def explain(frame: pd.DataFrame) -> list[str]:
     """Give a few sentences for each cluster."""
     return [" ".join(_sentences(row)) for row in frame.itertuples(index=False)]
 
 
 def _sentences(row: Any) -> list[str]:
-    counted = f"The cluster has {_percent(row.share)} of the documents."
+    counted = f"The cluster has {percent(row.share)} of the documents."
     status = getattr(row, "status", None)
     if status == OUT_OF_DATE:
         return [counted, "Its measurement is out of date, because it or the data have changed."]
     if status != MEASURED:
         return [counted, "That count has not been checked."]
-    sentences = [
-        counted,
-        f"The true share is about {_percent(row.corrected)}, and with 95% confidence between "
-        f"{_percent(row.low)} and {_percent(row.high)}.",
-    ]
-    if not np.isnan(row.precision):
-        sentences.append(f"About {row.precision:.0%} of its documents belong in it (precision).")
-    if not np.isnan(row.recall):
-        sentences.append(f"It has found about {row.recall:.0%} of those that belong (recall).")
-    faults = [
-        *(["takes in too many documents that do not belong"] * (row.precision < GOOD_ENOUGH)),
-        *(["misses too many that belong"] * (row.recall < GOOD_ENOUGH)),
-    ]
+    sentences = [counted, measured_range(row), *accuracy(row)]
+    faults = []
+    if row.precision < GOOD_ENOUGH:
+        faults.append("takes in too many documents that do not belong")
+    if row.recall < GOOD_ENOUGH:
+        faults.append("misses too many that belong")
     if faults:
         sentences.append(f"It needs more teaching, because it {' and '.join(faults)}.")
-    if row.sampled < FEW and row.low < row.high:
-        members = f"only {row.sampled}" if row.sampled else "none"
-        sentences.append(f"The sample has {members} of its documents, so measure more to be sure.")
+    if row.sampled < FEWEST_ANSWERS:
+        sentences.append("The sample has too few of its documents to tell its precision.")
+    elif np.isnan(row.precision):
+        sentences.append("It has been corrected too much since then to tell its precision.")
     return sentences
-
-
-def _percent(share: float) -> str:
-    return f"{share:.1%}"

@@ -19,8 +19,8 @@ from ..okm.overlap import passage_penalty
 from ..text.documents import Documents
 from .classifier import Centre, Classifier
 from .finding import THRESHOLD, mean_vectors
-from .model import ClusterModel, Definition
-from .seeds import definition_terms, mentions, seed_vectors
+from .model import NO_ANSWERS, ClusterModel, Definition
+from .seeds import definition_terms, means_no_answer, mentions, seed_vectors
 from .spaces import Space
 
 if TYPE_CHECKING:
@@ -64,7 +64,10 @@ def with_known(
     """Add a cluster for each definition."""
     model, centres = _grown(model, documents, list(known.values()), progress)
     for (name, definition), centre in zip(known.items(), centres, strict=True):
-        model = model.extended([Classifier((centre,))], [name], typed=True, definition=definition)
+        kind = NO_ANSWERS if means_no_answer(name, documents) else ""
+        model = model.extended(
+            [Classifier((centre,))], [name], typed=True, definition=definition, kind=kind
+        )
     return model
 
 
@@ -108,7 +111,7 @@ def define(
         classifier = Classifier((replace(classifier, strictness=0.0),), None, None, own.strictness)
     model = model.with_classifier(own.id, _redefined(classifier, centres))
     result = self.under(model.changed(own.id, definition=definition), progress)
-    return result.with_usual_strengths([own.id]).relearnt([own.id], progress)
+    return result.with_usual_strengths([own.id]).relearnt([own.id], progress=progress)
 
 
 def add_from(

@@ -1,4 +1,4 @@
-"""Draw a random sample and record a user's answers. These are methods of `ClusteredDocuments`."""
+"""Draw a random sample, and record a person's answers about it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,134 +7,174 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
+from ..base.arrays import Bools, Ints, count_true
 from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, silent
-from ..clusters.model import Cluster, ClusterModel
-from .samples import Answers, Draw, answers_for, answers_for_any, decisions_for
+from ..text.documents import Documents, digest
+from .correcting import decide, relearnt
+from .decisions import BY_PERSON, Decisions, Source, among
+from .model import Cluster, ClusterModel
+from .samples import Measurement, frame_numbers, refined
 
 if TYPE_CHECKING:
-    from ..clusters.results import ClusteredDocuments as Result
+    from .results import ClusteredDocuments as Result
 
 
-def to_measure(self: "Result", n: int = 200, random_state: int | None = 0) -> Ints:
+def to_measure(result: "Result", n: int = 200, random_state: int | None = 0) -> Ints:
     """Give the rows of a random sample, for `check(..., measure=True)`.
 
     They come in random order, so any first part of them is a random sample too. Of identical
-    texts, one row is given. Documents that are already checked or measured are left out.
+    texts, one row is given. Documents that are already checked or measured are left out, and the
+    frames with the fewest draws for their size come first.
     """
     if not isinstance(n, Integral) or n < 0:
         raise InputError(f"The size of a sample is a whole number of 0 or more, not {n!r}.")
-    model, keys = current_model(self), self.keys
+    model, keys = result.cluster_model, result.keys
     rows = np.random.default_rng(random_state).permutation(np.argsort(keys, kind="stable"))
     rows = rows[np.sort(np.unique(keys[rows], return_index=True)[1])]
-    rows = rows[~np.isin(keys[rows], list(_settled(model)))]
-    # Those that were measured before a cluster changed may have inspired the change.
-    was_seen = np.isin(keys[rows], model.sample_keys)
-    return rows[np.argsort(was_seen, kind="stable")][:n]
+    # Those that were answered before a cluster was added may have inspired it, and so come last.
+    rows = rows[np.argsort(among(keys[rows], model.sample_keys), kind="stable")]
+    frames = frame_numbers(model.frames, keys[rows])
+    is_open = ~among(keys[rows], _settled(model))
+    is_drawn = among(keys[rows], _drawn_for_all(model))
+    fractions = np.zeros(len(rows))
+    for frame in np.unique(frames):
+        own = frames == frame
+        places = count_true(own & is_drawn) + np.cumsum(is_open[own]) - 0.5
+        fractions[own] = places / max(count_true(own & (is_open | is_drawn)), 1)
+    return rows[is_open][np.argsort(fractions[is_open], kind="stable")][:n]
 
 
-def with_measured(self: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "Result":
-    """Add rows to the sample, with the clusters that they belong in. No membership changes."""
-    current, model = current_model(self), self.cluster_model
-    ids = {int(self.keys[row]): {each.id for each in own} for row, own in targets.items()}
-    used: set[int] = set()
-    for cluster in model.children(None):
-        branch = {each.id for each in model.branch(cluster.id)}
-        belongs, measured_here = (answers_for(each, each[cluster.id]) for each in (model, current))
-        learnt_from = decisions_for(model, cluster).keys() - measured_here.keys()
-        new = {key: bool(own & branch) for key, own in ids.items() if key not in learnt_from}
-        if new:
-            model = model.changed(cluster.id, answers=Answers.of(belongs | new, model, cluster))
-            used.update(new)
-    if unused := len(ids) - len(used):
-        warn_of([
-            f"{unused:,} of these documents cannot measure the clusters, which have learnt from "
-            "them. `to_measure` gives documents that can."
-        ])  # fmt: skip
-    if not used:
-        return self
-    draw = current.sample or Draw.empty(self.keys)
-    others = tuple(each for each in model.draws if each != draw)
-    draw = replace(draw, keys=tuple(sorted(used.union(draw.keys))), others=others)
-    return self.under(replace(model, sample=draw))
-
-
-def measured(self: "Result") -> Bools:
-    """(documents,) give one row for each text of the sample that measures the present clusters."""
-    return _measured(current_model(self), self.keys)
-
-
-def without_sample(self: "Result") -> "Result":
-    """Give up the sample of these data, or else those of their parts. Other batches keep theirs."""
-    own = current_model(self).sample
-    return self.under(_without(self.cluster_model, [own] if own else draws_within(self)))
-
-
-def learn_from_sample(self: "Result", progress: Progress = silent) -> "Result":
-    """Teach the clusters from the samples within these data. They must then be measured anew."""
-    draws = draws_within(self)
-    model = _with_only(self.cluster_model, draws)
-    known = {c.id: answers_for(model, c) | decisions_for(model, c) for c in model.children(None)}
-    answers = {
-        row: [id_ for id_, belongs in known.items() if belongs[int(self.keys[row])]]
-        for row in np.flatnonzero(_measured(model, self.keys)).tolist()
-    }
-    return self.under(_without(self.cluster_model, draws)).check(answers, progress=progress)
-
-
-def draws_within(result: "Result") -> list[Draw]:
-    """Give the samples whose documents are mostly in these data, as when rows have been added."""
-    draws = result.cluster_model.draws
-    return [draw for draw in draws if np.isin(draw.keys, result.keys).mean() > 0.5]
-
-
-def with_records_of(self: "Result", former: ClusterModel, ids: Sequence[int]) -> "Result":
-    """Give a merged cluster the answers and the corrected tones of its parts."""
-    model, merged = self.cluster_model, self.cluster_model[ids[0]]
-    answers = None
-    if belongs := answers_for_any(former, [former[id_] for id_ in ids]):
-        answers = Answers.of(belongs, model, merged)
-    tones = dict(pair for id_ in ids for each in former.branch(id_) for pair in each.tones)
-    return self.under(model.changed(merged.id, answers=answers, tones=tuple(sorted(tones.items()))))
-
-
-def current_model(result: "Result") -> ClusterModel:
-    """Give the model, without the samples that were drawn from other data."""
+def with_answers(result: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "Result":
+    """Add rows to the sample, and put them in exactly the clusters that a person has given."""
     model = result.cluster_model
-    return _with_only(model, [draw for draw in model.draws if draw.is_from(result.keys)][:1])
+    keys, rows, copies = np.unique(result.keys, return_index=True, return_counts=True)
+    answered = frozenset(result.keys[list(targets)].tolist())
+    settled = _settled(model)
+    if unusable := answered & settled - model.sample_keys:
+        warn_of([
+            f"{len(unusable):,} of these documents cannot measure the clusters, which have learnt "
+            "from them. `to_measure` gives documents that can."
+        ])  # fmt: skip
+    if answered - settled:
+        model = replace(model, frames=refined(model.frames, keys))
+        frames = frame_numbers(model.frames, keys)
+        is_drawn = among(keys, answered - settled)
+        is_drawn |= _passed_over(frames, copies, is_drawn, among(keys, settled))
+        for cluster, members in zip(model.children(None), result.memberships.T, strict=True):
+            record = measurement_of(model, cluster) or Measurement(meaning_of(model, cluster))
+            is_new = ~np.isin(frames, frames[among(keys, record.drawn)])
+            record = Measurement(
+                record.meaning,
+                record.drawn.union(keys[is_drawn].tolist()),
+                record.known | truth_of(model, cluster).keys.intersection(keys[is_new].tolist()),
+                np.union1d(record.members, keys[is_new & members[rows]]),
+            )
+            model = model.changed(cluster.id, measurement=record)
+    return decide(result.under(model), targets, model.children(None), Source.SAMPLE)
 
 
-def _without(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
-    return _with_only(model, [draw for draw in model.draws if draw not in draws])
-
-
-def _with_only(model: ClusterModel, draws: list[Draw]) -> ClusterModel:
-    """Keep some samples, and the answers of the clusters that were measured on them."""
-    if draws == model.draws:
-        return model
-    keys = {key for draw in draws for key in draw.keys}
-    elsewhere = {key for draw in model.draws if draw not in draws for key in draw.keys}
-    # Texts that batches share, such as "Good", do not show that a cluster was measured on this one.
-    telling = keys - elsewhere or keys
-    clusters = (
-        replace(c, answers=c.answers.about(keys) if c.answers.about(telling) else None)
-        if c.answers
-        else c
-        for c in model.clusters
-    )
-    sample = replace(draws[0], others=tuple(draws[1:])) if draws else None
-    return replace(model, clusters=tuple(clusters), sample=sample)
-
-
-def _measured(model: ClusterModel, all_keys: Ints) -> Bools:
-    keys, rows = np.unique(all_keys, return_index=True)
-    found = np.zeros(len(all_keys), bool)
-    found[rows] = np.isin(keys, list(_settled(model).intersection(model.sample_keys)))
+def measured(result: "Result") -> Bools:
+    """(documents,) give one row for each text of the sample that measures the present clusters."""
+    model = result.cluster_model
+    keys, rows = np.unique(result.keys, return_index=True)
+    found = np.zeros(len(result.keys), bool)
+    found[rows] = among(keys, _drawn_for_all(model) & model.sample_keys)
     return found
 
 
-def _settled(model: ClusterModel) -> set[int]:
-    """Give the keys of the documents that are measured or decided for every cluster at the top."""
-    known = ({*answers_for(model, c), *decisions_for(model, c)} for c in model.children(None))
-    return set.intersection(*known)
+def without_sample(result: "Result") -> "Result":
+    """Give up the sample of these data, with its answers. Other batches keep theirs."""
+    model = result.cluster_model
+    gone = _keys_of_own_frames(result)
+    clusters = []
+    for cluster in model.clusters:
+        if record := cluster.measurement:
+            members = record.members[~among(record.members, gone)]
+            record = Measurement(record.meaning, record.drawn - gone, record.known - gone, members)
+        answers = cluster.decisions[Source.SAMPLE].without(gone)
+        record = record if record and record.drawn else None
+        clusters.append(replace(cluster.with_decisions(Source.SAMPLE, answers), measurement=record))
+    frames = tuple(frame for frame in model.frames if frame[0] not in gone)
+    return result.under(replace(model.having(clusters), frames=frames))
+
+
+def learn_from_sample(result: "Result", progress: Progress = silent) -> "Result":
+    """Teach the clusters from the sample of these data. They must then be measured anew."""
+    model = result.cluster_model
+    answered = model.sample_keys & _keys_of_own_frames(result)
+    clusters = []
+    for cluster in model.clusters:
+        decided = cluster.decided_by(BY_PERSON).only(answered)
+        clusters.append(
+            cluster.with_decisions(Source.USER, cluster.decisions[Source.USER].then(decided))
+        )
+    model = replace(model.having(clusters), checked=model.checked | answered & _settled(model))
+    return relearnt(without_sample(result.under(model)), result.ids or [], True, progress)
+
+
+def measurement_of(model: ClusterModel, cluster: Cluster) -> Measurement | None:
+    """Give the record of a cluster as it is now meant. That of a group follows from its parts'."""
+    meaning = meaning_of(model, cluster)
+    if cluster.measurement is not None and cluster.measurement.meaning == meaning:
+        return cluster.measurement
+    if cluster.classifier:
+        return None
+    return joint_measurement(model, model.children(cluster.id), meaning)
+
+
+def joint_measurement(
+    model: ClusterModel, clusters: Sequence[Cluster], meaning: str
+) -> Measurement | None:
+    """Give the record for the union of some clusters, if all of them have one."""
+    records = [record for each in clusters if (record := measurement_of(model, each))]
+    if len(records) < len(clusters):
+        return None
+    return Measurement.of_union(records, meaning)
+
+
+def meaning_of(model: ClusterModel, cluster: Cluster) -> str:
+    """Give a digest of a cluster's definitions and rules, and of which clusters a group holds."""
+    parts: set[str] = set()
+    for each in model.branch(cluster.id):
+        parts.update(each.definition.texts, (f"rule {line}" for line in each.rule.splitlines()))
+        if each.classifier is None:
+            parts.update(f"child {child.id}" for child in model.children(each.id))
+    return digest(repr(sorted(parts))).hex()
+
+
+def truth_of(model: ClusterModel, cluster: Cluster) -> Decisions:
+    """Give all that a person has said of a cluster's documents, its examples included."""
+    examples = [text for each in model.branch(cluster.id) for text in each.definition.examples]
+    given = Decisions(frozenset(Documents(examples).keys.tolist()))
+    return given.then(model.decisions_on(cluster.id, BY_PERSON))
+
+
+def _passed_over(frames: Ints, copies: Ints, is_drawn: Bools, is_settled: Bools) -> Bools:
+    """Draw settled texts at the rate at which open ones were just drawn.
+
+    `to_measure` does not ask about them. A sample that is continued after teaching would otherwise
+    have too few of the documents that the user chose to decide.
+    """
+    open_rows = np.bincount(frames, copies * ~is_settled)
+    rates = np.bincount(frames, is_drawn) / np.maximum(open_rows, 1)
+    random = np.random.default_rng(np.flatnonzero(is_drawn))
+    return is_settled & (random.random(len(frames)) < rates[frames] * copies)
+
+
+def _keys_of_own_frames(result: "Result") -> frozenset[int]:
+    """Give the keys of the frames that lie mostly in these data."""
+    frames = [
+        each for each in result.cluster_model.frames if np.isin(each, result.keys).mean() > 0.5
+    ]
+    return frozenset(key for frame in frames for key in frame.tolist())
+
+
+def _settled(model: ClusterModel) -> frozenset[int]:
+    """Give the keys of the documents that a person has decided for every cluster at the top."""
+    return frozenset.intersection(*(truth_of(model, each).keys for each in model.children(None)))
+
+
+def _drawn_for_all(model: ClusterModel) -> frozenset[int]:
+    record = joint_measurement(model, model.children(None), "")
+    return record.drawn if record else frozenset()

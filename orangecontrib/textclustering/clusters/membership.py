@@ -2,7 +2,7 @@
 
 1. The model: the cluster's classifier scores the document's passages.
 2. The cluster's rule, if it has one.
-3. The user's decision about this document.
+3. A decision about this document. A person's overrules a language model's.
 
 So a membership depends on the text and the model alone, and never on the other documents.
 """
@@ -14,6 +14,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.clustering import one_hot
 from .classifier import Centre, Classifier, Scores
+from .decisions import BY_PERSON, Source, among
 from .model import Cluster, ClusterModel
 
 
@@ -26,14 +27,12 @@ def leaf_memberships(
         return np.zeros((len(keys), 0), bool)
     columns = [scores[leaf.classifier].margins for leaf in leaves if leaf.classifier]
 
-    def among(field: str) -> Bools:
-        return np.array([np.isin(keys, getattr(leaf, field)) for leaf in leaves]).T
-
-    by_model = np.array([margins >= 0 for margins in columns]).T
-    if not model.has_keys and not hits and model.overlap:
-        return by_model
-    by_model = (by_model | among("given_in")) & ~among("given_out")
-
+    by_model = np.array(
+        [
+            leaf.decisions[Source.GIVEN].applied(margins >= 0, keys)
+            for leaf, margins in zip(leaves, columns, strict=True)
+        ]
+    ).T
     by_rule = np.zeros_like(by_model)
     if ruled := [cluster for cluster in model.clusters if cluster.rule]:
         ids, fits = [leaf.id for leaf in leaves], np.transpose(columns) + 2 * by_model
@@ -42,8 +41,10 @@ def leaf_memberships(
             best = np.where(own, fits, -np.inf).argmax(axis=1)
             by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
 
-    added = among("added")
-    memberships = (by_model | by_rule) & ~among("removed")
+    decided = [leaf.decided_by((Source.LANGUAGE_MODEL, *BY_PERSON)) for leaf in leaves]
+    added = np.array([among(keys, each.added) for each in decided]).T
+    removed = np.array([among(keys, each.removed) for each in decided]).T
+    memberships = (by_model | by_rule) & ~removed
     if not model.overlap:
         claims = _claims(model, scores) + 10 * by_rule
         best = np.where(memberships, claims, -np.inf).argmax(axis=1)

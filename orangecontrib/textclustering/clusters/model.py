@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -14,15 +14,15 @@ from ..base.schema import FILE_KINDS, Stored, kind_of
 from ..naming import NamingOptions
 from ..okm import Centres
 from ..text import TOKENIZER_VERSION
+from ..text.documents import Documents
+from ..text.tone import ToneJudge
 from .classifier import Centre, Classifier, Method
+from .decisions import NO_DECISIONS, Decisions, Source
+from .samples import Measurement
 from .spaces import Space
 
-if TYPE_CHECKING:
-    from ..text.tone import ToneJudge
-    from .samples import Answers, Draw
-
-#: The fields of a cluster that hold the keys of documents: those that are in, and those out.
-KEYS_IN, KEYS_OUT = ("added", "given_in"), ("removed", "given_out")
+#: The kind of the cluster of the texts that decline to answer.
+NO_ANSWERS = "no answers"
 _CONVERTED = (
     "These clusters were stored by an earlier version, and have been converted. Names, notes and "
     "your decisions are as they were, but a few other documents may now be placed differently."
@@ -64,15 +64,11 @@ class Cluster(Stored):
     definition: Definition = field(default_factory=Definition)
     #: Searches, one on each line. Every document that one of them finds is in the cluster.
     rule: str = ""
-    #: The keys of the documents that a user has put in, or taken out. Only leaves have any.
-    added: tuple[int, ...] = ()
-    removed: tuple[int, ...] = ()
-    #: The same, for clusters that another method or an earlier version made. Their documents stay
-    #: as they were given, where the classifier differs.
-    given_in: tuple[int, ...] = ()
-    given_out: tuple[int, ...] = ()
-    #: Which documents of the random sample belong in it.
-    answers: "Answers | None" = None
+    #: `NO_ANSWERS`, or "" for a cluster with a subject.
+    kind: str = ""
+    #: Those of each `Source`. Only leaves have any.
+    decisions: tuple[Decisions, ...] = NO_DECISIONS
+    measurement: Measurement | None = None
     #: The key and the tone of each member whose tone a user has corrected.
     tones: tuple[tuple[int, int], ...] = ()
 
@@ -80,6 +76,21 @@ class Cluster(Stored):
     def is_touched(self) -> bool:
         """Whether it holds something that a user has typed."""
         return bool(self.typed or self.note or self.rule or self.definition.texts)
+
+    def decided_by(self, sources: Iterable[Source]) -> Decisions:
+        return Decisions.in_order(self.decisions[source] for source in sources)
+
+    def with_decisions(self, source: Source, decisions: Decisions) -> "Cluster":
+        layers = list(self.decisions)
+        layers[source] = decisions
+        return replace(self, decisions=tuple(layers))
+
+
+class Conversion(Protocol):
+    """What is left to convert of a model from an earlier format, once its texts are seen."""
+
+    def applied(self, model: "ClusterModel", documents: Documents) -> tuple["ClusterModel", Ints]:
+        """Give the model converted as far as the documents allow, and their keys in it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,18 +107,20 @@ class ClusterModel(Stored):
     #: The table's columns that the texts were in, for the command line to find in the next table.
     text_columns: tuple[str, ...] = ()
     #: The keys of the documents of which a user has decided all clusters.
-    checked: tuple[int, ...] = ()
+    checked: frozenset[int] = frozenset()
     #: Whether decisions move only the documents decided, and teach nothing.
     is_locked: bool = False
-    #: A row for each decided document, to know it again after a small change. See `following`.
-    sketches: Ints | None = None
+    #: The key of each decided document and the row in which it last stood, of `n_rows`.
+    rows: tuple[tuple[int, int], ...] = ()
+    n_rows: int = 0
     #: The version of the tokeniser that the terms were made with.
     tokenizer: int = TOKENIZER_VERSION
     #: Whether it was converted from an earlier format when it was opened. This is not stored.
     is_converted: bool = False
-    #: The random sample that measures the clusters, and what judges their tones.
-    sample: "Draw | None" = None
-    tone_judge: "ToneJudge | None" = None
+    conversion: Conversion | None = None
+    #: The sorted keys of each set of texts that the random sample was drawn from.
+    frames: tuple[Ints, ...] = ()
+    tone_judge: ToneJudge | None = None
 
     @classmethod
     def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":
@@ -135,20 +148,24 @@ class ClusterModel(Stored):
     def all_leaves(self) -> list[Cluster]:
         return [leaf for cluster in self.children(None) for leaf in self.leaves(cluster.id)]
 
-    @property
-    def draws(self) -> list["Draw"]:
-        """The random samples, each of which is from other data."""
-        return [replace(self.sample, others=()), *self.sample.others] if self.sample else []
+    def decisions_on(self, id_: int, sources: Sequence[Source]) -> Decisions:
+        """Give what some sources have decided about a cluster of any level."""
+        return Decisions.of_union([leaf.decided_by(sources) for leaf in self.leaves(id_)])
 
-    @property
-    def sample_keys(self) -> tuple[int, ...]:
-        """The documents that measure the clusters, and so must not teach them."""
-        return tuple(key for draw in self.draws for key in draw.keys)
+    def keys_decided_by(self, sources: Sequence[Source]) -> frozenset[int]:
+        """Give the documents that some sources have decided for any cluster."""
+        layers = (cluster.decisions[source] for cluster in self.clusters for source in sources)
+        return frozenset().union(*(layer.keys for layer in layers))
 
-    @property
-    def has_keys(self) -> bool:
-        """Whether any document is placed by its key."""
-        return any(getattr(c, name) for c in self.clusters for name in KEYS_IN + KEYS_OUT)
+    @cached_property
+    def sample_keys(self) -> frozenset[int]:
+        return self.keys_decided_by([Source.SAMPLE])
+
+    def for_documents(self, documents: Documents) -> tuple["ClusterModel", Ints]:
+        """Give the model to use on some documents, and the keys by which it knows them."""
+        if self.conversion is None:
+            return self, documents.keys
+        return self.conversion.applied(self, documents)
 
     @property
     def runs(self) -> list[Centres | Method]:
@@ -299,12 +316,12 @@ class ClusterModel(Stored):
             model = self.with_strictness(id_, 0.0)
             for child in self.children(id_) if cluster.strictness else ():
                 model = model.with_strictness(child.id, cluster.strictness)
-        elif cluster.classifier.sources or cluster.added:
+        elif cluster.classifier.sources or cluster.decided_by(Source).added:
             own = replace(cluster, id=self.next_id, name="", typed=False, note="", parent=id_)
             model = self.having([*self.clusters, own]).changed(
                 id_, definition=Definition(), rule=""
             )
-        return model.changed(id_, classifier=None, **dict.fromkeys(KEYS_IN + KEYS_OUT, ()))
+        return model.changed(id_, classifier=None, decisions=NO_DECISIONS)
 
     @cached_property
     def _by_id(self) -> dict[int, Cluster]:

@@ -2,32 +2,31 @@
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats
-from ..base.errors import InputError
-from ..base.progress import Progress, silent
-from ..text import non_answers as declining
+from ..base.arrays import Bools, Ints
 from ..text.documents import Documents
 from ..text.pieces import BREAK
-from .bases import Base
+from ..text.terms import non_answers
+from .decisions import BY_PERSON, among
+from .model import NO_ANSWERS, ClusterModel
 
 
-def base_of_documents(
-    documents: Documents,
-    weights: Floats | None,
-    without_non_answers: bool,
-    progress: Progress = silent,
-) -> Base:
-    left_out = non_answers(documents, progress) if without_non_answers else None
-    base = Base.of(len(documents), weights, left_out)
-    if not base.size:
-        raise InputError("Every text is a non-answer, so no document is left in the base.")
-    return base
-
-
-def non_answers(documents: Documents, progress: Progress = silent) -> Bools:
-    """(documents,) mark the texts with no word, and those that decline to answer: "n/a"."""
+def find_non_answers(documents: Documents) -> Bools:
+    """(documents,) mark the texts with no word, and those that decline to answer, as "n/a" does."""
     if not documents.are_prose or not len(documents):
         return np.zeros(len(documents), bool)
-    tokens = documents.all_tokens(progress)
+    tokens = documents.all_tokens()
     has_word = np.logical_or.reduceat(tokens.words != BREAK, tokens.offsets[:-1])
-    return declining(tokens) | ~has_word
+    return non_answers(tokens) | ~has_word
+
+
+def made_answers(model: ClusterModel, memberships: Bools, keys: Ints) -> Bools:
+    """(documents,) mark those that a person has put in a real cluster, and so counts as answers.
+
+    The person has either decided so about the document, or has named or defined that cluster.
+    """
+    found = np.zeros(len(keys), bool)
+    for top, members in zip(model.children(None), memberships.T, strict=True):
+        if top.kind != NO_ANSWERS:
+            is_decided = among(keys, model.decisions_on(top.id, BY_PERSON).added)
+            found |= members & (top.is_touched | is_decided)
+    return found

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from ..base.archive import write_archive
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints, count_true
 from ..base.clustering import Clustering, free_names
 from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, part, silent
@@ -20,10 +20,11 @@ from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents, Texts
 from ..text.passages import Passages
 from ..text.search import search
-from . import decisions, editing, following, known, measuring, shares, tones
+from . import choosing, correcting, editing, known, measuring, shares, tones
 from .classifier import Classifier, Scores, score_documents
 from .membership import leaf_memberships, strengths_of
-from .model import Cluster, ClusterModel
+from .model import NO_ANSWERS, Cluster, ClusterModel
+from .non_answers import find_non_answers
 
 #: A cluster's id or its name.
 Which = int | str
@@ -81,22 +82,21 @@ class ClusteredDocuments(Clustering):
     add_known = known.add_known
     add_from = known.add_from
     define = known.define
-    add = decisions.add
-    remove = decisions.remove
-    move = decisions.move
-    check = decisions.check
-    confirm = decisions.confirm
-    relearnt = decisions.relearnt
-    locked = decisions.locked
-    decided = decisions.decided
-    doubtful = decisions.doubtful
-    to_check = decisions.to_check
+    add = correcting.add
+    remove = correcting.remove
+    move = correcting.move
+    check = correcting.check
+    confirm = correcting.confirm
+    relearnt = correcting.relearnt
+    locked = correcting.locked
+    decided = correcting.decided
+    doubtful = choosing.doubtful
+    to_check = choosing.to_check
     to_measure = measuring.to_measure
-    with_measured = measuring.with_measured
+    with_answers = measuring.with_answers
     measured = cached_property(measuring.measured)
     without_sample = measuring.without_sample
     learn_from_sample = measuring.learn_from_sample
-    with_records_of = measuring.with_records_of
     non_answers = cached_property(shares.non_answers)
     shares = shares.shares
     with_tones = tones.with_tones
@@ -113,7 +113,8 @@ class ClusteredDocuments(Clustering):
         cls, cluster_model: ClusterModel, documents: Documents, progress: Progress = silent
     ) -> Self:
         """Place documents in a model."""
-        return cls.assemble(cluster_model, {}, {}, documents.keys, documents, None, progress)
+        model, keys = cluster_model.for_documents(documents)
+        return cls.assemble(model, {}, {}, keys, documents, None, progress)
 
     @classmethod
     def assemble(
@@ -152,11 +153,10 @@ class ClusteredDocuments(Clustering):
         )
 
     def on(self, texts: Texts) -> Self:
-        """Place other texts in these clusters. Decisions follow slightly changed texts."""
-        documents = Documents.of(texts)
-        model, notices = following.follow(self.cluster_model, documents)
-        warn_of(notices)
-        return replace(self.of(model, documents), model=self.model)
+        """Place other texts in these clusters."""
+        result = replace(self.of(self.cluster_model, Documents.of(texts)), model=self.model)
+        warn_of(correcting.absence_notices(result))
+        return result
 
     def place(self, texts: Texts) -> Clustering:
         """Give the memberships and strengths of other texts."""
@@ -325,7 +325,18 @@ class ClusteredDocuments(Clustering):
             model = model.having(named.get(cluster.id, cluster) for cluster in model.clusters)
         progress(1)
         new_ids = [cluster.id for cluster in self.cluster_model.clusters if not cluster.name]
-        return self.under(model).with_usual_strengths([] if former else new_ids)
+        result = self.under(model).with_usual_strengths([] if former else new_ids)
+        return result.with_kinds(new_ids)
+
+    def with_kinds(self, ids: Sequence[int]) -> Self:
+        """Mark those of some clusters whose members are mostly non-answers."""
+        model = self.cluster_model
+        declines = find_non_answers(model.space.as_fitted(self.texts))
+        for id_ in ids:
+            members = self.members(id_)
+            if 2 * count_true(members & declines) > count_true(members):
+                model = model.changed(id_, kind=NO_ANSWERS)
+        return self.under(model)
 
     def with_usual_strengths(self, ids: Sequence[int]) -> Self:
         """Record the median strength of the members of some clusters, for `fits_nowhere`."""

@@ -71,11 +71,16 @@ def mentions(space: Space, documents: Documents, definitions: Sequence[Definitio
     return found
 
 
+def means_no_answer(name: str, documents: Documents) -> bool:
+    """As a text, "No answer" may be a complaint. As a cluster's name it means the non-answers."""
+    own = Documents([name], documents.language, fixed=True)
+    return name.strip("() ").casefold() == "no answer" or bool(own.counts().non_answers[0])
+
+
 def _counts(space: Space, documents: Documents, texts: Sequence[str]) -> TermCounts:
     counter = getattr(space, "counter", None)
     if counter is None or isinstance(counter, Columns) or not documents.are_prose:
         raise InputError("Known clusters need texts. Cluster by a text column, not by numbers.")
-    # As a text, "No answer" may be a complaint. As a cluster's name it means the non-answers.
     texts = ["n/a" if text.strip("() ").casefold() == "no answer" else text for text in texts]
     return counter.count(
         documents.like(texts) if isinstance(counter, OwnTokens) else Documents(texts)

@@ -1,29 +1,37 @@
 """The table of the clusters' shares, corrected by a random sample once there is one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Bools, Ints, count_true
+from ..base.arrays import Bools, count_true
 from ..base.errors import InputError
+from ..base.wording import counted
 from ..clusters.model import Cluster
-from .bases import Base, counted
-from .estimates import Estimate, Sample, estimate_share, odds_of_being_left
-from .measuring import current_model
-from .non_answers import non_answers as find_non_answers
-from .samples import answers_for, decisions_for
+from .bases import Base
+from .decisions import Decisions, Source, among
+from .estimates import (
+    FEWEST_ANSWERS,
+    estimate_accuracy,
+    estimate_share,
+    odds_of_being_left,
+)
+from .measuring import measurement_of, truth_of
+from .non_answers import find_non_answers, made_answers
+from .samples import Measurement, frame_numbers
 
 if TYPE_CHECKING:
     from ..clusters.results import ClusteredDocuments as Result
     from ..clusters.results import Which
 
 MEASURED, OUT_OF_DATE, NOT_MEASURED = "measured", "out of date", "not measured"
-#: Fewer answers would give figures such as "about 98% (3% to 98%)".
-FEWEST_ANSWERS = 10
+#: Precision and recall are withdrawn once a user has decided this share of a cluster by hand since
+#: it was measured. The sample cannot tell how many errors such corrections have left.
+_MOST_CORRECTED = 0.1
+_FIGURES = "corrected low high outside precision recall sampled status".split()
 
 
 def shares(
@@ -36,7 +44,8 @@ def shares(
     """Give the `count` and the `share` of each cluster; by default, of those at the top.
 
     Once there is a sample, the table also has the `corrected` share, its 95% interval from `low`
-    to `high`, `precision`, `recall`, the number of members that were `sampled`, and a `status`.
+    to `high`, whether the counted share lies `outside` that, `precision`, `recall`, the number of
+    members that were `sampled`, and a `status`.
     Figures that are out of date are NaN. Survey `weights` apply to all but the counts, and with
     `non_answers=False` the base leaves those out. `attrs["base"]` and `attrs["status"]` are
     sentences to show with the table.
@@ -46,20 +55,19 @@ def shares(
     columns = {"count": base.counts(memberships), "share": base.shares(memberships)}
     frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
     status = "The counts have not been checked."
-    if self.cluster_model.sample is not None:
-        measurement = _Measurement(self, base)
-        rows = list(map(measurement.figures, chosen, memberships.T))
-        names = [*(each.name for each in fields(Estimate)), "sampled", "status"]
-        frame[names] = pd.DataFrame(rows, frame.index, names)
-        status = measurement.summary([row["answers"] for row in rows])
+    if any(each.measurement for each in self.cluster_model.clusters):
+        sample = _Sample(self, base)
+        rows = list(map(sample.figures, chosen, frame.share))
+        frame[_FIGURES] = pd.DataFrame(rows, frame.index, _FIGURES)
+        status = _summary(rows)
     frame.attrs.update(base=base.statement, status=status)
     return frame
 
 
 def non_answers(self: "Result") -> Bools:
     """(documents,) give those that are blank, or only decline to answer."""
-    documents = self.cluster_model.space.as_fitted(self.texts)
-    return documents.once("non-answers", None, lambda: find_non_answers(documents))
+    found = find_non_answers(self.cluster_model.space.as_fitted(self.texts))
+    return found & ~made_answers(self.cluster_model, self.memberships, self.keys)
 
 
 def base_of(result: "Result", weights: ArrayLike | None, non_answers: bool) -> Base:
@@ -74,74 +82,90 @@ def chosen_clusters(result: "Result", clusters: Sequence["Which"] | None) -> lis
     return [result.cluster(each) for each in clusters]
 
 
-class _Measurement:
+class _Sample:
     """Works on distinct texts, since copies share their clusters and are no further evidence."""
 
     def __init__(self, result: "Result", base: Base) -> None:
-        self.result, self.model = result, current_model(result)
-        self.keys, self.rows, which, copies = np.unique(result.keys, True, True, True)
-        self.weights = np.bincount(which, base.weights, len(self.keys)).astype(float)
-        self.is_drawn = np.isin(self.keys, self.model.sample_keys)
-        in_frame = self.is_drawn | ~np.isin(self.keys, self.model.checked)
-        self.odds, self.n_in_frame = np.zeros(len(self.keys)), count_true(in_frame)
-        self.odds[in_frame] = odds_of_being_left(copies[in_frame], count_true(self.is_drawn))
-        self.unaided = self._without_decisions_on_sample()
+        self.model = model = result.cluster_model
+        self.keys, self.rows, which, self.copies = np.unique(result.keys, True, True, True)
+        self.weights = np.bincount(which, base.weights, len(self.keys)) / (base.weights.sum() or 1)
+        self.frames = frame_numbers(model.frames, self.keys)
+        #: Mending the errors in the sample does not mend those that they stand for.
+        self.unaided = result.under(model.having(map(_without_answers, model.clusters)))
 
-    def figures(self, cluster: Cluster, members: Bools) -> dict[str, Any]:
-        answers = answers_for(self.model, self.model[cluster.id])
-        sampled, answered = self._found(answers)
-        is_too_small = len(sampled) < min(FEWEST_ANSWERS, self.n_in_frame)
-        if is_too_small or not self.weights[sampled].any():
-            had_any = not answers and any(c.answers for c in self._branch(cluster))
-            return {"sampled": 0, "answers": 0, "status": OUT_OF_DATE if had_any else NOT_MEASURED}
-        truth = np.full(len(self.keys), np.nan)
-        truth[sampled] = answered
-        decided, belongs = self._found(decisions_for(self.model, cluster))
-        truth[decided] = belongs
-        unaided = members if self.unaided is self.result else self.unaided.members(cluster.id)
-        predicted, weights = unaided[self.rows[sampled]], (self.weights * self.odds)[sampled]
-        sample = Sample(predicted, truth[sampled] == 1, weights)
-        estimate = estimate_share(members[self.rows], truth, self.weights, sample)
+    def figures(self, cluster: Cluster, share: float) -> dict[str, Any]:
+        record = measurement_of(self.model, cluster)
+        if record is None:
+            had_any = any(each.measurement for each in self.model.branch(cluster.id))
+            return _no_figures(OUT_OF_DATE if had_any else NOT_MEASURED)
+        said = truth_of(self.model, cluster)
+        truth = np.where(among(self.keys, said.keys), among(self.keys, said.added), np.nan)
+        is_eligible = ~among(self.keys, record.known) | np.isnan(truth)
+        is_sampled = among(self.keys, record.drawn) & is_eligible & ~np.isnan(truth)
+        if status := self._lack(is_eligible, is_sampled, record):
+            return _no_figures(status)
+        odds = np.zeros(len(self.keys))
+        for frame in np.unique(self.frames):
+            own = is_eligible & (self.frames == frame)
+            odds[own] = odds_of_being_left(self.copies[own], count_true(own & is_sampled))
+        odds *= is_sampled
+        were_members = np.isin(self.keys, record.members)
+        is_later = is_eligible & ~is_sampled & ~np.isnan(truth)
+        then_known = np.where(is_later, np.nan, truth)
+        estimate = estimate_share(were_members, then_known, self.weights, odds, self.frames)
+        # Later decisions do not enter the estimate, but they bound it.
+        least, most = self.weights @ (truth == 1), self.weights @ (truth != 0)
+        corrected, low, high = np.clip(estimate, least, most).round(12)
+        members = self.unaided.members(cluster.id)[self.rows]
+        n_corrected = count_true(is_later & (were_members | (truth == 1)))
+        is_answered = among(self.keys, self.model.decisions_on(cluster.id, [Source.SAMPLE]).keys)
+        precision, recall = estimate_accuracy(members, truth, self.weights, odds * is_answered)
+        if n_corrected > _MOST_CORRECTED * count_true(members):
+            precision = recall = np.nan
         return {
-            **asdict(estimate),
-            "sampled": count_true(weights[predicted] > 0),
-            "answers": len(sampled),
+            "precision": precision,
+            "recall": recall,
+            "sampled": count_true(is_sampled & is_answered & members & (self.weights > 0)),
+            "corrected": corrected,
+            "low": low,
+            "high": high,
+            "outside": not low - 1e-9 <= share <= high + 1e-9,
+            "answers": count_true(is_sampled & is_answered),
             "status": MEASURED,
         }
 
-    def summary(self, n_answers: list[int]) -> str:
-        """Each cluster rests on its own number of answers, which is 0 if it has no figures."""
-        if self.model.sample is None:
-            return (
-                "The measurement is out of date, because its sample was drawn from other data. "
-                "These counts have not been checked."
-            )
-        sizes = sorted(filter(None, n_answers)) or [count_true(self.is_drawn)]
-        if not any(n_answers) and sizes[0] < FEWEST_ANSWERS:
-            return f"The counts have not been checked. Measure at least {FEWEST_ANSWERS} documents."
-        fewest = f"{sizes[0]:,} to " if sizes[0] < sizes[-1] else ""
-        text = f"Measured on a random sample of {fewest}{counted(sizes[-1], 'document')}."
-        if lacking := n_answers.count(0):
-            text += f" For {counted(lacking, 'cluster')}, the figures are out of date or missing."
-        return text
+    def _lack(self, is_eligible: Bools, is_sampled: Bools, record: Measurement) -> str:
+        """Give the status of a sample that is too small, or that lacks draws from some frame."""
+        n_sampled, n_eligible = count_true(is_sampled), count_true(is_eligible)
+        if n_sampled < min(FEWEST_ANSWERS, n_eligible) or not self.weights[is_sampled].any():
+            is_elsewhere = len(record.drawn - record.known) >= FEWEST_ANSWERS
+            return OUT_OF_DATE if is_elsewhere else NOT_MEASURED
+        due = np.bincount(self.frames, is_eligible) * n_sampled / n_eligible
+        is_short = np.bincount(self.frames, is_sampled) < np.minimum(due - 0.5, FEWEST_ANSWERS)
+        return OUT_OF_DATE if is_short.any() else ""
 
-    def _branch(self, cluster: Cluster) -> list[Cluster]:
-        return self.result.cluster_model.branch(cluster.id)
 
-    def _found(self, belongs: dict[int, bool]) -> tuple[Ints, Bools]:
-        """Give the positions of those of some keys that are in the data, and their values."""
-        keys, values = np.array(list(belongs), np.int64), np.array(list(belongs.values()), bool)
-        places = np.searchsorted(self.keys, keys)
-        is_there = places < np.searchsorted(self.keys, keys, "right")
-        return places[is_there], values[is_there]
+def _without_answers(cluster: Cluster) -> Cluster:
+    later = cluster.decisions[Source.USER].without(cluster.decisions[Source.SAMPLE].keys)
+    return cluster.with_decisions(Source.USER, later).with_decisions(Source.SAMPLE, Decisions())
 
-    def _without_decisions_on_sample(self) -> "Result":
-        """Mending the errors in the sample does not mend those that they stand for."""
-        drawn = set(self.model.sample_keys)
-        if all(drawn.isdisjoint(c.added + c.removed) for c in self.model.clusters):
-            return self.result
-        clusters = (
-            replace(c, added=tuple({*c.added} - drawn), removed=tuple({*c.removed} - drawn))
-            for c in self.model.clusters
+
+def _no_figures(status: str) -> dict[str, Any]:
+    return {"outside": False, "sampled": 0, "answers": 0, "status": status}
+
+
+def _summary(rows: list[dict[str, Any]]) -> str:
+    """Each cluster rests on its own number of answers, which is 0 if it has no figures."""
+    sizes = sorted(row["answers"] for row in rows if row["status"] == MEASURED)
+    if not sizes and any(row["status"] == OUT_OF_DATE for row in rows):
+        return (
+            "The measurement is out of date, because the clusters have changed, or there are other "
+            "data or new rows. These counts have not been checked. Measure again to renew it."
         )
-        return self.result.under(self.model.having(clusters))
+    if not sizes:
+        return f"The counts have not been checked. Measure at least {FEWEST_ANSWERS} documents."
+    fewest = f"{sizes[0]:,} to " if sizes[0] < sizes[-1] else ""
+    text = f"Measured on a random sample of {fewest}{counted(sizes[-1], 'document')}."
+    if lacking := len(rows) - len(sizes):
+        text += f" For {counted(lacking, 'cluster')}, the figures are out of date or missing."
+    return text

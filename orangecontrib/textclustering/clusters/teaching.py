@@ -24,7 +24,9 @@ from ..base.threads import one_thread
 from ..okm.centres import Centres, compact
 from ..text.documents import Documents
 from .classifier import SLOPE, Classifier, Lesson, Scorer, features, leads
+from .decisions import Source, among
 from .model import Cluster, ClusterModel
+from .non_answers import find_non_answers
 from .vectors import Vectors
 
 #: The ridge of the kernel regression: the larger, the less one decision moves its neighbours.
@@ -63,7 +65,10 @@ def taught(
     clusters = learners(model, ids)
     if not clusters:
         return model
-    rows, is_decided, is_in = _decisions(model, clusters, documents.keys)
+    keys = model.for_documents(documents)[1]
+    # All non-answers have one vector, so a lesson about one of them would move them all.
+    is_answer = ~find_non_answers(model.space.as_fitted(documents))
+    rows, is_decided, is_in = _decisions(model, clusters, keys, is_answer)
     if model.is_locked or not len(rows):
         return model
     vectors = model.space.vectors(documents, progress)
@@ -73,7 +78,7 @@ def taught(
         vectors = vectors.sample(documents.keys, _SAMPLE, rows)
     else:
         vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
-    classifiers = [_ready_to_learn(cluster, documents.keys) for cluster in clusters]
+    classifiers = [_ready_to_learn(cluster, keys) for cluster in clusters]
     scorer = Scorer(model.space, documents, vectors)
     scorer.prepare(classifiers)
     margins, strengths = np.array([scorer.untaught(each) for each in classifiers]).transpose(
@@ -83,7 +88,7 @@ def taught(
     progress(1)
     with one_thread():
         if is_check:
-            is_checked = np.isin(documents.keys[rows], model.checked)
+            is_checked = among(keys[rows], model.checked)
             trust = is_checked.sum() / (is_checked.sum() + FEW_CHECKS)
             lessons = _after_check(examples, is_checked, trust, margins, strengths)
         else:
@@ -97,8 +102,8 @@ def taught(
             lessons = [replace(a, threshold=b) for a, b in zip(lessons, thresholds, strict=True)]
     # Parents last, so that their new classifiers reach the children's.
     for place in sorted(range(len(clusters)), key=lambda i: len(model.branch(clusters[i].id))):
-        keys = tuple(documents.keys[rows[is_decided[:, place]]].tolist())
-        lesson = replace(lessons[place], keys=keys, weights=weights[place])
+        learnt_from = tuple(keys[rows[is_decided[:, place]]].tolist())
+        lesson = replace(lessons[place], keys=learnt_from, weights=weights[place])
         model = model.with_classifier(
             clusters[place].id, replace(classifiers[place], lesson=lesson)
         )
@@ -133,22 +138,21 @@ class _Examples:
 
 
 def _decisions(
-    model: ClusterModel, clusters: list[Cluster], keys: Ints
+    model: ClusterModel, clusters: list[Cluster], keys: Ints, may_teach: Bools
 ) -> tuple[Ints, Bools, Bools]:
     """Give the decided documents, one row for each text; and for (these, clusters) which are
     decided, and which are in."""
-    added, removed = [], []
+    teaching = []
     for cluster in clusters:
-        leaves = model.leaves(cluster.id)
-        added.append(list({key for leaf in leaves for key in leaf.added}))
-        removed.append(list(set.intersection(*(set(leaf.removed) for leaf in leaves))))
-    distinct, rows = np.unique(keys, return_index=True)
-    decided = list({key for own in (*added, *removed) for key in own} - {*model.sample_keys})
-    chosen = np.flatnonzero(np.isin(distinct, decided))[:_MOST_DECIDED]
-    is_in, is_out = (
-        np.array([np.isin(distinct[chosen], own) for own in each]).T for each in (added, removed)
-    )
-    return rows[chosen], is_in | is_out, is_in
+        sampled = model.decisions_on(cluster.id, [Source.SAMPLE]).keys
+        by_user = model.decisions_on(cluster.id, [Source.USER]).without(sampled)
+        teaching.append(model.decisions_on(cluster.id, [Source.LANGUAGE_MODEL]).then(by_user))
+    rows = np.unique(keys, return_index=True)[1]
+    decided = frozenset().union(*(each.keys for each in teaching))
+    rows = rows[among(keys[rows], decided) & may_teach[rows]][:_MOST_DECIDED]
+    is_decided = np.array([among(keys[rows], each.keys) for each in teaching]).T
+    is_in = np.array([among(keys[rows], each.added) for each in teaching]).T
+    return rows, is_decided, is_in
 
 
 def _ready_to_learn(cluster: Cluster, keys: Ints) -> Classifier:

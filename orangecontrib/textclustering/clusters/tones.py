@@ -14,13 +14,13 @@ from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
 from ..base.schema import Stored
 from ..clusters.classifier import Classifier, Scorer
-from ..clusters.decisions import decide
 from ..clusters.model import Cluster, ClusterModel
 from ..clusters.spaces import Space
 from ..clusters.teaching import learners
 from ..text.documents import Documents
 from ..text.passages import Passages
 from ..text.tone import ToneJudge, choose_judge
+from .correcting import decide
 from .shares import base_of, chosen_clusters
 
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..analysis.groups import MISSING, ByGroup, Groups
@@ -13,9 +14,10 @@ from ..base.clustering import Clustering, free_names
 from ..base.progress import Progress, part
 from ..base.versions import versions
 from ..clusters.bases import Base
+from ..clusters.explanations import needs_teaching
 from ..clusters.model import Cluster
-from ..clusters.non_answers import base_of_documents
 from ..clusters.results import ClusteredDocuments
+from ..clusters.shares import base_of
 from ..naming.quotes import Passage
 from . import findings
 from .findings import Finding
@@ -75,8 +77,7 @@ class Report:
 
     @cached_property
     def base(self) -> Base:
-        documents = self.result.cluster_model.space.as_fitted(self.result.texts)
-        return base_of_documents(documents, self.weights, self.without_non_answers)
+        return base_of(self.result, self.weights, not self.without_non_answers)
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -166,8 +167,8 @@ class Report:
     @cached_property
     def findings(self) -> list[Finding]:
         """The main ones. Which they are does not depend on what is removed or masked."""
-        declining = self.top.memberships[self.result.non_answers].sum(axis=0)
-        skipped = 2 * declining > self.top.sizes
+        poor = needs_teaching(self.top_figures)
+        skipped = np.array([bool(each.kind) or each.name in poor for each in self.tops])
         others = [] if self.by_group is None else findings.of_groups(self.by_group, skipped)
         if self.tones is not None:
             others += findings.of_tones(self.top, self.base, self.tones, skipped)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.differences import Difference, differences
-from ..analysis.groups import ByGroup, percent
+from ..analysis.groups import ByGroup
 from ..base.arrays import Bools, Floats
 from ..base.clustering import Clustering
-from ..base.wording import listed
+from ..base.wording import listed, percent
 from ..clusters.bases import Base
+from ..clusters.explanations import measured_range
 from ..clusters.tones import tone_kinds
 
 _MOST_OF_A_KIND = 3
@@ -41,19 +42,20 @@ def of_sizes(
 ) -> list[Finding]:
     """Name the first clusters of a clustering that has the largest first.
 
-    `skipped` marks the clusters of non-answers, of which there is nothing to learn.
+    `skipped` marks the clusters that have no subject, or that were measured as poor.
     """
     findings = []
     for cluster, rank in zip(np.flatnonzero(~skipped).tolist(), _RANKS, strict=False):
         members = clustering.memberships[:, cluster] & base.included
         own = figures.iloc[cluster]
-        opening = "Apart from non-answers, " * bool(skipped[:cluster].any())
+        passed = [f"“{clustering.names[each]}”" for each in np.flatnonzero(skipped[:cluster])]
+        opening = f"Apart from {listed(passed)}, " if passed else ""
         text = (
             f"{opening}“{clustering.names[cluster]}” is the {rank} cluster, with "
             f"{percent(own.share)} of the documents."
         )
         if not np.isnan(own.get("corrected", np.nan)):
-            text += f" Checked on a sample, its true share is {corrected_share(own)}."
+            text += f" {measured_range(own)}"
         if members.any():
             findings.append(Finding(text, cluster, members))
     return findings
@@ -87,11 +89,6 @@ def of_tones(clustering: Clustering, base: Base, tones: Floats, skipped: Bools) 
             clearest = documents & (strengths >= np.median(strengths[documents]))
             findings.append(Finding(text, cluster, documents, f"with {noun}", clearest, kind))
     return findings
-
-
-def corrected_share(figures: pd.Series) -> str:
-    """Word a row of `shares`: "about 12% (9.1% to 15%)"."""
-    return f"about {percent(figures.corrected)} ({percent(figures.low)} to {percent(figures.high)})"
 
 
 def _is_an_absence(difference: Difference) -> bool:

@@ -11,16 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.differences import differences
-from ..analysis.groups import percent
 from ..analysis.layout import lay_out
 from ..base.arrays import Bools, Ints, count_true, largest
 from ..base.clustering import shared_counts
 from ..base.progress import Progress
+from ..base.wording import percent
+from ..clusters.explanations import accuracy, measured_range
 from ..clusters.model import Cluster
 from ..clusters.tones import TONE_NAMES, tone_kinds
 from .content import Report
 from .drawing import map_svg
-from .findings import Finding, corrected_share
+from .findings import Finding
 from .page_data import page_data
 from .page_tables import group_tables
 
@@ -96,8 +97,8 @@ class _Page:
             parts += [f'<span class="bar"><i class="{tone}"></i></span> {tone}' for tone in _TONES]
         if self.report.is_measured:
             parts.append(
-                "<span>A line under a bar is the 95% interval of the true share, and its dot is "
-                "the estimate from the checked sample.</span>"
+                "<span>A line under a bar is the measured range: with 95% confidence, the true "
+                "share lies within it.</span>"
             )
         return f'<p class="aside key">{" ".join(parts)}</p>' if parts else ""
 
@@ -110,8 +111,7 @@ class _Page:
             drawn = "".join(map('<i class="{}" style="width:{}"></i>'.format, _TONES, widths))
         if _is_measured(own):
             line = f"left:{self._width(own.low)};width:{self._width(own.high - own.low)}"
-            drawn += f'<u style="{line}" title="True share: {corrected_share(own)}"></u>'
-            drawn += f'<s style="left:{self._width(own.corrected)}"></s>'
+            drawn += f'<u style="{line}" title="{measured_range(own)}"></u>'
         label = self._link(self.report.names[cluster.id], cluster)
         return _bar(label, drawn, self._size(cluster), str(place))
 
@@ -194,11 +194,7 @@ class _Page:
         """Give a cluster's measured figures, and the counts of its tones."""
         own, lines = self.report.figures.iloc[self.place[cluster.id]], []
         if _is_measured(own):
-            lines.append(f"True share: {corrected_share(own)}.")
-            if not np.isnan(own.precision):
-                lines.append(f"About {own.precision:.0%} of its documents belong here.")
-            if not np.isnan(own.recall):
-                lines.append(f"It has about {own.recall:.0%} of those that do.")
+            lines += [measured_range(own), *accuracy(own)]
         elif self.report.is_measured:
             lines.append("Its count has not been checked.")
         if self.report.tones is not None:

@@ -5,8 +5,9 @@ from html import escape
 import numpy as np
 
 from ..analysis.differences import legend
-from ..analysis.groups import SIGNS, ByGroup, Groups, percent
+from ..analysis.groups import SIGNS, ByGroup, Groups
 from ..base.arrays import Floats, Ints, largest
+from ..base.wording import percent
 from .drawing import line_svg
 
 _MOST_GROUPS = 12

@@ -35,6 +35,7 @@ _FIGURES = {
     "corrected": Column("Corrected share", 11, SHARE),
     "low": Column("From (95%)", 9, SHARE),
     "high": Column("To (95%)", 9, SHARE),
+    "outside": Column("Count is outside", 10),
     "precision": Column("Precision", 10, "0%"),
     "recall": Column("Recall", 9, "0%"),
     "sampled": Column("In the sample", 9),

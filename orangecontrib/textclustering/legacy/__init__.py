@@ -9,6 +9,9 @@ from functools import partial
 from importlib import import_module
 from types import ModuleType
 
+from ..base.schema import CONVERSIONS
+from . import version_3
+
 _PACKAGE = __name__.rpartition(".")[0]
 #: For each old module: the module that has its classes now, and their names.
 _OLD_PATHS = {
@@ -51,6 +54,7 @@ _STILL_THERE = {"pipeline"}
 
 def install() -> None:
     """Register the old modules. Nothing more is imported until a pickle asks for it."""
+    CONVERSIONS.update({(3, kind): convert for kind, convert in version_3.FORMER_KINDS.items()})
     for name, (home, classes) in _OLD_PATHS.items():
         path = f"{_PACKAGE}.{name}"
         module = import_module(path) if name in _STILL_THERE else ModuleType(path)

@@ -13,6 +13,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.sketches import SKETCH, resemblance, sketch
 from ..clusters.results import ClusteredDocuments
+from ..text.documents import keys_of
 
 _SAME = 0.75  # of the documents of either cluster are in both
 _ENOUGH = 0.25  # of a sketch's documents must be there
@@ -31,7 +32,7 @@ def replay(
     """An `InputError` if the edit's documents are not there."""
     ids: list[int] = []
     for target, name in zip(edit["targets"], edit["names"], strict=True):
-        keys = result.texts.keys
+        keys = keys_of(result.texts.texts)
         alike = [resemblance(target, sketch(keys[members])) for members in result.memberships.T]
         free = [
             (share, id_)
@@ -69,7 +70,8 @@ def _rebuilt(
     progress: Progress,
 ) -> ClusteredDocuments:
     """With a cluster around a sketch's documents, in place of those that lie mostly inside it."""
-    keys, id_ = result.texts.keys, result.cluster_model.next_id
+    keys = keys_of(result.texts.texts)
+    id_ = result.cluster_model.next_id
     examples = np.isin(keys, target)
     if len(np.unique(keys[examples])) < max(_ENOUGH * len(target), 1):
         raise InputError("The documents of this edit are not in the data.")
@@ -77,8 +79,9 @@ def _rebuilt(
     grown = result.add_from(examples, name, progress)
     # Up to its highest key, a sketch has every member. Past that, the new centre must tell.
     is_covered = (keys <= max(target)) | (len(target) < SKETCH)
-    strangers = np.unique(keys[grown.members(id_) & is_covered & ~examples])
-    grown = grown.under(grown.cluster_model.changed(id_, given_out=tuple(strangers.tolist())))
+    memberships = grown.memberships.copy()
+    memberships[is_covered & ~examples, -1] = False
+    grown = grown.as_given(memberships)
     inside = shared_counts(result.memberships, grown.members(id_)[:, None])[:, 0]
     edited = [c for c in result.cluster_model.children(None) if c.typed or c.id in spared]
     replaced = [

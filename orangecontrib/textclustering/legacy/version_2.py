@@ -21,6 +21,7 @@ from ..clusters.text_space import TextSpace
 from ..okm import Centres
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
+from .version_3 import kind_of_cluster, layers, with_exact_keys
 
 __all__ = ["Columns", "Description", "OwnTokens", "Words"]  # old pickles look for them here
 
@@ -73,14 +74,14 @@ class ClusterModel(StandIn):
             today.Cluster(
                 **{name: getattr(old, name) for name in _SAME_FIELDS},
                 classifier=classifiers.of(old.centres),
-                given_in=old.held_in,
-                given_out=old.held_out,
+                kind=kind_of_cluster(old.name),
+                decisions=layers((old.held_in, old.held_out), (old.added, old.removed)),
             )
             for old in self.clusters
         )
         runs = [each.centres for each in self.divisions if isinstance(each, ByCentres)]
         is_partition = runs and all(np.isinf(run.penalty) for run in runs)
-        overlap = 0.0 if is_partition and not any(c.added for c in clusters) else 0.5
+        overlap = 0.0 if is_partition and not any(c.added for c in self.clusters) else 0.5
         new = today.ClusterModel(
             clusters, space, self.next_id, overlap, self.naming, self.text_columns
         )
@@ -89,7 +90,7 @@ class ClusterModel(StandIn):
         return new
 
 
-_SAME_FIELDS = "id name parent typed usual_strength note color strictness added removed".split()
+_SAME_FIELDS = "id name parent typed usual_strength note color strictness".split()
 
 
 class ClusteredDocuments(StandIn):
@@ -121,7 +122,7 @@ def as_stored(
 
 
 def converted(model: today.ClusterModel, tokenizer: int) -> today.ClusterModel:
-    return replace(model, tokenizer=tokenizer, is_converted=True)
+    return with_exact_keys(replace(model, tokenizer=tokenizer, is_converted=True))
 
 
 def from_file(kind: str, values: dict) -> Any:

@@ -98,7 +98,8 @@ class Quoter:
 
     def with_keys(self, keys: Collection[int]) -> list[Passage]:
         """Give those of some quotes that are still in the cluster."""
-        return self._read(np.flatnonzero(np.isin(self.passages.keys[self._firsts], list(keys))))
+        is_chosen = np.isin(self.passages.exact_keys(self._firsts), list(keys))
+        return self._read(np.flatnonzero(is_chosen))
 
     def _relevance(self, sample: Sample) -> Floats:
         """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
@@ -121,7 +122,7 @@ class Quoter:
         passages, firsts = self.passages, self._firsts[runs]
         language = passages.tokens().language
         texts = (_trimmed(text, language) for text in passages.read_runs(firsts, self._lasts[runs]))
-        rows, keys = passages.owners[firsts].tolist(), passages.keys[firsts].tolist()
+        rows, keys = passages.owners[firsts].tolist(), passages.exact_keys(firsts).tolist()
         return list(map(Passage, texts, rows, keys))
 
     def _candidate(self, passage: Passage, score: float) -> _Candidate:

@@ -14,6 +14,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.schema import Stored
 from ..base.versions import as_record, with_setting
+from ..clusters.decisions import BY_PERSON
 from ..clusters.model import ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
@@ -98,7 +99,8 @@ class ClusteredTable:
                     return cls(own, columns, titles, given, result)
         documents = documents.reading(clusters=columns)
         model = ClusterModel.of(Given(names), Space(), names)
-        return cls(documents, columns, titles, given, ClusteredDocuments.of(model, documents))
+        result = ClusteredDocuments.of(model, documents).with_kinds(range(len(names)))
+        return cls(documents, columns, titles, given, result)
 
     def with_centres(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
         """Clusters that can be edited and stored. Those from elsewhere get centres in the space in
@@ -143,7 +145,7 @@ class ClusteredTable:
             runs, upstream = _runs(model), _runs(self.result.cluster_model)
             if upstream and runs.isdisjoint(upstream):  # they were kept from another run
                 settings = as_record(space_record(model.space, ()))
-            is_taught = any(cluster.added or cluster.removed for cluster in model.clusters)
+            is_taught = model.keys_decided_by(BY_PERSON)
             settings = with_setting(settings, "guidance", "taught" if is_taught else "edited")
         return write_clustering(
             result.documents,
@@ -154,6 +156,12 @@ class ClusteredTable:
             settings=settings,
             **options,
         )
+
+
+def model_behind(columns: ClusterColumns) -> ClusterModel | None:
+    """Give the model that Apply Domain would compute some columns with, if they are ours."""
+    recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+    return recipe.model if isinstance(recipe, ClusterRecipe) else None
 
 
 def _runs(model: ClusterModel) -> set[int]:

@@ -20,7 +20,7 @@ from ..base.clustering import are_numbered
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.sketches import sketch
-from ..text.documents import Documents, digest
+from ..text.documents import digest, keys_of
 from .building import new_table, strings
 from .method_labels import Sender, method_titles
 from .read_clusters import choose_clustering
@@ -68,7 +68,7 @@ class NamedInputs:
                 )
             # The sample is random, not the most typical: that would flatter a narrow name.
             corpus, order = corpus_key(texts), np.argsort([digest(text) for text in texts])
-            sketches[corpus] = sketch(Documents(texts).keys)
+            sketches[corpus] = sketch(keys_of(texts))
             filled = np.flatnonzero(clustering.sizes)
             methods[title] = corpus, [clustering.names[cluster] for cluster in filled]
             for cluster, name in zip(filled, methods[title][1], strict=True):

@@ -1,6 +1,7 @@
 """The documents, and all that follows from their texts alone."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
@@ -22,6 +23,16 @@ _MEMOS: WeakValueDictionary[tuple[str, ...], Memo] = WeakValueDictionary()
 def digest(text: str) -> bytes:
     """Eight bytes that stand for a text in any process, even after saving has trimmed it."""
     return hashlib.blake2b(" ".join(text.split()).encode(errors="replace"), digest_size=8).digest()
+
+
+def folded(text: str) -> str:
+    """Give a text in one form for all its capitals and all encodings of its accents."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
+def keys_of(texts: Iterable[str]) -> Ints:
+    """Give the first 48 bits of the digest of each text."""
+    return (np.frombuffer(b"".join(map(digest, texts)), ">u8") >> 16).astype(np.int64)
 
 
 class Documents:
@@ -59,12 +70,8 @@ class Documents:
 
     @property
     def keys(self) -> Ints:
-        """A number for each document that depends on its text alone."""
-
-        def make() -> Ints:
-            return (np.frombuffer(b"".join(map(digest, self.texts)), ">u8") >> 16).astype(np.int64)
-
-        return self._memo.once("keys", None, make)
+        """A number for each text, whatever its case, its spacing and the form of its accents."""
+        return self._memo.once("keys", None, lambda: keys_of(map(folded, self.texts)))
 
     def all_tokens(self, progress: Progress = silent) -> Tokens:
         def make() -> Tokens:

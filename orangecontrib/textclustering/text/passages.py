@@ -10,7 +10,7 @@ from ..base.arrays import Bools, Ints, ranges
 from ..base.memo import Memo
 from ..base.progress import Progress, silent
 from .clauses import all_clause_spans
-from .documents import Documents
+from .documents import Documents, keys_of
 from .pieces import BREAK
 from .tokens import Tokens
 
@@ -60,8 +60,16 @@ class Passages(Documents):
     @cached_property
     def keys(self) -> Ints:
         """A number for each passage that depends on its document's text alone."""
-        places = np.arange(len(self)) - self.firsts[self.owners]
-        return (self._document_keys[self.owners] + places * 0x9E3779B97F4B) % 2**48
+        return self._keys(np.arange(len(self)), self._document_keys[self.owners])
+
+    def exact_keys(self, passages: Ints) -> Ints:
+        """Give keys that tell spellings apart, by which workflows know the quotes of a user."""
+        texts = (self._whole_texts[row] for row in self.owners[passages].tolist())
+        return self._keys(passages, keys_of(texts))
+
+    def _keys(self, passages: Ints, document_keys: Ints) -> Ints:
+        places = passages - self.firsts[self.owners[passages]]
+        return (document_keys + places * 0x9E3779B97F4B) % 2**48
 
     @cached_property
     def ends_sentence(self) -> Bools:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
 from ...base.arrays import Bools, count_true
+from ...clusters.decisions import among
 from ...clusters.teaching import learners
 from ..common.table_view import Column
 from .columns import cells_markup
@@ -65,7 +67,7 @@ class Deck:
             is_avoided = np.isin(result.keys, result.keys[list(wanted.avoided)])
             rows, is_done = (
                 result.to_check(_AHEAD, ~is_avoided),
-                np.isin(result.keys, model.checked),
+                among(result.keys, model.checked),
             )
         clusters = learners(model, [cluster.id for cluster in explored.top])
         evidence, cards = Highlighter(explored, clusters), []
@@ -73,10 +75,13 @@ class Deck:
             heading = cells_markup(columns, row)
             if (copies := count_true(result.keys == result.keys[row])) > 1:
                 heading += f" &nbsp;·&nbsp; <b>{copies:,} identical documents</b>"
-            own = frozenset(
-                clusters[place].id for place in np.flatnonzero(evidence.memberships[row])
-            )
-            cards.append(Card(row, heading, evidence.markup(row) or "<i>(no text)</i>", own))
+            if wanted.is_measuring:  # our own answer would sway the person's
+                markup = evidence.plain_markup(row)
+                suggested = []
+            else:
+                markup = evidence.markup(row)
+                suggested = [each.id for each in compress(clusters, evidence.memberships[row])]
+            cards.append(Card(row, heading, markup or "<i>(no text)</i>", frozenset(suggested)))
         options = [Option(each.id, each.name, explored.color_of(each)) for each in clusters]
         n_done = len(np.unique(result.keys[is_done]))
         return cls(wanted, options, cards, is_done, n_done, model.is_locked)

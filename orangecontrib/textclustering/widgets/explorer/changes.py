@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ...base.arrays import Bools, Ints
-from ...clusters.bases import counted
+from ...base.wording import counted
 from ...clusters.model import Cluster
 from .explored import Explored
 

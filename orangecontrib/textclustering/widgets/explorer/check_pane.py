@@ -26,7 +26,7 @@ _PURPOSES = {
     False: "These documents teach the clusters most. They are hard ones, so the rest are more "
     "often right. Stop when the suggestions no longer get better.",
     True: "This random sample measures how right the clusters are, and teaches nothing. Read each "
-    "document to its end, and do not trust the ticks.",
+    "document to its end, and tick all clusters that it belongs in.",
 }
 _KEYS = (
     "<b>Enter</b> confirms. <b>1</b> to <b>9</b> tick or untick a cluster, and so does typing "

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ...clusters.bases import counted
+from ...base.wording import counted
 from ...clusters.results import Which
 from .cards import Card, Deck, Option, Wanted
 

@@ -13,7 +13,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...clusters.bases import counted
+from ...base.wording import counted
 from ..common.controls import plain_label
 
 

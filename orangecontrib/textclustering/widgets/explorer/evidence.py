@@ -81,6 +81,10 @@ class Highlighter:
             parts.append(self.excerpt(text, (mark.start, mark.start + 300), [mark], (), True))
         return "\n\n".join(parts).replace("\n", "<br/>")
 
+    def plain_markup(self, row: int) -> str:
+        """Give a whole document, with nothing marked."""
+        return escape(self._result.texts.texts[row]).replace("\n", "<br/>")
+
     def excerpt(
         self, text: str, span: Span, marks: Sequence[Mark], hits: Sequence[Span], numbered: bool
     ) -> str:

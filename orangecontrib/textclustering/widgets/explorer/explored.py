@@ -9,7 +9,7 @@ from ...analysis.layout import ClusterMap, lay_out
 from ...analysis.overlaps import Intersection, intersections
 from ...base.arrays import Bools
 from ...base.clustering import Clustering, shared_counts
-from ...clusters.measuring import draws_within
+from ...clusters.decisions import among
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
 from .session import colors_of
@@ -37,8 +37,8 @@ class Explored:
     @classmethod
     def of(cls, result: ClusteredDocuments, lineage: object) -> Self:
         model, non_answers = result.cluster_model, result.non_answers
-        is_last = 2 * result.memberships[non_answers].sum(axis=0) > result.sizes
         top = model.children(None)
+        is_last = [bool(cluster.kind) for cluster in top]
         return cls(
             result,
             result.showing(model.clusters),
@@ -46,7 +46,7 @@ class Explored:
             [top[place] for place in np.argsort(is_last, kind="stable")],
             non_answers,
             result.decided(),
-            bool(draws_within(result)),
+            bool(among(result.keys, model.sample_keys).any()),
             lineage,
         )
 

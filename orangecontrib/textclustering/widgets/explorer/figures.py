@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table
 
-from ...analysis.groups import percent
 from ...analysis.ratings import rank_by_rating
 from ...base.errors import InputError
-from ...clusters.bases import Base, counted
-from ...clusters.explanations import explain, needs_teaching
+from ...base.wording import counted
+from ...clusters.bases import Base
+from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
 from ...clusters.shares import MEASURED
 from ...tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
@@ -37,8 +37,8 @@ class Bar:
     name: str
     color: str
     share: float
-    #: The low end, the estimate and the high end of the true share, if that is measured.
-    interval: tuple[float, float, float] | None
+    #: The measured range of the true share.
+    interval: tuple[float, float] | None
     #: The shares of the base that are its complaints, its neutral documents and its praise.
     tones: tuple[float, float, float] | None
     #: What is written under the bar, and in its tooltip.
@@ -83,7 +83,7 @@ class Figures:
             lines, interval, by_tone = [], None, None
             if "status" in shares:
                 lines.append(_measurement(row))
-                interval = (row.low, row.corrected, row.high) if row.status == MEASURED else None
+                interval = (row.low, row.high) if row.status == MEASURED else None
             if tones is not None:
                 own = tones.iloc[place]
                 by_tone = own.complaint_share, own.neutral_share, own.praise_share
@@ -101,7 +101,7 @@ class Figures:
         status = shares.attrs["status"]
         legend = [base.statement]
         if any(bar.interval for bar in bars):
-            legend.append("The line on a bar is the 95% interval for the true share.")
+            legend.append("The line on a bar is the measured range of the true share (95%).")
         if weak := needs_teaching(shares):
             legend.append(f"These need more teaching: {', '.join(f'“{name}”' for name in weak)}.")
         if ranking is not None:
@@ -115,13 +115,7 @@ class Figures:
 def _measurement(row: pd.Series) -> str:
     if row.status != MEASURED:
         return f"{row.status.capitalize()}."
-    ends = f"{percent(row.low)} to {percent(row.high)}"
-    sentences = [f"True share about {percent(row.corrected)} ({ends})."]
-    if not np.isnan(row.precision):
-        sentences.append(f"{row.precision:.0%} of its documents belong (precision).")
-    if not np.isnan(row.recall):
-        sentences.append(f"It finds {row.recall:.0%} of those that belong (recall).")
-    return " ".join(sentences)
+    return " ".join([measured_range(row), *accuracy(row)])
 
 
 def _rating(row: pd.Series, title: str) -> str:

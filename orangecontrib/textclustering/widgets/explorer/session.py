@@ -14,7 +14,7 @@ from ...base.clustering import are_numbered
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part, silent
-from ...clusters.following import follow
+from ...clusters.correcting import absence_notices
 from ...clusters.model import ClusterModel
 from ...clusters.results import ClusteredDocuments
 from ...clusters.spaces import Columns
@@ -171,7 +171,7 @@ class Session:
         return self.table
 
     def placed(self, kept: Kept, progress: Progress) -> ClusteredDocuments:
-        """Give the documents in the clusters. Decisions follow texts that have changed a little."""
+        """Give the documents in the clusters."""
         if kept.model is None:
             return self.upstream(progress).result
         if self._last is not None and self._last[0] is kept.model:
@@ -180,12 +180,12 @@ class Session:
         is_of_columns = isinstance(getattr(space, "counter", space), Columns)
         if not is_of_columns and not self.documents.are_prose:
             raise InputError("These clusters are of texts. Choose a text column under Settings.")
-        model, lost = follow(kept.model, self.documents)
+        model, keys = kept.model.for_documents(self.documents)
         if self._last is not None and self._last[1].documents is self.documents:
-            result = self._last[1].under(model, progress)
+            result = replace(self._last[1], keys=keys).under(model, progress)
         else:
             result = ClusteredDocuments.of(model, self.documents, progress)
-        self._last, self.lost = (kept.model, result), tuple(lost)
+        self._last, self.lost = (kept.model, result), tuple(absence_notices(result))
         return result
 
     def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:

@@ -8,7 +8,7 @@ from AnyQt.QtGui import QColor, QPalette, QPen
 from AnyQt.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from Orange.widgets import gui
 
-from ...analysis.groups import percent
+from ...base.wording import percent
 from ...tables.weights import NO_WEIGHTS, ROW_WEIGHTS
 from ..common.base import ThreadedWidget
 from ..common.controls import Advanced, Choice, form, plain_label
@@ -78,11 +78,10 @@ class SharesView(Drawing):
             x += share * scale
         if bar.interval is not None:
             ink, middle = self.palette().color(QPalette.Text), y + _BAR / 2
-            low, estimate, high = (share * scale for share in bar.interval)
+            low, high = (share * scale for share in bar.interval)
             scene.addLine(low, middle, high, middle, QPen(ink, 1.5))
             for end in (low, high):
                 scene.addLine(end, y, end, y + _BAR, QPen(ink, 1.5))
-            scene.addEllipse(estimate - 3, middle - 3, 6, 6, NO_PEN, ink)
         y += _BAR + 2
         for line in bar.lines:
             text = self._paragraph(line, 0, y, width)

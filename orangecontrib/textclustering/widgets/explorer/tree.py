@@ -12,7 +12,7 @@ from AnyQt.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ...analysis.groups import percent
+from ...base.wording import percent
 from ...clusters.bases import Base
 from ..common.table_view import plain_tooltip
 from .explored import Explored
@@ -21,7 +21,7 @@ from .listing import Listing
 #: In place of an id, for the first and the last row.
 ALL, NONE = -1, -2
 _TIPS = (
-    "The number of documents in the cluster.",
+    "The number of the cluster's documents that are in the base.",
     "Its share of the base. A document can be in several clusters, so these may add up to more.",
     "The number of its documents that the search finds.",
 )
@@ -125,7 +125,8 @@ class ClusterTree(QTreeWidget):
 
     def _fill(self, explored: Explored, base: Base, listing: Listing | None) -> None:
         result, model = explored.clustering, explored.clustering.cluster_model
-        sizes, shares = explored.everything.sizes, base.shares(explored.everything.memberships)
+        sizes = base.counts(explored.everything.memberships)
+        shares = base.shares(explored.everything.memberships)
         found = None if listing is None else listing.found
         hits = [0] * (len(sizes) + 1) if listing is None or listing.hits is None else listing.hits
 
@@ -136,7 +137,7 @@ class ClusterTree(QTreeWidget):
                 item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
             return item
 
-        add(ALL, self, "All documents", len(result.keys), 1, found.hits.sum() if found else 0)
+        add(ALL, self, "All documents", base.size, 1, found.hits.sum() if found else 0)
         for cluster in (each for top in explored.top for each in model.branch(top.id)):
             parent = self if cluster.parent is None else self.rows[cluster.parent]
             place = explored.place_of(cluster.id)
@@ -145,4 +146,4 @@ class ClusterTree(QTreeWidget):
             if cluster.parent is None:
                 item.setData(0, Qt.DecorationRole, QColor(cluster.color))
         outside = (result.strongest < 0)[:, None]
-        add(NONE, self, "In no cluster", int(outside.sum()), base.shares(outside)[0], hits[-1])
+        add(NONE, self, "In no cluster", base.counts(outside)[0], base.shares(outside)[0], hits[-1])

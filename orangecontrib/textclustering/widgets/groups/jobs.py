@@ -9,17 +9,19 @@ from Orange.data import Table
 
 from ...analysis.cell_words import cell_words
 from ...analysis.differences import in_words
-from ...analysis.groups import SIGNS, ByGroup, Groups, percent
+from ...analysis.groups import SIGNS, ByGroup, Groups
 from ...base.arrays import Bools
 from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part
+from ...base.wording import percent
 from ...clusters.bases import Base
-from ...clusters.non_answers import base_of_documents
+from ...clusters.non_answers import find_non_answers, made_answers
 from ...naming import NamingOptions
 from ...naming.sample import Sample
 from ...naming.shortlist import PhraseTable
 from ...tables.building import select_rows
+from ...tables.clustered import model_behind
 from ...tables.documents import TableDocuments, read_documents
 from ...tables.group_columns import counts_table, group_columns, read_groups
 from ...tables.read_clusters import choose_clustering
@@ -77,11 +79,15 @@ def run(data: Table, choices: Choices, memo: Memo, progress: TaskProgress) -> Re
     groups = _groups(data, names, choices, progress)
     weights = read_chosen_weights(data, choices.weights)
     documents = memo.once("documents", None, partial(_documents, data), progress)
-    if documents is None:
-        base = Base.of(len(data), weights.values)
-    else:
-        step = part(progress, 0.2, 0.5)
-        base = base_of_documents(documents, weights.values, choices.without_non_answers, step)
+    left_out = None
+    if documents is not None and choices.without_non_answers:
+        documents.all_tokens(part(progress, 0.2, 0.5))
+        left_out = find_non_answers(documents)
+        model = model_behind(columns)
+        if model and [each.name for each in model.children(None)] == clustering.names:
+            model, keys = model.for_documents(documents)
+            left_out &= ~made_answers(model, clustering.memberships, keys)
+    base = Base.of(len(data), weights.values, left_out)
     found = ByGroup(clustering, groups, base, () if documents is None else documents.texts)
     progress(0.5)
     words = None
