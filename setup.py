@@ -22,6 +22,7 @@ setup(
             "*.ows",
             "*.csv",
             "*.txt",
+            "*.toml",
             "*.html",
             "*.js",
             "*.css",

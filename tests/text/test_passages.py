@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from orangecontrib.textclustering.text import (
     LANGUAGES,
     all_clause_spans,
-    clause_spans,
     count_terms,
     find_words,
     tokenize,
@@ -33,6 +32,10 @@ def marked(text, code="en"):
     """The clauses of a text, with | after each, or || at the end of a sentence."""
     spans = clause_spans(text, LANGUAGES[code])
     return "".join(text[start:end] + "|" * (1 + is_last) for start, end, is_last in spans)
+
+
+def clause_spans(text, language):
+    return all_clause_spans([text], language)[0]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +114,7 @@ def test_passages_are_texts_whose_terms_add_up_to_those_of_the_whole(texts, code
 def test_clauses_that_stay_together_keep_their_phrase():
     tokens = tokenize(["Fish and chips but no peas"])
     passages = tokens.split(tokens.clauses[[0, 2, 3]])
-    assert passages.in_context(0, 1) == ("", "Fish", "and chips")
+    assert passages.spell(0, 3) == "Fish and chips"
     assert passages.select(np.array([0])).counts.sum() == 2
 
 

@@ -66,6 +66,7 @@ def test_a_code_is_a_term(code):
 @pytest.mark.parametrize(
     "text",
     [
+        "Speed 900 rpm",
         "delay 3 hours", "Fare 20 €", "Growth 15%", "Fare $20", "price 30", "waited 40",
         "March 31", "Monday 3", "Party 3 May", "budget 2020", "sell 3 cars", "Output 1,250",
         "Train 10:30", "at 5pm", "20kg", "the 3rd", "a 45-minute wait", "John F. Kennedy", "(B)",

@@ -1,12 +1,12 @@
 """Sentences, words, stems and stop words: the only package that knows a language."""
 
-from .clauses import all_clause_spans, clause_spans
+from .clauses import all_clause_spans, split_sentences
 from .languages import LANGUAGES, Language, get_language, language_code
 from .markup import plain_text
 from .misspellings import counts_with_misspellings
-from .sentences import split_sentences
 from .terms import TermCounts, count_terms, non_answers
-from .tokens import Tokens, tokenize
+from .tokenizer import tokenize
+from .tokens import Tokens
 from .words import find_words
 
 #: Raised whenever any text would get other terms than before. Saved models record it.
@@ -19,7 +19,6 @@ __all__ = [
     "TermCounts",
     "Tokens",
     "all_clause_spans",
-    "clause_spans",
     "count_terms",
     "counts_with_misspellings",
     "find_words",

@@ -9,9 +9,11 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from ..base.arrays import Bools, Ints
-from .context import CODE_MARK, NOT_MARK
+from .words import CODE_MARK, NOT_MARK
 
-_BANDS, _HASHES = 6, 3  # of MinHash: most pairs of copies agree in all the hashes of some band
+#: The odd factors of MinHash, in 6 bands of 3. Most pairs of copies agree in a whole band.
+_FACTORS = np.random.RandomState(0).randint(2**31, size=(6, 3), dtype=np.int64).astype(np.uint32)
+_FACTORS = 2 * _FACTORS + 1
 _SHARED = 0.7  # of the terms of either text are in both
 _FEWEST_TERMS = 5  # shorter texts are copies only if all their terms are the same
 _TEMPLATE = 0.8  # if this share of all texts are copies, their differences are all that there is
@@ -31,7 +33,8 @@ def find_copies(counts: sp.csr_matrix, keys: list[str]) -> Copies:
     found = Copies(np.full(counts.shape[0], -1), np.zeros(counts.shape[0], bool))
     if len(rows):
         used = np.flatnonzero(counts.getnnz(axis=0)).tolist()  # a few texts have few of the terms
-        counts, keys = counts[rows][:, used], [keys[column] for column in used]
+        counts = counts[rows][:, used]
+        keys = [keys[column] for column in used]
         codes = np.array([zlib.crc32(key.encode(errors="replace")) for key in keys], np.uint32)
         content = counts @ codes.astype(float)
         same = np.unique(content, return_inverse=True)[1]
@@ -45,32 +48,33 @@ def find_copies(counts: sp.csr_matrix, keys: list[str]) -> Copies:
 
 
 def _places(groups: Ints, *keys: np.ndarray) -> Ints:
-    """Each row's place in its group, by the last of the keys first."""
-    order, places = np.lexsort((*keys, groups)), np.empty(len(groups), int)
+    """Give each row's place in its group, by the last of the keys first."""
+    order = np.lexsort((*keys, groups))
+    places = np.empty(len(groups), int)
     places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return places
 
 
 def _groups_of_copies(counts: sp.csr_matrix, keys: list[str], codes: Ints) -> Ints:
-    has, sizes = counts.sign().astype(np.int8), counts.getnnz(axis=1)
-    is_shared = np.bincount(has.indices, minlength=len(keys)) > 1  # a reference number is not
-    decisive = np.array([bool(_DECISIVE(key)) for key in keys]) & is_shared
-    # Texts that differ in a negation or in a code are no copies.
-    content, verdict = has @ codes.astype(float), has @ (codes * decisive).astype(float)
-    pairs = []
-    for factors in (
-        np.random.RandomState(0).randint(2**31, size=(_BANDS, _HASHES), dtype=np.int64) * 2 + 1
-    ):
+    """Link the texts that share a band of MinHash and most terms, and give the linked groups."""
+    has = counts.astype(bool)
+    sizes = has.getnnz(axis=1)
+    is_shared = has.getnnz(axis=0) > 1  # a reference number is not
+    is_decisive = is_shared & [bool(_DECISIVE(key)) for key in keys]
+    content = has @ codes.astype(float)
+    # Texts that differ in a negation or in a code are no copies, so they share no band.
+    verdict = has @ (codes * is_decisive).astype(float)
+    links = sp.csr_matrix((len(sizes), len(sizes)), dtype=bool)
+    for factors in _FACTORS:
         band = verdict.astype(np.uint64)
-        for factor in factors.astype(np.uint32):
+        for factor in factors:
             lowest = np.minimum.reduceat((codes * factor)[has.indices], has.indptr[:-1])
             band = band * np.uint64(0x9E3779B97F4A7C15) + lowest
         order = np.lexsort((content, band))
-        alike = np.flatnonzero(band[order][1:] == band[order][:-1])
-        pairs.append(order[alike] * len(sizes) + order[alike + 1])
-    first, second = np.divmod(np.unique(np.concatenate(pairs)), len(sizes))
-    both = has[first].multiply(has[second]).getnnz(axis=1)
-    either = sizes[first] + sizes[second] - both
-    same = (both == either) | ((both >= _FEWEST_TERMS) & (both >= _SHARED * either))
-    links = sp.csr_matrix((np.ones(same.sum()), (first[same], second[same])), (len(sizes),) * 2)
+        alike = np.flatnonzero(np.diff(band[order]) == 0)
+        first, second = order[alike], order[alike + 1]
+        both = has[first].multiply(has[second]).getnnz(axis=1)
+        either = sizes[first] + sizes[second] - both
+        is_copy = (both == either) | ((both >= _FEWEST_TERMS) & (both >= _SHARED * either))
+        links += sp.csr_matrix((is_copy, (first, second)), links.shape)
     return connected_components(links, directed=False)[1]

@@ -66,7 +66,7 @@ def detect_languages(chunks: Chunks, stated: Language) -> Detected:
 def _sample(chunks: Chunks) -> list[str]:
     """Give the first words of some texts, chosen by their hashes so that order does not count."""
     hashes = np.fromiter(map(zlib.crc32, map(str.encode, chunks.distinct)), np.uint32)
-    keys = np.add.reduceat(hashes[chunks.ids], chunks.offsets[:-1], dtype=np.uint32)
+    keys = np.add.reduceat(hashes.take(chunks.ids), chunks.offsets[:-1], dtype=np.uint32)
     sample = []
     for row in np.argsort(keys)[:: len(keys) // _SAMPLE + 1]:
         ids = chunks.ids[chunks.offsets[row] : chunks.offsets[row + 1] - 1]

@@ -1,14 +1,13 @@
 """Tell noun phrases from other phrases, by a lexicon in English and by company in any language."""
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from math import prod
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
-from .languages import fold
 from .tagging import english_tag, is_english_word, is_filler
-from .tokens import Tokens
+from .tokens import Tokens, count_words
 
 _AMBIGUOUS = ("VB", "VBP", "VBZ", "VBG")  # the lexicon has one tag a word: "vote", "shipping"
 
@@ -17,24 +16,25 @@ class Grammar:
     """How the words of a corpus are used."""
 
     def __init__(self, tokens: Tokens) -> None:
-        self.tokens, self.language = tokens, tokens.language
-        self._used = np.flatnonzero(np.bincount(tokens.words))  # a few texts use few spellings
-        lowered = [tokens.spellings[spelling].lower() for spelling in self._used.tolist()]
-        self._index = {word: index for index, word in enumerate(dict.fromkeys(lowered))}
-        self._lowered = np.array([self._index[word] for word in lowered], int)
+        self.language = tokens.language
         #: (stems,) the function words that may stand inside a name.
         self.is_link = tokens.among(self.language.links)
         self.is_article = tokens.among(self.language.articles)
-        self._articles = {fold(word) for word in self.language.articles.split()}
+
+        words, spellings = tokens.words, tokens.spellings
+        articles = np.flatnonzero((self.is_article & tokens.is_stop)[tokens.sequence])
+        numbers = np.flatnonzero(np.array([word[:1].isdigit() for word in spellings])[words])
+        self._uses = count_words(spellings, words)
+        self._after_article = count_words(spellings, words[articles + 1])
+        self._before_article = count_words(spellings, words[articles - 1])
+        self._after_number = count_words(spellings, words[numbers + 1])
 
     def noun_phrase(self, words: Sequence[str]) -> float:
-        """From 0 to 1, how surely some words, none of them a function word, are a noun phrase."""
+        """Rate from 0 to 1 how surely some content words are a noun phrase."""
         if self.language.code == "en":
             *modifiers, head = words
-            return self._english_noun(head) * float(
-                np.prod([self._english_modifier(word) for word in modifiers])
-            )
-        if not self._articles:
+            return self._english_noun(head) * prod(map(self._english_modifier, modifiers))
+        if not self.language.articles:
             return 1.0
         if self.language.code == "de" and words[-1].istitle():
             return 1.0
@@ -43,19 +43,19 @@ class Grammar:
         return max(0.1, self._follows_article(words[0]))
 
     def is_filler(self, word: str) -> bool:
-        """Whether an English word is a date or shorthand, which say nothing of a subject."""
+        """Tell whether an English word is a date or shorthand, which say nothing of a subject."""
         return self.language.code == "en" and is_filler(word)
 
     def is_unit(self, word: str) -> bool:
-        """Whether a word mostly comes after a number, like "pct", "tonnes" or "years"."""
+        """Tell whether a word mostly comes after a number, like "pct", "tonnes" or "years"."""
         return self._share(self._after_number, word) > 0.4
 
     def takes_object(self, word: str) -> bool:
-        """Whether a word mostly comes before an article, like a verb or a preposition."""
+        """Tell whether a word mostly comes before an article, like a verb or a preposition."""
         return self._share(self._before_article, word) > 0.3
 
     def is_plain_verb(self, word: str) -> bool:
-        """Whether an English word can start a request: "delete" and "book", but not "booked"."""
+        """Tell whether an English word can start a request: "book", but not "booked"."""
         tag = english_tag(word)
         return tag in ("VB", "VBP") or (tag in ("NN", "JJ") and self.takes_object(word))
 
@@ -83,40 +83,8 @@ class Grammar:
         return 1.0 if tag == "JJ" and is_english_word(word) else self._english_noun(word)
 
     def _follows_article(self, word: str) -> float:
-        """1 for a word that comes after an article as often as nouns do."""
+        """Give 1 for a word that comes after an article as often as nouns do."""
         return min(1.0, self._share(self._after_article, word) / 0.2)
 
-    def _share(self, counts: Floats, word: str) -> float:
-        index = self._index.get(word.lower())
-        return 0.0 if index is None else float(counts[index] / (self._uses[index] + 1))
-
-    @cached_property
-    def _uses(self) -> Floats:
-        return self._count(self.tokens.words)
-
-    @cached_property
-    def _at_articles(self) -> Ints:
-        stop = self.tokens.is_stop[self.tokens.stem_of]
-        is_article = np.zeros(len(stop), bool)
-        for index in np.flatnonzero(stop):
-            is_article[index] = fold(self.tokens.spellings[index]) in self._articles
-        return np.flatnonzero(is_article[self.tokens.words])
-
-    @cached_property
-    def _after_article(self) -> Floats:
-        return self._count(self.tokens.words[self._at_articles + 1])
-
-    @cached_property
-    def _before_article(self) -> Floats:
-        return self._count(self.tokens.words[self._at_articles - 1])
-
-    @cached_property
-    def _after_number(self) -> Floats:
-        spellings = self.tokens.spellings
-        is_number = np.zeros(len(spellings), bool)
-        is_number[self._used] = [spellings[each][:1].isdigit() for each in self._used.tolist()]
-        return self._count(self.tokens.words[1:][is_number[self.tokens.words[:-1]]])
-
-    def _count(self, spellings: Ints) -> Floats:
-        counts = np.bincount(spellings, minlength=len(self.tokens.spellings))[self._used]
-        return np.bincount(self._lowered, counts, len(self._index)).astype(float)
+    def _share(self, counts: Counter[str], word: str) -> float:
+        return counts[word.lower()] / (self._uses[word.lower()] + 1)

@@ -1,16 +1,18 @@
-"""The languages. To add one, add a line to `LANGUAGES`."""
+"""The languages and their word lists, which are read from the folder `data`."""
 
 import re
+import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import Stemmer
 import stopwordsiso
+from whoosh.lang.stopwords import stoplists as snowball
 
 from ..base.errors import InputError
-from .negators import NEGATORS, Negators
-from .stop_lists import function_words
 
 # Dots and hyphens vary with the typist (U.S. and US, e-mail and email), and so does the dot
 # of a Turkish i once it has been in capitals.
@@ -20,23 +22,48 @@ _I_AFTER_BACK_VOWEL = re.compile("[aou][^eöü]*")
 
 
 def fold(word: str) -> str:
-    """A word without the differences that come from typing: case, ligatures, hyphens."""
-    if word.isascii() and word.isalnum():
-        return word.lower()
-    if word.isascii():
+    """Remove the differences that come from typing: case, ligatures, dots and hyphens."""
+    if word.isascii():  # the same, but quicker
         return word.lower().replace(".", "").replace("-", "")
     return unicodedata.normalize("NFKC", word).casefold().translate(_SAME_HOWEVER_TYPED)
 
 
+def without_accents(word: str) -> str:
+    """Replace accented letters by their plain forms."""
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+
+
+class Negators(NamedTuple):
+    """The words with which a language says "not". Each field holds words, with spaces between."""
+
+    #: Negate what follows: "not helpful". English words that end in "n't" need no listing.
+    before: str = ""
+    #: Negate what precedes: "iyi değil". One that is also in `before` does so if nothing follows.
+    after: str = ""
+    #: Say that a thing is missing. It is still the subject: "no parking" is about parking.
+    lacking: str = ""
+    #: End a negation: "not cheap *but* good", "not *only* cheap".
+    ends: str = ""
+    #: Are passed over, like stop words: "not *really* helpful".
+    degrees: str = ""
+    #: Belong in a phrase with the negator: "*could* not fault", "*ne* marche pas".
+    helpers: str = ""
+    #: Negate only after a helper: "ne marche *plus*", but not "plus de bus".
+    halves: str = ""
+    #: Make a negator say that a thing is missing: "pas *de* bus", "no *hay* agua".
+    of: str = ""
+
+
 @dataclass(frozen=True)
 class Language:
-    """What is known of one language. All its words are compared after `fold`."""
+    """What is known of one language. Lists have spaces between words, and ignore case."""
 
-    #: ISO 639-1 code, which is also the key of the stop lists and the negators.
+    #: The ISO 639-1 code.
     code: str
     name: str
+    negators: Negators
     #: The Snowball stemmer; with none, words are compared whole.
-    stemmer: str | None = None
+    stemmer: str = ""
     #: Words that announce a noun. They let names be nouns with no tagger.
     articles: str = ""
     #: Function words that may stand inside a name, as in "cost of living".
@@ -45,16 +72,33 @@ class Language:
     elisions: str = ""
     #: Words that open a new clause, by adding to the one before or by contrasting with it.
     conjunctions: str = ""
+    #: The stop list is this, or else Snowball's short one, or else that of stopwordsiso.
+    own_stop_words: str = ""
+    #: Function words that the stop list lacks, and words in it that can carry a subject.
+    added_stop_words: str = ""
+    removed_stop_words: str = ""
+    #: Phrases that decline to answer, with commas between. "a/b" is either word, and "(a)" may be
+    #: left out. One that may also be a complaint, as "no reply" may, is not listed.
+    non_answers: str = ""
+    #: What may stand before or after such a phrase: "No, nothing", "Not sure, sorry".
+    courtesies: str = ""
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        """Function words, which are never terms."""
-        words = [*function_words(self.code), *self.elisions.split()]
-        return frozenset(map(fold, words)) | self._negating_words
+        """The function words, which are never terms."""
+        listed = (
+            self.own_stop_words.split()
+            or snowball.get(self.code)
+            or stopwordsiso.stopwords(self.code)
+        )
+        words = {*listed, *self.added_stop_words.split()} - set(self.removed_stop_words.split())
+        folded = frozenset(map(fold, [*words, *self.elisions.split()])) - {""}
+        return folded | self._negating_words
 
-    @property
-    def negators(self) -> Negators:
-        return NEGATORS.get(self.code, Negators())
+    @cached_property
+    def vague_words(self) -> frozenset[str]:
+        """The long stop list. It has real subjects ("system"), so it only counts against names."""
+        return frozenset(map(fold, [*stopwordsiso.stopwords(self.code), *self.elisions.split()]))
 
     @cached_property
     def _negating_words(self) -> frozenset[str]:
@@ -62,24 +106,19 @@ class Language:
         return frozenset(map(fold, f"{before} {after} {lacking}".split()))
 
     def is_negator(self, folded: str) -> bool:
-        """Whether a folded word says "not"."""
+        """Tell whether a folded word says "not"."""
         return folded in self._negating_words or (self.code == "en" and folded.endswith("n't"))
 
-    @cached_property
-    def vague_words(self) -> frozenset[str]:
-        """The long stop list. It has real subjects ("system"), so it only counts against names."""
-        return frozenset(map(fold, [*stopwordsiso.stopwords(self.code), *self.elisions.split()]))
-
     def is_stop_word(self, folded: str) -> bool:
-        """Whether a folded word is a stop word, or a contraction of stop words ("they're")."""
+        """Tell whether a folded word is a stop word, or a contraction of such ("they're")."""
         if "'" not in folded or folded in self.stop_words:
             return folded in self.stop_words
         parts = filter(None, folded.split("'"))
         return self.is_negator(folded) or self.stop_words.issuperset(parts)
 
     def stem(self, folded: list[str]) -> list[str]:
-        """The stems of folded words, without accents, which people often leave out."""
-        if self.stemmer is None:
+        """Give the stems of folded words, without accents, which people often leave out."""
+        if not self.stemmer:
             return folded
         if self.code == "tr":
             folded = [_restore_vowel_harmony(word) for word in folded]
@@ -90,120 +129,31 @@ class Language:
         ]
 
 
-def without_accents(word: str) -> str:
-    """A word with the plain forms of its accented letters."""
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
-
-
 def _restore_vowel_harmony(word: str) -> str:
     """Give back the dotless i that `fold` removed, without which Turkish suffixes stay on."""
     return _I_AFTER_BACK_VOWEL.sub(lambda match: match[0].replace("i", "ı"), word)
 
 
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / name).read_text(encoding="utf-8"))
+
+
 LANGUAGES = {
-    language.code: language
-    for language in (
-        Language("ar", "Arabic", "arabic", conjunctions="و لكن ولكن لكنه لكنها"),
-        Language("hy", "Armenian", "armenian", conjunctions="և բայց սակայն իսկ"),
-        Language("eu", "Basque", "basque", conjunctions="eta baina ordea"),
-        Language("bn", "Bengali", conjunctions="এবং কিন্তু তবে"),
-        Language("bg", "Bulgarian", conjunctions="и но обаче въпреки"),
-        Language(
-            "ca", "Catalan", "catalan",
-            articles="el la els les l' un una del dels",
-            links="de d' del dels la l' les i",
-            elisions="d' l' m' n' s' t'",
-            conjunctions="i però també tanmateix",
-        ),
-        Language("zh", "Chinese"),
-        Language("hr", "Croatian", "serbian", conjunctions="i ali također međutim iako"),
-        Language("cs", "Czech", "czech", conjunctions="a ale také však ačkoli"),
-        Language("da", "Danish", "danish", links="af og", conjunctions="og men også selvom"),
-        Language(
-            "nl", "Dutch", "dutch",
-            articles="de het een deze", links="van de het en",
-            conjunctions="en maar ook echter hoewel",
-        ),
-        Language(
-            "en", "English", "english",
-            articles="the a an its their his our your my", links="of and for the",
-            conjunctions="and but however although",
-        ),
-        Language(
-            "eo", "Esperanto", "esperanto", articles="la", links="de la kaj",
-            conjunctions="kaj sed ankaŭ tamen kvankam",
-        ),
-        Language("et", "Estonian", "estonian", conjunctions="ja ning aga kuid kuigi"),
-        Language("fi", "Finnish", "finnish", conjunctions="ja mutta myös vaikka"),
-        Language(
-            "fr", "French", "french",
-            articles="le la les l' un une des du au aux cette cet ces son sa ses leurs mon ma mes"
-            " notre nos votre vos",
-            links="de d' du des à au aux en la l' et sur",
-            elisions="c' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'",
-            conjunctions="et mais cependant toutefois pourtant",
-        ),
-        Language(
-            "de", "German", "german",
-            articles="der die das den dem des ein eine einen einem einer eines im am zum zur vom",
-            links="der des und für von im",
-            conjunctions="und aber sondern jedoch allerdings außerdem obwohl",
-        ),
-        Language("el", "Greek", "greek", conjunctions="και αλλά όμως επίσης"),
-        Language("he", "Hebrew", conjunctions="אבל אך אולם וגם"),
-        Language("hi", "Hindi", "hindi", conjunctions="और लेकिन मगर परंतु हालांकि"),
-        Language("hu", "Hungarian", "hungarian", conjunctions="és de azonban viszont bár"),
-        Language("id", "Indonesian", "indonesian", conjunctions="dan tapi tetapi namun meskipun"),
-        Language("ga", "Irish", "irish", conjunctions="agus ach"),
-        Language(
-            "it", "Italian", "italian",
-            articles="il lo la i gli le l' un uno una un' del della dei degli delle dell' al alla"
-            " nel nella",
-            links="di d' del della dei degli delle dell' e",
-            elisions="c' d' l' un' all' dall' dell' nell' sull' quest' quell'",
-            conjunctions="e ed ma però inoltre tuttavia sebbene",
-        ),
-        Language("ja", "Japanese"),
-        Language("ko", "Korean", conjunctions="그리고 하지만 그러나 그런데"),
-        Language("lv", "Latvian", conjunctions="un bet tomēr"),
-        Language("lt", "Lithuanian", "lithuanian", conjunctions="ir bet tačiau nors"),
-        Language("no", "Norwegian", "norwegian", links="av og", conjunctions="og men også"),
-        Language("fa", "Persian", "persian", conjunctions="و اما ولی اگرچه"),
-        Language("pl", "Polish", "polish", conjunctions="i oraz ale także jednak chociaż"),
-        Language(
-            "pt", "Portuguese", "portuguese",
-            articles="o a os as um uma do da dos das no na nos nas ao",
-            links="de do da dos das e",
-            conjunctions="e mas também porém contudo embora",
-        ),
-        Language("ro", "Romanian", "romanian", conjunctions="și şi dar însă totuși deși"),
-        Language("ru", "Russian", "russian", links="и", conjunctions="и а но также однако хотя"),
-        Language("st", "Sesotho", "sesotho", conjunctions="empa"),
-        Language("sk", "Slovak", conjunctions="a ale tiež však hoci"),
-        Language("sl", "Slovenian", conjunctions="in ampak vendar toda čeprav"),
-        Language(
-            "es", "Spanish", "spanish",
-            articles="el la los las un una del al su sus",
-            links="de del la los las y",
-            conjunctions="y pero sino también además aunque",
-        ),
-        Language("sv", "Swedish", "swedish", links="av och", conjunctions="och men också dessutom"),
-        Language("th", "Thai"),
-        Language("tr", "Turkish", "turkish", links="ve", conjunctions="ve ama fakat ancak ayrıca"),
-        Language("uk", "Ukrainian", conjunctions="і й а але також однак проте хоча"),
-        Language("vi", "Vietnamese", conjunctions="và nhưng"),
-    )
-}  # fmt: skip
+    code: Language(code, negators=Negators(**entry.pop("negators")), **entry)
+    for code, entry in _read("languages.toml").items()
+}
+#: The lists that are not looked up by language.
+WORD_LISTS = {name: frozenset(words.split()) for name, words in _read("words.toml").items()}
 
 
 def language_code(code: str) -> str:
-    """Our code for a corpus's: "nb" and "nn" are "no", "zh_char" is "zh", "pt-BR" is "pt"."""
+    """Give our code for a corpus's: "nb" and "nn" are "no", "zh_char" is "zh", "pt-BR" is "pt"."""
     base = re.split("[-_]", code.lower())[0]
     return "no" if base in ("nb", "nn") else base
 
 
 def get_language(code: str) -> Language:
-    """The language with an ISO 639-1 code."""
+    """Give the language with an ISO 639-1 code, or raise an `InputError` that lists the codes."""
     if not isinstance(code, str) or language_code(code) not in LANGUAGES:
         known = ", ".join(sorted(LANGUAGES))
         raise InputError(f"There is no language with the code {code!r}. Choose one of: {known}.")

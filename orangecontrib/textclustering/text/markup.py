@@ -37,6 +37,8 @@ _LINE_END_HYPHEN = regex.compile(
 )
 _INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _COMPOSABLE = regex.compile(r"\S?[[\p{M}\P{NFC_QC=Y}]--\s]+", regex.V1)
+#: A line break ends a sentence, unless the next line runs on in lower case.
+LINE_END = regex.compile(r"\n(?![ \t]*\p{Ll})|[\u2028\u2029]")
 
 
 class Edit(NamedTuple):
@@ -46,14 +48,6 @@ class Edit(NamedTuple):
     is_needed: Callable[[str], object]
     pattern: re.Pattern[str] | regex.Pattern[str]
     replacement: Callable[[Any], str]
-
-
-class Traced(NamedTuple):
-    """An edited text, and where each of its characters starts and ends in the original."""
-
-    text: str
-    starts: Ints
-    ends: Ints
 
 
 _STRIP_HTML = Edit(
@@ -85,7 +79,7 @@ TO_PROSE = (
 
 
 def plain_text(text: object, edits: Iterable[Edit] = TO_PROSE) -> str:
-    """The prose of a text, with accents composed. A missing value (None, NaN) has none.
+    """Give the prose of a text, with accents composed. A missing value (None, NaN) has none.
 
     Tags that start a block become blank lines, so that they end a sentence.
     """
@@ -99,33 +93,27 @@ def plain_text(text: object, edits: Iterable[Edit] = TO_PROSE) -> str:
     return text
 
 
-def traced_text(text: object, edits: Iterable[Edit] = TO_PROSE) -> Traced:
-    """The same as `plain_text`, with the way back to the text as it was given."""
-    original = text if isinstance(text, str) else ""
-    places = np.arange(len(original))
-    traced = Traced(original, places, places + 1)
+def traced_text(text: str, edits: Iterable[Edit] = TO_PROSE) -> tuple[str, Ints, Ints]:
+    """Give the `plain_text`, and where each of its characters starts and ends in the original."""
+    starts = np.arange(len(text))
+    ends = starts + 1
     for edit in edits:
-        if edit.is_needed(traced.text):
-            traced = _edited(traced, edit)
-    return traced
+        if edit.is_needed(text):
+            text, firsts, lasts = _edited(text, edit)
+            starts, ends = starts[firsts], ends[lasts]
+    return text, starts, ends
 
 
-def _edited(traced: Traced, edit: Edit) -> Traced:
-    """Every character of a replacement stands for all that it has replaced."""
-    firsts, lasts, done = list[int](), list[int](), 0
-
-    def replace(match: Any) -> str:
-        nonlocal done
-        replacement = edit.replacement(match)
-        kept = range(done, match.start())
-        firsts.extend([*kept, *[match.start()] * len(replacement)])
-        lasts.extend([*kept, *[match.end() - 1] * len(replacement)])
-        done = match.end()
-        return replacement
-
-    text = edit.pattern.sub(replace, traced.text)
-    return Traced(
-        text,
-        np.append(traced.starts[firsts], traced.starts[done:]),
-        np.append(traced.ends[lasts], traced.ends[done:]),
-    )
+def _edited(text: str, edit: Edit) -> tuple[str, list[int], list[int]]:
+    """Give the edited text, and the first and last character that each of its own stands for."""
+    firsts: list[int] = []
+    lasts: list[int] = []
+    done = 0
+    for match in edit.pattern.finditer(text):
+        start, end = match.span()
+        length = len(edit.replacement(match))
+        firsts += [*range(done, start), *[start] * length]
+        lasts += [*range(done, start), *[end - 1] * length]
+        done = end
+    rest = range(done, len(text))
+    return edit.pattern.sub(edit.replacement, text), [*firsts, *rest], [*lasts, *rest]

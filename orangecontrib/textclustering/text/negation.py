@@ -1,33 +1,48 @@
 """Find the words that a negator reaches."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 
 from ..base.arrays import Bools, Ints
-from .negators import Negators
+from .pieces import BREAK
+from .tokens import Vocabulary
 
 _REACH = 6  # words: "not find the night staff helpful"
 _GAP = 3  # stop words between a negator and its word: "not at all happy"
 
 
-class Negations(NamedTuple):
-    #: (tokens,) the steps from each word to the negator that reaches it, or 0.
-    to_negator: Ints
-    #: The position of each negator's own word: "helpful" in "not very helpful staff".
-    targets: Ints
-
-
 def find_negations(
-    sequence: Ints, is_term: Bools, among: Callable[[str], Bools], negators: Negators
-) -> Negations:
-    """`sequence` has the stems, of which 0 is a break. `among` tells which are of some words."""
-    leads, trails = among(f"{negators.before} {negators.lacking}"), among(negators.after)
-    is_half, is_helper = among(negators.halves), among(negators.helpers)
-    is_word, ends = is_term & ~among(negators.degrees), among(negators.ends)
-    ends[0] = True
-    ends |= leads | trails  # the next negator takes over
+    sequence: Ints, vocabulary: Vocabulary, is_word: Bools, offsets: Ints, lacks_term: Bools
+) -> tuple[Ints, Ints]:
+    """Find the scope of each negator.
+
+    Parameters
+    ----------
+    sequence : array of shape (tokens,)
+        The stem of each token.
+    vocabulary : Vocabulary
+    is_word : array of shape (stems,)
+        The stems that can be negated.
+    offsets : array of shape (texts + 1,)
+        Where each text starts.
+    lacks_term : array of shape (texts,)
+        The texts in which a stop word may be negated, so that they get a term.
+
+    Returns
+    -------
+    to_negator : array of shape (tokens,)
+        The steps from each word to the negator that reaches it, or 0.
+    targets : array
+        The position of each negator's own word: "helpful" in "not very helpful staff".
+    """
+    among, negators = vocabulary.among, vocabulary.language.negators
+    leads = among(f"{negators.before} {negators.lacking}")
+    leads |= vocabulary.is_stop & [stem.endswith("n't") for stem in vocabulary.stems]
+    trails = among(negators.after)
+    is_half = among(negators.halves)
+    is_word = is_word & ~among(negators.degrees)
+    # A negation stays within its clause, and the next negator takes over.
+    ends = among(f"{negators.ends} {vocabulary.language.conjunctions}") | leads | trails
+    ends[BREAK] = True
 
     def walk(starts: Ints, step: int, length: int) -> tuple[Ints, Bools]:
         """(starts, length) the positions on one side, and which come before the negation ends."""
@@ -35,14 +50,17 @@ def find_negations(
         return positions, ~np.logical_or.accumulate(ends[sequence[positions]], axis=1)
 
     def nearest_word(starts: Ints, step: int) -> Ints:
-        """The steps to the nearest word on one side, or 0."""
+        """Give the steps to the nearest word on one side, or 0."""
         positions, reached = walk(starts, step, _GAP + 1)
         found = reached & is_word[sequence[positions]]
         return step * (found.argmax(axis=1) + 1) * found.any(axis=1)
 
     at = np.flatnonzero((leads | trails | is_half).take(sequence))
     positions, reached = walk(at, -1, _GAP)
-    at = at[~is_half[sequence[at]] | (reached & is_helper[sequence[positions]]).any(axis=1)]
+    at = at[
+        ~is_half[sequence[at]]
+        | (reached & among(negators.helpers)[sequence[positions]]).any(axis=1)
+    ]
     ahead = nearest_word(at, 1) * (leads | is_half)[sequence[at]]
     behind = nearest_word(at, -1) * (trails | is_half)[sequence[at]]
     # "funktioniert nicht richtig" negates both sides; "Essen war nicht gut" spares the meal.
@@ -59,4 +77,14 @@ def find_negations(
     reached &= is_word[sequence[positions]]
     to_negator[positions[reached]] = -1 - np.nonzero(reached)[1]
     steps = np.where(ahead > 0, ahead, behind)
-    return Negations(to_negator, np.unique((at + steps)[steps != 0]))
+    targets = (at + steps)[steps != 0]
+
+    # "It was not there" has only stop words. The last that its last negator reaches is the target.
+    at = np.flatnonzero((leads | trails).take(sequence))
+    texts = np.searchsorted(offsets, at, side="right") - 1
+    at = at[lacks_term[texts] & (np.diff(texts, append=-1) != 0)]
+    positions, reached = walk(at, 1, _GAP + 1)
+    reached &= vocabulary.is_stop[sequence[positions]]
+    steps = np.logical_and.accumulate(reached, axis=1).sum(axis=1)
+    to_negator[at + steps] = -steps
+    return to_negator, np.append(targets, at + steps)

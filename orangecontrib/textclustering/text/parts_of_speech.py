@@ -14,8 +14,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .languages import Language, fold
-from .markup import plain_text
-from .sentences import LINE_END
+from .markup import LINE_END, plain_text
 from .tagging import english_singular, english_tag, is_english_word, is_filler
 from .words import STOP_MARK, is_term, stem_words, word_pattern
 

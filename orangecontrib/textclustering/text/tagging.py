@@ -5,11 +5,9 @@ import threading
 from functools import cache
 from typing import Any
 
+from .languages import WORD_LISTS
+
 _SHORTHAND = re.compile("[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]{2,}")  # no vowel: "Shr", "cts"
-_DATES = frozenset(
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow".split()
-)
 _loading = threading.Lock()
 
 
@@ -23,18 +21,18 @@ def _english() -> tuple[dict[str, str], Any]:
 
 
 def english_words() -> list[str]:
-    """All the words of the lexicon."""
+    """List the words of the lexicon."""
     return list(_english()[0])
 
 
 def is_english_word(word: str) -> bool:
-    """Whether the lexicon has a word, in any case."""
+    """Tell whether the lexicon has a word, in any case."""
     lexicon = _english()[0]
     return word in lexicon or word.lower() in lexicon or word.title() in lexicon
 
 
 def is_common_english_word(word: str) -> bool:
-    """Whether the lexicon has a word in lower case, and not as a proper name."""
+    """Tell whether the lexicon has a word in lower case, and not as a proper name."""
     return not _english()[0].get(word.lower(), "NNP").startswith("NNP")
 
 
@@ -45,20 +43,20 @@ def english_spelling(word: str) -> str:
 
 
 def english_tag(word: str) -> str:
-    """The Penn tag that a word most often has; for an unknown word, a guess from its ending."""
+    """Give the Penn tag that a word most often has, or else a guess from its ending."""
     lexicon, parser = _english()
     known = lexicon.get(word.lower()) or lexicon.get(word) or lexicon.get(word.title())
     return str(known or parser.find_tags([word])[0][1]).split("|")[0]
 
 
 def is_filler(word: str) -> bool:
-    """Whether an English word is a date or shorthand, which say nothing of a subject."""
-    return word.lower() in _DATES or bool(_SHORTHAND.fullmatch(word))
+    """Tell whether an English word is a date or shorthand, which say nothing of a subject."""
+    return word.lower() in WORD_LISTS["dates"] or bool(_SHORTHAND.fullmatch(word))
 
 
 @cache
 def english_singular(plural: str) -> str:
-    """The singular that the lexicon knows. Rules alone would make "pri" of "prices"."""
+    """Give the singular that the lexicon knows. Rules alone would make "pri" of "prices"."""
     from textblob.en.inflect import singularize
 
     if not plural.islower():
@@ -73,7 +71,7 @@ def english_singular(plural: str) -> str:
 
 @cache
 def english_polarities() -> dict[str, float]:
-    """From -1 for a complaint to 1 for praise, for the words that TextBlob has rated."""
+    """Give TextBlob's rating of each word, from -1 for a complaint to 1 for praise."""
     with _loading:
         import textblob.en
 

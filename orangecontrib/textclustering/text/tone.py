@@ -29,7 +29,7 @@ from .meaning import MULTILINGUAL, SentenceModel, default_model, download, embed
 from .passages import Passages
 from .tagging import english_polarity, is_english_word
 from .terms import non_answers
-from .tokens import tokenize
+from .tokenizer import tokenize
 from .tone_examples import examples, quality_tones
 
 RIDGE, GAMMA = 0.25, 1.5

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
+from itertools import repeat
 
 import regex
 
 from .kana import KANA_WORD, is_kana, is_kana_function_word, kana_stem
-from .languages import Language, fold
+from .languages import WORD_LISTS, Language, fold
 from .markup import traced_text
 
 # Scripts that are written without spaces. Each character is a word; complete phrases and
@@ -45,12 +46,10 @@ _PICTURE = (
 )
 _EMOJI = rf"\p{{Regional_Indicator}}{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*"
 _EMOJI_STYLE = regex.compile(r"\ufe0f|(?<=.)\p{Emoji_Modifier}")
-#: Words whose full stop ends no sentence: "U.S.", "e.g.", "Dr.".
-ABBREVIATION = (
-    r"(?:[\p{Lu}\p{Ll}]\.){2,8}(?![\p{L}\p{N}])|(?i:mrs?|ms|dr|prof|st|sen|gov|mme|vs)\.(?!\S)"
-)
+#: Words whose full stop ends no sentence: "Dr.", and "U.S." or "e.g.".
+TITLE = r"(?i:mrs?|ms|dr|prof|st|sen|gov|mme|vs)\."
+_ABBREVIATION = rf"(?:[\p{{Lu}}\p{{Ll}}]\.){{2,8}}(?![\p{{L}}\p{{N}}])|{TITLE}(?!\S)"
 _is_unspaced = regex.compile(_UNSPACED, regex.V1).match
-_PARTICLES = frozenset("的了是在和与與也都很我你他她它们們这這那就而及或吗呢吧被把")
 _HANDLE = r"(?<![\p{L}\p{N}])@[a-zA-Z0-9_]+"
 #: They end a phrase like punctuation, but show that the number beside them is an amount.
 _SIGNS = "%$€£¥°"
@@ -63,28 +62,26 @@ _SPECIAL_WORDS = (
     _DOMAIN_NAME,
     _EMOJI,
 )
-#: In any language: the mark of a repost, and of an empty answer.
-_MARKS = ("rt", "n/a")
-#: The sounds of speech, as transcripts spell them. Not "er" or "mm", which are also words.
-_HESITATIONS = frozenset(
-    "uh uhh uhm um umm erm hm hmm mhm mmhm mmhmm uhhuh äh ähm öhm ehm euh heu эм ээ".split()
-)
 _is_emoji = regex.compile(_EMOJI, regex.V1).match
 _is_version = re.compile(r"[a-zA-Z]+\d+(?:\.\d+)+").fullmatch
-_is_domain_name = regex.compile(_DOMAIN_NAME, regex.V1).fullmatch
 _has_letter = regex.compile(r"\p{L}").search
+_is_domain_name = regex.compile(_DOMAIN_NAME, regex.V1).fullmatch
 
 #: Starts the stem of a stop word, so that "wills" and the stop word "will" stay apart.
 STOP_MARK = "_"
+#: Start the stems of a negated word and of a speaker's label: "¬satisfi", "@marta".
+NOT_MARK, SPEAKER_MARK = "¬", "@"
+#: Stands before a code in a stem: "window#10", "#r".
+CODE_MARK = "#"
 
 
 @cache
 def word_pattern(elisions: str) -> regex.Pattern[str]:
-    """Matches each piece of a text. Group 1 is a word, and is empty for any other piece."""
+    """Give the pattern of each piece of a text. Its group 1 is a word, or else empty."""
     elided = "|".join(word.removesuffix("'") for word in elisions.split()) or "(?!)"
     words = (
         *_SPECIAL_WORDS,
-        ABBREVIATION,
+        _ABBREVIATION,
         r"\p{Lu}(?:\.\p{Lu}){1,8}\b",  # U.S
         r"\d+(?:[.,:/]\d+)+",  # 1,250.5
         rf"(?i:{elided})['’ʼ](?=\p{{L}})",
@@ -98,31 +95,21 @@ def word_pattern(elisions: str) -> regex.Pattern[str]:
 
 
 def stem_words(words: list[str], language: Language) -> list[str]:
-    """The stem of each word as it is spelt in a text. Stems of stop words start with a mark."""
+    """Give the stem of each word as it is spelt in a text. That of a stop word is marked."""
     folded = [fold(word) or word for word in words]
-    stems = []
-    for spelling, word, stem in zip(words, folded, language.stem(folded), strict=True):
-        is_sound = word in _HESITATIONS and is_hesitation(spelling, language)
-        if is_sound or _is_stop_word(word, language):
-            stems.append(STOP_MARK + word)
-        else:
-            stems.append(_mended(spelling, word, stem))
-    return stems
+    return list(map(_final_stem, words, folded, language.stem(folded), repeat(language)))
 
 
-def is_hesitation(word: str, language: Language) -> bool:
-    """Whether a word is a sound such as "um". "UM" is an acronym, and in German "um" is a word."""
-    folded = fold(word)
-    return folded in _HESITATIONS and not word.isupper() and folded not in language.stop_words
-
-
-def _mended(spelling: str, folded: str, stem: str) -> str:
-    if not spelling.isascii() and is_emoji(spelling):
-        return _emoji_stem(spelling)
-    if len(stem) == 1 < len(folded):  # Turkish "iyi" is more than "i"
-        return folded if folded.isalpha() else stem
+def _final_stem(spelling: str, folded: str, stem: str, language: Language) -> str:
+    """Mark a stop word, and stem the words that Snowball does not know how to."""
+    if _is_stop_word(spelling, folded, language):
+        return STOP_MARK + folded
+    if len(stem) == 1 < len(folded) and folded.isalpha():  # Turkish "iyi" is more than "i"
+        return folded
     if spelling.isascii() and (spelling.isalnum() or spelling[:1].isdigit()):
         return stem
+    if is_emoji(spelling):
+        return _emoji_stem(spelling)
     if spelling in _SIGNS:
         return ""
     if _is_version(spelling):  # "v2.1" is not "v21"
@@ -136,22 +123,30 @@ def _emoji_stem(emoji: str) -> str:
     return str(bare if is_emoji(bare) else bare[0] + "\ufe0f")
 
 
-def _is_stop_word(folded: str, language: Language) -> bool:
+def _is_stop_word(spelling: str, folded: str, language: Language) -> bool:
+    if folded in WORD_LISTS["marks"] or is_hesitation(spelling, folded, language):
+        return True
     if not folded.isascii():
-        if folded in _PARTICLES or is_kana_function_word(folded) or language.is_negator(folded):
+        if is_kana_function_word(folded) or language.is_negator(folded):
             return True
         if is_unspaced(folded):  # a stop list's single characters are also parts of words
-            return False
-    return folded in _MARKS or language.is_stop_word(folded)
+            return folded in WORD_LISTS["particles"]
+    return language.is_stop_word(folded)
+
+
+def is_hesitation(word: str, folded: str, language: Language) -> bool:
+    """Tell a sound such as "um". "UM" is an acronym, and in German "um" is a word."""
+    is_listed = folded in WORD_LISTS["hesitations"]
+    return is_listed and not word.isupper() and folded not in language.stop_words
 
 
 def is_unspaced(word: str) -> bool:
-    """Whether a word is a character of a script that is written without spaces."""
+    """Tell whether a word is a character of a script that is written without spaces."""
     return not word.isascii() and bool(_is_unspaced(word))
 
 
 def is_emoji(word: str) -> bool:
-    """Whether a word or stem is an emoji."""
+    """Tell whether a word or stem is an emoji."""
     return not word.isascii() and bool(_is_emoji(word))
 
 
@@ -161,14 +156,14 @@ def site_name(word: str) -> str:
 
 
 def is_term(stem: str) -> bool:
-    """Whether a stem can carry a subject: stop words, numbers and single letters cannot."""
+    """Tell whether a stem can carry a subject: stop words, numbers and single letters cannot."""
     if stem.startswith(STOP_MARK) or not (stem.isalpha() or _has_letter(stem)):
         return is_emoji(stem)
     return len(stem) > 1 or stem >= "\u0900"  # from here on, one character is a syllable
 
 
 def find_words(text: str, language: Language) -> list[tuple[int, int, str]]:
-    """The start, end and stem of each word of a text as it was given, for highlighting it.
+    """Give the start, end and stem of each word of a text as it was given, for highlighting.
 
     The stems are plain: those of `Tokens.plain`.
     """

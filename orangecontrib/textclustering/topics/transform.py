@@ -2,7 +2,7 @@
 
 import re
 
-from ..text.languages import Language
+from ..text.languages import WORD_LISTS, Language
 from ..text.parts_of_speech import INFORMATIVE, Word
 from ..text.tagging import english_singular, english_tag
 from ..text.words import is_term
@@ -12,20 +12,6 @@ NounPhrase = tuple[Word, ...]
 #: The informative stems of a topic, sorted.
 Stems = tuple[str, ...]
 
-#: Modifiers that say nothing of a thing, and nouns that only count or point at another.
-_UNINFORMATIVE = frozenset(
-    """
-    said aforementioned various certain several many much another last next previous recent
-    following former latter first second third least less additional specified respective whole
-    entire able due likely possible lot lots kind kinds sort sorts couple number amount rest
-    thing things way ways something anything nothing everything someone anyone everyone others
-    """.split()
-)
-#: Alone, or before a letter or a number, these only point at a place or a time: "step A".
-_POINTERS = frozenset(
-    "appendix chapter example fig figure item option page paragraph part phase section stage step "
-    "table time day week month year".split()
-)
 _NO_SPACE = re.compile("(?<=['’]) |(?<=[\u0e00-\u0eff\u3000-\u9fff]) ")  # "l'eau", Thai, Chinese
 _COMPOUND = re.compile("n{1,2}[ns]")
 _POSSESSIVE = re.compile("['’]s$")
@@ -61,7 +47,9 @@ def drop_by_tags(phrase: NounPhrase) -> NounPhrase:
 
 def drop_by_dictionary(phrase: NounPhrase) -> NounPhrase:
     """Make "device" of "said device", and "people" of "a lot of people"."""
-    kept = tuple(word for word in phrase if word.spelling.lower() not in _UNINFORMATIVE)
+    kept = tuple(
+        word for word in phrase if word.spelling.lower() not in WORD_LISTS["uninformative"]
+    )
     if kept and kept[0].tag == "o":
         return kept[1:]
     return kept[:-1] if kept and kept[-1].tag == "o" else kept
@@ -100,7 +88,7 @@ def is_informative_by_tags(phrase: NounPhrase) -> bool:
 def is_informative_by_words(phrase: NounPhrase) -> bool:
     """The second filter: "step A" and "figure 2" are no topics."""
     nouns = [word.spelling.lower() for word in phrase if word.tag != "l"]
-    return not (len(nouns) == 1 and nouns[0] in _POINTERS)
+    return not (len(nouns) == 1 and nouns[0] in WORD_LISTS["pointers"])
 
 
 def in_context(word: Word, tag: str, language: Language) -> Word:

@@ -16,6 +16,8 @@ from ..base.progress import Progress, part
 from ..tables.building import mark_as_words, new_table, select_rows
 from ..tables.documents import TableDocuments, read_documents
 from ..text.phrases import MAX_WORDS, PhraseIndex, index_phrases
+from ..text.pieces import BREAK
+from ..text.tokens import Tokens
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import form, search_box, spin
@@ -85,12 +87,24 @@ def selected_documents(
     return {"selected_data": select_rows(result.documents.table, documents)}
 
 
+def _in_context(tokens: Tokens, start: int, length: int, reach: int = 8) -> tuple[str, str, str]:
+    """The words before some words, these, and those after, as far as the nearest breaks."""
+    end = start + length
+    before = int(np.append(tokens.words[max(start - reach, 0) : start][::-1], BREAK).argmin())
+    after = int(np.append(tokens.words[end : end + reach], BREAK).argmin())
+    return (
+        tokens.spell(start - before, before),
+        tokens.spell(start, length),
+        tokens.spell(end, after),
+    )
+
+
 def contexts(index: PhraseIndex, rows: list[int]) -> str:
     """Markup for phrases with the words around them."""
     lines, tokens = list[str](), index.tokens
     for row in rows[:_MAX_CONTEXTS]:
         for start in index.occurrences(row)[: max(_MAX_CONTEXTS // len(rows), 1)]:
-            before, phrase, after = tokens.in_context(start, index.lengths[row])
+            before, phrase, after = _in_context(tokens, start, index.lengths[row])
             lines.append(
                 f"<tr><td align=right>{tokens.documents_at(start) + 1}&nbsp;&nbsp;</td>"
                 f"<td>{escape(before)} {tint(phrase, HIGHLIGHT)} {escape(after)}</td></tr>"
