@@ -25,11 +25,12 @@ from .clusters.tones import TONE_NAMES, tone_kinds
 from .datasets import SURVEY
 from .export.content import Report
 from .export.writing import check_ending, export
+from .files.reading import file_kind
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
 from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
-from .tables.files import Imported, OpenFile, file_kind, locate
+from .tables.files import Imported, OpenFile, locate
 from .tables.group_columns import read_crossed
 from .tables.known_clusters import known_notices, read_known
 from .tables.own_cells import own_cells

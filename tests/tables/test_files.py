@@ -30,6 +30,7 @@ ANSWERS = [
 QUESTIONS = ["Response ID", "Start Date", "Where do you live?", "Rate us (1-5)", "Tell us why."]
 QUALTRICS = [HEADINGS, QUESTIONS, [f'{{"ImportId":"QID{n}"}}' for n in range(5)]]
 SURVEY_MONKEY = [HEADINGS, ["", "", "Response", "Response", "Open-Ended Response"]]
+REFUSED = pytest.mark.xfail(raises=InputError, reason="The csv module refuses it.", strict=True)
 
 
 def workbook(path, **sheets):
@@ -159,18 +160,27 @@ def test_totals_and_repeated_headings_are_left_out_with_a_note(tmp_path):
     assert [notice[:6] for notice in imported.notices] == ["Row 11", "Row 33"]
 
 
-@pytest.mark.parametrize("others", ["plain", "quoted"])
+def with_stray_mark(odd, form, others):
+    texts = [f"Answer {'ab' * n} here" for n in range(120)]
+    written = [others.format(text) for text in texts]
+    texts[50] = written[50] = odd
+    lines = [form.format(n=n, text=text) for n, text in [("id", "answer"), *enumerate(written)]]
+    return "\n".join(lines), texts
+
+
 @pytest.mark.parametrize("form", ["{n},{text}", "{text},{n}", "{text}"])
 @pytest.mark.parametrize("odd", ['"Never again', '"Great" they said'])
-def test_a_stray_quotation_mark_loses_no_row(tmp_path, odd, form, others):
-    texts = [f"Answer {'ab' * n} here" for n in range(120)]
-    written = [f'"{text}"' if others == "quoted" else text for text in texts]
-    texts[50] = written[50] = odd
-    lines = [form.format(n="id", text="answer")]
-    lines += [form.format(n=n, text=text) for n, text in enumerate(written)]
-    imported = read_text(tmp_path, "\n".join(lines))
-    assert cells(imported, "answer") == texts
-    assert imported.notices[0].startswith("Line 52 ")
+class TestAStrayQuotationMark:
+    @pytest.mark.parametrize("others", ["{}", pytest.param('"{}"', marks=REFUSED)])
+    def test_loses_no_row(self, tmp_path, odd, form, others):
+        content, texts = with_stray_mark(odd, form, others)
+        imported = read_text(tmp_path, content)
+        assert cells(imported, "answer") == texts
+        assert imported.notices[0].startswith("Line 52 ")
+
+    def test_is_named_among_quoted_cells(self, tmp_path, odd, form):
+        with pytest.raises(InputError, match=r"Line 52 .* quotation mark"):
+            read_text(tmp_path, with_stray_mark(odd, form, '"{}"')[0])
 
 
 @pytest.mark.parametrize(
@@ -193,6 +203,7 @@ def test_a_line_that_may_have_been_misread_is_named(tmp_path, text):
     [
         ('id,answer,n\n1,Fine,1\n2,"Late, again,2\n3,Good,3\n', "Line 3 .* quotation mark"),
         ('id,answer\n1,Fine\n2,"So "kind"\nof them"\n3,Good\n', "Line 3 .* quotation mark"),
+        ('id,answer\n1,"They said \\"soon\\" again, twice"\n', "Line 2 .* quotation mark"),
         ("id,answer\n1,Fine\n2,Late, again\n3,Good\n", "Line 3 .* more cells"),
         ("id,answer\n", "no rows under"),
         (" \n", "is empty"),
@@ -217,6 +228,7 @@ def test_long_headings_may_have_a_space_after_their_commas(tmp_path):
     assert len(content(read_text(tmp_path, f"Text\n{text}").table)) == 1
 
 
+@REFUSED
 def test_marks_that_a_database_escaped_with_a_backslash_are_text(tmp_path):
     imported = read_text(tmp_path, "id,answer\n" + '1,"They said \\"soon\\" again, twice"\n' * 5)
     assert cells(imported, "answer") == ['They said "soon" again, twice'] * 5
@@ -250,6 +262,8 @@ def test_whatever_a_csv_writer_writes_comes_back(
         ("cp1254", "Teslimat çok yavaştı"),
         ("cp1251", "Дуже повільна доставка"),
         ("cp932", "配達がとても遅かった"),
+        ("cp932", "①配達がとても遅かった"),
+        ("cp950", "送貨太慢了，而且價格太高，運費要€5，這個服務不好"),
         ("gbk", "送货太慢了"),
     ],
 )
@@ -284,10 +298,12 @@ def test_the_other_sheet_is_named_and_can_be_chosen(tmp_path, capsys):
 
 def test_other_kinds_of_file_are_read_alike(tmp_path):
     frame = pd.DataFrame(ANSWERS, columns=HEADINGS)
-    frame.to_excel(tmp_path / "a.ods", index=False)
+    frame.to_excel(tmp_path / "a.ods", index=False, engine="odf")
+    workbook(tmp_path / "misnamed.xls", Sheet=[HEADINGS, *ANSWERS])
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(frame.to_csv(index=False).encode()))
     clean = content(read_rows(tmp_path, [HEADINGS, *ANSWERS]).table)
     assert content(read(tmp_path / "a.ods").table) == clean
+    assert content(read(tmp_path / "misnamed.xls").table) == clean
     assert content(read(tmp_path / "a.csv.gz").table) == clean
 
 

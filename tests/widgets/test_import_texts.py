@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 from AnyQt.QtCore import Qt
+from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog
 from openpyxl import load_workbook
+from Orange.data import Table
 from orangecanvas.help import HelpManager
 from orangecontrib.text import Corpus
 
@@ -107,6 +109,79 @@ def test_the_sheet_the_headings_and_the_encoding_can_be_chosen(bench, opened, tm
     assert not messages(widget)
 
 
+def set_type(bench, name, label):
+    choose(bench[IMPORT].controls.column, name)
+    choose(bench[IMPORT].controls.column_type, label)
+    bench.settle()
+
+
+def type_codes(bench, text):
+    field = bench[IMPORT].codes_edit
+    field.selectAll()
+    QTest.keyClick(field, Qt.Key_Delete)
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key_Return)
+    bench.settle()
+
+
+def test_the_type_of_an_ambiguous_column_can_be_chosen_and_is_saved(bench, opened, tmp_path):
+    rows = zip(
+        TEXTS, ["1.200", "950", "12.000"] * 10, ["01/02/2025", "03/04/2025"] * 15, strict=True
+    )
+    widget = opened(save(tmp_path / "a.csv", [["answer", "spend", "day"], *rows], ";"))
+    assert '"spend" was kept as it is written' in messages(widget)
+    set_type(bench, "spend", "Number (1.234,5)")
+    set_type(bench, "day", "Date (01/31/2025)")
+    assert not messages(widget)
+    assert [widget.view.model().index(0, n).data() for n in (1, 2)] == ["1200", "2025-01-02"]
+    bench.save(tmp_path / "a.ows")
+    with Bench(tmp_path / "a.ows") as reopened:
+        assert column(reopened, "spend")[:3] == [1200, 950, 12000]
+    set_type(bench, "spend", "Automatic")
+    assert "kept as it is written" in messages(widget)
+    assert list(widget.column_choices) == ["day"]
+    assert not opened(save(tmp_path / "b.csv")).column_choices
+
+
+def test_a_type_that_leaves_no_text_can_be_taken_back(bench, opened, tmp_path):
+    widget = opened(save(tmp_path / "a.csv", [HEADINGS, *ANSWERS]))
+    choose(widget.controls.text, "answer")
+    set_type(bench, "answer", "Number (1,234.5)")
+    assert "holds numbers" in messages(widget)
+    assert widget.controls.column_type.isEnabled()
+    set_type(bench, "answer", "Automatic")
+    assert column(bench, "answer") == TEXTS
+
+
+def test_the_missing_codes_are_shown_and_a_change_holds_downstream(bench, opened, tmp_path):
+    rows = zip(TEXTS, [1, 2, 3, 0, 99] * 6, strict=True)
+    widget = opened(save(tmp_path / "a.csv", [["answer", "rating"], *rows]))
+    assert '"99" in "rating"' in messages(widget)
+    assert widget.view.model().headerData(1, Qt.Horizontal) == "rating\n(number)\nmissing: 99"
+    widget.view.horizontalHeader().sectionClicked.emit(1)
+    assert widget.codes_edit.text() == "99"
+    result = widget.result
+    widget.codes_edit.editingFinished.emit()
+    assert widget.result is result
+    bench.after(IMPORT, OKM)
+    by_group = bench.after(OKM, GROUPS)
+    assert by_group.result.found.groups.names == ["0", "1", "2", "3", "(missing)"]
+    type_codes(bench, "0.0; 3")
+    assert by_group.result.found.groups.names == ["1", "2", "99", "(missing)"]
+    type_codes(bench, "")
+    assert by_group.result.found.groups.names == ["0", "1", "2", "3", "99"]
+    assert not messages(widget)
+
+
+def test_explorer_leaves_the_codes_of_oranges_own_reader_out_of_its_means(bench, tmp_path):
+    rows = zip(TEXTS, [4, 4, 5, 3, -99] * 6, strict=True)
+    data = Table(save(tmp_path / "a.tsv", [["answer", "rating"], *rows], "\t"))
+    explorer = bench.run(EXPLORER, data, rating="rating")
+    assert '"-99" in "rating"' in messages(explorer)
+    means = [bar.lines[0][:16] for bar in explorer.browsed.figures.bars]
+    assert set(means) == {"Mean rating 4.00"}
+
+
 def test_a_file_that_changed_gets_a_message_and_can_be_put_right(bench, opened, tmp_path):
     path = workbook(tmp_path / "a.xlsx", Old=[HEADINGS, *ANSWERS])
     widget = opened(path)
@@ -161,7 +236,7 @@ def test_a_moved_workflow_finds_its_file_and_keeps_its_choices(bench, opened, tm
 
 
 def test_reading_is_off_the_gui_thread_and_can_be_cancelled(bench, tmp_path, monkeypatch):
-    started, go_on, read = threading.Event(), threading.Event(), files.read_delimited
+    started, go_on, read = threading.Event(), threading.Event(), files.read_sheets
 
     def slow_read(*arguments):
         assert threading.current_thread() is not threading.main_thread()
@@ -169,7 +244,7 @@ def test_reading_is_off_the_gui_thread_and_can_be_cancelled(bench, tmp_path, mon
         assert go_on.wait(60)
         return read(*arguments)
 
-    monkeypatch.setattr(files, "read_delimited", slow_read)
+    monkeypatch.setattr(files, "read_sheets", slow_read)
     widget = bench.add(IMPORT, path=save(tmp_path / "a.csv"))
     wait_for(started.is_set)
     future = widget.task.future

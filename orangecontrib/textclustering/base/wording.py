@@ -1,7 +1,7 @@
 """Parts of messages."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -19,3 +19,8 @@ def percent(share: float) -> str:
     if math.isnan(share):
         return "–"
     return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 < share < 1 else f"{share:.0%}"
+
+
+def quoted(items: Iterable[object]) -> str:
+    """Give each item in quotation marks, with commas between them."""
+    return ", ".join(f'"{item}"' for item in items)

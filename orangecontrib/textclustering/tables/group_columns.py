@@ -1,9 +1,11 @@
 """A table's columns as groups of documents."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 from dateutil.parser import parserinfo
@@ -15,15 +17,21 @@ from ..base.arrays import Floats
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from .building import column, new_table, strings, without_excel_escapes
+from ..base.wording import quoted
+from ..files.values import LabelsError, is_code, is_plain_number, looks_like_value, read_values
+from .building import column, new_table, without_excel_escapes
+from .column_types import CHOSEN
+from .gaps import numbers_with_gaps, strings_with_gaps
 from .own_cells import own_columns
 from .profiles import is_id
 from .texts import find_column
-from .values import Values, is_code, is_plain_number, looks_like_value, read_values, serial_dates
 
 _MOST_COLUMNS = 500
 _SAMPLE = 2000  # rows, in which a column of strings is judged
 _LONGEST_NAME = 100  # characters of a group's name
+_DATE_HEADING = re.compile(r"(?i:(?<![a-z])date(?![a-z])|datum|fecha)|[a-z]Date").search
+_DAYS_TO_EPOCH = 25_569  # Excel's number for 1 January 1970
+_CENTURY = 36_525  # days
 _MONTH_NUMBER = parserinfo().month
 
 
@@ -52,25 +60,18 @@ def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
         problem = f'There is no column "{name}"'
         if variable is not None:
             problem = f'"{variable.name}" holds texts or ids, and is no column'
-        usable = ", ".join(f'"{each.name}"' for each in group_columns(data)[:10]) or "none"
+        usable = quoted(each.name for each in group_columns(data)[:10]) or "none"
         raise InputError(
             f"{problem} to group by. Those with categories, numbers or dates: {usable}."
         )
-    title = variable.name
     if variable.is_time:
-        offset = variable.timezone.utcoffset(None) if variable.timezone else None
-        return Groups.of_times(
-            title, column(data, variable) + (offset.total_seconds() if offset else 0)
-        )
+        offset = variable.timezone.utcoffset(None) or timedelta()
+        return Groups.of_times(variable.name, column(data, variable) + offset.total_seconds())
     if variable.is_continuous:
-        return _number_groups(title, column(data, variable))
-    cells = strings(data, variable)
-    # Orange reads plain numbers as numbers. So these are categories because the user says so.
-    are_codes = variable.is_discrete and all(map(is_plain_number, variable.values))
-    if not are_codes and (values := read_values(title, cells, progress)) is not None:
-        return _value_groups(title, cells, values)
-    order = map(without_excel_escapes, variable.values) if variable.is_discrete else None
-    return _as_months(_category_groups(title, cells, list(order or natural_sorted(set(cells)))))
+        numbers, notices = numbers_with_gaps(data, variable)
+        return _noting(notices, _number_groups(variable, numbers))
+    cells, notices = strings_with_gaps(data, variable)
+    return _noting(notices, _string_groups(variable, cells, progress))
 
 
 def read_crossed(data: Table, names: Sequence[str], progress: Progress = silent) -> Groups:
@@ -93,28 +94,51 @@ def _holds_groups(data: Table, variable: Variable) -> bool:
     return 2 * sum(looks_like_value(cell) and not is_code(cell) for cell in some) > len(some)
 
 
-def _number_groups(title: str, numbers: Floats) -> Groups:
-    if (seconds := serial_dates(title, numbers)) is None:
+def _noting(notices: Sequence[str], groups: Groups) -> Groups:
+    return replace(groups, notices=(*notices, *groups.notices))
+
+
+def _number_groups(variable: Variable, numbers: Floats) -> Groups:
+    """Dates whose cells have lost their format are a spreadsheet's counts of days."""
+    title = variable.name
+    days = numbers - _DAYS_TO_EPOCH
+    is_named_date = _DATE_HEADING(title) and CHOSEN not in variable.attributes
+    if not is_named_date or (days < 0).any() or (days > _CENTURY).any():
         return Groups.of_numbers(title, numbers)
-    groups = Groups.of_times(title, seconds)
     notice = f'The numbers in "{title}" were read as dates, in the way that Excel counts days.'
-    return replace(groups, notices=(notice, *groups.notices))
+    return _noting([notice], Groups.of_times(title, (days * 86_400).round()))
 
 
-def _value_groups(title: str, cells: Sequence[str], values: Values) -> Groups:
-    """A frequent remark, such as "Don't know", is a group of its own. A rare one is a gap."""
-    make = Groups.of_times if values.kind == "time" else _number_groups
-    groups = make(title, values.numbers)
+def _string_groups(variable: Variable, cells: list[str], progress: Progress) -> Groups:
+    """Among values, a frequent remark such as "Don't know" is a group. A rare one is a gap."""
+    title = variable.name
+    # Orange reads plain numbers as numbers. So these are categories because somebody says so.
+    are_numbered = variable.is_discrete and all(map(is_plain_number, variable.values))
+    if are_numbered or CHOSEN in variable.attributes:
+        return _category_groups(variable, cells)
+    try:
+        values = read_values(title, cells, progress)
+    except LabelsError as error:
+        return _noting([str(error)], _category_groups(variable, cells))
+    if values is None:
+        return _category_groups(variable, cells)
+    if values.are_dates:
+        groups = Groups.of_times(title, values.numbers)
+    else:
+        groups = _number_groups(variable, values.numbers)
     if values.has_few_strays:
-        return replace(groups, notices=(*values.notices(title), *groups.notices))
+        return _noting(values.notices(title), groups)
     for stray in sorted(values.strays):
-        groups = groups.setting_apart(np.array([cell == stray for cell in cells]), stray)
-    return groups
+        groups = groups.setting_apart(np.array(cells) == stray, stray)
+    return _noting(values.doubts, groups)
 
 
-def _category_groups(title: str, cells: Sequence[str], order: Sequence[str]) -> Groups:
+def _category_groups(variable: Variable, cells: Sequence[str]) -> Groups:
     """Labels that differ only in how they were typed are one group, under the usual spelling."""
     counts = Counter(cells)
+    order = natural_sorted(counts)
+    if variable.is_discrete:
+        order = [label for label in map(without_excel_escapes, variable.values) if label in counts]
     spellings: dict[str, list[str]] = {}
     for label in filter(str.strip, order):
         spellings.setdefault(_label_key(label), []).append(label)
@@ -123,9 +147,8 @@ def _category_groups(title: str, cells: Sequence[str], order: Sequence[str]) -> 
         for own in spellings.values()
     ]
     codes = {label: code for code, own in enumerate(spellings.values()) for label in own}
-    return Groups.of_categories(
-        title, names, np.array([codes.get(c, np.nan) for c in cells], float)
-    )
+    labels = np.array([codes.get(cell, np.nan) for cell in cells], float)
+    return _as_months(Groups.of_categories(variable.name, names, labels))
 
 
 def _as_months(groups: Groups) -> Groups:

@@ -1,7 +1,7 @@
 """The user's own cells, for a workbook: as they stood in the file, and in the file's order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
+from ..files.columns import SheetColumn
+from ..files.values import is_plain_number
 from .building import EMBEDDING_MARK, TERM_MARK, column, moment, strings, without_excel_escapes
-from .values import is_plain_number
 
 #: Each column's heading and cells.
 Cells = list[tuple[str, Sequence[Any]]]
@@ -25,8 +26,7 @@ _EXACT_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}(:[0-9]{2}){2})?"
 class _Original:
     """A column as it stood in the file."""
 
-    heading: str
-    cells: Sequence[Any]
+    column: SheetColumn
     #: What the table made of the cells. A value that is no longer this was changed on the canvas.
     values: np.ndarray
     #: Whether the cells are strings that stand for numbers or dates, as in a CSV file.
@@ -50,24 +50,22 @@ class _Originals:
 
 
 def own_columns(domain: Domain) -> list[Variable]:
-    """Those that came from the user: no terms, embedding or clusters."""
+    """Give the columns that came from the user: no terms, embedding or clusters."""
     marks = TERM_MARK, EMBEDDING_MARK, "cluster-role"
     return [
         v for v in (*domain.variables, *domain.metas) if not any(m in v.attributes for m in marks)
     ]
 
 
-def keep_cells(data: Table, names: Sequence[str], cells: Cells, is_text_file: bool) -> None:
-    """Note in a table that was just read the `cells` from which its columns were made."""
+def keep_cells(data: Table, sources: Mapping[str, SheetColumn], is_text_file: bool) -> None:
+    """Note in a table that was just read the cells from which each of its columns was made."""
     columns = {}
-    for name, (heading, own) in zip(names, cells, strict=True):
+    for name, source in sources.items():
         variable = data.domain[name]
         is_numeric = variable.is_continuous or (
             variable.is_discrete and all(map(is_plain_number, variable.values))
         )
-        columns[name] = _Original(
-            heading, own, _values(data, variable), is_text_file and is_numeric
-        )
+        columns[name] = _Original(source, _values(data, variable), is_text_file and is_numeric)
     rows = {id_: row for row, id_ in enumerate(data.ids.tolist())}
     data.attributes[_ORIGINALS] = _Originals(columns, rows)
 
@@ -86,14 +84,14 @@ def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> Cells:
     for variable in in_file_order(data):
         if variable in left_out:
             continue
-        heading, cells = variable.name, column_cells(data, variable)
+        heading, cells = variable.name, _column_cells(data, variable)
         if (original := originals.columns.get(variable.name)) is not None:
-            heading = original.heading or heading
+            heading = original.column.heading or heading
             now, before = _values(data, variable), original.values[rows]
             is_same = (now == before) | ((now != now) & (before != before))  # NaN equals nothing
             for row in np.flatnonzero(is_same & (rows >= 0)).tolist():
-                cell = original.cells[rows[row]]
-                cells[row] = _typed(cell) if original.are_numerals else cell
+                cell = original.column.cells[rows[row]]
+                cells[row] = _typed(cell) if cell and original.are_numerals else cell
         result.append((heading, cells))
     return result
 
@@ -118,7 +116,7 @@ def _typed(cell: str) -> object:
     return float(cell) if _EXACT_NUMBER(cell) and len(cell) <= 15 else cell
 
 
-def column_cells(data: Table, variable: Variable) -> list[Any]:
+def _column_cells(data: Table, variable: Variable) -> list[Any]:
     """Give a column's values as strings, numbers or dates."""
     if variable.is_discrete or (variable.is_time and not variable.have_date):
         return list(strings(data, variable))

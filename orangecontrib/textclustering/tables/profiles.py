@@ -13,6 +13,7 @@ from .building import column, strings
 _IDENTIFIER = re.compile(r"(?=\S*(?:[\d@]|://))[!-~]+").fullmatch
 _NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:[\d@]|://))[!-~]+").fullmatch  # "HR 1000" too
 _ID_HEADING = re.compile(r"(?:\b|_)(?i:id|nr|no|number|index|key|respondent)\b|[a-z]I[Dd]$").search
+_BETWEEN_OPTIONS = re.compile(r"[,;|\n]")
 _SAMPLE = 2000  # distinct values
 
 
@@ -27,24 +28,33 @@ class Profile:
     n_distinct: int = 0
     #: The share of the rows that have a value.
     filled: float = 0
+    #: Whether the values are made of the same few options, as those of "tick all that apply" are.
+    is_list: bool = False
+    #: Whether people wrote the values themselves, so that many of them differ.
+    is_open: bool = False
 
     @classmethod
     def of(cls, data: Table, variable: Variable) -> "Profile":
-        values = [value for value in strings(data, variable) if value]
+        values = list(filter(None, strings(data, variable)))
         distinct = list(dict.fromkeys(values))
-        pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
         sample = distinct[:: len(distinct) // _SAMPLE + 1]
-        if sum(len(v) < 500 and bool(pattern(v) or _is_stamp(v)) for v in sample) >= 0.8 * len(
-            sample
-        ):
+        is_id = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
+        n_ids = sum(len(value) < 500 and bool(is_id(value) or _is_stamp(value)) for value in sample)
+        if n_ids >= 0.8 * len(sample):
             return cls()
-        words = [len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in sample]
-        kind = (
-            "sentences" if np.mean(words) >= 4 else "phrases" if np.mean(words) > 1.4 else "words"
-        )
+        words = np.mean([len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in sample])
+        kind = "sentences" if words >= 4 else "phrases" if words > 1.4 else "words"
         if kind != "words" and 2 * sum(map(_is_name, sample)) > len(sample):
             kind = "names"
-        return cls(kind, sum(map(len, distinct)), len(distinct), len(values) / len(data))
+        options = set(map(str.strip, _BETWEEN_OPTIONS.split(",".join(sample))))
+        is_list = 2 * sum(map(len, options)) < sum(map(len, sample))
+        filled = len(values) / len(data)
+        is_open = not is_list and 5 * len(distinct) > len(values)
+        return cls(kind, sum(map(len, distinct)), len(distinct), filled, is_list, is_open)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("sentences", "phrases")
 
 
 def _is_stamp(value: str) -> bool:
@@ -93,7 +103,7 @@ def text_or_numbers(data: Table, candidates: Sequence[Variable]) -> tuple[str, s
         varies = profile.n_distinct > 1 or len(data) == 1
         if not profile.kind or (variable in data.domain.class_vars and others):
             continue
-        if profile.kind in ("sentences", "phrases") and is_free and varies:
+        if profile.is_prose and is_free and varies:
             is_text, is_close = profile.filled >= 0.2 or others <= 3, profile.filled >= 0.05
         elif profile.kind == "phrases" and profile.n_distinct > 1:
             is_text, is_close = others <= 2, others <= 5 and has_id

@@ -190,31 +190,30 @@ def title_column(data: Table) -> Variable | None:
 
 
 def _likeliest_columns(data: Table) -> list[str]:
-    """The column with the most prose, after the title if there is one."""
-    profiles = {variable: Profile.of(data, variable) for variable in text_columns(data.domain)}
-    any_words = not measurements(data) or _verdict(data)[0] == "text"
-    prose = {
-        variable: (profile.kind in ("sentences", "phrases"), profile.characters)
-        for variable, profile in profiles.items()
-        if profile.characters
-        and (
-            variable.is_string
-            or profile.kind != "words"
-            or any_words
-            or _ANSWER_HEADING(variable.name)
-        )
-    }
-    if not prose:
+    """Give the column with the most prose, after the title if there is one."""
+    takes_words = not measurements(data) or _verdict(data)[0] == "text"
+    profiles = {}
+    for variable in text_columns(data.domain):
+        profile = Profile.of(data, variable)
+        is_label = variable.is_discrete and profile.kind == "words"
+        if profile.characters and (takes_words or not is_label or _ANSWER_HEADING(variable.name)):
+            profiles[variable] = profile
+    if not profiles:
         return []
-    if any(_ANSWER_HEADING(variable.name) for variable in prose):  # short answers, beside people
-        prose = {
-            v: own
-            for v, own in prose.items()
-            if profiles[v].kind != "names" or _ANSWER_HEADING(v.name)
-        }
-    body, title = max(prose, key=prose.__getitem__), title_column(data)
-    if prose[body][1] < max(size for _, size in prose.values()) / 3:  # headlines, beside a tag
-        body = max(prose, key=lambda variable: prose[variable][1])
+    answers = [variable for variable in profiles if _ANSWER_HEADING(variable.name)]
+    has_open = any(own.is_open and (own.is_prose or v in answers) for v, own in profiles.items())
+    # Ticked options give way to an open question, and people's names to short answers.
+    candidates = [
+        variable
+        for variable, own in profiles.items()
+        if not (own.is_list and has_open)
+        and not (own.kind == "names" and answers and variable not in answers)
+    ]
+    body = max(candidates, key=lambda v: (profiles[v].is_prose, profiles[v].characters))
+    longest = max(candidates, key=lambda v: profiles[v].characters)
+    if 3 * profiles[body].characters < profiles[longest].characters:  # a tag, beside headlines
+        body = longest
+    title = title_column(data)
     return [body.name] if title in (None, body) else [title.name, body.name]
 
 

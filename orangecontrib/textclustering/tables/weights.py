@@ -1,5 +1,6 @@
 """Survey weights, from a column or from the weights that Orange keeps for rows."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,15 +8,17 @@ from Orange.data import Table, Variable
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
-from .building import column, strings
+from ..base.wording import quoted
+from ..files.values import read_values
+from .gaps import numbers_with_gaps, strings_with_gaps
 from .own_cells import own_columns
 from .profiles import is_id
 from .texts import find_column
-from .values import looks_like_value, read_values
 
 #: Choices beside the names of columns: the rows' own weights if they have any, and none at all.
 ROW_WEIGHTS, NO_WEIGHTS = "", "(none)"
 _MOST_COLUMNS = 500
+_NUMBER = re.compile(r"-?\d+(,\d+)?(\.\d+)?|\d+\.\d+,\d+").fullmatch
 _SAMPLE = 50  # cells, by which a column of strings is judged
 
 
@@ -44,19 +47,19 @@ def read_weights(data: Table, choice: str = ROW_WEIGHTS) -> Weights:
     if choice == NO_WEIGHTS or (choice == ROW_WEIGHTS and not data.has_weights()):
         return Weights()
     if choice == ROW_WEIGHTS:
-        return _checked(np.asarray(data.W, float).ravel(), "the table's row weights")
+        return _checked(np.asarray(data.W, float).ravel(), (), "the table's row weights")
     variable = find_column(data.domain, choice)
-    values = None if variable is None else _numbers(data, variable)
-    if variable is None or values is None:
+    found = None if variable is None else _numbers(data, variable)
+    if variable is None or found is None:
         problem = "There is no column" if variable is None else "There are no numbers in"
         usable = [name for name in weight_choices(data) if name not in (ROW_WEIGHTS, NO_WEIGHTS)]
-        listed = ", ".join(f'"{name}"' for name in usable[:10]) or "none"
+        listed = quoted(usable[:10]) or "none"
         raise InputError(f'{problem} "{choice}" to weight by. Columns with numbers: {listed}.')
-    return _checked(values, f'the column "{variable.name}"')
+    return _checked(*found, f'the column "{variable.name}"')
 
 
 def read_chosen_weights(data: Table, choice: str) -> Weights:
-    """The same for a widget, whose choice may have been made for other data."""
+    """Read the weights for a widget, whose choice may have been made for other data."""
     if choice in (ROW_WEIGHTS, NO_WEIGHTS) or choice in weight_choices(data):
         return read_weights(data, choice)
     weights = read_weights(data)
@@ -64,12 +67,12 @@ def read_chosen_weights(data: Table, choice: str) -> Weights:
     return replace(weights, notices=(notice, *weights.notices))
 
 
-def read_numbers(data: Table, name: str) -> Floats:
-    """Read a column of numbers, such as ratings, whatever type Orange gave it."""
-    values = _numbers(data, data.domain[name])
-    if values is None:
+def read_ratings(data: Table, name: str) -> tuple[Floats, tuple[str, ...]]:
+    """Give a column of numbers, with NaN for its codes of a missing value, and notices."""
+    found = _numbers(data, data.domain[name])
+    if found is None:
         raise InputError(f'There are no numbers in "{name}".')
-    return values
+    return found
 
 
 def _holds_numbers(data: Table, variable: Variable) -> bool:
@@ -77,21 +80,21 @@ def _holds_numbers(data: Table, variable: Variable) -> bool:
         return not variable.is_time and not is_id(data, variable)
     cells = variable.values if variable.is_discrete else data.get_column(variable)
     filled = [cell for cell in cells[:_SAMPLE] if isinstance(cell, str) and cell]
-    return 2 * sum(map(_is_number, filled)) > len(filled)
+    return 2 * sum(map(bool, map(_NUMBER, filled))) > len(filled)
 
 
-def _is_number(cell: str) -> bool:
-    return looks_like_value(cell) and cell.replace(",", "", 1).replace(".", "", 1).isdigit()
-
-
-def _numbers(data: Table, variable: Variable) -> Floats | None:
+def _numbers(data: Table, variable: Variable) -> tuple[Floats, tuple[str, ...]] | None:
+    """Read a column of numbers, whatever type Orange gave it, and give notices too."""
     if variable.is_continuous:
-        return None if variable.is_time else column(data, variable)
-    values = read_values(variable.name, strings(data, variable))
-    return values.numbers if values is not None and values.kind == "number" else None
+        return None if variable.is_time else numbers_with_gaps(data, variable)
+    cells, notices = strings_with_gaps(data, variable)
+    values = read_values(variable.name, cells)
+    if values is None or values.are_dates:
+        return None
+    return values.numbers, (*notices, *values.notices(variable.name))
 
 
-def _checked(values: Floats, source: str) -> Weights:
+def _checked(values: Floats, notices: tuple[str, ...], source: str) -> Weights:
     if len(wrong := np.flatnonzero((values < 0) | np.isinf(values))):
         raise InputError(
             f"A weight is a finite number of 0 or more, but row {wrong[0] + 1:,} has "
@@ -101,4 +104,4 @@ def _checked(values: Floats, source: str) -> Weights:
     if n_weightless == len(values):
         raise InputError(f"No row has a weight above 0 in {source}.")
     notice = f"Rows with 0 or nothing in {source} are outside the base: {n_weightless:,}."
-    return Weights(values, source, (notice,) if n_weightless else ())
+    return Weights(values, source, (*notices, notice) if n_weightless else notices)

@@ -1,13 +1,20 @@
 """The Import Texts widget."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from AnyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton
-from Orange.data import Table, Variable
+from AnyQt.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QPushButton
+from Orange.data import (
+    ContinuousVariable,
+    DiscreteVariable,
+    StringVariable,
+    Table,
+    TimeVariable,
+    Variable,
+)
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from orangewidget.utils.filedialogs import RecentPath
@@ -16,9 +23,14 @@ from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import part
 from ..datasets import shipped_file
-from ..tables.building import strings
-from ..tables.files import TEXT_ENDINGS, WORKBOOK_ENDINGS, Imported, OpenFile, file_kind
-from ..tables.importing.headings import MOST_HEADING_ROWS
+from ..files.headings import MOST_HEADING_ROWS
+from ..files.missing import as_code
+from ..files.reading import TEXT_ENDINGS, file_kind
+from ..files.values import COMMA, DAY_FIRST, MONTH_FIRST, POINT
+from ..files.workbooks import WORKBOOK_ENDINGS
+from ..tables.building import column, strings
+from ..tables.column_types import CATEGORY, STRING, ColumnChoice
+from ..tables.files import OpenFile
 from ..tables.own_cells import in_file_order
 from ..tables.texts import LABEL, choose_text, text_columns, with_text
 from . import icon_path
@@ -50,6 +62,20 @@ _ENCODINGS = _AUTOMATIC | {
     "cp932": "Japanese (Shift JIS)",
     "cp949": "Korean (EUC-KR)",
 }
+_TYPES = _AUTOMATIC | {
+    STRING: "Text",
+    CATEGORY: "Category",
+    POINT: "Number (1,234.5)",
+    COMMA: "Number (1.234,5)",
+    DAY_FIRST: "Date (31/01/2025)",
+    MONTH_FIRST: "Date (01/31/2025)",
+}
+_TYPE_NAMES = {
+    StringVariable: "text",
+    DiscreteVariable: "category",
+    ContinuousVariable: "number",
+    TimeVariable: "date",
+}
 _PATTERNS = " ".join(f"*{ending}" for ending in (*WORKBOOK_ENDINGS, *TEXT_ENDINGS, ".tab"))
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 200, 300, 1000
 
@@ -62,65 +88,71 @@ class Choices:
     heading_rows: int | None
     encoding: str
     text: str
+    columns: dict[str, ColumnChoice]
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Reading:
+    """The table, and what the widget shows of it."""
+
     preview: list[Column]
-    #: The place of the text among the preview's columns, if there is a text.
-    text_place: int | None
+    #: The place of the text among the preview's columns.
+    text_place: int
     #: What was read, and how.
     facts: dict[str, str]
     notices: tuple[str, ...]
     outputs: dict[str, Table]
 
 
-def run(path: Path, choices: Choices, memo: Memo, progress: TaskProgress) -> Result:
+def run(path: Path, choices: Choices, memo: Memo, progress: TaskProgress) -> Reading:
     """The choices that the file allows are reported early, so that a wrong one can be put right."""
     read = partial(OpenFile.read, path, choices.encoding, part(progress, 0, 0.5))
     file = memo.once("file", (path, choices.encoding), read, progress)
-    progress.report({"sheet": [sheet.name for sheet in file.sheets if sheet.name]})
-    imported = file.imported(choices.sheet, choices.heading_rows, part(progress, 0.5, 0.95))
+    progress.report({"sheet": [sheet.name for sheet in file.sheets]})
+    step = part(progress, 0.5, 0.95)
+    imported = file.imported(choices.sheet, choices.heading_rows, choices.columns, step)
     table, notices = imported.table, imported.notices
-    candidates = {variable.name for variable in text_columns(table.domain)}
-    progress.report({"text": [v.name for v in in_file_order(table) if v.name in candidates]})
+    candidates = set(text_columns(table.domain))
+    texts = [variable.name for variable in in_file_order(table) if variable in candidates]
+    progress.report({"text": texts, "column": imported.missing_codes})
 
     try:
         names = choose_text(table, [choices.text] if choices.text else []).columns
+        table = with_text(table, names)
     except InputError as error:
         if choices.text:
             raise
-        names, notices = (), (*notices, str(error))
-    table = with_text(table, names) if names else table
+        names = ()
+        notices += (str(error),)
     shown = in_file_order(table)[:_PREVIEW_COLUMNS]
     head = table[:_PREVIEW_ROWS]
-    preview = [_preview_column(head, variable, variable.name in names) for variable in shown]
-    place = next((n for n, variable in enumerate(shown) if variable.name in names[-1:]), None)
-    return Result(preview, place, _facts(path, imported, names), notices, {"data": table})
-
-
-def _preview_column(head: Table, variable: Variable, is_text: bool) -> Column:
-    kind = "category" if variable.is_discrete else "text" if variable.is_string else "number"
-    kind = "date" if variable.is_time else kind
-    cells = [" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in strings(head, variable)]
-    return Column(
-        f"{variable.name}\n({'the text to cluster' if is_text else kind})",
-        cells,
-        order=None if variable.is_string else np.asarray(head.get_column(variable), float),
-        tip=str(variable.attributes.get(LABEL, variable.name)),
-    )
-
-
-def _facts(path: Path, imported: Imported, text: tuple[str, ...]) -> dict[str, str]:
+    preview = [
+        _preview_column(head, each, each.name in names, imported.missing_codes.get(each.name))
+        for each in shown
+    ]
+    place = next((n for n, variable in enumerate(shown) if variable.name in names[-1:]), 0)
     facts = {
-        "File": path.name,
         "Sheet": imported.sheet,
         "Encoding": imported.encoding,
-        "Heading rows": "" if imported.heading_rows is None else str(imported.heading_rows),
-        "Text": " + ".join(text),
-        "Rows": f"{len(imported.table):,}",
+        "Heading rows": imported.heading_rows,
+        "Text": " + ".join(names),
+        "Rows": f"{len(table):,}",
     }
-    return {name: fact for name, fact in facts.items() if fact}
+    known = {name: str(fact) for name, fact in facts.items() if fact not in ("", None)}
+    return Reading(preview, place, known, notices, {"data": table})
+
+
+def _preview_column(
+    head: Table, variable: Variable, is_text: bool, codes: list[str] | None
+) -> Column:
+    kind = "the text to cluster" if is_text else _TYPE_NAMES[type(variable)]
+    missing = f"\nmissing: {', '.join(codes)}" if codes else ""
+    return Column(
+        f"{variable.name}\n({kind}){missing}",
+        [" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in strings(head, variable)],
+        order=None if variable.is_string else column(head, variable),
+        tip=str(variable.attributes.get(LABEL, variable.name)),
+    )
 
 
 class OWImportTexts(ThreadedWidget):
@@ -144,10 +176,16 @@ class OWImportTexts(ThreadedWidget):
     heading_rows = Setting(-1, schema_only=True)
     encoding = Setting("", schema_only=True)
     text = Setting("", schema_only=True)
+    #: By the names of the columns that the user has changed, the fields of a `ColumnChoice`.
+    column_choices: dict[str, dict] = Setting({}, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
         self.input_summaries = {}
+        #: The column whose type and codes are shown, and that type.
+        self.column = self.column_type = ""
+        #: The codes with which each column was last read.
+        self._codes: dict[str, list[str]] = {}
         self.open_button = QPushButton("Open…", autoDefault=False, clicked=self._ask_for_file)
         self.reload_button = QPushButton("Reload", autoDefault=False, clicked=self.reload)
         buttons = QHBoxLayout()
@@ -172,13 +210,27 @@ class OWImportTexts(ThreadedWidget):
         box.addRow("Text column:", Choice(self, "text", _AUTOMATIC, tip))
         self.note = plain_label()
         box.addRow(self.note)
+
+        box = form(self.controlArea, "Columns")
+        tip = "Choose a column here, or click it in the preview."
+        box.addRow("Column:", Choice(self, "column", {}, tip, self._show_column))
+        tip = "Choose the type if the column was kept as it is written, or was misread."
+        box.addRow("Type:", Choice(self, "column_type", _TYPES, tip, self._type_chosen))
+        tip = "Cells with these codes are gaps. Put commas between the codes, as in: -99, 98"
+        self.codes_edit = QLineEdit(toolTip=tip, placeholderText="No codes")
+        self.codes_edit.editingFinished.connect(self._codes_typed)
+        box.addRow("Missing:", self.codes_edit)
+        self.column_box = box.parentWidget()
         gui.rubber(self.controlArea)
 
         self.view = TableView(TableView.NoSelection)
         self.view.horizontalHeader().setStretchLastSection(True)
-        self.caption = plain_label()
+        self.view.clicked.connect(lambda index: self._select_column(index.column()))
+        self.view.horizontalHeader().sectionClicked.connect(self._select_column)
+        self.caption = plain_label(f"The preview shows the first {_PREVIEW_ROWS} rows.")
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.caption)
+        self._show_column()
         if self.path:
             self._find_file()
         self.commit.now()
@@ -188,7 +240,8 @@ class OWImportTexts(ThreadedWidget):
         self._set_path(path)
         self.sheet = self.encoding = self.text = ""
         self.heading_rows = -1
-        self.on_partial_result({"sheet": [], "text": []})
+        self.column_choices = {}
+        self.on_partial_result({"sheet": [], "text": [], "column": {}})
         self.reload()
 
     def reload(self) -> None:
@@ -204,14 +257,20 @@ class OWImportTexts(ThreadedWidget):
         if not self.path:
             return None
         heading_rows = None if self.heading_rows < 0 else self.heading_rows
-        choices = Choices(self.sheet, heading_rows, self.encoding, self.text)
+        columns = {name: ColumnChoice(**own) for name, own in self.column_choices.items()}
+        choices = Choices(self.sheet, heading_rows, self.encoding, self.text, columns)
         return partial(run, Path(self.path), choices, self.memo)
 
-    def on_partial_result(self, result: dict[str, list[str]]) -> None:
+    def on_partial_result(self, result: dict[str, Any]) -> None:
         """Offer the file's sheets or columns. A chosen one that is gone stays in sight."""
-        for setting, names in result.items():
-            offered = filter(None, [*names, getattr(self, setting)])
+        for setting in result.keys() - {"column"}:
+            offered = filter(None, [*result[setting], getattr(self, setting)])
             getattr(self.controls, setting).set_items(_AUTOMATIC | {name: name for name in offered})
+        if "column" in result:
+            self._codes = result["column"]
+            self.controls.column.set_items({name: name for name in self._codes})
+            self.column = self.controls.column.currentText()
+            self._show_column()
 
     def show_result(self) -> None:
         kind = file_kind(Path(self.path)) if self.path else ""
@@ -222,30 +281,53 @@ class OWImportTexts(ThreadedWidget):
         self.controls.encoding.setEnabled(kind == "text")
         self.controls.heading_rows.setEnabled(kind in ("workbook", "text"))
         self.controls.text.setEnabled(bool(self.path))
-        if self.result is None:
-            self.view.set_columns([])
-            self.note.clear()
-            self.caption.clear()
-            return
-        facts = self.result.facts
-        self.note.setText("\n".join(f"{name}: {facts[name]}" for name in facts if name != "File"))
-        self.view.set_columns(self.result.preview)
-        is_cut = len(self.result.outputs["data"]) > _PREVIEW_ROWS
-        self.caption.setText(f"The preview shows the first {_PREVIEW_ROWS} rows." * is_cut)
-        self._scroll_to_text()
+        facts = self.result.facts if self.result else {}
+        self.note.setText("\n".join(f"{name}: {fact}" for name, fact in facts.items()))
+        self.view.set_columns(self.result.preview if self.result else [])
+        self.caption.setVisible(len(self.view.shown_rows) == _PREVIEW_ROWS)
+        self._scroll()
 
     def showEvent(self, event: Any) -> None:
         super().showEvent(event)
-        self._scroll_to_text()
+        self._scroll()
 
     def send_report(self) -> None:
         if self.result is not None:
-            report_settings(self, self.result.facts)
+            report_settings(self, {"File": Path(self.path).name} | self.result.facts)
 
-    def _scroll_to_text(self) -> None:
-        """A survey's export has a screenful of other columns before its answers."""
-        if self.result is not None and self.result.text_place is not None:
-            self.view.scrollTo(self.view.model().index(0, self.result.text_place))
+    def _scroll(self) -> None:
+        """Show the column that was just changed, or else the text, which may be far right."""
+        if self.result is not None:
+            is_changed = self.column in self.column_choices
+            place = self.controls.column.currentIndex() if is_changed else self.result.text_place
+            self.view.scrollTo(self.view.model().index(0, place))
+
+    def _select_column(self, place: int) -> None:
+        self.column = self.controls.column.itemText(place)
+        self._show_column()
+
+    def _show_column(self) -> None:
+        own = self.column_choices.get(self.column, {})
+        self.column_box.setEnabled(bool(self._codes))
+        self.column_type = own.get("kind", "")
+        self.codes_edit.setText(
+            ", ".join(own.get("missing_codes", self._codes.get(self.column, [])))
+        )
+
+    def _type_chosen(self) -> None:
+        self._change_column(kind=self.column_type)
+
+    def _codes_typed(self) -> None:
+        if self.codes_edit.isModified():
+            self.codes_edit.setModified(False)
+            codes = map(str.strip, re.split("[,;]", self.codes_edit.text()))
+            self._change_column(missing_codes=[as_code(code) for code in codes if code])
+
+    def _change_column(self, **fields: Any) -> None:
+        own = self.column_choices.pop(self.column, {}) | fields
+        if ColumnChoice(**own) != ColumnChoice():
+            self.column_choices[self.column] = own
+        self.setting_changed()
 
     def _ask_for_file(self) -> None:
         start = self.path if self.path and not shipped_file(self.path) else self.dialog_path()

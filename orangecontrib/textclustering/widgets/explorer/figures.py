@@ -13,7 +13,7 @@ from ...base.wording import counted
 from ...clusters.bases import Base
 from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
 from ...clusters.shares import MEASURED
-from ...tables.weights import Weights, read_chosen_weights, read_numbers
+from ...tables.weights import Weights, read_chosen_weights, read_ratings
 from .explored import Explored
 
 
@@ -71,7 +71,9 @@ class Figures:
             tones = result.tone_shares(weights.values, non_answers=left_out is None)
         if counting.rating in data.domain:
             try:
-                ratings = np.where(base.included, read_numbers(data, counting.rating), np.nan)
+                ratings, of_ratings = read_ratings(data, counting.rating)
+                notices += of_ratings
+                ratings = np.where(base.included, ratings, np.nan)
                 ranking = rank_by_rating(result, ratings, weights.values)
             except InputError as error:
                 notices.append(str(error))

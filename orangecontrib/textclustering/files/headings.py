@@ -10,7 +10,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..values import is_gap, is_plain_number, looks_like_value
+import numpy as np
+
+from ..base.arrays import Ints
+from .values import is_gap, is_plain_number, looks_like_value
 
 Row = Sequence[str]
 MOST_HEADING_ROWS = 20
@@ -22,36 +25,41 @@ _QUALTRICS = '{"ImportId"'
 _OPEN_ENDED, _CLOSED = "Open-Ended Response", "Response"
 
 
-@dataclass(frozen=True)
-class Heading:
-    name: str
-    #: What the other heading rows say of the column, such as the question.
-    label: str = ""
-
-
-def count_heading_rows(rows: Sequence[Row], numbers: Sequence[int]) -> int:
-    """Count the rows above the data, titles included. `numbers` are their places in the file."""
-    rows = rows[:_SAMPLE]
-    count = _count_titles(rows, numbers)
-    if count == 0 and _is_data(rows[0], rows[1:]):
+def count_heading_rows(texts: np.ndarray, places: Ints) -> int:
+    """Count the rows above the data, titles included. `places` are the rows' places in the file."""
+    rows = texts[:_SAMPLE].tolist()
+    first = _count_titles(rows, places)
+    if first == 0 and _is_data(rows[0], rows[1:]):
         return 0
-    first = rows[count]
-    count += 1
-    while count < min(len(rows) - 1, MOST_HEADING_ROWS):
-        if not _is_further_heading(rows[count], first, rows[count + 1 :]):
-            break
+    count = first + 1
+    most = min(len(rows) - 1, MOST_HEADING_ROWS)
+    while count < most and _is_further_heading(rows[count], rows[first], rows[count + 1 :]):
         count += 1
     return count
 
 
-def column_headings(rows: Sequence[Row], width: int) -> list[Heading]:
-    """Make a heading for each column out of the heading rows. It is empty where they have none."""
-    rows = [row for row in rows if not _is_from_qualtrics(row)]
-    most = max(map(_filled, rows), default=0)
-    while len(rows) > 1 and _filled(rows[0]) < most and _is_title(rows[0], rows[1:]):
-        rows = rows[1:]
+def heading_notices(rows: Sequence[Row]) -> list[str]:
+    """Tell of a guess about the heading rows, unless it is the usual one or a known export's."""
+    cure = "If that is wrong, set the number of heading rows."
     if not rows:
-        return [Heading("")] * width
+        return [f"No headings were found, so every row was read as data. {cure}"]
+    last = max(rows[-1], key=len)
+    if _is_from_survey_tool(rows[-1]):
+        return []
+    if len(rows) > 1:
+        return [f'The first {len(rows)} rows, down to "{last[:60]}", were read as headings. {cure}']
+    is_sentence = len(last.split()) > 3 and "?" not in last and not last.endswith(":")
+    if is_sentence and len(rows[0]) == 1:
+        return [f'"{last[:60]}" was read as the heading, not as a text. {cure}']
+    return []
+
+
+def column_headings(rows: Sequence[Row], width: int) -> list[tuple[str, str]]:
+    """Give each column's heading, and what the other heading rows say of it. Both may be empty."""
+    rows = [row for row in rows if not _is_from_qualtrics(row)] or [[""] * width]
+    most = max(map(_filled, rows))
+    while _filled(rows[0]) < most and _is_title(rows[0], rows[1:]):
+        rows = rows[1:]
     top, *below = rows
     # A heading that stands over several columns is written in the first of them alone.
     spanning = ""
@@ -59,30 +67,24 @@ def column_headings(rows: Sequence[Row], width: int) -> list[Heading]:
     for column, own in enumerate(top):
         spanning = own or spanning
         label = " ".join(row[column] for row in below if not is_gap(row[column]))
-        spans = not own or (column + 1 < width and not top[column + 1])
-        if label and spans and label not in (_OPEN_ENDED, _CLOSED):
-            headings.append(Heading(" - ".join(filter(None, (spanning, label)))))
+        spans = "" in top[column : column + 2]
+        if spans and label not in ("", _OPEN_ENDED, _CLOSED):
+            headings.append((" - ".join(filter(None, (spanning, label))), ""))
         else:
-            headings.append(Heading(own, label))
+            headings.append((own, label))
     return headings
 
 
-def is_from_survey_tool(row: Row) -> bool:
-    """Tell whether a row is the last heading row of Qualtrics or SurveyMonkey."""
-    return _is_from_qualtrics(row) or _OPEN_ENDED in row or (not row[0] and _CLOSED in row)
-
-
-def is_total(row: Row, above: Sequence[Row]) -> bool:
+def is_total(row: Row, above: np.ndarray) -> bool:
     """Tell whether a last row has the sum of a column, and lacks a cell that the others have."""
-    has_sum = has_gap = False
-    for column, cell in enumerate(row):
-        if not cell:
-            has_gap = has_gap or all(each[column] for each in above)
-        elif is_plain_number(cell):
-            terms = [float(each[column]) for each in above if is_plain_number(each[column])]
-            is_sum = math.isclose(float(cell), sum(terms)) and sum(map(bool, terms)) > 2
-            has_sum = has_sum or is_sum
-    return has_sum and has_gap
+    pairs = list(zip(row, above.T, strict=True))
+    has_gap = any(not cell and all(column) for cell, column in pairs)
+    return has_gap and any(_is_sum(cell, column) for cell, column in pairs if is_plain_number(cell))
+
+
+def _is_sum(cell: str, column: Sequence[str]) -> bool:
+    terms = list(map(float, filter(is_plain_number, column)))
+    return math.isclose(float(cell), sum(terms)) and sum(map(bool, terms)) > 2
 
 
 @dataclass
@@ -138,6 +140,11 @@ def _is_from_qualtrics(row: Row) -> bool:
     return any(cell.startswith(_QUALTRICS) for cell in row)
 
 
+def _is_from_survey_tool(row: Row) -> bool:
+    """Tell whether a row is the last heading row of Qualtrics or SurveyMonkey."""
+    return _is_from_qualtrics(row) or _OPEN_ENDED in row or (not row[0] and _CLOSED in row)
+
+
 def _is_title(row: Row, below: Sequence[Row]) -> bool:
     """Among heading rows, a title adds no column to those that the rows under it name."""
     if _filled(row) <= 2 and any(_filled(each) > _filled(row) and each[0] for each in below):
@@ -145,7 +152,7 @@ def _is_title(row: Row, below: Sequence[Row]) -> bool:
     return any(all(each) and len(set(each)) == len(each) for each in below)
 
 
-def _count_titles(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+def _count_titles(rows: Sequence[Row], places: Ints) -> int:
     """Count the rows above the first heading: a title, or pairs such as "Exported", "Monday"."""
     count = widest = 0
     for index in range(1, min(len(rows) - 1, MOST_HEADING_ROWS)):
@@ -153,7 +160,7 @@ def _count_titles(rows: Sequence[Row], numbers: Sequence[int]) -> int:
         if widest > 2:
             break
         is_wider = _filled(rows[index]) > widest
-        follows_gap = numbers[index] > numbers[index - 1] + 1
+        follows_gap = places[index] > places[index - 1] + 1
         if not is_wider and not follows_gap:
             continue
         below = rows[index + 1 :]
@@ -179,7 +186,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _is_further_heading(row: Row, first: Row, below: Sequence[Row]) -> bool:
-    if is_from_survey_tool(row) or _is_from_qualtrics(below[0]):
+    if _is_from_survey_tool(row) or _is_from_qualtrics(below[0]):
         return True
     evidence = _Evidence.of(row, below)
     if evidence.words > evidence.fits and any(map(_is_echo, row, first)):

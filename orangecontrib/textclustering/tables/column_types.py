@@ -1,0 +1,81 @@
+"""Give each column of a file its type and its codes for a missing value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from Orange.data import ContinuousVariable, DiscreteVariable, StringVariable, TimeVariable, Variable
+from Orange.data.io_util import is_discrete_values
+from Orange.misc.collections import natural_sorted
+
+from ..base.errors import InputError
+from ..base.progress import Progress
+from ..files.columns import SheetColumn
+from ..files.missing import find_missing_codes, without_codes
+from ..files.values import LabelsError, Values, is_plain_number, read_values
+
+#: The types that a user can choose, beside the notations of numbers and dates.
+STRING, CATEGORY = "text", "category"
+#: In `variable.attributes`: the user has said how the column is read, so nothing is guessed later.
+CHOSEN = "read-as-chosen"
+_DAY = 86_400  # seconds
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """How a user wants a column read. An empty string and None stand for automatic."""
+
+    kind: str = ""
+    missing_codes: list[str] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class TypedColumn:
+    variable: Variable
+    values: np.ndarray
+    missing_codes: list[str]
+    notices: tuple[str, ...]
+
+
+def typed_column(
+    name: str, column: SheetColumn, choice: ColumnChoice, progress: Progress
+) -> TypedColumn:
+    """Read a column as the user has chosen, or else as its cells suggest.
+
+    Cells that can be read in two ways are kept as they are written, with a notice.
+    """
+    codes = choice.missing_codes
+    if codes is None:
+        codes = find_missing_codes(column.texts)
+    cells = without_codes(column.texts, codes)
+    filled = [cell for cell in cells if cell not in ("", "?")]
+    is_category = choice.kind == CATEGORY or (not choice.kind and is_discrete_values(filled))
+    # As in Orange's own reader, a column of 0 and 1 holds categories.
+    is_numbered = is_category and all(map(is_plain_number, filled))
+    notices: tuple[str, ...] = ()
+    if choice.kind not in (STRING, CATEGORY) and not is_numbered:
+        has_point = any(isinstance(cell, float) for cell in column.cells)  # as a workbook may
+        try:
+            values = read_values(name, cells, progress, choice.kind, has_point)
+        except InputError as error:
+            notices = (f'"{name}" was kept as it is written. {error}',)
+            is_category = is_category or isinstance(error, LabelsError)
+        else:
+            if values and (choice.kind or values.has_few_strays):
+                return TypedColumn(
+                    _continuous(name, values), values.numbers, codes, values.notices(name)
+                )
+    if not is_category:
+        return TypedColumn(StringVariable(name), np.array(cells, object), codes, notices)
+    categories = natural_sorted(set(filled))
+    indices = pd.Index(categories).get_indexer(cells)
+    numbers = np.where(indices < 0, np.nan, indices)
+    return TypedColumn(DiscreteVariable(name, categories), numbers, codes, notices)
+
+
+def _continuous(name: str, values: Values) -> Variable:
+    known = values.numbers[np.isfinite(values.numbers)]
+    if values.are_dates:
+        return TimeVariable(name, have_date=1, have_time=int((known % _DAY).any()))
+    decimals = next((n for n in range(7) if (known.round(n) == known).all()), None)
+    return ContinuousVariable(name, number_of_decimals=decimals)

@@ -1,1 +1,0 @@
-"""The steps from a spreadsheet or a text file to a table. `tables/files.py` puts them together."""
