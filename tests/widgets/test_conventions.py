@@ -14,7 +14,7 @@ from orangecanvas.help import HelpManager
 from orangecanvas.resources import icon_loader
 
 from orangecontrib.textclustering.tables.building import rebuild
-from orangecontrib.textclustering.text import tokens
+from orangecontrib.textclustering.text import tokenizer
 from orangecontrib.textclustering.widgets.common.table_view import TableView
 from tests.samples import LABELS, TEXTS, posts, table
 from tests.widgets.bench import ALL, GRADES, NAMER, OKM, STEPS, SWEEP, Bench, messages
@@ -129,7 +129,7 @@ def test_touching_a_control_recomputes_nothing(bench, name):
 
 
 def test_work_is_done_off_the_gui_thread_and_can_be_cancelled(bench, monkeypatch):
-    started, go_on, split = threading.Event(), threading.Event(), tokens.split_at_spaces
+    started, go_on, split = threading.Event(), threading.Event(), tokenizer.split_at_spaces
 
     def slow_split(*arguments):
         assert threading.current_thread() is not threading.main_thread()
@@ -138,7 +138,7 @@ def test_work_is_done_off_the_gui_thread_and_can_be_cancelled(bench, monkeypatch
         return split(*arguments)
 
     widget = bench.run(OKM, table())
-    monkeypatch.setattr(tokens, "split_at_spaces", slow_split)
+    monkeypatch.setattr(tokenizer, "split_at_spaces", slow_split)
     widget.controls.n_clusters.setValue(2)
     bench["input"].Outputs.data.send(table([f"{text} Indeed." for text in TEXTS]))
     wait_for(started.is_set)
