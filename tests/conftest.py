@@ -6,6 +6,7 @@ from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 
 from orangecontrib.textclustering.text.meaning import folders
+from orangecontrib.textclustering.widgets.explorer import autosave
 from tools.canvas import IS_WINE, start_application
 
 start_application()
@@ -28,6 +29,14 @@ def no_known_folders(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(assets))
     monkeypatch.setenv("HF_ASSETS_CACHE", str(assets))
     monkeypatch.setattr(folders, "_recent", [])
+
+
+@pytest.fixture(autouse=True)
+def recovery_files(monkeypatch, tmp_path_factory):
+    """Each test has its own folder for the recovery files of Cluster Explorer."""
+    folder = tmp_path_factory.getbasetemp() / f"recovery-{uuid.uuid4().hex}"
+    monkeypatch.setattr(autosave, "recovery_folder", lambda: folder)
+    return folder
 
 
 @pytest.fixture(autouse=IS_WINE)

@@ -16,7 +16,7 @@ PACKAGE = "orangecontrib.textclustering"
 #: Each part imports only from those before it.
 LAYERS = (
     "datasets base text okm topics naming clusters pipeline analysis export files tables legacy"
-    " loading"
+    " loading session"
 ).split()
 
 

@@ -160,6 +160,7 @@ class Workflow:
             time.sleep(0.01)
 
     def save(self, path: Path) -> None:
+        self.scheme.set_runtime_env("basedir", str(path.parent))
         self.scheme.sync_node_properties()
         with path.open("wb") as file:
             self.scheme.save_to(file, pretty=True, pickle_fallback=True)

@@ -25,7 +25,7 @@ from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
 from .records import space_record
-from .texts import chosen_columns, has_prose
+from .texts import choose_text, chosen_columns, has_prose
 from .vectors import read_features
 
 
@@ -124,7 +124,13 @@ class ClusteredTable:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return (*self.documents.notices, *self.result.cluster_model.notices)
+        notices = [*self.documents.notices, *self.result.cluster_model.notices]
+        if made_from := other_text(self.columns, self.documents):
+            notices.append(
+                f'The clusters of "{self.columns.title}" were made from the texts in '
+                f'"{made_from}", and not from those shown here.'
+            )
+        return tuple(notices)
 
     @property
     def description(self) -> str:
@@ -162,6 +168,18 @@ def model_behind(columns: ClusterColumns) -> ClusterModel | None:
     """Give the model that Apply Domain would compute some columns with, if they are ours."""
     recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
     return recipe.model if isinstance(recipe, ClusterRecipe) else None
+
+
+def other_text(columns: ClusterColumns, documents: TableDocuments) -> str:
+    """Name the text that our clusters were made from, if that is not the documents' own."""
+    data = documents.table
+    if columns.kind != "ours" or not documents.are_prose:
+        return ""
+    recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+    source = recipe.reader.text if isinstance(recipe, ClusterRecipe) else choose_text(data)
+    if source is None or not all(name in data.domain for name in source.columns):
+        return ""
+    return "" if source.columns == documents.source.columns else " + ".join(source.columns)
 
 
 def _runs(model: ClusterModel) -> set[int]:

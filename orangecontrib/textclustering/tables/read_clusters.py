@@ -179,7 +179,14 @@ def _read_ours(data: Table, variables: Sequence[Variable], of_members: bool) -> 
     by_role: dict[str, dict[int, Variable]] = defaultdict(dict)
     for variable in variables:
         marks = variable.attributes
-        by_role[marks["cluster-role"]][int(marks.get("cluster-index", 0))] = variable
+        own, index = by_role[marks["cluster-role"]], int(marks.get("cluster-index", 0))
+        if index in own:
+            raise InputError(
+                "The data mixes the columns of two clusterings, and Concatenate places the rows of "
+                "each in the other's clusters too. Join the texts first, and give them all to one "
+                "Cluster Explorer."
+            )
+        own[index] = variable
     members = dict(sorted(by_role["member"].items()))
     memberships = np.array([_is_yes(data, variable) for variable in members.values()]).T
     strengths = memberships.astype(float)

@@ -86,7 +86,13 @@ class OWClusterExplorer(WindowWidget):
         if self.data is None:
             return None
         options = self.meaning, self.reads_categories, self.fuller_names, self.keep_terms
-        return partial(Session.open, self.data, Reading(*self.choices(), *options))
+        return partial(
+            Session.open,
+            self.data,
+            Reading(*self.choices(), *options),
+            self.autosave.recovery,
+            self.kept,
+        )
 
     def output_job(self) -> OutputJob:
         return Browse(
@@ -127,6 +133,7 @@ class OWClusterExplorer(WindowWidget):
             self.shares.show_figures(None)
             self.change_bar.show_change(None)
             self.banner.hide()
+            self.recovery_bar.hide()
             self.offer.offer("")
             self.forget_answers()
             self.show_chosen()
@@ -212,6 +219,7 @@ class OWClusterExplorer(WindowWidget):
     def _show_messages(self, view: View) -> None:
         session, is_own = self.result, self.kept.model is not None
         self.banner.setVisible(is_own and session.basis not in ("", self.basis))
+        self.recovery_bar.offer(session.unsaved)
         self.source_note.setText(session.description)
         waiting = "; ".join(describe(self.edits[position]) for position in self.waiting or ())
         self.Warning.waiting(waiting, shown=bool(waiting))

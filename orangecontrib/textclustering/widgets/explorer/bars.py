@@ -1,6 +1,8 @@
 """The lines above and below Cluster Explorer's views."""
 
 from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
 
 from AnyQt.QtWidgets import QHBoxLayout, QWidget
 
@@ -8,7 +10,7 @@ from ..common.controls import plain_label
 from .changes import Change
 from .commands import push_button
 
-_CHANGED = "The clusters upstream have changed. If you take them, only names and notes follow."
+_CHANGED = "The clusters upstream have changed. If you take them, only your names and notes follow."
 
 
 class _Bar(QWidget):
@@ -35,6 +37,22 @@ class Banner(_Bar):
             ("Keep Mine", "New rows are placed in your clusters.", keep),
         )
         self.label.setText(_CHANGED)
+
+
+class RecoveryBar(_Bar):
+    """Offers the work that a crash has left unsaved."""
+
+    def __init__(self, recover: Callable[[], None], discard: Callable[[], None]) -> None:
+        super().__init__(
+            ("Recover", "Take those clusters in place of these. This can be undone.", recover),
+            ("Discard", "Delete that work for good.", discard),
+        )
+
+    def offer(self, file: Path | None) -> None:
+        self.setVisible(file is not None and file.exists())
+        if file is not None and file.exists():
+            written = datetime.fromtimestamp(file.stat().st_mtime)
+            self.label.setText(f"Work from {written:%Y-%m-%d %H:%M} was not saved.")
 
 
 class ChangeBar(_Bar):

@@ -9,12 +9,19 @@ from AnyQt.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QMessageBox,
     QPlainTextEdit,
     QWidget,
 )
 
 from ...base.wording import counted
 from ..common.controls import plain_label
+
+
+def confirm(parent: QWidget, title: str, consequence: str) -> bool:
+    """Ask before something that drops a user's edits."""
+    text = f"{consequence} Undo brings them back, until you close the workflow. Go on?"
+    return bool(QMessageBox.question(parent, title, text) == QMessageBox.Yes)
 
 
 class Dialog(QDialog):

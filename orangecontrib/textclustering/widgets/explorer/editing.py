@@ -10,7 +10,7 @@ from AnyQt.QtWidgets import QFileDialog, QInputDialog, QMenu
 from ...base.progress import Progress
 from ...clusters.results import ClusteredDocuments
 from . import steps
-from .dialogs import NewCluster, NewClusters, split_keywords
+from .dialogs import NewCluster, NewClusters, confirm, split_keywords
 from .selecting import SelectingWidget
 from .tree import ALL, NONE
 
@@ -208,6 +208,10 @@ class EditingWidget(SelectingWidget, openclass=True):
             self.save_clusters(path)
 
     def ask_to_load(self) -> None:
+        if self.kept.model is not None and not confirm(
+            self, "Load Clusters", "The loaded clusters replace these, with all your edits."
+        ):
+            return
         start = self.dialog_path()
         if path := QFileDialog.getOpenFileName(self, "Load Clusters", start, _CLUSTERS_FILE)[0]:
             self.load_clusters(path)

@@ -5,6 +5,8 @@ import hashlib
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from Orange.data import Table
@@ -19,12 +21,14 @@ from ...clusters.model import ClusterModel
 from ...clusters.results import ClusteredDocuments
 from ...clusters.spaces import Columns
 from ...loading import read_model
+from ...session.recovery import Recovery, fingerprint
 from ...tables.building import require_rows
 from ...tables.cluster_columns import write_clustering
-from ...tables.clustered import ClusteredTable, documents_of
+from ...tables.clustered import ClusteredTable, documents_of, other_text
 from ...tables.documents import TableDocuments
 from ...tables.embedding_columns import sentence_model_of
 from ...tables.read_clusters import ClusterColumns, find_clusterings
+from ...text.documents import digest, keys_of
 from ..common.meaning import Meaning
 from ..common.okm_job import run_with_defaults
 from ..common.plots import default_colors
@@ -67,6 +71,9 @@ class Kept:
             write_archive(self.model, file)
             self.file = base64.b64encode(file.getvalue()).decode()
         return self.file
+
+    def content(self) -> bytes:
+        return base64.b64decode(self.stored())
 
 
 @dataclass(frozen=True)
@@ -116,18 +123,25 @@ class Session:
     offer: str = ""
     #: What the user is told about decisions whose documents are not in this input.
     lost: tuple[str, ...] = ()
+    #: A file with work on these texts that was never saved.
+    unsaved: Path | None = None
     memo: Memo = field(default_factory=Memo)
     _lineage: object = field(default_factory=object)
     #: The model that was last asked for, and the documents in it.
     _last: tuple[ClusterModel, ClusteredDocuments] | None = None
 
     @classmethod
-    def open(cls, data: Table, reading: Reading, progress: Progress) -> "Session":
+    def open(
+        cls, data: Table, reading: Reading, recovery: Recovery, kept: Kept, progress: Progress
+    ) -> "Session":
         require_rows(data)
         columns = find_clusterings(data)
         documents = documents_of(data, reading.source, reading.language, part(progress, 0, 0.1))
         session = cls(documents, reading, [each.title for each in columns])
+        session.unsaved = recovery.find(session.fingerprint, kept.content())
         is_asked = reading.clustering == FIND
+        if columns and not reading.clustering and documents.are_prose:
+            is_asked = bool(other_text(columns[0], documents))
         if is_asked or (documents.are_prose and reading.finds_clusters(columns, data)):
             session.basis = FIND if is_asked else ""
             return session
@@ -136,10 +150,21 @@ class Session:
         except InputError as error:  # clusters that are kept or loaded need none
             session.table = error
         else:
-            keys = table.documents.keys
+            keys = keys_of(table.documents.texts)
             members = sorted(np.sort(keys[own]).tobytes() for own in table.result.memberships.T)
+            typed = [
+                (c.name, c.note) for c in table.result.cluster_model.clusters if c.typed or c.note
+            ]
+            if not are_numbered(table.given.names) and not table.result.cluster_model.can_be_saved:
+                typed = [(name, "") for name in table.given.names]
             session.basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
+            if typed:
+                session.basis += f" {digest(repr(typed)).hex()}"
         return session
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.documents.keys)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -186,6 +211,12 @@ class Session:
         else:
             result = ClusteredDocuments.of(model, self.documents, progress)
         self._last, self.lost = (kept.model, result), tuple(absence_notices(result))
+        made_from, shown = model.text_columns, self.documents.source.columns
+        if made_from and shown and " ".join(made_from).casefold() != " ".join(shown).casefold():
+            self.lost += (
+                f'These clusters were made from the texts in "{" + ".join(made_from)}", and now '
+                f'place those in "{" + ".join(shown)}". Start Over finds clusters of their own.',
+            )
         return result
 
     def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:
@@ -196,6 +227,9 @@ class Session:
             assert isinstance(result.documents, TableDocuments)
             self.documents = result.documents
         result = painted(edit(result, progress))
+        result = result.under(
+            replace(result.cluster_model, text_columns=self.documents.source.columns)
+        )
         self._last, self.lost = (result.cluster_model, result), ()
         basis = kept.basis if kept.model else self.basis
         return Kept(result.cluster_model, basis, lineage=self.lineage_of(kept))

@@ -9,6 +9,7 @@ from ...base.progress import Progress
 from ...clusters.known import Known
 from ...clusters.results import ClusteredDocuments, Which
 from ...loading import read_model, with_sentence_model
+from ...session.recovery import Recovery
 from ...text.documents import Documents
 from ...text.meaning import MissingModelError
 from .session import Kept, Session, painted
@@ -32,6 +33,17 @@ def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
     loaded = Kept.read(painted(empty).cluster_model, session.basis)
     with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
         session.placed(loaded, progress)
+    return loaded
+
+
+def recover(recovery: Recovery, session: Session, kept: Kept, progress: Progress) -> Kept:
+    """Load the work that was not saved. The old file goes once this widget has written its own."""
+    if session.unsaved is None:
+        return kept
+    loaded = load(str(session.unsaved), session, kept, progress)
+    recovery.write(loaded.content, session.fingerprint).result()
+    recovery.delete(session.unsaved)
+    session.unsaved = None
     return loaded
 
 

@@ -20,7 +20,7 @@ from ..common.download import Offer
 from ..common.meaning import AUTOMATIC, WORDS
 from ..common.text_view import text_view
 from . import steps
-from .bars import Banner, ChangeBar
+from .bars import Banner, ChangeBar, RecoveryBar
 from .checking import CheckingWidget
 from .commands import push_button
 from .drawings import MapView, UpSetView
@@ -63,6 +63,7 @@ class WindowWidget(CheckingWidget, openclass=True):
         self.banner = Banner(
             partial(self.do, Session.taking_upstream), partial(self.do, steps.keep_own)
         )
+        self.recovery_bar = RecoveryBar(self._recover, self._discard_unsaved)
         self.change_bar, self.offer = ChangeBar(self._list_change, self.undo), Offer()
         self._add_control_area()
         splitter = QSplitter(childrenCollapsible=False)
@@ -75,6 +76,7 @@ class WindowWidget(CheckingWidget, openclass=True):
         self.pages.setTabToolTip(1, "Teach and measure the clusters, one document at a time.")
         self.pages.currentChanged.connect(lambda index: self.set_checking(index == 1))
         layout = self.mainArea.layout()
+        layout.addWidget(self.recovery_bar)
         layout.addWidget(self.banner)
         layout.addWidget(self.offer)
         layout.addWidget(self.pages, 1)
@@ -178,6 +180,14 @@ class WindowWidget(CheckingWidget, openclass=True):
             action.toggled.connect(partial(self.show_column, name))
         if menu.isEmpty():
             menu.addAction("The data has no other columns").setEnabled(False)
+
+    def _recover(self) -> None:
+        self.do(partial(steps.recover, self.autosave.recovery))
+
+    def _discard_unsaved(self) -> None:
+        self.autosave.recovery.delete(self.result.unsaved)
+        self.result.unsaved = None
+        self.recovery_bar.hide()
 
     def _list_change(self) -> None:
         self.show_query("")

@@ -1,0 +1,1 @@
+"""What Cluster Explorer does, with no Qt."""
