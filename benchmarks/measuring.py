@@ -114,6 +114,25 @@ def tones() -> None:
             "ours on the rest": balanced_accuracy(truth * is_clear, ours),
         })  # fmt: skip
     show("Tones: balanced accuracy", table)
+    patients = frame("patient-feedback")
+    found = cluster_documents(load("patient-feedback").texts, meaning=True)
+    kinds = tone_kinds(found.with_tones().tones)
+    is_positive = patients.labels.str.contains("Positive experience")
+    is_of_staff = patients.labels.str.contains("Staff manner")
+    answers = {
+        "coded as positive or on staff, with the best rating": (is_positive | is_of_staff)
+        & patients.rating.str.startswith("1"),
+        "coded as positive alone": is_positive & ~patients.labels.str.contains(";"),
+        "coded as positive": is_positive,
+        "the two worst ratings": patients.rating.str.match("[45]")
+        & ~is_positive
+        & ~found.non_answers,
+    }
+    shown = [
+        {"answers": title, "complaints": (kinds[rows] == -1).sum() / found.memberships[rows].sum()}
+        for title, rows in answers.items()
+    ]
+    show("Patients' memberships that are shown as complaints", shown)
 
 
 def speed() -> None:

@@ -21,7 +21,7 @@ from .clusters.correcting import absence_notices
 from .clusters.model import ClusterModel
 from .clusters.results import ClusteredDocuments
 from .clusters.shares import base_of
-from .clusters.tones import TONE_NAMES, tone_kinds
+from .clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds
 from .datasets import SURVEY
 from .export.content import Report
 from .export.writing import check_ending, export
@@ -283,6 +283,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if options.tones:
                 meaning = True if options.meaning is None else options.meaning
                 clustering = clustering.with_tones(meaning=meaning != "none" and meaning)
+            warn_of([JUDGED_BY_PROGRAM] if clustering.has_tones else [])
         base = base_of(clustering, weights.values, not options.without_non_answers)
         printed = (as_json if options.json else as_text)(clustering, base)
         if options.save:

@@ -105,6 +105,37 @@ def test_plain_wordings_get_their_tone(text, kind):
     assert tone_kinds(judge().judge([text])) == kind
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nothing, the visit was perfect",
+        "Can't fault the staff",
+        "could not have been more efficient",
+    ],
+)
+def test_a_denied_fault_is_praise(text):
+    result = cluster_documents([text, "Awful food"], 1, known={"All": []}).add([0], "All")
+    assert tone_kinds(result.with_tones().tones)[0, 0] == 1
+
+
+def test_corrections_teach_similar_texts_and_no_others(tmp_path):
+    waits = [
+        f"We only had to queue for {n} minutes at the {place}"
+        for n, place in enumerate(["desk", "bar", "till", "gate"], 2)
+    ]
+    others = ["Horrible food, the meal was inedible.", "The waiter ignored us, dreadful service."]
+    result = cluster_documents([*waits, *others], 1, known={"All": []}, meaning=True)
+    result = result.add(range(6), "All").with_tones()
+    assert tone_kinds(result.tones)[3, 0] == -1
+    taught = result.correct_tone([0, 1, 2], "All", 1)
+    assert taught.tones[3, 0] > result.tones[3, 0] + 0.5
+    assert tone_kinds(taught.tones)[4:, 0].tolist() == [-1, -1]
+    assert np.array_equal(taught.correct_tone([0, 1, 2], "All", None).tones, result.tones)
+    assert tone_kinds(result.locked().correct_tone([0, 1, 2], "All", 1).tones)[3, 0] == -1
+    taught.save(tmp_path / "saved")
+    assert load_clusters(tmp_path / "saved").on(waits[3:]).tones[0, 0] == taught.tones[3, 0]
+
+
 def test_an_answer_with_no_word_is_neutral():
     assert not judge().passage_tones(Passages(Documents(["👍", "❤️", "10/10"]))).any()
 

@@ -24,7 +24,7 @@ FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
         "clusters space next_id overlap naming text_columns checked is_locked rows n_rows "
-        "tokenizer conversion frames tone_judge",
+        "tokenizer conversion frames tone_judge tone_weights",
     ),
     "cluster": (
         "clusters.model.Cluster",
@@ -35,7 +35,7 @@ FILE_KINDS = {
     "measurement": ("clusters.samples.Measurement", "meaning drawn known members"),
     "exact keys": ("legacy.version_3.ExactKeys", "keys samples"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
-    "by tone": ("clusters.tones.ByTone", "judge tone=kind"),
+    "by tone": ("clusters.tones.ByTone", "judge tone=kind weights"),
     "definition": ("clusters.model.Definition", "description keywords examples"),
     "classifier": (
         "clusters.classifier.Classifier",

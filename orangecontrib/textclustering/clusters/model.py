@@ -121,6 +121,8 @@ class ClusterModel(Stored):
     #: The sorted keys of each set of texts that the random sample was drawn from.
     frames: tuple[Ints, ...] = ()
     tone_judge: ToneJudge | None = None
+    #: (1, features) what corrections have taught: its product with a passage is added to the tone.
+    tone_weights: Floats | None = None
 
     @classmethod
     def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":

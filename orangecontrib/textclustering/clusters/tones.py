@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.kernel_ridge import KernelRidge
 
-from ..base.arrays import Floats, Ints, ranges
+from ..base.arrays import Floats, Ints, count_true, ranges
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
@@ -17,10 +18,13 @@ from ..clusters.classifier import Classifier, Scorer
 from ..clusters.model import Cluster, ClusterModel
 from ..clusters.spaces import Space
 from ..clusters.teaching import learners
+from ..okm.centres import compact
 from ..text.documents import Documents
 from ..text.passages import Passages
 from ..text.tone import ToneJudge, choose_judge
 from .correcting import decide
+from .decisions import among
+from .non_answers import find_non_answers
 from .shares import base_of, chosen_clusters
 
 if TYPE_CHECKING:
@@ -31,6 +35,13 @@ if TYPE_CHECKING:
 NEUTRAL = 0.2
 #: Of a membership's passages, the one that fits the cluster best counts this many times.
 BEST_PASSAGE = 3.0
+#: The ridge of what corrections teach: the larger, the less one correction moves similar passages.
+RIDGE = 0.5
+#: So many other passages are taken to be right, unless they have this cosine with a corrected one.
+#: Without them, a user who corrects errors of one kind would shift all tones.
+ANCHORS, ALIKE = 1000, 0.6
+#: Stands wherever tones are shown.
+JUDGED_BY_PROGRAM = "A program judged the tones, and some are wrong."
 TONE_NAMES = {1: "praise", 0: "neutral", -1: "complaint"}
 #: More than any margin, so a passage falls below the threshold but keeps its rank.
 _OTHER_TONE = 2.0
@@ -48,19 +59,21 @@ class ByTone(Stored):
 
     judge: ToneJudge
     kind: int
+    #: See `ClusterModel.tone_weights`.
+    weights: Floats | None = None
     is_defined = False
 
     def scores(self, scorer: Scorer, parent: Classifier) -> tuple[Floats, Floats]:
         """(passages,) give the parent's margins and strengths, lowered for any other tone."""
         vectors = scorer.vectors
         margins, strengths = scorer.scores(parent)
-        tones, owners = _unit_tones(self.judge, scorer.space, scorer.documents)
+        tones, owners = _unit_tones(self.judge, scorer.space, scorer.documents, self.weights)
         units = ranges(np.searchsorted(owners, vectors.rows), np.bincount(vectors.owners))
         is_best = margins == vectors.best(margins)[vectors.owners]
         firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
         weights = ((margins >= 0) & vectors.are_own(strengths)).astype(float)
         weights[firsts] = BEST_PASSAGE
-        means = _means(tones[units], vectors.owners, weights, len(vectors.rows))
+        means = _cautious(_means(tones[units], vectors.owners, weights, len(vectors.rows)))
         differs = (tone_kinds(means) != self.kind)[vectors.owners]
         return margins - _OTHER_TONE * differs, strengths / (1 + differs)
 
@@ -81,7 +94,7 @@ def with_tones(
         at_hand = model.tone_judge.model
         meaning = at_hand is not None
     judge = choose_judge(texts, at_hand, meaning, download, part(progress, 0, 0.1))
-    _unit_tones(judge, model.space, self.texts, part(progress, 0.1, 1))
+    _unit_tones(judge, model.space, self.texts, None, part(progress, 0.1, 1))
     return self.under(replace(model, tone_judge=judge))
 
 
@@ -109,7 +122,7 @@ def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
         raise InputError("These clusters have no tones yet. Use `with_tones` first.")
     if not len(self.keys):
         return found.T
-    unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts)
+    unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts, model.tone_weights)
     for own, cluster in zip(found, chosen, strict=True):
         weights = np.zeros(len(owners))
         # Not the passages of its subclusters, so that a split changes nothing.
@@ -117,7 +130,7 @@ def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
             taken, best = self.passages_of(each, self.members(each.id))
             weights[taken] = weights[taken].clip(1)
             weights[best] = BEST_PASSAGE
-        own[:] = _means(unit_tones, owners, weights, len(own))
+        own[:] = _cautious(_means(unit_tones, owners, weights, len(own)))
         corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
         if corrections:
             rows = np.flatnonzero(np.isin(self.keys, list(corrections)) & ~np.isnan(own))
@@ -140,14 +153,14 @@ def tone_shares(
     columns = {name: base.counts(each) for name, each in members.items()}
     columns |= {f"{name}_share": base.shares(each) for name, each in members.items()}
     frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
-    frame.attrs["base"] = base.statement
+    frame.attrs.update(base=base.statement, status=JUDGED_BY_PROGRAM)
     return frame
 
 
 def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | None) -> "Result":
     """Set the tone of some members to 1, 0 or -1. None takes a correction back.
 
-    It holds for these texts and their copies, and teaches nothing.
+    It holds for these texts and their copies, and similar passages learn from it.
     """
     if tone is not None and tone not in TONE_NAMES:
         raise InputError(
@@ -164,7 +177,56 @@ def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | Non
         if each.id == own.id and tone is not None:
             kept |= dict.fromkeys(keys, int(tone))
         model = model.changed(each.id, tones=tuple(sorted(kept.items())))
-    return _sorted_by_tone(self.under(model), own, keys)
+    return _sorted_by_tone(_with_tone_lesson(self.under(model)), own, keys)
+
+
+def _with_tone_lesson(result: "Result") -> "Result":
+    """Fit the judge's errors on the corrected passages, by kernel ridge regression.
+
+    If some corrected texts are absent, as in the next batch, that is added to the last lesson.
+    """
+    model, documents = result.cluster_model, result.texts
+    vectors = model.space.vectors(documents)
+    if model.is_locked or model.tone_judge is None or not vectors.terms.shape[1]:
+        return result
+    keys, rows = np.unique(result.keys, return_index=True)
+    may_teach = ~find_non_answers(model.space.as_fitted(documents))
+    targets, are_all_present = {}, True
+    for cluster in model.clusters:
+        corrections = dict(cluster.tones)
+        is_corrected = among(keys, corrections.keys())
+        are_all_present &= count_true(is_corrected) == len(corrections)
+        for each in learners(model, [cluster.id]) if corrections else ():
+            assert each.classifier is not None
+            best = result.scores[each.classifier].best
+            for row in rows[is_corrected & (result.members(each.id) & may_teach)[rows]]:
+                targets[best[row]] = corrections[result.keys[row]]
+    weights = None if are_all_present else model.tone_weights
+    if targets:
+        others = np.argsort(result.units.keys, kind="stable")[:ANCHORS]
+        passages = np.union1d(list(targets), others)
+        tones = _unit_tones(model.tone_judge, model.space, documents, weights)[0][passages]
+        is_corrected = np.isin(passages, list(targets))
+        errors = np.zeros(len(passages))
+        errors[is_corrected] = [targets[each] for each in sorted(targets)] - tones[is_corrected]
+        own = vectors.take(passages)
+        kernel = own.kernel()
+        # A passage that is much like a corrected one may well have the same error.
+        is_used = is_corrected | (kernel[is_corrected].max(axis=0) < ALIKE)
+        dual = np.zeros(len(passages))
+        regression = KernelRidge(RIDGE, kernel="precomputed")
+        dual[is_used] = regression.fit(kernel[np.ix_(is_used, is_used)], errors[is_used]).dual_coef_
+        new = own.sums(dual[:, None])
+        if weights is not None:
+            new[:, : weights.shape[1]] += weights
+        weights = compact(new)
+    for cluster in model.clusters:
+        if _kind_of(cluster) is not None and cluster.classifier is not None:
+            [source] = cluster.classifier.sources
+            assert isinstance(source, ByTone)
+            sources = (replace(source, weights=weights),)
+            model = model.with_classifier(cluster.id, replace(cluster.classifier, sources=sources))
+    return result.under(replace(model, tone_weights=weights))
 
 
 def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent) -> "Result":
@@ -175,8 +237,9 @@ def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent)
     self.tones_of([])  # which says so if there are none
     model = self.cluster_model
     assert model.tone_judge is not None
-    _unit_tones(model.tone_judge, model.space, self.texts, progress)
-    parts = [Classifier((ByTone(model.tone_judge, kind),), own.classifier) for kind in _PART_NAMES]
+    _unit_tones(model.tone_judge, model.space, self.texts, None, progress)
+    sources = [ByTone(model.tone_judge, kind, model.tone_weights) for kind in _PART_NAMES]
+    parts = [Classifier((source,), own.classifier) for source in sources]
     former = {each.id for each in model.branch(own.id)[1:]}
     taken = [each.name for each in model.clusters if each.id not in former]
     names = free_names([f"{own.name}: {name}" for name in _PART_NAMES.values()], taken)
@@ -197,26 +260,38 @@ def with_tones_by_words(model: ClusterModel) -> ClusterModel:
             if isinstance(part, ToneJudge):
                 made[part] = replace(part, model=None)
             elif isinstance(part, ByTone):
-                made[part] = replace(part, judge=by_words(part.judge))
+                made[part] = replace(part, judge=by_words(part.judge), weights=None)
             elif isinstance(part, Classifier):
                 inner = {"within": by_words(part.within), "outside": by_words(part.outside)}
                 made[part] = replace(part, sources=tuple(map(by_words, part.sources)), **inner)
         return made[part]
 
     clusters = tuple(replace(c, classifier=by_words(c.classifier)) for c in model.clusters)
-    return replace(model, clusters=clusters, tone_judge=by_words(model.tone_judge))
+    return replace(
+        model, clusters=clusters, tone_judge=by_words(model.tone_judge), tone_weights=None
+    )
 
 
 def _unit_tones(
-    judge: ToneJudge, space: Space, documents: Documents, progress: Progress = silent
+    judge: ToneJudge,
+    space: Space,
+    documents: Documents,
+    weights: Floats | None,
+    progress: Progress = silent,
 ) -> tuple[Floats, Ints]:
     """Give the tone and the document of each text that was clustered: a passage, or a whole one."""
     passages = Passages.of_documents(space.as_fitted(documents))
     found = judge.passage_tones(passages, progress)
-    if space.has_passages:
-        return found, passages.owners
-    means = _means(found, passages.owners, np.ones(len(found)), len(documents))
-    return means, np.arange(len(documents))
+    if not space.has_passages:
+        found = _means(found, passages.owners, np.ones(len(found)), len(documents))
+    if weights is not None:
+        found = (found + space.vectors(documents).products(weights)[:, 0]).clip(-1, 1)
+    return found, space.units(documents).owners
+
+
+def _cautious(tones: Floats) -> Floats:
+    """Square the tones below 0. Many plain facts lean that way, and are no complaints."""
+    return np.where(tones < 0, -(tones**2), tones)
 
 
 def _means(values: Floats, owners: Ints, weights: Floats, size: int) -> Floats:

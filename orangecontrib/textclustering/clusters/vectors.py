@@ -147,14 +147,15 @@ class Vectors:
         return np.hstack((weights.astype(self.meaning.dtype) @ self.meaning, terms))
 
     def kernel(self) -> Floats:
-        """(documents, documents) give the dot products of the vectors of `documents`."""
+        """(passages, passages) give the dot products, which is only sensible for a sample."""
+        terms = self._whole_terms
         meaning = self.meaning.astype(float)
         with one_thread():
-            return meaning @ meaning.T + dense(self.terms @ self.terms.T)
+            return meaning @ meaning.T + dense(terms @ terms.T)
 
     def as_rows(self) -> Rows:
         """Give the vectors as one matrix, which is only sensible for a sample."""
-        terms = self.terms if self.context is None else self.terms + self._spread @ self.context
+        terms = self._whole_terms
         if not self.meaning.shape[1]:
             return terms
         return sp.hstack((sp.csr_matrix(self.meaning, dtype=float), terms), format="csr")
@@ -184,6 +185,10 @@ class Vectors:
     @cached_property
     def _meaning_squares(self) -> Floats:
         return np.einsum("ij,ij->i", self.meaning, self.meaning, dtype=float)
+
+    @property
+    def _whole_terms(self) -> Rows:
+        return self.terms if self.context is None else self.terms + self._spread @ self.context
 
     @property
     def _spread(self) -> sp.csr_matrix:

@@ -17,6 +17,8 @@ _FRAMES = (
     "but the {thing} was {quality}",
     "I found the {thing} really {quality}",
     "{thing} is always {quality}",
+    "Because the {thing} was {quality}",
+    "From the first day to the last everything was {quality}",
 )
 _DENIED_PRAISE = (
     "The {thing} was not {quality}",
@@ -29,6 +31,23 @@ _DENIED_COMPLAINT = (
     "the {thing} is never {quality}",
     "not too {quality}",
     "without being {quality}",
+)
+#: These have a negator, and yet keep the tone of their quality.
+_EMPHATIC = (
+    "The {thing} could not have been more {quality}",
+    "Nothing, the {thing} was {quality}",
+    "couldn't be more {quality}",
+    "No, it was all very {quality}",
+    "I have never known a {thing} so {quality}",
+    "nothing but {quality}",
+    "Nothing they were all {quality}",
+)
+_DENIED_FAULT = (
+    "Can't fault the {thing}",
+    "No complaints about the {thing}",
+    "I could not fault the {thing}",
+    "Nothing wrong with the {thing}",
+    "cannot fault {thing}",
 )
 #: Sentences from frames are much alike, so each counts for less than a written one.
 _FRAMED_WEIGHT = 0.5
@@ -46,11 +65,14 @@ def examples() -> list[Example]:
     tones = {"praise": 1, "complaints": -1, "neutral": 0}
     found = [Example(text, tone) for name, tone in tones.items() for text in _lines(name)]
     plain, denied = cycle(_FRAMES), {1: cycle(_DENIED_PRAISE), -1: cycle(_DENIED_COMPLAINT)}
+    faultless = cycle(_DENIED_FAULT)
+    second = cycle((plain, cycle(_EMPHATIC)))
     for subjects, good, bad in _qualities():
+        found += [Example(next(faultless).format(thing=thing), 1) for thing in subjects]
         things = cycle(subjects)
         for qualities, tone in ((good, 1), (bad, -1)):
             for quality in qualities:
-                for frames, sign in ((plain, 1), (plain, 1), (denied[tone], -1)):
+                for frames, sign in ((plain, 1), (next(second), 1), (denied[tone], -1)):
                     text = next(frames).format(thing=next(things), quality=quality)
                     found.append(Example(text, sign * tone, _FRAMED_WEIGHT))
     return found

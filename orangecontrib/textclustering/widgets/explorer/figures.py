@@ -13,6 +13,7 @@ from ...base.wording import counted
 from ...clusters.bases import Base
 from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
 from ...clusters.shares import MEASURED
+from ...clusters.tones import JUDGED_BY_PROGRAM
 from ...tables.weights import Weights, read_chosen_weights, read_ratings
 from .explored import Explored
 
@@ -104,6 +105,8 @@ class Figures:
         legend = [base.statement]
         if any(bar.interval for bar in bars):
             legend.append("The line on a bar is the measured range of the true share (95%).")
+        if tones is not None:
+            legend.append(JUDGED_BY_PROGRAM)
         if weak := needs_teaching(shares):
             legend.append(f"These need more teaching: {', '.join(f'“{name}”' for name in weak)}.")
         if ranking is not None:

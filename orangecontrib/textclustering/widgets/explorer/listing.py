@@ -14,7 +14,7 @@ from ...base.errors import InputError
 from ...base.progress import Progress
 from ...clusters.model import Cluster
 from ...clusters.results import ClusteredDocuments
-from ...clusters.tones import TONE_NAMES, tone_kinds
+from ...clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds
 from ...naming import Profiles
 from ...text.meaning import SentenceModel, default_model
 from ...text.search import Found, hit_spans, search
@@ -105,6 +105,8 @@ class Listing:
         rows = rows[np.argsort(explored.non_answers[rows], kind="stable")]
 
         heading = f"{_heading(choice, clusters, tones is not None)}: {len(rows):,}{of_all}"
+        if tones is not None:
+            heading += f". {JUDGED_BY_PROGRAM}"
         evidence = Highlighter(explored, clusters), Highlighter(explored, explored.top, clusters)
         about = ([], "") if single is None else _describe(explored, single, progress)
         listing = cls(
