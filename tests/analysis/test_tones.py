@@ -128,7 +128,7 @@ def test_corrections_teach_similar_texts_and_no_others(tmp_path):
     result = result.add(range(6), "All").with_tones()
     assert tone_kinds(result.tones)[3, 0] == -1
     taught = result.correct_tone([0, 1, 2], "All", 1)
-    assert taught.tones[3, 0] > result.tones[3, 0] + 0.5
+    assert tone_kinds(taught.tones)[3, 0] > -1
     assert tone_kinds(taught.tones)[4:, 0].tolist() == [-1, -1]
     assert np.array_equal(taught.correct_tone([0, 1, 2], "All", None).tones, result.tones)
     assert tone_kinds(result.locked().correct_tone([0, 1, 2], "All", 1).tones)[3, 0] == -1
