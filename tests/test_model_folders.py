@@ -113,9 +113,12 @@ def test_a_model_that_an_earlier_version_recorded_runs_as_it_did(tmp_path, files
 
 @pytest.mark.parametrize("path", [r"C:\Users\ann\model", "C:/Users/ann/model", "/home/ann/model/"])
 def test_a_path_in_older_work_is_cut_to_its_last_name(path):
-    older = object.__new__(SentenceModel)
-    vars(older).update(name=path, digest="0")
-    assert pickle.loads(pickle.dumps(older)).name == SentenceModel(path, "0").name == "model"
+    pickled = (
+        "corangecontrib.textclustering.meaning.models\nSentenceModel\n)\x81".encode("latin-1")
+        + pickle.dumps({"name": path, "digest": "0"}, 2)[2:-1]
+        + b"b."
+    )
+    assert pickle.loads(pickled) == SentenceModel(path, "0") == SentenceModel("model", "0")
 
 
 def test_no_file_has_the_folders_path_and_the_next_session_finds_the_folder(tmp_path):

@@ -24,3 +24,9 @@ def percent(share: float) -> str:
 def quoted(items: Iterable[object]) -> str:
     """Give each item in quotation marks, with commas between them."""
     return ", ".join(f'"{item}"' for item in items)
+
+
+def snippet(text: str, length: int = 200) -> str:
+    """Give the start of a text, on one line."""
+    start = " ".join(text[:length].replace("\n\n", " – ").split())
+    return f"{start}…" if len(text) > length else start

@@ -40,7 +40,7 @@ _OLD_PATHS = {
     "editing": ("legacy.version_2", "ClusteredDocuments"),
     "estimator": ("okm.k_means", "OverlappingKMeans"),
     "legacy.words": ("legacy.version_2", "Words1"),
-    "meaning.models": ("text.meaning.models", "SentenceModel"),
+    "meaning.models": ("legacy.sentence_models", "SentenceModel"),
     "model.clusters": ("legacy.version_2", "Cluster ClusterModel"),
     "model.divisions": ("legacy.version_2", "ByCentres Match"),
     "model.joint": ("legacy.version_2", "JointSpace"),

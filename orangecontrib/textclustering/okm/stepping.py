@@ -12,6 +12,7 @@ from .steps import Costs, assign
 
 _MAX_ITERATIONS = 40
 _TOLERANCE = 1e-4
+_GRID = 200  # cells along each side of the picture of regions
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,30 +26,30 @@ class State:
     objective: float
 
     def image(self, row: int) -> Floats | None:
-        """The mean of a row's centres."""
+        """Give the mean of a row's centres."""
         own = self.memberships[row]
         return self.costs.centres[own].mean(axis=0) if own.any() else None
 
     def candidates(self, row: int) -> list[tuple[tuple[int, ...], float, bool]]:
-        """Each set of clusters, cheapest first: its cost for a row, and whether OKM tries it."""
+        """List each set of clusters, cheapest first, with its cost and whether OKM tries it."""
         nearest = np.argsort(-self.costs.nearness()[row], kind="stable").tolist()
         alone = replace(self.costs, rows=self.costs.rows[[row]], known_lengths=None)
         largest = len(nearest) if self.costs.penalty < np.inf else 1
         tried = [set(nearest[:size]) for size in range(1, assign(alone).sum() + 2)]
-        found = [
-            (
-                clusters,
-                float(alone.of(np.zeros(1, int), np.array([clusters]))[0]),
-                set(clusters) in tried,
-            )
-            for size in range(1, largest + 1)
-            for clusters in combinations(range(len(nearest)), size)
-        ]
+        found = []
+        for size in range(1, largest + 1):
+            for clusters in combinations(range(len(nearest)), size):
+                [cost] = alone.of(np.zeros(1, int), np.array([clusters]))
+                found.append((clusters, float(cost), set(clusters) in tried))
         return sorted(found, key=lambda candidate: candidate[1])
 
-    def regions(self, points: Floats) -> Bools:
-        """The clusters that a new row would get at each of some points."""
-        return assign(replace(self.costs, rows=points, known_lengths=None))
+    def regions(self, corners: Floats) -> Bools:
+        """(x, y, clusters) assign the middle of each cell of a grid between two corners."""
+        middles = np.linspace(corners[0], corners[1], 2 * _GRID + 1)[1::2]
+        points = np.dstack(np.meshgrid(*middles.T, indexing="ij")).reshape(-1, 2)
+        return assign(replace(self.costs, rows=points, known_lengths=None)).reshape(
+            _GRID, _GRID, -1
+        )
 
 
 def states(costs: Costs, progress: Progress) -> list[State]:

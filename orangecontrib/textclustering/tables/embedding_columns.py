@@ -1,19 +1,25 @@
 """The vectors of a sentence model as the features of a table."""
 
+from collections.abc import Callable
+
 import numpy as np
 from Orange.data import ContinuousVariable, Table
 
 from ..base.arrays import Floats
 from ..base.clustering import free_names
+from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..clusters.model import ClusterModel
+from ..text.documents import Documents
 from ..text.meaning import SentenceModel, embed
 from .building import EMBEDDING_MARK, TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
-from .documents import TableDocuments, TableReader
+from .documents import TableDocuments, TableReader, read_documents
 
 
 class EmbeddingRecipe(Recipe):
+    """Embeds new documents, for Apply Domain."""
+
     def __init__(self, reader: TableReader, model: SentenceModel) -> None:
         super().__init__()
         self.reader, self.model = reader, model
@@ -23,9 +29,37 @@ class EmbeddingRecipe(Recipe):
         return embed(self.model, TableDocuments(data, self.reader).texts, progress).T.astype(float)
 
 
-def with_embedding(documents: TableDocuments, model: SentenceModel, progress: Progress) -> Table:
-    """They replace any terms or embedding. Other features become metas."""
-    data, recipe = documents.table, EmbeddingRecipe(TableReader(documents.source), model)
+class TableEmbedding:
+    """What Sentence Embedding makes of a table.
+
+    The vectors replace any terms or embedding, and other features become metas.
+    """
+
+    #: No other model is offered.
+    offer = ""
+
+    def __init__(
+        self,
+        data: Table,
+        choice: str,
+        language: str,
+        model_for: Callable[[Documents], SentenceModel],
+        progress: Progress,
+    ) -> None:
+        documents = read_documents(data, choice, language)
+        if not documents.counts(progress).matrix.nnz:
+            raise InputError("The texts have no words. Check which column is used as the text.")
+        self.sentence_model = model = model_for(documents)
+        output = _with_embedding(documents, model, progress)
+        dimensions = len(output.domain.attributes)
+        self.description = f"{documents.description}, in {dimensions} dimensions of {model.name}"
+        self.notices = documents.source.notices
+        self.outputs = {"data": output}
+
+
+def _with_embedding(documents: TableDocuments, model: SentenceModel, progress: Progress) -> Table:
+    data = documents.table
+    recipe = EmbeddingRecipe(TableReader(documents.source), model)
     vectors = np.ascontiguousarray(recipe(data, progress).T)
     replaced = marked(data.domain, EMBEDDING_MARK) + marked(data.domain, TERM_MARK)
     wishes = [f"Dim{number}" for number in range(1, vectors.shape[1] + 1)]
@@ -43,7 +77,7 @@ def with_embedding(documents: TableDocuments, model: SentenceModel, progress: Pr
 
 
 def sentence_model_of(model: ClusterModel, data: Table) -> SentenceModel | None:
-    """The one that clusters were made with: by OKM itself, or through Sentence Embedding."""
+    """Give the model that clusters were made with, by OKM or through Sentence Embedding."""
     for variable in marked(data.domain, EMBEDDING_MARK)[:1]:
         recipe = getattr(variable.compute_value, "compute_shared", None)
         if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.space, "counter"):

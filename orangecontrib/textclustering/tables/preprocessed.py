@@ -38,13 +38,14 @@ def with_terms_as_tokens(corpus: Any, counts: Rows, before: "Preprocessing | Non
     corpus.store_tokens(
         [r.tolist() for r in np.split(names[np.repeat(counts.indices, repeats)], ends)]
     )
-    corpus.pos_tags, corpus.ngram_range = None, (1, 1)
+    corpus.pos_tags = None
+    corpus.ngram_range = (1, 1)
     steps = corpus.used_preprocessor.preprocessors
     corpus.used_preprocessor = PreprocessorList([*steps, TermTokens(before)])
 
 
 def preprocessing_of(data: Table, source: TextSource) -> "Preprocessing | None":
-    """What Preprocess Text did to the columns that are to be read, if it ran."""
+    """Give what Preprocess Text did to the columns that are to be read, if it ran."""
     if not is_corpus(data) or source.columns != tuple(v.name for v in data.text_features):
         return None
     steps = data.used_preprocessor.preprocessors
@@ -89,7 +90,7 @@ class Preprocessing(Stored):
         self.ngram_range = corpus.ngram_range
 
     def made(self, corpus: Table, source: TextSource) -> bool:
-        """Whether a corpus has tokens such as these steps make."""
+        """Tell whether a corpus has tokens such as these steps make."""
         other = preprocessing_of(corpus, source)
         if other is None or _is_overwritten(corpus):
             return False
@@ -103,14 +104,15 @@ class Preprocessing(Stored):
         return any(isinstance(step, POSTagger) for step in self.steps)
 
     def apply(self, texts: list[str]) -> Any:
-        """A corpus of the texts, with only such tokens as the original has."""
+        """Make a corpus of the texts, with only such tokens as the original has."""
         corpus = self.tagged(texts)
         corpus.store_tokens([[t for t in row if t in self.vocabulary] for row in corpus.tokens])
-        corpus.pos_tags, corpus.ngram_range = None, self.ngram_range
+        corpus.pos_tags = None
+        corpus.ngram_range = self.ngram_range
         return corpus
 
     def tagged(self, texts: list[str]) -> Any:
-        """A corpus of the texts, with all its tokens, and their tags if there is a tagger."""
+        """Make a corpus of the texts, with all its tokens, and their tags if there is a tagger."""
         from orangecontrib.text import Corpus
 
         corpus = Corpus.from_numpy(
@@ -135,9 +137,11 @@ def count_tokens(corpus: Any, progress: Progress = silent) -> TermCounts:
 
 
 def removed_stems(tokens: Tokens, preprocessing: Preprocessing) -> frozenset[str]:
-    """The stems of which Preprocess Text leaves no spelling."""
-    words, kept = np.flatnonzero((tokens.is_term & ~tokens.unspaced)[tokens.stem_of]), set()
-    if len(words):
-        survivors = preprocessing.apply([tokens.spellings[word] for word in words]).tokens
-        kept = set(tokens.stem_of[words[[len(row) > 0 for row in survivors]]])
-    return frozenset(tokens.stems[stem] for stem in set(tokens.stem_of[words]) - kept)
+    """Give the stems of which Preprocess Text leaves no spelling."""
+    words = np.flatnonzero((tokens.is_term & ~tokens.unspaced)[tokens.stem_of])
+    if not len(words):
+        return frozenset()
+    stems = tokens.stem_of[words]
+    survivors = preprocessing.apply([tokens.spellings[word] for word in words]).tokens
+    kept = stems[[len(row) > 0 for row in survivors]]
+    return frozenset(tokens.stems[stem] for stem in np.setdiff1d(stems, kept))

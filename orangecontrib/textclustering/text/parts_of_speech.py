@@ -9,7 +9,7 @@ d determiner   w pronoun   c "and", "or"   o "of"   i preposition
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -55,15 +55,15 @@ class Word(NamedTuple):
     tag: str
 
 
-@dataclass(frozen=True)
-class Tagged:
+class Tagged(NamedTuple):
     """Words, punctuation included, and a string with the tag of each."""
 
     words: list[Word]
     tags: str
 
 
-_END, _PUNCTUATION = Word("", "", "."), Word("", "", ",")
+_END = Word("", "", ".")
+_PUNCTUATION = Word("", "", ",")
 
 
 class Tagger:
@@ -74,11 +74,12 @@ class Tagger:
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._chunks: dict[str, tuple[Word, ...]] = {}
-        self._words: dict[str, Word] = {}
+        self._find_pieces = word_pattern(language.elisions).finditer
+        self._cut = cache(self._cut_chunk)
+        self._word = cache(self._look_up)
 
     def tag(self, text: str) -> Tagged:
-        """By the lexicon, and by each word's neighbours."""
+        """Tag a text by the lexicon, and by each word's neighbours."""
         words = self._split(text)
         tags = "".join([word.tag for word in words])
         tags = _HEADLINE.sub(lambda match: match[0].lower(), tags)
@@ -94,7 +95,7 @@ class Tagger:
         """Lay the tagged tokens of a document, which may be filtered or stemmed, over its texts."""
         given: dict[str, deque[str]] = defaultdict(deque)
         for token, tag in zip(tokens, tags, strict=True):
-            for word in self._chunks.get(token) or self._cut(token):
+            for word in self._cut(token):
                 given[word.stem].append(_LETTER_OF_TAG.get(tag, "x"))
 
         def letter(word: Word) -> str:
@@ -108,34 +109,28 @@ class Tagger:
         return [Tagged(words, "".join(map(letter, words))) for words in sections]
 
     def find_words(self, text: str) -> list[tuple[int, int, str]]:
-        """The start and end of each word of a text, and the stem that topics know it by."""
+        """Give the start and end of each word of a text, and the stem that topics know it by."""
         return [
             (match.start(), match.end(), self._word(word).stem)
-            for match in word_pattern(self.language.elisions).finditer(text)
+            for match in self._find_pieces(text)
             if (word := match[1])
         ]
 
     def _split(self, text: str) -> list[Word]:
-        known, chunks = self._chunks.get, LINE_END.sub(" . ", plain_text(text)).split()
-        return [*chain.from_iterable([known(chunk) or self._cut(chunk) for chunk in chunks]), _END]
+        chunks = LINE_END.sub(" . ", plain_text(text)).split()
+        return [*chain.from_iterable(map(self._cut, chunks)), _END]
 
-    def _cut(self, chunk: str) -> tuple[Word, ...]:
-        if chunk.isascii() and chunk.isalpha():
-            self._chunks[chunk] = (self._word(chunk),)
-            return self._chunks[chunk]
+    def _cut_chunk(self, chunk: str) -> list[Word]:
         words = []
-        for match in word_pattern(self.language.elisions).finditer(chunk):
+        for match in self._find_pieces(chunk):
             if match[1]:
                 words.append(self._word(match[1]))
             else:
                 ends = match[0] in "。！？" or (match[0] in ".!?…" and not chunk[-1].isalnum())
                 words.append(_END if ends else _PUNCTUATION)
-        self._chunks[chunk] = tuple(words)
-        return self._chunks[chunk]
+        return words
 
-    def _word(self, spelling: str) -> Word:
-        if spelling in self._words:
-            return self._words[spelling]
+    def _look_up(self, spelling: str) -> Word:
         stem = stem_words([spelling], self.language)[0]
         if not stem:
             tag = ","
@@ -149,8 +144,7 @@ class Tagger:
             tag = "x"
         else:
             tag = "n" if spelling.islower() or self.language.code == "de" else "N"
-        self._words[spelling] = Word(spelling, stem, tag)
-        return self._words[spelling]
+        return Word(spelling, stem, tag)
 
 
 def _english_letter(word: str, stem: str) -> str:

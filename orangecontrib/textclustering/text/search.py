@@ -8,14 +8,15 @@ import numpy as np
 from ..base.arrays import Bools, Floats, unit_rows
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from . import Tokens, find_words, tokenize
 from .documents import Documents
 from .markup import plain_text
 from .meaning import SentenceModel, embed
-from .words import site_name, stem_words
+from .tokenizer import tokenize
+from .tokens import Tokens
+from .words import find_words, site_name, stem_words
 
 #: "not" is missing, since people search for "not helpful".
-_OPERATORS = {"OR": "OR", "Or": "OR", "or": "OR", "AND": "AND", "and": "AND", "NOT": "NOT"}
+_OPERATORS = ("OR", "Or", "or", "AND", "and", "NOT")
 _PIECE = re.compile(r'(-?)(?:["“”„«]([^"“”»]*)["“”»]?|(\S+))')
 #: By meaning, a hit is at least this close to the query, and this share as close as the best,
 #: unless it is surely close.
@@ -24,6 +25,9 @@ _CLOSE, _OF_BEST, _SURELY_CLOSE = 0.25, 0.55, 0.35
 
 @dataclass(frozen=True, eq=False)
 class Found:
+    """The result of a search."""
+
+    #: (documents,)
     hits: Bools
     #: The stems of each word or phrase that was asked for.
     phrases: list[tuple[str, ...]]
@@ -37,28 +41,47 @@ def search(
     model: SentenceModel | None = None,
     progress: Progress = silent,
 ) -> Found:
-    """All words must be there, but for those that OR joins. NOT or - rules out what follows it.
+    """Find the documents that match a query.
 
-    Between two words, "or" and "and" may be in small letters.
+    Parameters
+    ----------
+    documents : Documents
+    query : str
+        All its words must be there, but for those that OR joins. NOT or - rules out what follows.
+        Between two words, "or" and "and" may be in small letters. After ~ it is found by meaning.
+    model : SentenceModel, optional
+        For a search by meaning.
+    progress : callable
+
+    Returns
+    -------
+    Found
     """
     if query.lstrip().startswith("~"):
         return _by_meaning(documents, query.lstrip()[1:], model, progress)
     if re.search(r"[()]", query) and re.search(r"\b(OR|NOT)\b|\([^()]*\s[Oo]r\s|-\(", query):
         raise InputError("A search has no brackets. OR joins the two words beside it.")
     tokens = documents.all_tokens(progress)
-    needed, phrases, is_or, is_not = list[Bools](), [], False, False
+    conditions: list[Bools] = []
+    phrases = []
+    is_or = is_not = False
     pieces = _PIECE.findall(query)
     for place, (minus, quoted, word) in enumerate(pieces):
         is_between = 0 < place < len(pieces) - 1
         if word in _OPERATORS and not minus and (word.isupper() or is_between):
-            is_or, is_not = is_or or _OPERATORS[word] == "OR", word == "NOT"
+            is_or |= word.upper() == "OR"
+            is_not = word == "NOT"
         elif stems := tuple(stem for *_, stem in find_words(quoted or word, tokens.language)):
-            has, is_not = _having(tokens, quoted or word), is_not or bool(minus)
-            phrases += [] if is_not else [stems]
-            needed.append((has != is_not) | (needed.pop() if is_or and needed else False))
+            holds = _having(tokens, quoted or word)
+            if is_not or minus:
+                holds = ~holds
+            else:
+                phrases.append(stems)
+            conditions.append(holds | conditions.pop() if is_or and conditions else holds)
             is_or = is_not = False
-    is_possible = bool(needed) or not query.strip()  # no text has a word that is only signs
-    return Found(np.all([np.full(len(documents), is_possible), *needed], axis=0), phrases)
+    if not conditions:  # no text has a word that is only signs
+        return Found(np.full(len(documents), not query.strip()), phrases)
+    return Found(np.all(conditions, axis=0), phrases)
 
 
 def site_stems(tokens: Tokens) -> dict[str, str]:
@@ -69,7 +92,7 @@ def site_stems(tokens: Tokens) -> dict[str, str]:
 
 
 def _having(tokens: Tokens, phrase: str) -> Bools:
-    """Where the phrase has a mark between its words, as "Amazon.de" does, so must a text."""
+    """Mark the texts that have a phrase. If it has a mark, as "Amazon.de" does, so must they."""
     asked = tokenize([phrase], tokens.language.code, detect=False)
     stems = [asked.stems[stem] for stem in np.trim_zeros(asked.plain[asked.sequence])] or [""]
     sites = site_stems(tokens)
@@ -101,7 +124,7 @@ def _by_meaning(
 
 
 def hit_spans(text: str, found: Found, tokens: Tokens) -> list[tuple[int, int]]:
-    """Where in one text the phrases of a search start and end."""
+    """Give where in one text the phrases of a search start and end."""
     words = find_words(text, tokens.language) if found.phrases else []
     spellings = [plain_text(text[start:end]) for start, end, _ in words]
     names = stem_words(list(map(site_name, spellings)), tokens.language)

@@ -17,13 +17,8 @@ from ..base.validation import checked_rows
 SCHEMES = {"presence": "Presence", "tf": "TF", "idf": "IDF", "tfidf": "TF×IDF"}
 
 
-def presence(counts: sp.csr_matrix) -> Floats:
-    """1 for each term that a document has."""
-    return np.ones(counts.nnz)
-
-
 def term_frequency(counts: sp.csr_matrix) -> Floats:
-    """Each count divided by the sum of the document's counts."""
+    """Divide each count by the sum of the document's counts."""
     return counts.data / np.repeat(counts @ np.ones(counts.shape[1]), np.diff(counts.indptr))
 
 
@@ -81,14 +76,25 @@ class TermWeighting(Stored, TransformerMixin, BaseEstimator):
         self.max_terms = max_terms
 
     def fit(self, X: Rows, y: object = None) -> "TermWeighting":
-        """Learn the IDF of each term, and which terms to keep."""
+        """Learn the IDF of each term, and which terms to keep.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (documents, terms)
+            The counts.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         if self.scheme not in SCHEMES:
             raise InputError(f"scheme must be one of {list(SCHEMES)}, not {self.scheme!r}.")
         if self.max_terms is not None and self.max_terms < 1:
             raise InputError(f"max_terms must be at least 1, not {self.max_terms}.")
         counts = self._sparse_counts(X, reset=True)
-        n_documents, n_terms = counts.shape
-        frequency = self.document_frequency_ = np.bincount(counts.indices, minlength=n_terms)
+        n_documents = counts.shape[0]
+        frequency = self.document_frequency_ = counts.getnnz(axis=0)
         self.idf_ = inverse_document_frequency(frequency, n_documents)
         fewest, most = (
             limit * n_documents if isinstance(limit, float) else limit
@@ -102,18 +108,39 @@ class TermWeighting(Stored, TransformerMixin, BaseEstimator):
             )
         if self.max_terms is not None and self.max_terms < len(self.kept_):
             # Rounded, so that the order of the rows in the sum cannot break a tie.
-            totals = np.asarray(self._weigh(counts).sum(axis=0)).ravel().round(8)
+            totals = self._weigh(counts).sum(axis=0).A1.round(8)
             self.kept_ = self.kept_[np.sort(largest(totals, self.max_terms))]
         return self
 
     def transform(self, X: Rows) -> Rows:
-        """The weights of the kept terms."""
+        """Weigh the kept terms.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (documents, terms)
+            The counts.
+
+        Returns
+        -------
+        array or sparse matrix of shape (documents, kept terms)
+            It is sparse if `X` is.
+        """
         check_is_fitted(self)
         weights = self._weigh(self._sparse_counts(X, reset=False))
         return weights if sp.issparse(X) else weights.toarray()
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
-        """The names of the kept terms."""
+        """Give the names of the kept terms.
+
+        Parameters
+        ----------
+        input_features : sequence of str, optional
+            The names of all terms.
+
+        Returns
+        -------
+        array of str
+        """
         check_is_fitted(self)
         if input_features is None:
             numbered = [f"x{column}" for column in range(self.n_features_in_)]
@@ -121,20 +148,23 @@ class TermWeighting(Stored, TransformerMixin, BaseEstimator):
         return np.asarray(input_features, dtype=object)[self.kept_]
 
     def without_dropped_terms(self) -> tuple[Ints, "TermWeighting"]:
-        """The columns of the counts that the weights depend on, and this weighting over those.
+        """Give the columns that the weights depend on, and this weighting over only those.
 
         A stored model then holds no word of a single document, such as a name.
         """
         if self.scheme in ("tf", "tfidf") and not self.sublinear:  # TF divides by all counts
             return np.arange(self.n_features_in_), self
-        fewer, kept = copy(self), self.kept_
-        fewer.idf_, fewer.document_frequency_ = self.idf_[kept], self.document_frequency_[kept]
-        fewer.kept_, fewer.n_features_in_ = np.arange(len(kept)), len(kept)
+        kept = self.kept_
+        fewer = copy(self)
+        fewer.idf_ = self.idf_[kept]
+        fewer.document_frequency_ = self.document_frequency_[kept]
+        fewer.kept_ = np.arange(len(kept))
+        fewer.n_features_in_ = len(kept)
         return kept, fewer
 
     def _weigh(self, counts: sp.csr_matrix) -> sp.csr_matrix:
         if self.scheme in ("presence", "idf"):
-            values = presence(counts)
+            values = np.ones(counts.nnz)
         else:
             values = log_counts(counts) if self.sublinear else term_frequency(counts)
         if self.scheme in ("idf", "tfidf"):
@@ -163,9 +193,9 @@ class TermWeighting(Stored, TransformerMixin, BaseEstimator):
 
 
 def default_min_df(counts: Rows) -> int:
-    """2, since a term of one document groups nothing; but 1 if most would then have no term."""
+    """Give 2, since a term of one document groups nothing; but 1 if most would have no term."""
     present = sp.csr_matrix(counts != 0, dtype=np.float32)
-    frequency = np.bincount(present.indices, minlength=present.shape[1])
+    frequency = present.getnnz(axis=0)
     shared = (frequency >= 2) & (frequency < present.shape[0])
     return 2 if 2 * np.count_nonzero(present @ shared) > np.count_nonzero(present.getnnz(1)) else 1
 
@@ -173,7 +203,7 @@ def default_min_df(counts: Rows) -> int:
 def fit_weights(
     counts: Rows, weighting: TermWeighting | None = None, counted: Bools | None = None
 ) -> tuple[TermWeighting, Rows]:
-    """A fitted weighting (by default, the best for clustering) and the weights, if any are left.
+    """Fit a weighting, by default the best for clustering, and give it with the weights.
 
     It learns from the `counted` rows.
     """

@@ -10,7 +10,7 @@ _TOPICS_IN_NAME = 3
 
 
 def heaviest_topics(topics: CorpusTopics, members: Ints, telling: bool) -> Ints:
-    """The topics with the most weight in a cluster.
+    """Give the topics with the most weight in a cluster.
 
     With `telling`, weight counts in so far as this cluster has it, and the others do not.
     """
@@ -22,7 +22,7 @@ def heaviest_topics(topics: CorpusTopics, members: Ints, telling: bool) -> Ints:
 
 
 def common_topics(topics: CorpusTopics, members: Ints) -> Ints:
-    """The topics that every document of a cluster has, heaviest first. Often there are none."""
+    """Give the topics that every document of a cluster has, if any, heaviest first."""
     common = np.flatnonzero(topics.weights[members].getnnz(axis=0) == len(members))
     return common[largest(topics.total_weights(members)[common], _CANDIDATES)]
 
@@ -30,14 +30,15 @@ def common_topics(topics: CorpusTopics, members: Ints) -> Ints:
 def name_by_topics(
     topics: CorpusTopics, memberships: Bools, centroid: str, telling: bool
 ) -> list[str]:
-    """A few topics of each cluster's centroid, of which no two have a word in common."""
+    """Name each cluster by a few topics of its centroid, of which no two share a word."""
     names = []
     for column in memberships.T:
         members = np.flatnonzero(column)
         ranked = common_topics(topics, members) if centroid == "common" else np.zeros(0, int)
         if not len(ranked):
             ranked = heaviest_topics(topics, members, telling)
-        chosen, used = [], set[str]()
+        chosen = []
+        used = set[str]()
         for topic in ranked:
             if not used & topics.words(topic):
                 chosen.append(topics.texts[topic])

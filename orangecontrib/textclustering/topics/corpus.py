@@ -1,32 +1,33 @@
 """The topics of documents: all the stages, in order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import repeat
+from statistics import mode
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Floats, Ints, largest
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, tracked
 from ..base.schema import Stored
 from ..text import TermCounts, Tokens, get_language, tokenize
 from ..text.documents import Documents
-from ..text.parts_of_speech import Tagged, Tagger, Word
+from ..text.languages import Language
+from ..text.parts_of_speech import Tagged, Tagger
 from ..text.phrases import index_phrases
+from ..text.pieces import BREAK, positions_in
 from .cutoff import CutOff
 from .syntax import known_phrases, noun_phrases
-from .transform import Stems, describe, in_context, topics_of_phrase
+from .transform import NounPhrase, describe, in_context, topics_of_phrase
 from .tree import Topic, build_tree
 from .word_weights import Section, word_weights
 
 _LONGEST_PHRASE = 5  # words, where complete phrases stand in for noun phrases
 _MAX_REMEMBERED = 300_000  # noun phrases
 
-#: A topic's text and its stems.
-Named = tuple[str, Stems]
 #: A document's tokens and their Penn or Universal tags.
 GivenTags = tuple[Sequence[str], Sequence[str]]
 
@@ -63,12 +64,12 @@ class CorpusTopics:
 
     def total_weights(self, documents: Ints) -> Floats:
         """(topics,) summed over some documents; rounded, so that their order does not matter."""
-        return np.asarray(self.weights[documents].sum(axis=0)).ravel().round(9)
+        return self.weights[documents].sum(axis=0).A1.round(9)
 
     def tree(self, documents: Ints, limit: int | None = None) -> list[Topic]:
-        """The tree of one document, or of several together: of all topics, or the heaviest."""
+        """Give the tree of one document, or of several together: of all topics, or the heaviest."""
         totals = self.total_weights(documents)
-        frequencies = np.asarray(self.frequencies[documents].sum(axis=0)).ravel()
+        frequencies = self.frequencies[documents].sum(axis=0).A1
         present = np.flatnonzero(totals)
         return build_tree(
             [
@@ -89,12 +90,12 @@ class TopicReader(Stored):
 
     @classmethod
     def of(cls, tokens: Tokens, cutoff: CutOff, progress: Progress = silent) -> "TopicReader":
-        """The reader for some texts. A language with no tagger gets their complete phrases."""
+        """Make the reader for some texts. A language with no tagger gets their complete phrases."""
         if tokens.language.code == "en":
             return cls("en", cutoff)
         index = index_phrases(tokens, 2, 1, _LONGEST_PHRASE, progress)
-        links = set(tokenize([tokens.language.links], tokens.language.code, detect=False).stems)
-        fits = tokens.is_term | [stem in links for stem in tokens.stems]
+        fits = tokens.is_term | tokens.among(tokens.language.links)
+        fits[BREAK] = True  # which fills up the shorter phrases
         usable = index.stems[fits[index.stems].all(axis=1)].tolist()
         phrases = {tuple(tokens.stems[stem] for stem in phrase if stem) for phrase in usable}
         return cls(tokens.language.code, cutoff, phrases)
@@ -104,7 +105,7 @@ class TopicReader(Stored):
         return documents.own_memo.once("topics", self, make, progress)
 
     def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
-        """The topics as terms."""
+        """Count the topics as terms."""
         topics = self.topics(documents, progress)
         return TermCounts(topics.frequencies, topics.keys, topics.texts)
 
@@ -114,50 +115,47 @@ class TopicReader(Stored):
         title: int | None = None,
         tags: Sequence[GivenTags] | None = None,
         progress: Progress = silent,
-        tagger: Tagger | None = None,
     ) -> CorpusTopics:
-        """`sections` has each document's texts, of which number `title` is the title.
+        """Find the topics of documents.
 
-        A `tagger` that is given saves looking up the words that it has seen.
+        Parameters
+        ----------
+        sections : sequence of sequences of str
+            The texts of each document.
+        title : int, optional
+            Which of those is the title.
+        tags : sequence, optional
+            Each document's tokens and their tags, to use in place of our tagger's.
+        progress : callable
+
+        Returns
+        -------
+        CorpusTopics
         """
-        tagger = tagger or Tagger(get_language(self.language))
-        remembered: dict[str, tuple[Named, ...]] = {}
-        columns: dict[Stems, int] = {}
-        spellings: Counter[tuple[int, str]] = Counter()
-        indices, weights, frequencies, ends = [], [], [], [0]
-        for row, texts in enumerate(sections):
-            if row % 20 == 0:
-                progress(row / len(sections))
-            if len(remembered) > _MAX_REMEMBERED:
-                remembered.clear()
-            tagged = (
-                map(tagger.tag, texts)
-                if tags is None
-                else tagger.with_given_tags(texts, *tags[row])
-            )
+        tagger = Tagger(get_language(self.language))
+        transform = lru_cache(_MAX_REMEMBERED)(partial(self._transform, tagger.language))
+        spellings: Counter[tuple[str, str]] = Counter()
+        keys, weights, frequencies, ends = [], [], [], [0]
+        for row, texts in enumerate(tracked(sections, progress, 20)):
+            tagged = tagger.with_given_tags(texts, *tags[row]) if tags else map(tagger.tag, texts)
             parsed = [self._parse(text, index == title) for index, text in enumerate(tagged)]
-            for (text, words), weight, frequency in self._topics(parsed, remembered):
-                column = columns.setdefault(words, len(columns))
-                spellings[column, text] += 1
-                indices.append(column)
+            for weight, text, key, frequency in self._topics(parsed, transform):
+                spellings[key, text] += 1
+                keys.append(key)
                 weights.append(weight)
                 frequencies.append(frequency)
-            ends.append(len(indices))
+            ends.append(len(keys))
+        progress(1)
 
-        progress(1)
-        keys = [" ".join(words) for words in columns]
-        usual = [(0, "")] * len(keys)
-        for (column, text), count in spellings.items():
-            usual[column] = max(usual[column], (count, text))
-        progress(1)
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        places, shape = np.argsort(order)[np.array(indices, int)], (len(sections), len(keys))
-        matrices = (sp.csr_matrix((v, places, ends), shape, float) for v in (weights, frequencies))
+        # The commonest text of each topic comes last, and so stays.
+        usual = dict(sorted(spellings, key=lambda pair: (pair[0], spellings[pair], pair[1])))
+        columns = positions_in(list(usual), keys)
+        shape = len(sections), len(usual)
         return CorpusTopics(
-            next(matrices).sorted_indices(),
-            next(matrices).sorted_indices(),
-            [keys[column] for column in order],
-            [usual[column][1] for column in order],
+            sp.csr_matrix((weights, columns, ends), shape, float).sorted_indices(),
+            sp.csr_matrix((frequencies, columns, ends), shape, float).sorted_indices(),
+            list(usual),
+            list(usual.values()),
         )
 
     def _parse(self, text: Tagged, is_title: bool) -> Section:
@@ -166,49 +164,51 @@ class TopicReader(Stored):
         return Section(text, known_phrases(text, self.phrases, _LONGEST_PHRASE), is_title)
 
     def _topics(
-        self, sections: list[Section], remembered: dict[str, tuple[Named, ...]]
-    ) -> list[tuple[Named, float, int]]:
-        """One document's topics, each with its weight and frequency."""
-        found = defaultdict(list)
-        for section in sections:
-            words, tags = section.text.words, section.text.tags
-            spellings = [word.spelling for word in words]
-            for start, end in section.phrases:
-                key = " ".join([tags[start:end], *spellings[start:end]])
-                if key not in remembered:
-                    remembered[key] = tuple(self._transform(words[start:end], tags[start:end]))
-                for text, stems in remembered[key]:
-                    found[stems].append(text)
-        weight_of = word_weights(sections).__getitem__
-        topics = [
-            (
-                (_most_common(texts), stems),
-                round(sum(map(weight_of, stems)) / len(stems), 9),
-                len(texts),
-            )
-            for stems, texts in found.items()
-        ]
-        topics.sort(key=lambda topic: (-topic[1], topic[0][0]))
-        return topics[: self.cutoff.kept([weight for _, weight, _ in topics])]
+        self, sections: list[Section], transform: Callable[..., list[tuple[str, str]]]
+    ) -> list[tuple[float, str, str, int]]:
+        """Give the weight, text, key and frequency of each topic of one document."""
+        texts_of = defaultdict(list)
+        for (words, tags), phrases, _ in sections:
+            for start, end in phrases:
+                for text, key in transform(tuple(words[start:end]), tags[start:end]):
+                    texts_of[key].append(text)
 
-    def _transform(self, words: list[Word], tags: str) -> list[Named]:
-        language = get_language(self.language)
+        weight_of = word_weights(sections)
+        topics = []
+        for key, texts in texts_of.items():
+            weights = [weight_of[stem] for stem in key.split(" ")]
+            commonest = texts[0] if len(texts) == 1 else mode(texts)
+            topics.append((round(sum(weights) / len(weights), 9), commonest, key, len(texts)))
+        topics.sort(key=lambda topic: (-topic[0], topic[1]))
+        return topics[: self.cutoff.kept([weight for weight, *_ in topics])]
+
+    def _transform(self, language: Language, words: NounPhrase, tags: str) -> list[tuple[str, str]]:
         phrase = tuple(map(in_context, words, tags, repeat(language)))
         if self.phrases is None:
             return topics_of_phrase(phrase, language)
         return [describe(phrase)] if tags[-1] in "np" else []
 
 
-def _most_common(texts: list[str]) -> str:
-    return texts[0] if len(texts) == 1 else Counter(texts).most_common(1)[0][0]
-
-
 def extract_topics(
     text: str, title: str = "", *, language: str = "en", cutoff: CutOff | None = None
 ) -> list[Topic]:
-    """The topic tree of one document: parents before their children, heavier before lighter.
+    """Find the topic tree of one document.
 
     In other languages than English, the phrases that the text repeats stand in for noun phrases.
+
+    Parameters
+    ----------
+    text, title : str
+        The words of the title weigh more.
+    language : str
+        An ISO 639-1 code.
+    cutoff : CutOff, optional
+        Which noun phrases are topics. By default, the heaviest that make up 80% of the weight.
+
+    Returns
+    -------
+    list of Topic
+        Parents come before their children, and heavier topics before lighter ones.
     """
     reader = TopicReader.of(tokenize([title, text], language), cutoff or CutOff())
     return reader.read([[title, text]], title=0).tree(np.zeros(1, int))

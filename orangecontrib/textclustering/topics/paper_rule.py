@@ -16,10 +16,11 @@ def proximity(first: sp.csr_matrix, second: sp.csr_matrix) -> sp.csr_matrix:
 
 def _total_proximity(weights: sp.csr_matrix, to: Ints) -> Floats:
     """(documents,) Σ w_ij over the documents j in `to`, with w_ii = 0, and with no matrix."""
-    present, counted = weights.sign(), np.zeros(weights.shape[0])
+    present = weights.sign()
+    counted = np.zeros(weights.shape[0])
     counted[to] = 1
     totals = (weights @ (present.T @ counted) + present @ (weights.T @ counted)) / 2
-    return totals - counted * (weights @ np.ones(weights.shape[1]))
+    return totals - counted * weights.sum(axis=1).A1
 
 
 def _greatest_proximity(weights: sp.csr_matrix, progress: Progress) -> Floats:
@@ -27,7 +28,8 @@ def _greatest_proximity(weights: sp.csr_matrix, progress: Progress) -> Floats:
     n_documents = weights.shape[0]
     both = sp.hstack((weights, weights.sign()), format="csr")
     swapped = sp.hstack((weights.sign(), weights)).T.tocsr()
-    greatest, step = np.zeros(n_documents), max(1, _BLOCK // n_documents)
+    greatest = np.zeros(n_documents)
+    step = max(1, _BLOCK // n_documents)
     for start in range(0, n_documents, step):
         progress(start / n_documents)
         block = both[start : start + step] @ swapped
@@ -45,7 +47,8 @@ def choose_centres(weights: sp.csr_matrix, copy_of: Floats, count: int, progress
     everyone = np.arange(weights.shape[0])
     greatest = _greatest_proximity(weights, part(progress, 0, 0.9))
     degree = _total_proximity(weights, everyone)  # D
-    available, centres = np.ones(len(everyone), bool), list[int]()
+    available = np.ones(len(everyone), bool)
+    centres: list[int] = []
     while len(centres) < count and available.any():
         progress(0.9)
         centre = int(np.where(available, degree.round(9), -np.inf).argmax())

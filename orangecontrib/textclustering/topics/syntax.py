@@ -30,18 +30,19 @@ class Relation(NamedTuple):
 
 
 def noun_phrases(tags: str, is_english: bool = True) -> list[Span]:
-    """The noun phrases, each with those that "and", "or" or "of" join to it."""
+    """Find the noun phrases, each with those that "and", "or" or "of" join to it."""
     return [match.span() for match in (_ENGLISH if is_english else _OTHER).finditer(tags)]
 
 
 def known_phrases(text: Tagged, phrases: Collection[tuple[str, ...]], longest: int) -> list[Span]:
-    """For a language with no tagger: the longest of some phrases, given as stems, at each place."""
-    stems, spans, start = [word.stem for word in text.words], [], 0
+    """With no tagger, find the longest of some phrases, given as stems, at each place."""
+    stems = [word.stem for word in text.words]
+    spans = []
+    start = 0
     while start < len(stems):
-        ends = (
-            range(min(start + longest, len(stems)), start, -1) if text.tags[start] in "np" else ()
-        )
-        end = next((end for end in ends if tuple(stems[start:end]) in phrases), None)
+        ends = range(min(start + longest, len(stems)), start, -1)
+        known = (end for end in ends if tuple(stems[start:end]) in phrases)
+        end = next(known, None) if text.tags[start] in "np" else None
         if end is not None:
             spans.append((start, end))
         start = end or start + 1
@@ -49,7 +50,7 @@ def known_phrases(text: Tagged, phrases: Collection[tuple[str, ...]], longest: i
 
 
 def relations(tags: str, phrases: list[Span]) -> list[Relation]:
-    """Two noun phrases with nothing but a verb, and its helpers, between them."""
+    """Find two noun phrases with nothing but a verb, and its helpers, between them."""
     return [
         Relation(first, (first[1], second[0]), second)
         for first, second in pairwise(phrases)
@@ -59,6 +60,6 @@ def relations(tags: str, phrases: list[Span]) -> list[Relation]:
 
 @lru_cache(10_000)
 def main_word(tags: str) -> int:
-    """Which word of a noun phrase is its head: the last noun before any "of"."""
+    """Tell which word of a noun phrase is its head: the last noun before any "of"."""
     head = tags.partition("o")[0]
     return max(head.rfind("n"), head.rfind("s"), head.rfind("p"), 0)

@@ -1,6 +1,7 @@
 """From a noun phrase to topics: the paper's five transformations and its two filters."""
 
 import re
+from itertools import pairwise
 
 from ..text.languages import WORD_LISTS, Language
 from ..text.parts_of_speech import INFORMATIVE, Word
@@ -9,8 +10,6 @@ from ..text.words import is_term
 
 #: Words with the tags that they have in their sentence.
 NounPhrase = tuple[Word, ...]
-#: The informative stems of a topic, sorted.
-Stems = tuple[str, ...]
 
 _NO_SPACE = re.compile("(?<=['’]) |(?<=[\u0e00-\u0eff\u3000-\u9fff]) ")  # "l'eau", Thai, Chinese
 _COMPOUND = re.compile("n{1,2}[ns]")
@@ -19,25 +18,19 @@ _POSSESSIVE = re.compile("['’]s$")
 
 def split_at_conjunctions(phrase: NounPhrase) -> list[NounPhrase]:
     """Make "oil" and "gas" of "oil and gas"."""
-    parts: list[list[Word]] = [[]]
-    for word in phrase:
-        if word.tag == "c":
-            parts.append([])
-        else:
-            parts[-1].append(word)
-    return [tuple(part) for part in parts]
+    bounds = [index for index, word in enumerate(phrase) if word.tag == "c"]
+    return [phrase[before + 1 : end] for before, end in pairwise([-1, *bounds, len(phrase)])]
 
 
 def share_head(parts: list[NounPhrase]) -> list[NounPhrase]:
     """Make "oil prices" and "gas prices" of the parts "oil" and "gas prices"."""
     *others, last = parts
-    tags = "".join([word.tag for word in last])
+    tags = _tags(last)
     if not _COMPOUND.fullmatch(tags):
         return parts
     # A plural ("cats and dog owners") or a name beside a noun stands by itself.
-    return [(*part, *last[1:]) if part and part[-1].tag == tags[0] else part for part in others] + [
-        last
-    ]
+    shared = [part + last[1:] if _tags(part).endswith(tags[0]) else part for part in others]
+    return [*shared, last]
 
 
 def drop_by_tags(phrase: NounPhrase) -> NounPhrase:
@@ -60,7 +53,7 @@ def turn_around_of(phrase: NounPhrase) -> NounPhrase:
 
     A name such as "Bank of Japan" stays as it is.
     """
-    tags = "".join([word.tag for word in phrase])
+    tags = _tags(phrase)
     of = tags.find("o")
     if of < 1 or tags[of - 1] == "p":
         return phrase
@@ -70,7 +63,7 @@ def turn_around_of(phrase: NounPhrase) -> NounPhrase:
 
 def make_singular(phrase: NounPhrase) -> NounPhrase:
     """Put the main word in the singular."""
-    if not phrase or any(word.tag == "o" for word in phrase):
+    if not phrase or "o" in _tags(phrase):
         return phrase
     head = phrase[-1]
     spelling = _POSSESSIVE.sub("", head.spelling)
@@ -92,15 +85,15 @@ def is_informative_by_words(phrase: NounPhrase) -> bool:
 
 
 def in_context(word: Word, tag: str, language: Language) -> Word:
-    """A word with its tag. An ordinary word is written small, though it stood in a headline."""
+    """Give a word its tag. An ordinary word is written small, though it stood in a headline."""
     if tag == word.tag:
         return word
     is_small = tag in "nsjge" and language.code != "de"
     return Word(word.spelling.lower() if is_small else word.spelling, word.stem, tag)
 
 
-def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, Stems]]:
-    """The text and the informative stems of each topic in a noun phrase."""
+def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, str]]:
+    """Give the text and the key of each topic in a noun phrase."""
     topics = []
     parts = split_at_conjunctions(phrase)
     for part in map(drop_by_tags, share_head(parts) if language.code == "en" else parts):
@@ -111,7 +104,11 @@ def topics_of_phrase(phrase: NounPhrase, language: Language) -> list[tuple[str, 
     return topics
 
 
-def describe(phrase: NounPhrase) -> tuple[str, Stems]:
-    """A phrase's text, and its informative stems."""
+def describe(phrase: NounPhrase) -> tuple[str, str]:
+    """Give a topic's text, and its key: its informative stems, sorted and joined by spaces."""
     text = _NO_SPACE.sub("", " ".join([word.spelling for word in phrase]))
-    return text, tuple(sorted({word.stem for word in phrase if word.tag in INFORMATIVE}))
+    return text, " ".join(sorted({word.stem for word in phrase if word.tag in INFORMATIVE}))
+
+
+def _tags(phrase: NounPhrase) -> str:
+    return "".join([word.tag for word in phrase])

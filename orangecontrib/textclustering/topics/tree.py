@@ -3,26 +3,37 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from heapq import nlargest
 
 
 @dataclass(frozen=True)
 class Topic:
-    """A weighted noun phrase."""
+    """A weighted noun phrase.
+
+    Attributes
+    ----------
+    text : str
+    weight : float
+    frequency : int
+        How often it occurs.
+    words : frozenset of str
+        The stems of its informative words, which identify it.
+    parent : Topic or None
+        The longest, and then the heaviest, topic that it contains.
+    is_main : bool
+        Whether it is the most frequent topic of its branch.
+    """
 
     text: str
     weight: float
-    #: How often it occurs.
     frequency: int
-    #: The stems of its informative words, which identify it.
     words: frozenset[str] = field(repr=False)
-    #: The longest, and then the heaviest, topic that it contains.
     parent: "Topic | None" = field(default=None, repr=False)
-    #: Whether it is the most frequent topic of its branch.
     is_main: bool = False
 
 
 def find_parents(topics: Sequence[Topic]) -> list[int | None]:
-    """The position of each topic's parent, through an inverted index.
+    """Give the position of each topic's parent, through an inverted index.
 
     A topic is listed under its rarest word alone: any topic that contains it has that word.
     """
@@ -30,23 +41,20 @@ def find_parents(topics: Sequence[Topic]) -> list[int | None]:
     listed = defaultdict(list)
     for position, topic in enumerate(topics):
         listed[min(topic.words, key=uses.__getitem__)].append(position)
-    return [
-        max(
-            (
-                p
-                for word in topic.words
-                for p in listed.get(word, ())
-                if topics[p].words < topic.words
-            ),
-            key=lambda p: (len(topics[p].words), topics[p].weight, topics[p].text),
-            default=None,
-        )
-        for topic in topics
-    ]
+
+    def rank(position: int) -> tuple[int, float, str]:
+        return len(topics[position].words), topics[position].weight, topics[position].text
+
+    parents = []
+    for topic in topics:
+        candidates = [position for word in topic.words for position in listed.get(word, ())]
+        contained = [position for position in candidates if topics[position].words < topic.words]
+        parents.append(max(contained, key=rank, default=None))
+    return parents
 
 
 def main_topics(topics: Sequence[Topic], parents: Sequence[int | None]) -> set[int]:
-    """The position of the most frequent topic in each branch."""
+    """Give the position of the most frequent topic in each branch."""
     branches = defaultdict(list)
     for position in range(len(topics)):
         root = position
@@ -60,10 +68,11 @@ def main_topics(topics: Sequence[Topic], parents: Sequence[int | None]) -> set[i
 
 
 def build_tree(topics: Sequence[Topic]) -> list[Topic]:
-    """The topics with their parents, each before its children, and heavier before lighter."""
+    """Link topics to their parents, and list each before its children, the heavier first."""
     topics = sorted(topics, key=lambda topic: (-topic.weight, topic.text))
     parents = find_parents(topics)
-    main, children = main_topics(topics, parents), defaultdict(list)
+    main = main_topics(topics, parents)
+    children = defaultdict(list)
     for position, parent in enumerate(parents):
         children[parent].append(position)
     tree = []
@@ -75,3 +84,15 @@ def build_tree(topics: Sequence[Topic]) -> list[Topic]:
 
     add(None, None)
     return tree
+
+
+def prune(tree: list[Topic], query: str, limit: int) -> list[Topic]:
+    """Keep the `limit` heaviest topics that hold a query in lower case, and their parents."""
+    matching = [topic for topic in tree if query in topic.text.lower()]
+    kept = set()
+    topic: Topic | None
+    for topic in nlargest(limit, matching, lambda topic: topic.weight):
+        while topic is not None:
+            kept.add(topic.words)
+            topic = topic.parent
+    return [topic for topic in tree if topic.words in kept]

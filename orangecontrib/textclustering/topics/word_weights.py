@@ -1,7 +1,7 @@
 """How much each word of a document matters."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..text.parts_of_speech import INFORMATIVE, Tagged
 from .syntax import Span, main_word, relations
@@ -19,8 +19,7 @@ TITLE_SECTION = 1.5
 OTHER_SECTION = 1.0
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """A part of a document, parsed."""
 
     text: Tagged
@@ -29,7 +28,7 @@ class Section:
 
 
 def occurrence_weights(section: Section) -> list[float]:
-    """What each word of a section gains, by the six conditions."""
+    """Give what each word of a section gains, by the six conditions."""
     tags = section.text.tags
     gains = [IN_SENTENCE + IN_TITLE * section.is_title] * len(tags)
     for start, end in section.phrases:
@@ -45,7 +44,7 @@ def occurrence_weights(section: Section) -> list[float]:
 
 
 def word_weights(sections: list[Section]) -> dict[str, float]:
-    """The weight of each informative stem, the greatest being 1.
+    """Give the weight of each informative stem, the greatest being 1.
 
     A word's gains are scaled by the most important section that it is in.
     """

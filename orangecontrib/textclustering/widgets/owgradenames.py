@@ -16,6 +16,7 @@ from Orange.widgets.widget import Input, Msg
 from ..analysis.grades import SCALE, Agreement, Grade, GradeBook
 from ..base.errors import InputError
 from ..base.progress import Progress
+from ..base.wording import snippet
 from ..tables.building import new_table
 from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades, read_sketches
 from . import icon_path
@@ -24,7 +25,7 @@ from .common.controls import form, plain_label
 from .common.reports import report_settings, report_view
 from .common.several import SeveralInputsWidget
 from .common.table_view import Column, TableView
-from .common.text_view import snippet, text_view
+from .common.text_view import text_view
 
 _UNNAMED = "Unnamed "
 _ALONE = "Once two graders have graded the same names, their agreement is shown here."

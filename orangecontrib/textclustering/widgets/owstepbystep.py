@@ -10,11 +10,11 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
+from ..tables.stepping import Walk, show_step
 from . import icon_path
-from .classroom.plane import Plane
-from .classroom.walk import prepare, show_step
 from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
 from .common.controls import Choice, check, form, overlap_slider, plain_label, spin
+from .common.plane import Plane
 from .common.plots import StillPlot, text_color
 from .common.reports import report_settings
 from .common.table_view import Column, TableView
@@ -83,7 +83,7 @@ class OWStepByStep(ThreadedWidget):
         box = gui.vBox(self.controlArea, "Costs of the point that you click")
         box.layout().addWidget(self.candidates)
 
-        self.pictures, planes, row = gui.vBox(None), QHBoxLayout(), QHBoxLayout()
+        planes = QHBoxLayout()
         self.planes = [Plane(), Plane()]
         for plane in self.planes:
             # Queued, since redrawing removes the very item that sends the signal.
@@ -92,6 +92,7 @@ class OWStepByStep(ThreadedWidget):
             planes.addWidget(plane)
         self.planes[1].hide()
         self.buttons = {}
+        row = QHBoxLayout()
         for title, action in {
             "Start": lambda: self.go_to(0),
             "Back": lambda: self.go_to(self.step - 1),
@@ -101,9 +102,11 @@ class OWStepByStep(ThreadedWidget):
             self.buttons[title] = QPushButton(title, autoDefault=False, checkable=title == "Play")
             self.buttons[title].clicked.connect(lambda _, action=action: action())
             row.addWidget(self.buttons[title])
-        self.explanation, self.objective_plot = plain_label(), StillPlot("Step", "Objective")
+        self.explanation = plain_label()
+        self.objective_plot = StillPlot("Step", "Objective")
         self.objective_plot.setFixedHeight(130)
         self.objective_plot.addLegend(offset=(-5, 1), colCount=2)
+        self.pictures = gui.vBox(None)
         self.mainArea.layout().addWidget(self.pictures, 1)
         self.mainArea.layout().addLayout(row)
         layout = self.pictures.layout()
@@ -130,7 +133,7 @@ class OWStepByStep(ThreadedWidget):
         start = list(self.first_centres), self.seed
         names = self.x_name, self.y_name
         overlap = self.overlap / 100, self.alpha if self.own_alpha else None
-        return partial(prepare, self.data, names, self.n_clusters, *overlap, *start)
+        return partial(Walk, self.data, names, self.n_clusters, *overlap, *start)
 
     def output_job(self) -> OutputJob:
         return partial(show_step, self.step, self.selection, self.beside)
@@ -142,7 +145,8 @@ class OWStepByStep(ThreadedWidget):
 
     def move_centres(self, centres: list[list[float]]) -> None:
         """Start again from these centres."""
-        self.first_centres, self.step = centres, 0
+        self.first_centres = centres
+        self.step = 0
         self.commit.now()
 
     def select_point(self, point: int) -> None:
@@ -167,20 +171,20 @@ class OWStepByStep(ThreadedWidget):
 
     def show_selection(self, view: tuple) -> None:
         step, regions, point, candidates = view
-        walk, step = self.result, min(step, self.result.n_steps)
+        walk = self.result
+        step = min(step, walk.n_steps)
         okm = walk.at(step)[0]
         self.planes[1].setVisible(self.beside)
         self.objective_plot.clear()
         self.objective_plot.plotItem.legend.setLabelTextColor(text_color(self))
-        for index in range(1 + self.beside):
-            (title, color), history = _CURVES[index], (walk.okm, walk.k_means)[index]
-            self.planes[index].draw(
-                title, walk.at(step)[index], regions[index], walk.corners, point
-            )
-            values = [state.objective for state in history[1 : step + 1]]
+        methods = zip(_CURVES, (walk.okm, walk.k_means), self.planes, regions, strict=False)
+        for (title, color), history, plane, own_regions in methods:
+            so_far = history[: step + 1]
+            plane.draw(title, so_far[-1], own_regions, walk.corners, point)
             self.objective_plot.plot(
-                np.arange(len(values)) + 1, values, name=title, pen=pg.mkPen(color, width=2),
-                symbol="o", symbolSize=6, symbolBrush=color, symbolPen=None,
+                np.arange(1, len(so_far)), [state.objective for state in so_far[1:]], name=title,
+                pen=pg.mkPen(color, width=2), symbol="o", symbolSize=6, symbolBrush=color,
+                symbolPen=None,
             )  # fmt: skip
         self.objective_plot.setXRange(0.5, walk.n_steps + 0.5, padding=0)
         self.objective_plot.tick_at(range(1, walk.n_steps + 1))
@@ -205,7 +209,8 @@ class OWStepByStep(ThreadedWidget):
         )
 
     def _start_over(self) -> None:
-        self.first_centres, self.step = [], 0
+        self.first_centres = []
+        self.step = 0
         self.setting_changed()
 
     def _new_centres(self) -> None:

@@ -1,6 +1,5 @@
 """The Topic Clustering widget."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
@@ -9,69 +8,18 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..base.limits import MAX_CLUSTERS
-from ..base.progress import Progress, part
-from ..clusters.by_topics import ClustersByTopics, cluster_topics
-from ..naming.quotes import Quote, as_text, summarize
-from ..tables.building import new_table
-from ..tables.cluster_columns import safe_names, write_clustering
-from ..tables.documents import read_documents
-from ..tables.topic_trees import TableTopics
-from ..topics import CutOff
+from ..tables.topic_clusters import TopicClustering
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import Choice, Presets, check, form, spin
 from .common.plots import cluster_colors
 from .common.reading import TopicsWidget
-from .common.reports import report_settings, report_view
+from .common.reports import report_view
 from .common.table_view import Column, TableView
-from .common.text_view import snippet, summaries_markup, text_view
+from .common.text_view import summaries_markup, text_view
 
 _RULES = {"words": "Words of the topics", "paper": "Whole topics"}
 _CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    clusters: ClustersByTopics
-    centres: list[str]
-    summaries: list[list[Quote]]
-    description: str
-    notices: list[str]
-    outputs: dict[str, Table]
-
-
-def run(
-    data: Table,
-    choice: str,
-    language: str,
-    cutoff: CutOff,
-    options: tuple[int, str, str, bool],
-    progress: Progress,
-) -> Result:
-    found = TableTopics.find(read_documents(data, choice, language), cutoff, part(progress, 0, 0.7))
-    clusters = cluster_topics(found.reader, found.topics, *options, part(progress, 0.7, 0.85))
-    texts = found.documents.texts
-    settings = dict(zip(("n_clusters", "rule", "centroid", "overlap"), options, strict=True)) | {
-        "cutoff": cutoff
-    }
-    summaries = summarize(found.documents, clusters.memberships, part(progress, 0.85, 0.95))
-    output = write_clustering(
-        found.documents, clusters, clusters.cluster_model, "Topic Clustering", settings=settings
-    )
-    centres = [snippet(texts[row]) for row in clusters.centres]
-    names = new_table(
-        "Names",
-        {"Size": clusters.sizes, "Centre row": clusters.centres + 1},
-        {
-            "Name": clusters.names,
-            "Cluster": safe_names(clusters.names),
-            "Centre document": centres,
-            "Summary": list(map(as_text, summaries)),
-        },
-    )
-    notices = [*found.notices, *clusters.notices]
-    outputs = {"data": output, "names": names}
-    return Result(clusters, centres, summaries, found.description, notices, outputs)
 
 
 class OWTopicClustering(TopicsWidget):
@@ -126,13 +74,17 @@ class OWTopicClustering(TopicsWidget):
         self.data = data
 
     def changed_since(self, version: int) -> str:
-        return "clusters" * (version == 1)
+        return "clusters" if version == 1 else ""
 
     def job(self) -> Job | None:
         if self.data is None:
             return None
-        options = self.n_clusters, self.rule, self.centroid, self.overlap
-        return partial(run, self.data, self.source, self.language, self.cutoff(), options)
+        settings = {
+            name: getattr(self, name) for name in ("n_clusters", "rule", "centroid", "overlap")
+        }
+        return partial(
+            TopicClustering, self.data, self.source, self.language, self.cutoff(), settings
+        )
 
     def show_result(self) -> None:
         super().show_result()
@@ -154,16 +106,15 @@ class OWTopicClustering(TopicsWidget):
         )
 
     def _show_summaries(self) -> None:
-        names, rows = self.result.clusters.names, self.view.selected_rows()
-        self.summary.setHtml(summaries_markup(names, self.result.summaries, rows))
+        quoted = self.result.clusters.names, self.result.summaries
+        self.summary.setHtml(summaries_markup(*quoted, self.view.selected_rows()))
 
-    def send_report(self) -> None:
-        if self.result is not None:
-            settings = {
-                "Input": self.result.description,
+    def report_result(self) -> None:
+        self.report_input(
+            {
                 "Compare by": _RULES[self.rule],
                 "Name by": _CENTROIDS[self.centroid],
                 "Overlap": "yes" if self.overlap else "no",
             }
-            report_settings(self, settings)
-            report_view(self, "Clusters", self.view)
+        )
+        report_view(self, "Clusters", self.view)

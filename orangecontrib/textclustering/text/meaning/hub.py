@@ -7,6 +7,7 @@ import io
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from ...base.errors import InputError
@@ -57,11 +58,11 @@ def has_asked_for_recipe(name: str) -> bool:
 def fetch(name: str, progress: Progress) -> None:
     """Download a model into the cache, which takes in a file only once it is whole."""
     progress(0)
-    bar = _Bar()
+    state = SimpleNamespace(done=0.0, is_wanted=True)  # shared with the thread that downloads
     try:
-        interruptible(partial(_fetch, name, bar), lambda _: progress(bar.done))
+        interruptible(partial(_fetch, name, state), lambda _: progress(state.done))
     finally:
-        bar.is_wanted = False
+        state.is_wanted = False
 
 
 def _parts(name: str) -> tuple[str, str | None]:
@@ -79,13 +80,7 @@ def _cached(name: str, file: str) -> object:
         return None
 
 
-class _Bar:
-    """What the thread that downloads shares with the one that waits for it."""
-
-    done, is_wanted = 0.0, True
-
-
-def _fetch(name: str, bar: _Bar) -> None:
+def _fetch(name: str, state: SimpleNamespace) -> None:
     from huggingface_hub import constants, errors, hf_hub_download
     from tqdm import tqdm
 
@@ -99,10 +94,10 @@ def _fetch(name: str, bar: _Bar) -> None:
             super().__init__(total=total, initial=initial, file=io.StringIO(), disable=False)
 
         def update(self, n: Any = 1) -> None:
-            if not bar.is_wanted:
+            if not state.is_wanted:
                 raise InterruptedError
             super().update(n)
-            bar.done = min(self.n / (self.total or float("inf")), 1)
+            state.done = min(self.n / (self.total or float("inf")), 1)
 
     def get(file: str) -> bool:
         repository, revision = _parts(name)

@@ -22,19 +22,21 @@ _ENGLISH_DIGESTS = ("6ea94d8f890e7e0e", "0e77ebe9de4c7b21")
 
 @dataclass(frozen=True)
 class SentenceModel(Stored):
-    """Says which model was used, on any computer."""
+    """Says which sentence model was used, on any computer.
 
-    #: A name on the hub, or the last name of a folder. A whole path is cut down to that.
+    Attributes
+    ----------
+    name : str
+        A name on the hub, or the last name of a folder. A whole path is cut down to that.
+    digest : str
+        It stands for the model's files, its pooling and its prefix.
+    """
+
     name: str
-    #: It stands for the model's files, its pooling and its prefix.
     digest: str
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", public_name(self.name))
-
-    def __setstate__(self, state: dict[str, str]) -> None:
-        """An older pickle may hold a folder's path."""
-        vars(self).update(state, name=public_name(state["name"]))
 
     @classmethod
     def find(cls, name: str) -> "SentenceModel":
@@ -95,12 +97,13 @@ def download(name: str, progress: Progress = silent) -> SentenceModel:
 
 
 def default_model(documents: Documents) -> str:
+    """Give the name of our model for the documents' languages."""
     is_english = documents.language == "en" and not documents.all_tokens().is_mixed
     return ENGLISH if is_english else MULTILINGUAL
 
 
 def asked_model(meaning: bool | str, documents: Documents, progress: Progress) -> SentenceModel:
-    """What a caller means by `meaning=`, which is also the consent to download it."""
+    """Give the model that a caller means by `meaning=`, which is also the consent to download."""
     return download(default_model(documents) if meaning is True else str(meaning), progress)
 
 

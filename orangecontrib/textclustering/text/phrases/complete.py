@@ -13,9 +13,10 @@ import numpy as np
 
 from ...base.arrays import Ints, ranges
 from ...base.errors import InputError, warn_of
-from ...base.progress import Progress, part, silent
-from .. import Tokens, tokenize
+from ...base.progress import Progress, part, silent, tracked
 from ..pieces import BREAK
+from ..tokenizer import tokenize
+from ..tokens import Tokens
 from .spelling import usual_spelling
 from .suffixes import SuffixArray, suffix_array
 
@@ -26,13 +27,20 @@ _BATCH = 300_000  # occurrences
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """A complete phrase."""
+    """A complete phrase.
 
-    #: As the documents mostly spell it.
+    Attributes
+    ----------
+    text : str
+        As the documents mostly spell it.
+    frequency : int
+        How often it occurs, in any inflection.
+    documents : tuple of int
+        The rows of the texts that have it.
+    """
+
     text: str
-    #: How often it occurs, in any inflection.
     frequency: int
-    #: The rows of the texts that have it.
     documents: tuple[int, ...]
 
 
@@ -52,11 +60,11 @@ class PhraseIndex:
         return len(self.firsts)
 
     def occurrences(self, phrase: int) -> Ints:
-        """Where in the tokens a phrase starts, in the order of the texts."""
+        """Give where in the tokens a phrase starts, in the order of the texts."""
         return np.sort(self.positions[self.firsts[phrase] :][: self.frequencies[phrase]])
 
     def documents(self, phrases: Ints) -> Ints:
-        """The texts that have any of some phrases."""
+        """Give the texts that have any of some phrases."""
         starts = self.positions[ranges(self.firsts[phrases], self.frequencies[phrases])]
         return np.unique(self.tokens.documents_at(starts))
 
@@ -69,8 +77,9 @@ class PhraseIndex:
         return np.where(offsets < self.lengths[:, None], stems, BREAK)
 
     def describe(self, progress: Progress = silent) -> tuple[list[str], Ints]:
-        """The text of each phrase, and the number of documents that have it."""
-        texts, n_documents = list[str](), [np.zeros(0, np.intp)]
+        """Give the text of each phrase, and the number of documents that have it."""
+        texts: list[str] = []
+        n_documents = [np.zeros(0, np.intp)]
         # A phrase costs about as much as 15 occurrences.
         batch_of = np.cumsum(self.frequencies + 15) // _BATCH
         for batch in np.split(np.arange(len(self)), np.flatnonzero(np.diff(batch_of)) + 1):
@@ -92,19 +101,35 @@ def complete_phrases(
     max_words: int = MAX_WORDS,
     progress: Progress = silent,
 ) -> list[Phrase]:
-    """The complete phrases of some texts, most frequent first.
+    """Find the complete phrases of some texts.
 
     No phrase crosses punctuation. Stop words are stripped from both ends, and the phrase that is
     left is counted wherever it occurs. Words are compared by their stems. A negated word is
     another word than the plain one, and keeps its negator: "no hot water".
+
+    Parameters
+    ----------
+    texts : iterable of str
+    language : str
+        An ISO 639-1 code.
+    min_frequency : int
+        How often a phrase must occur.
+    min_words, max_words : int
+        The limits on a phrase's length.
+    progress : callable
+        Is called with the share of the work that is done.
+
+    Returns
+    -------
+    list of Phrase
+        The most frequent come first.
     """
     tokens = tokenize(texts, language, part(progress, 0, 0.3))
     warn_of(tokens.notices)
     index = index_phrases(tokens, min_frequency, min_words, max_words, part(progress, 0.3, 0.6))
+    spellings, _ = index.describe(part(progress, 0.6, 0.8))
     phrases = []
-    for phrase, text in enumerate(index.describe(part(progress, 0.6, 0.8))[0]):
-        if phrase < 1000 or phrase % 1000 == 0:  # the first are the most frequent
-            progress(0.8 + 0.2 * phrase / len(index))
+    for phrase, text in enumerate(tracked(spellings, part(progress, 0.8, 1), 100)):
         documents = tuple(dict.fromkeys(tokens.documents_at(index.occurrences(phrase)).tolist()))
         phrases.append(Phrase(text, int(index.frequencies[phrase]), documents))
     return phrases
@@ -117,7 +142,7 @@ def index_phrases(
     max_words: int = MAX_WORDS,
     progress: Progress = silent,
 ) -> PhraseIndex:
-    """The complete phrases of tokens. Those that are only numbers and stop words are left out."""
+    """Find the complete phrases of tokens, except those of only numbers and stop words."""
     if min_frequency < 1 or not 1 <= min_words <= max_words <= 100:
         raise InputError(
             "The least frequency must be 1 or more, and the lengths from 1 to 100 words."
@@ -147,7 +172,7 @@ def index_phrases(
 def _complete(
     tokens: Tokens, suffixes: SuffixArray, min_frequency: int, max_words: int, progress: Progress
 ) -> tuple[Ints, Ints]:
-    """One start, and the length, of each frequent complete phrase."""
+    """Give one start, and the length, of each frequent complete phrase."""
     before = tokens.sequence[suffixes.positions - 1]  # before the first word comes the last break
     differs_before = np.append(False, (before[1:] != before[:-1]) | (before[1:] == BREAK))
     changes = np.cumsum(differs_before, dtype=np.int32)
@@ -176,33 +201,32 @@ def _strip_stop_words(tokens: Tokens, starts: Ints, lengths: Ints) -> tuple[Ints
 
     A negated word keeps its negator. A phrase that lacks it would mislead, and is dropped.
     """
-    first, last = lengths.copy(), np.full(len(starts), -1)
-    closing = np.zeros(len(starts), int)  # a negator that follows its word
+    first = lengths.copy()
+    last = np.full(len(starts), -1)
     has_term, has_negator, misleads = np.zeros((3, len(starts)), bool)
     for offset in range(lengths.max(initial=0)):
         inside = np.flatnonzero(lengths > offset)
-        stems = tokens.sequence[starts[inside] + offset]
-        has_term[inside] |= tokens.is_term[stems]
-        inside = inside[~tokens.is_stop[stems]]
-        first[inside] = np.minimum(first[inside], offset)
-        last[inside] = offset
-        negated = inside[tokens.is_negated[tokens.sequence[starts[inside] + offset]]]
-        negator = offset + tokens.to_negator[starts[negated] + offset].astype(int)
-        first[negated] = np.minimum(first[negated], negator)
-        closing[negated] = np.maximum(closing[negated], negator)
-        misleads[negated] |= (negator < 0) | (negator >= lengths[negated])
-        has_negator[negated] = True
+        inside = inside[~tokens.is_stop[tokens.sequence[starts[inside] + offset]]]
+        at = starts[inside] + offset
+        is_negated = tokens.is_negated[tokens.sequence[at]]
+        negator = offset + (tokens.to_negator[at] * is_negated).astype(int)  # or the word itself
+        first[inside] = np.minimum(first[inside], negator.clip(max=offset))
+        last[inside] = np.maximum(last[inside], negator.clip(min=offset))
+        has_term[inside] |= tokens.is_term[tokens.sequence[at]]
+        has_negator[inside] |= is_negated
+        misleads[inside] |= (negator < 0) | (negator >= lengths[inside])
     # "could not fault" and "ne marche pas" read better than "not fault" and "marche pas".
     is_helper = tokens.among(tokens.language.negators.helpers)
     first -= has_negator & (first > 0) & is_helper[tokens.sequence[starts + first - 1]]
     keep = has_term & ~misleads
-    return (starts + first)[keep], (np.maximum(last, closing) - first + 1)[keep]
+    return (starts + first)[keep], (last - first + 1)[keep]
 
 
 def _runs_around(suffixes: SuffixArray, ranks: Ints, length: int) -> tuple[Ints, Ints]:
-    """The first suffix and the size of the distinct runs of `length` words that hold `ranks`."""
+    """Give the first suffix and the size of each run of `length` words that holds `ranks`."""
     firsts, ends = suffixes.runs(length)
     run = np.searchsorted(ends, ranks, side="right")
     repeated = np.append(firsts, len(suffixes.positions))[run] <= ranks
-    run, alone = np.unique(run[repeated]), np.unique(ranks[~repeated])
+    run = np.unique(run[repeated])
+    alone = np.unique(ranks[~repeated])
     return np.append(firsts[run], alone), np.append((ends - firsts)[run], np.ones_like(alone))

@@ -3,24 +3,18 @@
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from .. import Tokens
 from ..pieces import BREAK
+from ..tokens import Tokens
 
 
 def usual_spelling(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -> list[str]:
-    """The spelling that the occurrences of each phrase vote for.
+    """Give the spelling that the occurrences of each phrase vote for.
 
     Occurrence i starts at `starts[i]`, and is of the phrase `phrases[i]`. Phrase p has
     `lengths[p]` words, and must occur.
     """
-    winners = usual_starts(tokens, starts, phrases, lengths)
-    return [tokens.spell(*span) for span in zip(winners.tolist(), lengths.tolist(), strict=True)]
-
-
-def usual_starts(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -> Ints:
-    """For each phrase, the start of an occurrence with its usual spelling."""
     if not len(starts):
-        return starts
+        return []
     spellings = np.zeros(len(starts), np.uint64)  # a hash of the words and the spaces between
     for offset in range(lengths.max()):
         inside = np.flatnonzero(lengths[phrases] > offset)
@@ -35,7 +29,8 @@ def usual_starts(tokens: Tokens, starts: Ints, phrases: Ints, lengths: Ints) -> 
     votes = np.add.reduceat(_votes(tokens, starts, lengths[phrases]), np.flatnonzero(new))
     starts, phrases = starts[new], phrases[new]
     ranked = np.lexsort((-votes, phrases))
-    return starts[ranked[np.searchsorted(phrases[ranked], np.arange(len(lengths)))]]
+    winners = starts[ranked[np.searchsorted(phrases[ranked], np.arange(len(lengths)))]]
+    return list(map(tokens.spell, winners.tolist(), lengths.tolist()))
 
 
 def _votes(tokens: Tokens, starts: Ints, lengths: Ints) -> Floats:

@@ -13,6 +13,7 @@ from AnyQt.QtWidgets import (
     QLabel,
     QLineEdit,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -38,15 +39,30 @@ def plain_label(text: str = "") -> QLabel:
     return label
 
 
+def splitter(orientation: Qt.Orientation, sizes: Mapping[QWidget, int]) -> QSplitter:
+    """Put views side by side, or one above the other, each with its first size."""
+    made = QSplitter(orientation)
+    for view in sizes:
+        made.addWidget(view)
+    made.setSizes(list(sizes.values()))
+    return made
+
+
 def search_box(placeholder: str, on_change: Callable[[str], None]) -> QLineEdit:
-    box = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
-    box.textChanged.connect(on_change)
-    return box
+    return QLineEdit(placeholderText=placeholder, clearButtonEnabled=True, textChanged=on_change)
 
 
-def spin(widget: ThreadedWidget, setting: str, low: float, high: float, tip: str, **options: Any):  # type: ignore[no-untyped-def]
+def spin(
+    widget: ThreadedWidget,
+    setting: str,
+    low: float,
+    high: float,
+    tip: str,
+    lowest: str = "",
+    suffix: str = "",
+    **options: Any,
+) -> Any:
     """A number that recomputes the widget. `lowest` is a word to show for the lowest value."""
-    lowest, suffix = options.pop("lowest", ""), options.pop("suffix", "")
     control = gui.spin(
         None, widget, setting, low, high, callback=widget.setting_changed, tooltip=tip, **options
     )
@@ -68,10 +84,11 @@ def overlap_slider(widget: ThreadedWidget) -> QVBoxLayout:
         callback=widget.setting_changed, tooltip="Further right, documents join more clusters.",
     )  # fmt: skip
     slider.setTracking(False)
-    ends, scale = QHBoxLayout(), QVBoxLayout(spacing=0)
+    ends = QHBoxLayout()
     ends.addWidget(QLabel("<small>none (k-means)</small>"))
     ends.addStretch()
     ends.addWidget(QLabel("<small>plain OKM</small>"))
+    scale = QVBoxLayout(spacing=0)
     scale.addWidget(slider)
     scale.addLayout(ends)
     return scale

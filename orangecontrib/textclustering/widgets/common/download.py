@@ -17,26 +17,27 @@ class Offer(QWidget, ConcurrentMixin):
     def __init__(self) -> None:
         QWidget.__init__(self)
         ConcurrentMixin.__init__(self)
-        self.name, self.was_here = "", False
+        self.name = ""
+        #: Whether the offer was to go on with another model of the same name.
+        self.was_here = False
         #: The folder that the user has shown as the model's, if any.
         self.folder = ""
-        self.button, self.words_button = (
-            QPushButton(autoDefault=False),
-            QPushButton("Use Words Alone", autoDefault=False),
-        )
-        self.bar, self.problem = QProgressBar(), plain_label()
+        self.button = QPushButton(autoDefault=False, clicked=self._start_or_cancel)
+        self.words_button = QPushButton("Use Words Alone", autoDefault=False, clicked=self.declined)
+        self.bar = QProgressBar()
+        self.problem = plain_label()
         layout = QGridLayout(self, spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         for each in (self.button, self.words_button, self.bar, self.problem):
             layout.addWidget(each)
-        self.button.clicked.connect(self._start_or_cancel)
-        self.words_button.clicked.connect(self.declined)
         self.offer("")
 
     def offer(self, name: str, is_needed: bool = False, is_here: bool = False) -> None:
         """If it `is_needed`, words alone are the other choice. Another may be here by its name."""
         if self.task is None:
-            self.name, self.was_here = name, is_here if name else self.was_here
+            self.name = name
+            if name:
+                self.was_here = is_here
             self._asks_for_folder = not is_here and not is_hub_name(name)
             if is_here:
                 self.button.setText("Use the Model That Is Here")

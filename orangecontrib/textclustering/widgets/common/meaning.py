@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog, QMenu, QToolButton
 from Orange.widgets.settings import Setting
 
+from ...legacy.sentence_models import migrate_meaning
 from ...text.documents import Documents
 from ...text.meaning import MissingModelError, SentenceModel, default_model, is_path, public_name
 from .controls import Choice
@@ -24,7 +25,7 @@ class Meaning:
     required: SentenceModel | None
 
     def model(self, documents: Documents, automatic: bool = True) -> SentenceModel | None:
-        """Left to itself, it is the language's own if that is here and `automatic`."""
+        """Give the chosen model. With no choice, it is the default if `automatic` and here."""
         if self.required is not None:
             self.required.files()
             return self.required
@@ -37,13 +38,13 @@ class Meaning:
         )
 
     def needed(self, documents: Documents) -> SentenceModel:
-        """For work that cannot do without one."""
+        """Give the model for work that cannot do without one."""
         model = replace(self, choice=self.choice or DEFAULT).model(documents)
         assert model is not None
         return model
 
     def offered(self, documents: Documents) -> str:
-        """The language's own model, if it is not here."""
+        """Give the name of the default model, if it is not here."""
         try:
             SentenceModel.find(default_model(documents))
         except MissingModelError as error:
@@ -66,18 +67,17 @@ class MeaningWidget(TextWidget, openclass=True):
         if self.model_used == {} and self.meaning == AUTOMATIC:
             self.meaning = WORDS
         self._required = SentenceModel(**self.model_used) if self.model_used else None
-        if self._required is not None:
-            self.model_used = asdict(self._required)  # an older workflow has a folder's path
         self._choices = choices
         self._take_choice(self.meaning)
         self.offer = Offer()
-        row, menu = QHBoxLayout(spacing=2), QMenu(self)
+        menu = QMenu(self)
         menu.addAction("A model from huggingface.co…", self._ask_for_name)
         menu.addAction("A model in a folder…", self._ask_for_folder)
         other = QToolButton(
             text="…", toolTip="Choose another sentence model.", popupMode=QToolButton.InstantPopup
         )
         other.setMenu(menu)
+        row = QHBoxLayout(spacing=2)
         row.addWidget(Choice(self, "meaning", {}, tip, self._meaning_changed), 1)
         row.addWidget(other)
         box.addRow(label, row)
@@ -116,8 +116,7 @@ class MeaningWidget(TextWidget, openclass=True):
     @classmethod
     def migrate_settings(cls, settings: dict, version: int | None) -> None:
         super().migrate_settings(settings, version)
-        if version == 1:
-            settings["meaning"] = WORDS
+        migrate_meaning(settings, version)
 
     def _take_choice(self, choice: str) -> None:
         """A folder's path is kept out of the settings, and so out of the workflow's file."""

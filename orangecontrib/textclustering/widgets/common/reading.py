@@ -8,6 +8,7 @@ from ...text import LANGUAGES
 from ...topics import CutOff
 from .base import ThreadedWidget
 from .controls import Choice, check, form, plain_label, spin
+from .reports import report_settings
 
 _CUTOFFS = {
     "coverage": "Share of the total weight",
@@ -18,7 +19,10 @@ _CUTOFFS = {
 
 
 class TextWidget(ThreadedWidget, openclass=True):
-    """A widget that reads text, with the controls for which text and in which language."""
+    """A widget that reads text, with the controls for which text and in which language.
+
+    Its result has a `description` of what was read. `report_result` writes its report.
+    """
 
     #: "" is automatic, and "text:" with a name is a column. Widgets may offer more.
     source = Setting("", schema_only=True)
@@ -49,6 +53,14 @@ class TextWidget(ThreadedWidget, openclass=True):
 
     def show_result(self) -> None:
         self.source_note.setText("" if self.result is None else self.result.description)
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            self.report_result()
+
+    def report_input(self, settings: dict[str, object]) -> None:
+        """Report what was read, and then some settings."""
+        report_settings(self, {"Input": self.result.description, **settings})
 
 
 class ClustersWidget(TextWidget, openclass=True):

@@ -6,6 +6,7 @@ from html import escape
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
+from ...base.wording import snippet
 from ...naming.quotes import Quote, as_text
 
 #: The characters of one text that a view shows. Qt needs a second to lay out a novel.
@@ -25,7 +26,8 @@ def tint(text: str, color: QColor, strength: float = 0.45) -> str:
 
 def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> str:
     """Markup for the start of a text. Each mark is a start, an end, a colour and its strength."""
-    parts, done = [], 0
+    parts = []
+    done = 0
     for start, end, color, strength in sorted(marks, key=lambda mark: mark[0]):
         if start >= done and end <= MAX_SHOWN:
             parts += [escape(text[done:start]), tint(text[start:end], color, strength)]
@@ -34,19 +36,13 @@ def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> s
     return "".join(parts).replace("\n", "<br/>")
 
 
-def snippet(text: str, length: int = 200) -> str:
-    """The start of a text, on one line."""
-    return " ".join(text[:length].replace("\n\n", " – ").split()) + "…" * (len(text) > length)
-
-
 def summaries_markup(names: list[str], summaries: list[list[Quote]], clusters: list[int]) -> str:
     """The summaries of some clusters, each after its name."""
-    lines = (
-        "".join(f"<br/>• {escape(as_text([quote]))}" for quote in summaries[i]) for i in clusters
-    )
-    return "".join(
-        f"<p><b>{escape(names[i])}</b>{own}</p>" for i, own in zip(clusters, lines, strict=True)
-    )
+    paragraphs = []
+    for cluster in clusters:
+        quotes = "".join(f"<br/>• {escape(as_text([quote]))}" for quote in summaries[cluster])
+        paragraphs.append(f"<p><b>{escape(names[cluster])}</b>{quotes}</p>")
+    return "".join(paragraphs)
 
 
 class Snippets:

@@ -7,31 +7,6 @@ from AnyQt.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ...topics import Topic
 
-_MAX_ITEMS = 2000
-
-
-def topic_key(topic: Topic) -> str:
-    """What a selected topic is stored as."""
-    return " ".join(sorted(topic.words))
-
-
-def visible_topics(tree: list[Topic], query: str, limit: int) -> list[Topic]:
-    """The heaviest topics that hold the query, with their parents, in the tree's order."""
-    matching = sorted((t for t in tree if query in t.text.lower()), key=lambda t: -t.weight)
-    shown = set()
-    for match in matching[:limit]:
-        topic: Topic | None = match
-        while topic is not None:
-            shown.add(topic.words)
-            topic = topic.parent
-    return [topic for topic in tree if topic.words in shown]
-
-
-def visible_trees(trees: dict[str, list[Topic]], query: str) -> dict[str, list[Topic]]:
-    """As much of some trees as a view can show at once."""
-    limit, query = _MAX_ITEMS // max(len(trees), 1) + 1, query.strip().lower()
-    return {title: visible_topics(tree, query, limit) for title, tree in trees.items()}
-
 
 class TreeView(QTreeWidget):
     """Main topics are bold. With several trees, each hangs under its title."""
@@ -65,12 +40,13 @@ class TreeView(QTreeWidget):
                 above = top if topic.parent is None else items[topic.parent.words]
                 cells = [topic.text, f"{topic.weight:.2f}", str(topic.frequency)]
                 item = items[topic.words] = QTreeWidgetItem(above, cells)
-                item.setData(0, Qt.UserRole, [title, topic_key(topic)])
+                key = [title, " ".join(sorted(topic.words))]
+                item.setData(0, Qt.UserRole, key)
                 for column in (1, 2):
                     item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
                 if topic.is_main:
                     item.setFont(0, bold)
-                if [title, topic_key(topic)] in chosen:
+                if key in chosen:
                     item.setSelected(True)
                     self.scrollToItem(item)
         if open_:

@@ -5,11 +5,11 @@ from html import escape
 
 from Orange.data import Table
 
+from ...base.wording import snippet
 from ...tables.building import column, strings
 from ...tables.documents import TableDocuments
 from ...tables.own_cells import in_file_order
 from ..common.table_view import Column
-from ..common.text_view import snippet
 
 _MOST_COLUMNS = 60  # on offer
 

@@ -9,8 +9,8 @@ from AnyQt.QtCore import Qt
 
 from ...analysis.groups import ByGroup
 from ...base.arrays import Floats, count_true, largest
+from ...base.wording import snippet
 from ..common.plots import BAR, LINES, LegendPlot, text_color
-from ..common.text_view import snippet
 
 _MOST_BARS, _MOST_LINES = 300, 6
 _LEAST_HEIGHT = 150  # pixels

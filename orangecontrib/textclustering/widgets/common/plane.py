@@ -1,5 +1,6 @@
 """The picture of points, centres and regions."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,7 @@ from AnyQt.QtGui import QColor, QPainterPath
 from ...base.arrays import Bools, Floats
 from ...base.clustering import numbered
 from ...okm.stepping import State
-from ..common.plots import StillPlot, default_colors, text_color
+from .plots import StillPlot, default_colors, text_color
 
 
 @cache
@@ -48,7 +49,8 @@ class Plane(StillPlot):
     def draw(
         self, title: str, state: State, regions: Bools, corners: Floats, point: int | None
     ) -> None:
-        rows, ink = state.costs.rows, text_color(self)
+        rows = state.costs.rows
+        ink = text_color(self)
         colors = default_colors(len(state.costs.centres))
         self.clear()
         self.setTitle(title, color=ink)
@@ -71,18 +73,18 @@ class Plane(StillPlot):
         self.setRange(xRange=corners[:, 0], yRange=corners[:, 1], padding=0)
 
     def _draw_slices(self, rows: Floats, memberships: Bools, colors: list[QColor]) -> None:
-        counts, places = memberships.sum(axis=1), memberships.cumsum(axis=1) - 1
-        for cluster, color in enumerate(colors):
-            own = np.flatnonzero(memberships[:, cluster])
-            kinds = zip(places[own, cluster].tolist(), counts[own].tolist(), strict=True)
-            for place, count in sorted(set(kinds)):
-                alike = own[(places[own, cluster] == place) & (counts[own] == count)]
-                symbol = "o" if count == 1 else _wedge(place, count)
-                slices = pg.ScatterPlotItem(
-                    pos=rows[alike], symbol=symbol, size=11, brush=color, pen=None
-                )
-                slices.setAcceptedMouseButtons(Qt.NoButton)
-                self.addItem(slices)
+        counts = memberships.sum(axis=1)
+        places = memberships.cumsum(axis=1) - 1
+        alike = defaultdict(list)
+        for row, cluster in np.argwhere(memberships):
+            alike[cluster, int(places[row, cluster]), int(counts[row])].append(rows[row])
+        for (cluster, place, count), points in alike.items():
+            symbol = "o" if count == 1 else _wedge(place, count)
+            slices = pg.ScatterPlotItem(
+                pos=np.array(points), symbol=symbol, size=11, brush=colors[cluster], pen=None
+            )
+            slices.setAcceptedMouseButtons(Qt.NoButton)
+            self.addItem(slices)
 
     def _target(self, name: str, centre: Floats, color: QColor) -> pg.TargetItem:
         pen = pg.mkPen(text_color(self), width=2)
