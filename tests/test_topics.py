@@ -131,6 +131,10 @@ def test_other_languages_use_complete_phrases():
     assert topics(text, language="fr") == {"transports en commun"}
 
 
+def test_an_elided_link_may_stand_inside_a_topic():
+    assert topics("Le manque d'eau. Un manque d'eau.", language="fr") == {"manque d'eau"}
+
+
 @given(st.text(st.characters(), max_size=80), st.sampled_from(["en", "fr", "zh"]))
 def test_any_text_gives_a_tree(text, language):
     for topic in extract_topics(text + " " + text, text[:10], language=language):

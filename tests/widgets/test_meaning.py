@@ -35,9 +35,9 @@ def test_a_new_widget_uses_meaning_on_raw_text_alone_and_gives_what_the_library_
 
 
 def test_a_text_is_embedded_once(bench, monkeypatch):
-    calls, vector = [], encoder._Encoder._vector
+    calls, vector = [], encoder.Network.vector
     monkeypatch.setattr(
-        encoder._Encoder, "_vector", lambda self, t: calls.append(t) or vector(self, t)
+        encoder.Network, "vector", lambda self, t: calls.append(t) or vector(self, t)
     )
     texts = [f"{text} Once more." for text in TEXTS]
     okm = bench.run(OKM, table(texts), meaning="")
