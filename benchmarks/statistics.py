@@ -5,7 +5,7 @@ import numpy as np
 from orangecontrib.textclustering import compare_clusterings
 from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
 from orangecontrib.textclustering.analysis.intervals import evidence
-from orangecontrib.textclustering.analysis.scores import SCORES
+from orangecontrib.textclustering.analysis.measures import SCORES
 from orangecontrib.textclustering.base.clustering import Clustering
 from orangecontrib.textclustering.clusters.bases import Base
 

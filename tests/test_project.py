@@ -33,7 +33,7 @@ def test_imports_point_one_way():
                 if name.startswith(f"{PACKAGE}.") and (other := name.split(".")[2]) != parts[2]:
                     assert layer(other) < layer(parts[2]), path
                 assert not name.startswith("AnyQt") or parts[2] == "widgets", path
-                knows_orange = parts[2] in ("widgets", "tables", "legacy") or parts[-1] == "peers"
+                knows_orange = parts[2] in ("widgets", "tables", "legacy")
                 assert not name.startswith("Orange") or knows_orange, path
 
 

@@ -13,8 +13,9 @@ from orangecontrib.textclustering.analysis import pairs
 from orangecontrib.textclustering.analysis.grades import Grade, GradeBook
 from orangecontrib.textclustering.analysis.internal import all_in_one, cohesion, shuffled
 from orangecontrib.textclustering.analysis.intervals import evidence
-from orangecontrib.textclustering.analysis.ranks import RankTest
-from orangecontrib.textclustering.analysis.scores import MAIN_SCORES, Scorer
+from orangecontrib.textclustering.analysis.measures import MAIN_SCORES
+from orangecontrib.textclustering.analysis.ranks import rank_test
+from orangecontrib.textclustering.analysis.scores import Scorer
 from orangecontrib.textclustering.base.progress import silent
 from tests.samples import SHARED, needs_shared
 
@@ -146,6 +147,19 @@ def test_ari_and_nmi_are_scikit_learns_where_nothing_overlaps():
     assert scores["nmi"] == pytest.approx(normalized_mutual_info_score(labels, found))
 
 
+@given(seed=st.integers(0, 10**6), share=st.floats(0.05, 0.9))
+def test_unclustered_documents_are_never_scored_as_one_cluster(seed, share):
+    random = np.random.default_rng(seed)
+    labels, found = random.integers(4, size=(2, 60))
+    left_out = random.random(60) < share
+    alone = np.where(left_out, 4 + np.arange(60), found)
+    scores = compare_clusterings(labels[:, None] == range(4), alone[:, None] == range(4))
+    as_singletons = compare_clusterings(labels[:, None] == range(4), alone[:, None] == range(64))
+    for key in ("omega", "ari", "nmi", "pairwise_f", "bcubed_f1"):
+        assert scores[key] == pytest.approx(as_singletons[key]), key
+    assert scores["ari"] == pytest.approx(adjusted_rand_score(labels, alone))
+
+
 def test_intervals_cover_the_truth_and_equal_methods_seldom_differ():
     for covered, false_alarms in simulate_intervals(150, 100, MAIN_SCORES).values():
         assert covered >= 0.88
@@ -194,22 +208,21 @@ def test_intervals_depend_neither_on_any_order_nor_on_other_methods(seed):
 
 def test_the_rank_test_is_friedmans_with_nemenyis_critical_difference():
     scores = np.arange(4.0)[:, None] + np.zeros(14)
-    test = RankTest.of(scores)
-    assert test.mean_ranks.tolist() == [4, 3, 2, 1]
-    assert test.p_value == pytest.approx(chi2.sf(14 * 3, 3))
-    assert test.critical_difference == pytest.approx(2.569 * np.sqrt(20 / 84), abs=1e-3)
-    assert "more than 1.25 apart" in str(test)
-    assert "may be chance" in str(RankTest.of(np.ones((3, 5))))
+    mean_ranks, finding = rank_test(scores)
+    assert mean_ranks.tolist() == [4, 3, 2, 1]
+    assert "p < 0.001" in finding
+    assert f"more than {2.569 * np.sqrt(20 / 84):.2f} apart" in finding
+    assert f"p = {chi2.sf(3 * 3, 3):.3f}" in rank_test(scores[:, :3])[1]
+    assert "may be chance" in rank_test(np.ones((3, 5)))[1]
 
 
 def test_two_methods_need_six_corpora_to_differ():
     scores = np.array([np.zeros(6), np.arange(1, 7)])
-    assert "differ by more than chance" in str(RankTest.of(scores))
-    assert "at least six corpora" in str(RankTest.of(scores[:, :5]))
+    assert "differ by more than chance" in rank_test(scores)[1]
+    assert "at least six corpora" in rank_test(scores[:, :5])[1]
 
 
 def test_agreement_of_graders_is_weighted_kappa():
     given = {"A": [0, 1, 2, 2], "B": [0, 1, 2, 1], "C": []}
     book = GradeBook(Grade("", str(n), who, g) for who in given for n, g in enumerate(given[who]))
-    (agreement,) = book.agreement()
-    assert (agreement.n_names, agreement.same, agreement.kappa) == pytest.approx((4, 0.75, 0.8))
+    assert book.agreement() == ["A and B agree on 75% of 4 names; weighted κ = 0.80."]

@@ -5,6 +5,7 @@ from itertools import count
 
 import numpy as np
 import scipy.sparse as sp
+from AnyQt.QtWidgets import QApplication, QPushButton
 
 from orangecontrib.textclustering.tables.read_clusters import choose_clustering
 from tools.canvas import Workflow
@@ -75,6 +76,16 @@ def choose(combo, text: str) -> None:
     assert combo.findText(text) >= 0, [combo.itemText(i) for i in range(combo.count())]
     combo.setCurrentIndex(combo.findText(text))
     combo.activated.emit(combo.currentIndex())
+
+
+def copies(widget) -> dict:
+    """What the buttons LaTeX and Markdown put on the clipboard."""
+    copied = {}
+    for button in widget.findChildren(QPushButton):
+        if button.text() in ("LaTeX", "Markdown"):
+            button.click()
+            copied[button.text()] = QApplication.clipboard().text()
+    return copied
 
 
 def content(table):

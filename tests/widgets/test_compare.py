@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from AnyQt.QtWidgets import QApplication, QPushButton
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.projection import PCA
 from orangecontrib.text.topics import LdaWrapper, LsiWrapper, NmfWrapper
@@ -11,7 +10,7 @@ from orangecontrib.text.vectorization import BowVectorizer
 from orangecontrib.textclustering import compare_clusterings
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.tables.building import rebuild
-from orangecontrib.textclustering.tables.method_labels import Sender
+from orangecontrib.textclustering.tables.inputs import Input, Sender
 from orangecontrib.textclustering.tables.methods import compare_tables
 from tests.samples import BOTH, LABELS, TEXTS, iris_as_csv, table
 from tests.widgets.bench import (
@@ -21,6 +20,7 @@ from tests.widgets.bench import (
     OKM,
     WEIGHTING,
     choose,
+    copies,
     messages,
     scores,
 )
@@ -73,10 +73,7 @@ def test_the_scores_are_copied_as_latex_and_markdown(bench):
     data = table(labels=LABELS, Cluster=LABELS)
     bench.link(bench.source(data, "50% of a|b_c"), "Data", COMPARE, "Data")
     bench.settle()
-    copied = {}
-    for button in widget.controlArea.findChildren(QPushButton):
-        button.click()
-        copied[button.text()] = QApplication.clipboard().text()
+    copied = copies(widget)
     assert r"Method & Kappa & Omega" in copied["LaTeX"]
     assert r"50\% of a$|$b\_c & \textbf{1.000 $\pm$ 0.000}" in copied["LaTeX"]
     assert r"\caption{Scored against" in copied["LaTeX"]
@@ -230,9 +227,8 @@ def test_the_order_of_the_links_changes_no_interval_verdict_or_baseline():
     }
     tables["hard"], seen = tables["hard"][::-1], []
     for order in (["soft", "hard"], ["hard", "soft"]):
-        found = compare_tables(
-            [tables[n] for n in order], list(map(Sender, order)), "", 1, 0.5, silent
-        )
+        inputs = [Input(tables[name], name, Sender(name)) for name in order]
+        found = compare_tables(inputs, 1, 0.5, silent).comparison
         cells = {t: dict(zip(found.rows, found.cells(t), strict=True)) for t in found.columns}
         seen.append((cells, found.verdicts("Kappa")))
     assert seen[0] == seen[1]
@@ -366,10 +362,10 @@ def test_methods_that_differ_in_several_things_get_a_caution(bench):
     widget = compare(bench, ours, bench.result(OKM, data, n_clusters=2, overlap=0, init="random"))
     said = widget.explanation.toPlainText()
     assert "differ in start, overlap and number of clusters at once" in said
-    assert widget.Information.confounded.is_shown()
+    assert widget.Information.cautions.is_shown()
     bench.send("method 1", bench.result(OKM, data, n_clusters=3, overlap=0))
     assert "They differ in overlap alone." in widget.explanation.toPlainText()
-    assert not widget.Information.confounded.is_shown()
+    assert not widget.Information.cautions.is_shown()
 
 
 def test_a_label_says_what_the_method_ran(bench):
@@ -423,3 +419,29 @@ def test_clusters_that_arrive_twice_are_told_apart_by_their_senders(bench):
     bench.link(EXPLORER, "Data", COMPARE, "Data")
     bench.settle()
     assert list(scores(bench, "Kappa"))[:2] == [OKM, EXPLORER]
+
+
+@pytest.mark.parametrize("unit_length", [False, True])
+@pytest.mark.parametrize("ours", [False, True], ids=["Bag of Words", "Term Weighting"])
+def test_rows_that_are_not_of_unit_length_are_named_as_a_cause(bench, ours, unit_length):
+    data = table(labels=LABELS)
+    if ours:
+        weighted = bench.result(WEIGHTING, data, scheme="tf", unit_length=unit_length)
+    else:
+        norm = BowVectorizer.L2 if unit_length else BowVectorizer.NONE
+        weighted = BowVectorizer(norm).transform(data)
+    theirs = bench.result(NAMER, bench.result("k-Means", weighted, k=3))
+    widget = compare(bench, bench.result(OKM, weighted, n_clusters=3), theirs)
+    for text in (widget.explanation.toPlainText(), *copies(widget).values()):
+        assert ('not of unit length for "k-Means"' in text) != unit_length
+
+
+def test_every_export_carries_the_caveats_on_the_screen(bench):
+    data = table(labels=[None, *LABELS[1:]])
+    taught = bench.result(OKM, data, codes="labels")
+    widget = compare(bench, taught, bench.result(OKM, data, n_clusters=2, overlap=0), None)
+    widget.create_report_html()
+    caveats = ["left out of the scores: 1", "may be far too high", "cannot tell what is due to"]
+    for text in (*copies(widget).values(), widget.report_html):
+        assert all(each in text for each in (*caveats, "send no data", "chance"))
+    assert all(each in scores(bench, "Caveats")["Random"] for each in caveats)

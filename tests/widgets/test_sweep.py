@@ -1,15 +1,17 @@
 """Clustering Sweep."""
 
+from operator import attrgetter
+
 import numpy as np
 import pytest
-from AnyQt.QtWidgets import QApplication, QPushButton
 from Orange.data import DiscreteVariable, Table
+from orangewidget.io import PngFormat
 
 from orangecontrib.textclustering import cluster_documents, compare_clusterings
 from orangecontrib.textclustering.tables.building import rebuild, strings
 from orangecontrib.textclustering.widgets.common.curves import style_of
 from tests.samples import BOTH, LABELS, TEXTS, groups, iris_as_csv, posts, table
-from tests.widgets.bench import COMPARE, OKM, SWEEP, choose, clustering, messages
+from tests.widgets.bench import COMPARE, OKM, SWEEP, choose, clustering, copies, messages
 
 TRUTH = LABELS[:, None] == np.arange(3)
 ONCE = {"k_from": 3, "k_to": 3, "restarts": 1, "steadiness": False}
@@ -49,7 +51,7 @@ def test_the_sweep_draws_its_grid_and_sends_the_run_that_is_clicked(bench):
 
 def test_by_default_the_sweep_varies_overlap_alone_and_says_so(bench):
     widget = bench.run(SWEEP, table(labels=LABELS), **ONCE)
-    assert "differ in overlap alone." in widget.explanation.text()
+    assert "differ in overlap alone." in widget.plot.caption.toPlainText()
     assert column(bench, "Method") == [
         "OKM pipeline (passages, words, informed start, no overlap)",
         "OKM pipeline (passages, words, informed start, overlap 0.5)",
@@ -63,7 +65,7 @@ def test_by_default_the_sweep_varies_overlap_alone_and_says_so(bench):
     ):
         choose(widget.question, question)
         bench.settle()
-        assert f"differ in {differing} alone." in widget.explanation.text()
+        assert f"differ in {differing} alone." in widget.plot.caption.toPlainText()
         assert widget.controls.weightings.isEnabled() == ("okm" in widget.algorithms)
     assert "MiniLM" in column(bench, "Settings")[1]
 
@@ -160,10 +162,7 @@ def test_several_corpora_give_a_table_with_a_rank_test(bench):
     assert runs.get_column("Clusters").tolist() == [3] * 6 + [2] * 6 + [3] * 6
     first = runs.get_column("Kappa")[[0, 3]]
     assert widget.table.columns[1].text(0) == f"{first.mean():.3f} ± {first.std(ddof=1):.3f}"
-    copied = {}
-    for button in widget.tabs.findChildren(QPushButton):
-        button.click()
-        copied[button.text()] = QApplication.clipboard().text()
+    copied = copies(widget)
     assert r"Method & three & two\_\% & iris & Mean rank" in copied["LaTeX"]
     assert r"Log TF$\times$IDF" in copied["LaTeX"]
     assert "with 3, 2 and 3 clusters. Friedman's test over 3 corpora" in copied["Markdown"]
@@ -243,3 +242,41 @@ def test_okm_leaves_likely_labels_out_of_the_features(bench, other_category):
     assert f'without the labels in "{name}"' in widget.source_note.text()
     assert not any(name in v.name for v in bench.output(OKM, "Centroids").domain.attributes)
     assert not messages(bench.after(OKM, COMPARE, truth=name))
+
+
+def test_seeds_that_change_nothing_are_not_shown_as_a_spread(bench):
+    texts, labels = posts(each=20)
+    widget = bench.run(SWEEP, table(texts, labels=labels), **ONCE | {"restarts": 3})
+    for text in (copies(widget)["Markdown"], widget.plot.caption.toPlainText()):
+        assert "±" not in text
+        assert "the seed changed nothing" in text
+    choose(widget.question, "The start")
+    bench.settle()
+    assert ["±" in widget.table.columns[1].text(row) for row in (0, 1)] == [False, True]
+    assert "of 3 seeds where the seed matters" in widget.caption.text()
+
+
+def test_the_figure_puts_a_setting_down_only_to_the_methods_that_have_it(bench):
+    widget = bench.run(SWEEP, table(labels=LABELS), **ONCE, algorithms=["pipeline", "okm"])
+    assert "TF" not in widget.plot.plotItem.titleLabel.text
+    said = widget.plot.caption.toPlainText()
+    assert "OKM pipeline: words, informed start." in said
+    assert "Bare OKM: words, Log TF×IDF, informed start." in said
+
+
+def test_the_pipeline_is_called_bare_okm_where_it_is_no_more(bench):
+    bench.run(SWEEP, Table("iris"), **ONCE)
+    assert all(label.startswith("Bare OKM") for label in column(bench, "Method"))
+
+
+def test_a_saved_figure_and_a_copied_table_carry_the_warnings(bench, tmp_path):
+    widget = bench.run(SWEEP, table(labels=[None, *LABELS[1:]]), **ONCE)
+    saved, figure = [], widget.plot.caption.toPlainText()
+    for is_shown in (True, False):
+        widget.plot.caption.setVisible(is_shown)
+        PngFormat.write(str(tmp_path / "figure.png"), attrgetter(widget.graph_name)(widget))
+        saved.append((tmp_path / "figure.png").read_bytes())
+    assert saved[0] != saved[1]
+    for text in (figure, *copies(widget).values()):
+        assert "left out of the scores: 1" in text
+        assert "differ in overlap alone" in text

@@ -1,14 +1,15 @@
-"""The scores over pairs of documents: Omega, ARI, pairwise precision and recall, and BCubed.
+"""The scores over pairs of documents: Omega, pairwise precision and recall, and BCubed.
 
 A pair shares t true sets and f found clusters.
 """
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, distinct_rows
-from ..base.progress import Progress, part
+from ..base.arrays import Floats
+from ..base.progress import Progress, nth
 from .pairs import Kinds, pair_histograms, ratio
 
 
@@ -18,7 +19,7 @@ class PairScores:
 
     def __init__(self, kinds: Kinds, progress: Progress) -> None:
         self._kinds = kinds
-        n_true, n_found = _own_cells(kinds)
+        n_true, n_found = kinds.n_true, kinds.n_found
         levels = np.arange(max(n_true.max(), n_found.max()) + 1)
         t, f = np.meshgrid(levels, levels, indexing="ij")
         right = np.minimum(t, f)
@@ -46,10 +47,10 @@ class PairScores:
         #: (kinds, 2) the BCubed precision and recall of a document.
         self._bcubed = credit / np.maximum(self._mates, 1)
 
-    def without(self, kinds: Ints, count: int) -> dict[str, Floats]:
+    def without(self, kinds: slice, count: int) -> dict[str, Floats]:
         """For each of some kinds, give the scores when `count` of its documents are left out."""
         pairs = self._pairs - count * self._partners[kinds]
-        agreeing, right = pairs[:, 0], pairs[:, 1]
+        agreeing, right = pairs[:, :2].T
         by_true, by_found = np.hsplit(pairs[:, 2:], 2)
         return {
             "omega": _beyond_chance(agreeing, by_true, by_found),
@@ -69,33 +70,14 @@ class PairScores:
         kinds = self._kinds
         totals = kinds.sizes @ self._bcubed - self._bcubed
         per_mate = ratio(1, np.maximum(self._mates - 1, 0))
-        for side in range(2):
-            gains = self._bcubed[:, side] * per_mate[:, side], self._counts[:, :, side]
-            losses = -per_mate[:, side], self._credit[:, :, side]
-            for done, (weights, cells) in enumerate((gains, losses), 2 * side):
-                weighted = replace(kinds, sizes=kinds.sizes * weights)
-                step = part(progress, done / 4, (done + 1) / 4)
-                for rows, histograms in pair_histograms(weighted, step):
-                    totals[rows, side] += _totals(histograms, cells)
-                totals[:, side] -= weights * cells[_own_cells(kinds)]
+        gains = self._bcubed * per_mate, self._counts
+        losses = -per_mate, self._credit
+        for done, (side, (weights, cells)) in enumerate(product(range(2), (gains, losses))):
+            weighted = replace(kinds, sizes=kinds.sizes * weights[:, side])
+            for rows, histograms in pair_histograms(weighted, nth(progress, done, 4)):
+                totals[rows, side] += _totals(histograms, cells[:, :, side])
+            totals[:, side] -= weights[:, side] * cells[kinds.n_true, kinds.n_found, side]
         return ratio(totals, kinds.sizes.sum() - 1)
-
-
-def adjusted_rand(kinds: Kinds, count: int) -> Floats:
-    """For each kind, give the ARI when `count` of its documents are left out.
-
-    It is Omega for sets that do not overlap, with the documents that are in none as one more set.
-    """
-
-    def pairs_within(groups: Ints) -> Floats:
-        mates = np.bincount(groups, kinds.sizes)[groups] - 1
-        return kinds.sizes @ mates / 2 - count * mates
-
-    every = pairs_within(np.zeros(len(kinds.sizes), int))
-    both = pairs_within(np.arange(len(kinds.sizes)))
-    true, found = (pairs_within(distinct_rows(sets)[1]) for sets in (kinds.truth, kinds.found))
-    by_true, by_found = (np.column_stack((every - within, within)) for within in (true, found))
-    return _beyond_chance(every - true - found + 2 * both, by_true, by_found)
 
 
 def _beyond_chance(agreeing: Floats, by_true: Floats, by_found: Floats) -> Floats:
@@ -104,11 +86,6 @@ def _beyond_chance(agreeing: Floats, by_true: Floats, by_found: Floats) -> Float
     by_chance = ratio((by_true * by_found).sum(axis=1), pairs)
     is_trivial = np.isclose(by_chance, pairs, rtol=1e-14, atol=0)
     return np.where(is_trivial, 1, ratio(agreeing - by_chance, pairs - by_chance))
-
-
-def _own_cells(kinds: Kinds) -> tuple[Ints, Ints]:
-    """Give the t and the f of a document of each kind with itself."""
-    return kinds.truth.sum(axis=1), kinds.found.sum(axis=1)
 
 
 def _totals(histograms: np.ndarray, cells: np.ndarray) -> Floats:

@@ -7,10 +7,11 @@ kinds with very many sets are compared with the other kinds one by one.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import comb
 
 from ..base.arrays import Bools, Floats, Ints, distinct_rows
@@ -35,11 +36,15 @@ class Kinds:
     sizes: Floats
     #: The kind of each document.
     of_documents: Ints
+    #: How many true sets and found clusters each kind has: its t and f with itself.
+    n_true: Ints
+    n_found: Ints
 
     @classmethod
     def of(cls, truth: Bools, found: Bools) -> "Kinds":
         firsts, kinds, sizes = distinct_rows(np.hstack((truth, found)))
-        return cls(truth[firsts], found[firsts], sizes.astype(float), kinds)
+        truth, found = truth[firsts], found[firsts]
+        return cls(truth, found, sizes.astype(float), kinds, truth.sum(axis=1), found.sum(axis=1))
 
 
 def ratio(part: Any, whole: Any) -> Floats:
@@ -48,8 +53,8 @@ def ratio(part: Any, whole: Any) -> Floats:
 
 
 def pair_histograms(kinds: Kinds, progress: Progress) -> Iterator[Histograms]:
-    """Parts that add up to the histogram of every kind."""
-    n_sets = kinds.truth.sum(axis=1) + kinds.found.sum(axis=1)
+    """Give parts that add up to the histogram of every kind."""
+    n_sets = kinds.n_true + kinds.n_found
     n_subsets = 2.0 ** np.minimum(n_sets, 60)
     affordable = np.cumsum(np.bincount(n_sets, n_subsets))[n_sets] <= _MAX_SUBSETS
     light = affordable & (_SUBSET_COST * n_subsets <= len(n_sets)) & (len(n_sets) > _FEW_KINDS)
@@ -60,10 +65,12 @@ def pair_histograms(kinds: Kinds, progress: Progress) -> Iterator[Histograms]:
 
 
 def _one_by_one(kinds: Kinds, rows: Ints, others: Ints, progress: Progress) -> Iterator[Histograms]:
+    """Count the pairs of each kind in `rows` with the documents of the kinds in `others`."""
     if not len(others):
         return
     truth, found = (sets[others].T.astype(np.float32) for sets in (kinds.truth, kinds.found))
-    height, width = (int(sets.sum(axis=0).max()) + 1 for sets in (truth, found))
+    height = kinds.n_true[others].max() + 1
+    width = kinds.n_found[others].max() + 1
     step = max(1, _BLOCK // max(len(others), height * width))
     for start in range(0, len(rows), step):
         progress(start / len(rows))
@@ -76,46 +83,45 @@ def _one_by_one(kinds: Kinds, rows: Ints, others: Ints, progress: Progress) -> I
 
 
 def _by_subsets(kinds: Kinds, rows: Ints, progress: Progress) -> Iterator[Histograms]:
+    """Count the pairs among the kinds in `rows`."""
     if not len(rows):
         return
-    # A subset is known by the sum of its sets' random 64-bit codes.
+    shapes = pd.Series(rows).groupby([kinds.n_true[rows], kinds.n_found[rows]]).indices
+    height, width = np.max(list(shapes), axis=0) + 1
+    # moments[a, b, kind] is the sum, over all documents, of C(t, a) · C(f, b).
+    moments = np.zeros((height, width, len(rows)))
     random = np.random.default_rng(0)
-    codes: list[Any] = [
-        random.integers(2**64, size=sets.shape[1], dtype=np.uint64)
-        for sets in (kinds.truth, kinds.found)
-    ]
-    n_true, n_found = kinds.truth[rows].sum(axis=1), kinds.found[rows].sum(axis=1)
-    shapes = {}  # kinds with equally many sets, their codes, and their moments
-    for t, f in set(zip(n_true.tolist(), n_found.tolist(), strict=True)):
-        own = rows[(n_true == t) & (n_found == f)]
-        true_codes = codes[0][np.nonzero(kinds.truth[own])[1]].reshape(len(own), t)
-        found_codes = codes[1][np.nonzero(kinds.found[own])[1]].reshape(len(own), f)
-        shapes[t, f] = own, true_codes, found_codes, np.zeros((len(own), t + 1, f + 1))
+    true_codes = _codes(kinds.truth[rows], random)
+    found_codes = _codes(kinds.found[rows], random)
+    for a, b in np.ndindex(height, width):
+        progress(a / height)
+        subsets, owners = [], []
+        for (t, f), own in shapes.items():
+            if t >= a and f >= b:
+                true = _subsets(true_codes[own, :t], a)
+                found = _subsets(found_codes[own, :f], b)
+                subsets.append(np.ravel(true[:, :, None] + found[:, None, :]))
+                owners.append(own.repeat(true.shape[1] * found.shape[1]))
+        if subsets:
+            subset = pd.factorize(np.concatenate(subsets))[0]
+            owner = np.concatenate(owners)
+            holders = np.bincount(subset, kinds.sizes[rows][owner])
+            moments[a, b] = np.bincount(owner, holders[subset], len(rows))
+    for (t, f), own in shapes.items():
+        yield (
+            rows[own],
+            _exactly(t) @ moments[: t + 1, : f + 1, own].transpose(2, 0, 1) @ _exactly(f).T,
+        )
 
-    # moments[a, b] = Σ over documents of C(t, a) · C(f, b)
-    for a, b in product(range(n_true.max() + 1), range(n_found.max() + 1)):
-        progress(a / (n_true.max() + 1))
-        able = [shape for (t, f), shape in shapes.items() if t >= a and f >= b]
-        if not able:
-            continue
-        keys = [
-            (_subsets(true, a)[:, :, None] + _subsets(found, b)[:, None, :]).reshape(len(own), -1)
-            for own, true, found, _ in able
-        ]
-        weights = [
-            np.repeat(kinds.sizes[own], k.shape[1]) for (own, *_), k in zip(able, keys, strict=True)
-        ]
-        subset = np.unique(np.concatenate([k.ravel() for k in keys]), return_inverse=True)[1]
-        holders = np.bincount(subset, np.concatenate(weights))[subset]
-        parts = np.split(holders, np.cumsum([k.size for k in keys])[:-1])
-        for (own, *_, moments), held in zip(able, parts, strict=True):
-            moments[:, a, b] = held.reshape(len(own), -1).sum(axis=1)
-    for (t, f), (own, *_, moments) in shapes.items():
-        yield own, _exactly(t) @ moments @ _exactly(f).T
+
+def _codes(sets: Bools, random: np.random.Generator) -> np.ndarray:
+    """Give each set a random 64-bit code. Each row of the result starts with its own sets'."""
+    codes: Any = random.integers(2**64, size=sets.shape[1], dtype=np.uint64)
+    return codes[np.argsort(~sets, kind="stable")[:, : sets.sum(axis=1).max()]]
 
 
 def _subsets(codes: np.ndarray, size: int) -> np.ndarray:
-    """(rows, subsets) the code of each subset of a size."""
+    """(rows, subsets) give the code of each subset of a size: the sum of its sets' codes."""
     chosen = list(combinations(range(codes.shape[1]), size))
     return codes[:, np.array(chosen, np.intp).reshape(len(chosen), size)].sum(axis=2)
 

@@ -23,3 +23,8 @@ def tracked(items: Sequence[Item], progress: Progress, step: int) -> Iterator[It
     for start in range(0, len(items), step):
         progress(start / len(items))
         yield from items[start : start + step]
+
+
+def nth(progress: Progress, done: int, total: int) -> Progress:
+    """The callback for the next of some equal stages, of which `done` are over."""
+    return part(progress, done / total, (done + 1) / total)

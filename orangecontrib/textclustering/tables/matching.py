@@ -1,83 +1,81 @@
 """Match the rows of tables that hold the same documents, in whatever order."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
-import scipy.sparse as sp
 from Orange.data import Table
 
 from ..base.arrays import Ints
 from ..base.errors import InputError
 from .building import columns, strings
-from .read_clusters import find_clusterings
-from .soft_columns import soft_memberships
-from .texts import choose_text, has_prose
+from .inputs import Input
+from .texts import choose_text, has_prose, text_columns
 
 
-def match_rows(reference: Table, other: Table, names: tuple[str, str]) -> Ints:
-    """For each row of `reference`, the row of `other` that is the same document.
+def match_rows(reference: Table, other: Table) -> Ints | None:
+    """For each row of one table, find the row of another that is the same document.
 
     Bag of Words, Topic Modelling and saving all renew the rows' ids, so content is tried next.
+
+    Parameters
+    ----------
+    reference, other : Table
+
+    Returns
+    -------
+    rows : int array of shape (rows of `reference`,), or None
+        None if the tables hold different documents.
     """
-    if len(reference) == len(other):
-        numbers = (_numbers_shared_by(reference, other, each) for each in (False, True))
-        for key in (_ids, _texts, _strings_shared_by(reference, other), *numbers):
-            ours, theirs = key(reference), key(other)
-            if len(ours) and len(theirs):
-                first, second = (sorted(range(len(k)), key=k.__getitem__) for k in (ours, theirs))
-                if all(ours[i] == theirs[j] for i, j in zip(first, second, strict=True)):
-                    rows = np.empty(len(reference), np.intp)
-                    rows[first] = second
-                    return rows
-    raise InputError(
-        f'"{names[0]}" ({len(reference):,} rows) and "{names[1]}" ({len(other):,} rows) hold '
-        "different documents. Give every method the same data: sample or filter before them all."
-    )
+    if len(reference) != len(other):
+        return None
+    for keys in _keys(reference, other):
+        ours, theirs = (np.array([*map(hash, own)]) for own in keys)
+        if len(ours) and np.array_equal(np.sort(ours), np.sort(theirs)):
+            return np.argsort(theirs, kind="stable")[np.argsort(np.argsort(ours, kind="stable"))]
+    return None
 
 
-def _ids(data: Table) -> Sequence:
-    return data.ids.tolist()
+def _keys(*tables: Table) -> Iterator[Iterable[Iterable]]:
+    """Give what may identify the rows of two tables, the surest first."""
+    first, second = tables
+    yield first.ids, second.ids
+    texts = [*map(_texts, tables)]
+    yield texts
+    names = [v.name for v in first.domain.metas if v.is_string and v.name in second.domain]
+    yield (zip(*(strings(data, data.domain[n]) for n in names), strict=True) for data in tables)
+    if any(texts):
+        # Another program has its own heading, may lack the titles, or joins them in its own way.
+        ours, theirs = map(_letters, texts)
+        yield ours, theirs
+        for variable in text_columns(first.domain):
+            yield _letters(strings(first, variable)), theirs
+        for variable in text_columns(second.domain):
+            yield ours, _letters(strings(second, variable))
+    elif all(data.X.size and not data.is_sparse() for data in tables):
+        # A method may have added features of its own.
+        shared = {v.name for v in first.domain.attributes if v.name in second.domain}
+        yield (_numbers(data, shared) for data in tables)
+        # Two results may have the same names. The rest counts only if it tells most rows apart.
+        if result := Input(second, "").result:
+            shared -= {variable.name for variable in result.variables}
+            if len(set(_numbers(first, shared))) >= 0.9 * len(first):
+                yield (_numbers(data, shared) for data in tables)
 
 
-def _texts(data: Table) -> Sequence:
-    try:
-        return choose_text(data).texts(data) if has_prose(data) else []
-    except InputError:
-        return []
+def _texts(data: Table) -> list[str]:
+    with suppress(InputError):
+        if has_prose(data):
+            return choose_text(data).texts(data)
+    return []
 
 
-def _strings_shared_by(first: Table, second: Table) -> Callable[[Table], Sequence]:
-    names = [
-        variable.name
-        for variable in first.domain.metas
-        if variable.is_string and variable.name in second.domain
-    ]
-    return lambda data: list(zip(*(strings(data, data.domain[n]) for n in names), strict=True))
+def _letters(texts: list[str]) -> list[str]:
+    return [re.sub(r"\W+", "", text) for text in texts]
 
 
-def _results(data: Table) -> set[str]:
-    """Give the names of the columns that hold a method's clusters."""
-    found = next((each for each in find_clusterings(data) if each.is_result), None)
-    found = found or soft_memberships(data)
-    return {variable.name for variable in found.variables} if found else set()
-
-
-def _numbers_shared_by(
-    first: Table, second: Table, without_results: bool
-) -> Callable[[Table], Sequence]:
-    """Take the features that both have, since a method may have added its own.
-
-    Two results may have columns of the same names. The other features then count only if they tell
-    nearly all rows apart.
-    """
-
-    def key(data: Table) -> Sequence:
-        if sp.issparse(data.X) or not data.X.size or _texts(data):
-            return []
-        others = {variable.name for variable in second.domain.attributes}
-        others -= _results(second) if without_results else set()
-        shared = [data.domain[v.name] for v in first.domain.attributes if v.name in others]
-        rows = [row.tobytes() for row in (columns(data, shared) if shared else data.X)]
-        return [] if without_results and len(set(rows)) < 0.9 * len(rows) else rows
-
-    return key
+def _numbers(data: Table, names: set[str]) -> list[bytes]:
+    """Give each row of the columns with some names, or of all features if there are none."""
+    matrix = columns(data, [data.domain[name] for name in sorted(names)]) if names else data.X
+    return [row.tobytes() for row in matrix]

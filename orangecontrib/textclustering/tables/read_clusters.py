@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
+import pandas as pd
 from Orange.data import Domain, Table, Variable
+from sklearn.preprocessing import MultiLabelBinarizer
 
-from ..base.arrays import Floats, Ints, dense
+from ..base.arrays import Bools, Floats, Ints, dense
 from ..base.clustering import Clustering, are_numbered, cut_weights, one_hot, shared_counts
 from ..base.clustering import strongest as strongest_of
 from ..base.errors import InputError
@@ -21,6 +24,9 @@ from .records import features_record
 
 _CLUSTER_COLUMN = re.compile(r"Cluster( \(\d+\))?").fullmatch
 _TOPIC_COLUMN = re.compile(r"Topic \d+( \(\d+\))?").fullmatch
+#: What other programs call their column of cluster numbers.
+_RESULT_TITLES = ("cluster", "topic")
+_NEGATIVE = re.compile(r"-\d+(\.0)?").fullmatch
 _SEPARATOR = re.compile(r"[;|]")
 _YES = {"yes", "y", "true", "1", "1.0"}
 _NO = {"no", "n", "false", "0", "0.0"}
@@ -65,7 +71,14 @@ class ClusterColumns(Stored):
 
     @property
     def is_finer_level(self) -> bool:
-        return bool(self.variables[0].attributes.get("cluster-role") == "subcluster")
+        return _role(self.variables[0]) == "subcluster"
+
+    @property
+    def has_cluster_numbers(self) -> bool:
+        """Whether this looks like another program's result, as BERTopic's column "Topic" does."""
+        values = getattr(self.variables[0], "values", ())
+        are_numbers = self.kind != "labels" and all(v.lstrip("-").isdigit() for v in values)
+        return are_numbers and self.title.lower() in _RESULT_TITLES
 
     def replaceable(self, data: Table) -> list[Variable]:
         """The columns that named clusters take the place of. People's labels are never lost."""
@@ -77,7 +90,7 @@ class ClusterColumns(Stored):
     def companions(self, data: Table, role: str) -> list[Variable]:
         """The column with the role "fit" or "subcluster" that goes with these, if there is one."""
         marks = {"cluster-role": role, "cluster-set": TEXT_PREFIX + self.title}
-        return [v for v in data.domain.metas if all(v.attributes.get(k) == marks[k] for k in marks)]
+        return [v for v in data.domain.metas if marks.items() <= v.attributes.items()]
 
     def __call__(self, data: Table, of_members: bool = False) -> Clustering:
         """With `of_members`, the strengths of non-members may be left 0, which is faster."""
@@ -87,48 +100,49 @@ class ClusterColumns(Stored):
             return _read_ours(data, self.variables, of_members)
         if self.kind == "topics":
             return _read_topics(data, self.variables, self.threshold)
+        first = self.variables[0]
         if self.kind == "yes/no":
             memberships = np.column_stack([_is_yes(data, variable) for variable in self.variables])
             names = [variable.name for variable in self.variables]
         elif self.kind == "labels":
-            memberships, names = _read_labels(strings(data, self.variables[0]))
-        elif self.kind == "numbers":
-            values = column(data, self.variables[0])
-            numbers = np.unique(values[np.isfinite(values)])
-            check_clusters(len(numbers), len(data), 1)
-            numbers = numbers[(numbers >= 0) | (not self.is_result)]  # -1 is a method's "noise"
-            memberships, names = values[:, None] == numbers, [f"{each:.0f}" for each in numbers]
+            memberships, names = _read_labels(strings(data, first))
         else:
-            names = list(self.variables[0].values)
-            check_clusters(len(names), len(data), 1)
-            memberships = one_hot(column(data, self.variables[0]), len(names))
-        colors = _colors(self.variables[0], names)
+            memberships, names = _read_values(data, first)
+        # Methods put -1 for no cluster, which BERTopic names "-1_the_of". A class may really be -1.
+        has_noise = self.is_result or self.has_cluster_numbers
+        kept = [not (name.startswith("-1_") or (has_noise and _NEGATIVE(name))) for name in names]
+        memberships = memberships[:, kept]
+        names = list(compress(names, kept))
+        colors = _colors(first, names)
         return Clustering(memberships, memberships.astype(np.float32), names, colors=colors)
 
 
 def find_clusterings(data: Table) -> list[ClusterColumns]:
-    """Every clustering in a table: the results of methods first, the newest of them first."""
+    """Find every clustering in a table.
+
+    Parameters
+    ----------
+    data : Table
+
+    Returns
+    -------
+    clusterings : list of ClusterColumns
+        The results of methods come first, and the newest of them first.
+    """
     domain = data.domain
-    variables = [*domain.class_vars, *reversed(domain.metas), *domain.attributes]
-    ours, found = defaultdict(list), []
+    ours = defaultdict(list)
     for variable in [*domain.metas, *domain.variables]:
-        if variable.attributes.get("cluster-role") in ("strongest", "member", "strength"):
+        if _role(variable) in ("strongest", "member", "strength"):
             ours[_text(variable.attributes.get("cluster-set"))].append(variable)
-    for variable in variables:
-        role, title = (variable.attributes.get(key) for key in ("cluster-role", "cluster-set"))
-        group = ours.get(_text(title), [])
-        if any(each.attributes["cluster-role"] == "member" for each in group):
-            if variable is group[0]:
-                found.append(ClusterColumns(_text(title), "ours", tuple(group), True))
-        elif variable.is_discrete and variable.values and role in (None, "strongest", "subcluster"):
-            kind = "labels" if _are_labels(variable.values) else "category"
+    found = []
+    for variable in [*domain.class_vars, *reversed(domain.metas), *domain.attributes]:
+        title = _text(variable.attributes.get("cluster-set"))
+        if "member" in map(_role, ours[title]):
+            if variable is ours[title][0]:
+                found.append(ClusterColumns(title, "ours", tuple(ours[title]), True))
+        elif _holds_clusters(data, variable):
             is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
-            found.append(ClusterColumns(variable.name, kind, (variable,), is_result))
-        elif variable.is_continuous and _are_class_numbers(data, variable):
-            is_result = bool(_CLUSTER_COLUMN(variable.name)) and variable not in domain.class_vars
-            found.append(ClusterColumns(variable.name, "numbers", (variable,), is_result))
-        elif variable.is_string and _are_labels(strings(data[:1000], variable), repeated=True):
-            found.append(ClusterColumns(variable.name, "labels", (variable,)))
+            found.append(single_column(variable, is_result and not variable.is_string))
         if len(found) == 200:
             break
     topics = tuple(v for v in domain.attributes if v.is_continuous and _TOPIC_COLUMN(v.name))
@@ -144,8 +158,32 @@ def find_clusterings(data: Table) -> list[ClusterColumns]:
     )
 
 
+def single_column(variable: Variable, is_result: bool) -> ClusterColumns:
+    """Take one column for a clustering, whatever its type."""
+    if variable.is_continuous:
+        kind = "numbers"
+    elif variable.is_string or any(map(_SEPARATOR.search, variable.values)):
+        kind = "labels"
+    else:
+        kind = "category"
+    return ClusterColumns(variable.name, kind, (variable,), is_result)
+
+
 def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, list[str]]:
-    """The clustering with a title or, if there is none such, the likeliest; and all the titles."""
+    """Find the clustering that a user means.
+
+    Parameters
+    ----------
+    data : Table
+    title : str, optional
+        If the table has no clustering with this title, the likeliest is taken.
+
+    Returns
+    -------
+    columns : ClusterColumns
+    titles : list of str
+        Those of all the table's clusterings.
+    """
     require_rows(data)
     found = find_clusterings(data)
     if not found:
@@ -162,6 +200,11 @@ def choose_clustering(data: Table, title: str = "") -> tuple[ClusterColumns, lis
     return next(filled, found[0]), titles
 
 
+def _role(variable: Variable) -> str | None:
+    """Say what one of our own columns holds."""
+    return variable.attributes.get("cluster-role")
+
+
 def _text(attribute: object) -> str:
     return str(attribute).removeprefix(TEXT_PREFIX)
 
@@ -169,17 +212,17 @@ def _text(attribute: object) -> str:
 def _colors(variable: Variable, names: list[str]) -> list[str] | None:
     """The colours that the Color widget, or Cluster Explorer, has given to a column's values."""
     colors = variable.attributes.get("colors")
-    colors = (
-        {key.strip(): color for key, color in colors.items()} if isinstance(colors, dict) else {}
-    )
+    if not isinstance(colors, dict):
+        return None
+    colors = {key.strip(): color for key, color in colors.items()}
     return [colors[name] for name in names] if colors and colors.keys() >= set(names) else None
 
 
 def _read_ours(data: Table, variables: Sequence[Variable], of_members: bool) -> Clustering:
-    by_role: dict[str, dict[int, Variable]] = defaultdict(dict)
+    by_role: dict[str | None, dict[int, Variable]] = defaultdict(dict)
     for variable in variables:
-        marks = variable.attributes
-        own, index = by_role[marks["cluster-role"]], int(marks.get("cluster-index", 0))
+        own = by_role[_role(variable)]
+        index = int(variable.attributes.get("cluster-index", 0))
         if index in own:
             raise InputError(
                 "The data mixes the columns of two clusterings, and Concatenate places the rows of "
@@ -211,51 +254,44 @@ def _cells(data: Table, variable: Variable, rows: Ints | slice) -> Floats:
 
 def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> Clustering:
     """Follow what a user has done since: renamed, merged or sorted values, or dropped columns."""
-    values, labels = [value.strip() for value in strongest.values], column(data, strongest)
-    by_value, own_names = one_hot(labels, len(values)), list(clustering.names)
-    if values and (len(own_names) >= len(values) or set(own_names) - set(values)):
-        alone = clustering.memberships.sum(axis=1) == 1
-        votes = shared_counts(clustering.memberships[alone], by_value[alone])
-        own_names = [
-            values[v.argmax()] if v.any() and not _is_in(n, values, v) else n
-            for v, n in zip(votes, own_names, strict=True)
-        ]
-    used = {value for value, rows in zip(values, by_value.T, strict=True) if rows.any()}
-    names = [
-        name for name in dict.fromkeys(values + own_names) if name in used or name in own_names
-    ]
+    values = [value.strip() for value in strongest.values]
+    labels = np.nan_to_num(column(data, strongest), nan=-1).astype(int)
+    by_value = one_hot(labels, len(values))
     memberships, strengths = clustering.memberships, clustering.strengths
+    own_names = list(clustering.names)
+    if values and (len(own_names) >= len(values) or set(own_names) - set(values)):
+        # A cluster whose rows no longer bear its name takes the value that most of them have.
+        alone = memberships.sum(axis=1) == 1
+        for cluster, votes in enumerate(shared_counts(memberships[alone], by_value[alone])):
+            if votes.any() and own_names[cluster] not in compress(values, votes):
+                own_names[cluster] = values[votes.argmax()]
+    present = {*own_names, *compress(values, by_value.sum(axis=0))}
+    names = [name for name in dict.fromkeys(values + own_names) if name in present]
     if names != own_names:
-        memberships, strengths = (
-            np.zeros((len(names), len(data)), kind).T for kind in (bool, float)
-        )
+        memberships = np.zeros((len(data), len(names)), bool, order="F")
+        strengths = memberships.astype(float)
         for place, name in enumerate(names):
-            own = [cluster for cluster, each in enumerate(own_names) if each == name]
-            if own:
+            if name in own_names:
+                own = np.array(own_names) == name
                 memberships[:, place] = clustering.memberships[:, own].any(axis=1)
                 strengths[:, place] = clustering.strengths[:, own].max(axis=1)
             else:
                 memberships[:, place] = strengths[:, place] = by_value[:, values.index(name)]
     # Saving rounds the strengths, which may then tie: the column knows which was the strongest.
-    places = np.array([names.index(value) if value in names else -1 for value in values] + [-1])
-    preferred = places[np.nan_to_num(labels, nan=-1).astype(int)]
+    preferred = np.append(pd.Index(names).get_indexer(values), -1)[labels]
+    chosen = one_hot(preferred, len(names))
     # A cell that was changed by hand moves its row out of the cluster that it named before.
     is_own = np.isin(names, own_names)
-    before, chosen = strongest_of(memberships & is_own, strengths), one_hot(preferred, len(names))
-    has_dropped = (chosen[before < 0] & ~is_own).any(axis=0)  # its columns are gone
-    moved = (before >= 0) & ~(chosen & ((memberships & is_own) | has_dropped)).any(axis=1)
-    moved &= (preferred >= 0) | (preferred >= 0).any()
+    before = strongest_of(memberships & is_own, strengths)
+    was_dropped = (chosen[before < 0] & ~is_own).any(axis=0)  # its columns are gone
+    moved = (before >= 0) & ~(chosen & ((memberships & is_own) | was_dropped)).any(axis=1)
+    moved &= chosen.any()
     memberships[moved, before[moved]] = False
     memberships[moved & (preferred < 0)] = False
     memberships |= chosen
     return Clustering(
         memberships, strengths, names, preferred=preferred, colors=_colors(strongest, names)
     )
-
-
-def _is_in(name: str, values: list[str], votes: np.ndarray) -> bool:
-    """Whether a cluster's name is still a value, which some of its rows have."""
-    return name in values and bool(votes[values.index(name)])
 
 
 def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -> Clustering:
@@ -266,46 +302,56 @@ def _read_topics(data: Table, variables: Sequence[Variable], threshold: float) -
 
 
 def split_labels(cell: str) -> list[str]:
-    """The labels in a cell such as "grain; wheat"."""
+    """Give the labels in a cell such as "grain; wheat"."""
     labels = (label.strip() for label in _SEPARATOR.split(cell))
     return [label for label in labels if label not in ("", "?")]
 
 
-def _read_labels(cells: list[str]) -> tuple[np.ndarray, list[str]]:
+def _read_labels(cells: list[str]) -> tuple[Bools, list[str]]:
     labels = {cell: split_labels(cell) for cell in set(cells)}
-    names = sorted({label for each in labels.values() for label in each})
+    names = sorted(set().union(*labels.values()))
     check_clusters(len(names), len(cells), 1)
-    index = {name: place for place, name in enumerate(names)}
-    memberships = np.zeros((len(cells), len(names)), bool)
-    for row, cell in enumerate(cells):
-        memberships[row, [index[label] for label in labels[cell]]] = True
-    return memberships, names
+    binarizer = MultiLabelBinarizer(classes=names, sparse_output=True)
+    return binarizer.fit_transform(map(labels.get, cells)).astype(bool).toarray(), names
 
 
-def _are_labels(cells: Sequence[str], repeated: bool = False) -> bool:
-    """Whether cells hold separated labels. Text has semicolons too, but does not repeat itself."""
-    if not repeated:
-        return any(_SEPARATOR.search(cell) for cell in cells)
-    labels = [label for cell in cells for label in split_labels(cell)]
-    short = sum(map(len, labels)) <= 50 * len(labels)
-    return bool(labels) and short and len(set(labels)) <= 0.6 * len(labels)
+def _read_values(data: Table, variable: Variable) -> tuple[Bools, list[str]]:
+    """Give a cluster for each category or number. A missing value is in none."""
+    values = column(data, variable)
+    if variable.is_discrete:
+        names = list(variable.values)
+    else:
+        values, numbers = pd.factorize(values, sort=True)
+        if np.any(numbers % 1):
+            raise InputError(
+                f'The column "{variable.name}" has fractions, so it holds no clusters.'
+            )
+        names = [f"{number:.0f}" for number in numbers]
+    check_clusters(len(names), len(data), 1)
+    return one_hot(values, len(names)), names
 
 
-def _are_class_numbers(data: Table, variable: Variable) -> bool:
-    """Other programs write clusters and classes as 0, 1, 2. Only the heading tells them apart."""
-    is_named = _CLUSTER_COLUMN(variable.name) or variable.name.lower() in LABEL_TITLES
+def _holds_clusters(data: Table, variable: Variable) -> bool:
+    if variable.is_discrete:
+        return bool(variable.values) and _role(variable) in (None, "strongest", "subcluster")
+    if variable.is_string:  # text has semicolons too, but does not repeat itself
+        labels = [label for cell in strings(data[:1000], variable) for label in split_labels(cell)]
+        are_short = sum(map(len, labels)) <= 50 * len(labels)
+        return are_short and 0 < len(set(labels)) <= 0.6 * len(labels)
+    # Other programs write clusters and classes as 0, 1, 2. Only the heading tells them apart.
+    name = variable.name
+    is_named = _CLUSTER_COLUMN(name) or name.lower() in LABEL_TITLES + _RESULT_TITLES
     if not is_named or variable.attributes.get(TERM_MARK):
         return False
-    values = column(data, variable)
-    values = np.unique(values[np.isfinite(values)])
-    return bool((values == values.round()).all()) and 2 <= len(values) <= len(data) / 2
+    numbers = pd.factorize(column(data, variable))[1]
+    return not np.any(numbers % 1) and 2 <= len(numbers) <= len(data) / 2
 
 
 def _yes_no_columns(data: Table) -> tuple[Variable, ...]:
     """The classes, if several are yes/no; otherwise all such columns that are not ours."""
 
     def is_flag(variable: Variable) -> bool:
-        if "cluster-role" in variable.attributes or variable.name == "Selected":
+        if _role(variable) or variable.name == "Selected":
             return False
         if variable.is_discrete:
             return {value.lower() for value in variable.values} <= _YES | _NO
@@ -323,5 +369,5 @@ def _is_yes(data: Table, variable: Variable) -> np.ndarray:
     if not variable.is_discrete:
         return column(data, variable) == 1
     yes = [index for index, value in enumerate(variable.values) if value.lower() in _YES]
-    renamed = not yes and "cluster-role" in variable.attributes and len(variable.values) == 2
+    renamed = not yes and _role(variable) and len(variable.values) == 2
     return np.isin(column(data, variable), [1] if renamed else yes)

@@ -49,17 +49,24 @@ def features_record(variables: Sequence[Variable], is_scaled: bool = False) -> d
     record = _WHOLE_ROWS | {"meaning": "embedding" if is_embedded else "none"}
     if term is None:
         return record
-    return record | {"weighting": _weighting_of(term), "terms": len(variables)}
+    return record | _weighting_record(term) | {"terms": len(variables)}
 
 
 def weighting_title(weighting: TermWeighting) -> str:
+    """Give "Log TF×IDF", or the title of another scheme."""
     is_log = weighting.sublinear and weighting.scheme in ("tf", "tfidf")
     return f"{'Log ' if is_log else ''}{SCHEMES[weighting.scheme]}"
 
 
-def _weighting_of(term: Variable) -> str:
+def _weighting_record(term: Variable) -> dict[str, Any]:
+    """Say how a term column was weighted, by Term Weighting or by Bag of Words."""
     *_, term = sources_of(term)  # k-Means fills the gaps of its features
     recipe = getattr(term.compute_value, "compute_shared", None)
     if isinstance(recipe, TermRecipe):
-        return weighting_title(recipe.space.weighting)
-    return SCHEMES.get(scheme_of(term), "Bag of Words")
+        weighting = recipe.space.weighting
+        return {"weighting": weighting_title(weighting), "unit_length": weighting.unit_length}
+    bag = getattr(recipe, "vectorizer", None)
+    return {
+        "weighting": SCHEMES.get(scheme_of(term), "Bag of Words"),
+        "unit_length": bag and bag.norm == bag.L2,
+    }

@@ -6,7 +6,6 @@ from Orange.data import Table, Variable
 from Orange.projection import DomainProjection
 
 from ..base.arrays import Bools, count_true
-from ..base.clustering import Clustering
 from ..base.errors import InputError
 from ..base.versions import read_record
 from .building import TERM_MARK, column, rebuild, sources_of
@@ -14,29 +13,19 @@ from .documents import TableReader
 from .read_clusters import LABEL_TITLES, ClusterColumns, find_clusterings
 from .term_columns import scheme_of
 
-#: The choice of a user who wants no truth. "" is automatic.
-NO_TRUTH = "(none)"
-
-
-def choose_truth(found: Sequence[ClusterColumns], data: Table, title: str) -> ClusterColumns | None:
-    """The labels with a title; else a class, or labels that plainly are such; else none."""
-    named = next((each for each in found if each.title == title), None)
-    if named is not None or title == NO_TRUTH:
-        return named
-    return next((each for each in found if _are_plainly_labels(each, data)), None)
-
 
 def likely_labels(data: Table) -> list[Variable]:
     """Give the features that a user is likely to score against: those that plainly are labels, and
     the one categorical column of a table of numbers, such as the species of the irises."""
     features = data.domain.attributes
     categorical = [variable for variable in features if variable.is_discrete]
-    plain = (each for each in find_clusterings(data) if _are_plainly_labels(each, data))
+    plain = (each for each in find_clusterings(data) if are_plainly_labels(each, data))
     labels = [variable for each in plain for variable in each.variables if variable in features]
     return list(dict.fromkeys([*labels, *(categorical if len(categorical) == 1 else ())]))
 
 
-def _are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
+def are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
+    """Tell whether people must have given these, by their role, their title or their cells."""
     return (
         set(columns.variables) <= set(data.domain.class_vars)
         or columns.title.lower() in LABEL_TITLES
@@ -44,14 +33,13 @@ def _are_plainly_labels(columns: ClusterColumns, data: Table) -> bool:
     )
 
 
-def labelled_rows(truth: Clustering, title: str) -> tuple[Bools, list[str]]:
-    """The documents that can be scored, and a notice of the others."""
-    labelled = truth.strongest >= 0
-    if not labelled.any():
+def unlabelled_notices(truth: Bools, title: str) -> list[str]:
+    """Tell of the documents that cannot be scored. It is an error if none can."""
+    if not truth.any():
         raise InputError(f'No document has a label in "{title}". Choose another truth, or none.')
-    missing = count_true(~labelled)
+    missing = count_true(~truth.any(axis=1))
     notice = f'Documents with no label in "{title}", left out of the scores: {missing:,}.'
-    return labelled, [notice] if missing else []
+    return [notice] if missing else []
 
 
 def not_as_features(data: Table, variables: Sequence[Variable]) -> Table:
@@ -77,8 +65,8 @@ def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) ->
 
 
 def may_have_read(reader: TableReader, truth: ClusterColumns) -> bool:
-    read = set(_names_read(reader))
-    return any(variable.name in read for variable in truth.variables)
+    """Tell whether the truth is among a reader's columns, or those that they were computed from."""
+    return not {variable.name for variable in truth.variables}.isdisjoint(_names_read(reader))
 
 
 def _names_read(reader: TableReader) -> Iterator[str]:

@@ -1,24 +1,21 @@
 """The Grade Names widget."""
 
 import secrets
-from dataclasses import astuple, replace
 from functools import partial
 from html import escape
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeyEvent
-from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QTabWidget
+from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
-from ..analysis.grades import SCALE, Agreement, Grade, GradeBook
+from ..analysis.grades import SCALE, Grade, GradeBook
 from ..base.errors import InputError
-from ..base.progress import Progress
 from ..base.wording import snippet
-from ..tables.building import new_table
-from ..tables.grade_sheets import Item, NamedInputs, grades_table, read_grades, read_sketches
+from ..tables.grade_sheets import Item, grade_tables, read_grades, read_names
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import form, plain_label
@@ -29,13 +26,6 @@ from .common.text_view import text_view
 
 _UNNAMED = "Unnamed "
 _ALONE = "Once two graders have graded the same names, their agreement is shown here."
-
-
-def graded(book: GradeBook, inputs: NamedInputs, progress: Progress) -> dict:
-    book = book.knowing(inputs.sketches)
-    scores = inputs.scores(book) if inputs.methods else {}
-    table = new_table("Scores", scores, {"Method": list(inputs.methods)}) if scores else None
-    return {"grades": grades_table(book), "scores": table, "view": (scores, book.agreement())}
 
 
 class OWGradeNames(SeveralInputsWidget):
@@ -87,32 +77,33 @@ class OWGradeNames(SeveralInputsWidget):
         )
         gui.rubber(self.controlArea)
 
-        page, row = gui.vBox(None, margin=8), QHBoxLayout()
-        self.count_label, self.name_label = plain_label(), plain_label()
-        font = self.name_label.font()
-        font.setPointSizeF(font.pointSizeF() * 1.8)
-        self.name_label.setFont(font)
+        self.tabs = gui.tabWidget(self.mainArea)
+        self.tabs.setFocusPolicy(Qt.NoFocus)
+        page = gui.createTabPage(self.tabs, "Grade")
+        self.count_label = plain_label()
+        self.name_label = plain_label()
+        self.name_label.setStyleSheet(f"font-size: {1.8 * self.font().pointSizeF():.0f}pt")
         self.documents = text_view("")
         self.documents.setFocusPolicy(Qt.NoFocus)
-        self.buttons = []
-        for grade, meaning in enumerate(SCALE):
-            button = QPushButton(f"{grade}  {meaning}", checkable=True, autoDefault=False)
-            button.setFocusPolicy(Qt.NoFocus)
-            button.clicked.connect(lambda _, grade=grade: self.give(grade))
-            row.addWidget(button)
-            self.buttons.append(button)
         for each in (self.count_label, self.name_label, self.documents):
             page.layout().addWidget(each)
-        page.layout().addLayout(row)
+        row = gui.hBox(page)
+        self.buttons = []
+        for grade, meaning in enumerate(SCALE):
+            button = QPushButton(
+                f"{grade}  {meaning}", checkable=True, autoDefault=False, focusPolicy=Qt.NoFocus
+            )
+            button.clicked.connect(lambda _, grade=grade: self.give(grade))
+            row.layout().addWidget(button)
+            self.buttons.append(button)
         page.setFocusPolicy(Qt.StrongFocus)
-        self.view, self.tabs = TableView(TableView.NoSelection), QTabWidget(focusPolicy=Qt.NoFocus)
-        self.tabs.addTab(page, "Grade")
-        scores, self.agreement = gui.vBox(None), plain_label()
-        for each in (self.view, self.agreement):
-            scores.layout().addWidget(each)
-        self.tabs.addTab(scores, "Scores (shows the methods)")
-        self.mainArea.layout().addWidget(self.tabs)
         page.setFocus()
+
+        self.view = TableView(TableView.NoSelection)
+        self.agreement = plain_label()
+        page = gui.createTabPage(self.tabs, "Scores (shows the methods)")
+        page.layout().addWidget(self.view)
+        page.layout().addWidget(self.agreement)
         self.commit.now()
 
     @Inputs.grades
@@ -120,12 +111,9 @@ class OWGradeNames(SeveralInputsWidget):
         self._import_problem = ""
         try:
             if table is not None:
-                grades = read_grades(table)
-                self.book = self.book.knowing(read_sketches(table))
-                self.book.merge(grades)
+                self._store(self.book.merged(*read_grades(table)))
         except InputError as error:
             self._import_problem = str(error)
-        self._store()
 
     @property
     def items(self) -> list[Item]:
@@ -133,24 +121,24 @@ class OWGradeNames(SeveralInputsWidget):
 
     def job(self) -> Job | None:
         self.Error.bad_grades(self._import_problem, shown=bool(self._import_problem))
-        tables, senders = self.input_tables(), self.senders()
-        return partial(NamedInputs.read, tables, senders) if tables or self.grades else None
+        inputs = self.linked_inputs()
+        return partial(read_names, inputs) if inputs or self.grades else None
 
     def output_job(self) -> OutputJob:
-        return partial(graded, self.book.knowing({}))
+        return partial(grade_tables, self.book.merged((), {}))
 
     def show_result(self) -> None:
         if self.result is not None and self.result.sketches:
-            self.book = self.book.knowing(self.result.sketches)
-            self._store()
+            self._store(self.book.merged((), self.result.sketches))
             elsewhere = self.book.n_elsewhere(self.result.sketches)
             self.Warning.other_corpus(elsewhere, shown=bool(elsewhere))
         self.view.set_columns([])
         self._advance(0)
 
-    def show_selection(self, view: tuple[dict, list[Agreement]]) -> None:
-        self.agreement.setText("\n".join(map(str, view[1])) or _ALONE)
-        columns = [Column(title, values) for title, values in view[0].items()]
+    def show_selection(self, view: tuple[dict, list[str]]) -> None:
+        scores, agreement = view
+        self.agreement.setText("\n".join(agreement) or _ALONE)
+        columns = [Column(title, values) for title, values in scores.items()]
         methods = Column("Method", list(self.result.methods), wide=True)
         self.view.set_columns([methods, *columns] if columns else [])
 
@@ -159,7 +147,7 @@ class OWGradeNames(SeveralInputsWidget):
         if self.position < len(self.items):
             item = self.items[self.position]
             self.book.give(Grade(item.corpus, item.name, self.grader, grade))
-            self._store()
+            self._store(self.book)
             self._advance(self.position + 1)
             self.update_outputs()
 
@@ -217,21 +205,15 @@ class OWGradeNames(SeveralInputsWidget):
         former = self._last_grader
         self.grader = self._last_grader = self.grader.strip() or former
         if former.startswith(_UNNAMED):
-            grades = (
-                replace(each, grader=self.grader)
-                if each.grader == former and self.grader not in self.book.of(each.corpus, each.name)
-                else each
-                for each in self.book.grades()
-            )
-            self.book = GradeBook(grades, self.book.sketches)
-            self._store()
+            self._store(self.book.renamed(former, self.grader))
         self.tabs.widget(0).setFocus()
         self._advance(0)
         self.update_outputs()
 
-    def _store(self) -> None:
-        self.grades = [list(astuple(each)) for each in self.book.grades()]
-        self.sketches = self.book.sketches
+    def _store(self, book: GradeBook) -> None:
+        self.book = book
+        self.grades = [*map(list, book.grades())]
+        self.sketches = book.sketches
 
     def send_report(self) -> None:
         if self.view.columns:

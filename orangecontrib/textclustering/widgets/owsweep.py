@@ -1,35 +1,29 @@
 """The Clustering Sweep widget."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel, QTabWidget
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLabel
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
-from ..analysis.runs import MethodsByCorpora, by_method
+from ..analysis.measures import MEASURES, with_margin
+from ..analysis.runs import Scores, measures_of
 from ..analysis.sweep import ALGORITHMS, LEVELS, Setup
-from ..base.clustering import free_names
 from ..base.limits import MAX_CLUSTERS
-from ..base.versions import versions
-from ..tables.runs import MEASURES
-from ..tables.truth import NO_TRUTH
+from ..legacy.sweep_settings import convert_sweep_settings
+from ..tables.sweeps import Grid, Sweep, run_sweep, selected_run
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import Advanced, CheckList, Choice, Presets, check, form, plain_label, spin
-from .common.copying import copy_buttons
 from .common.curves import CurvePlot
 from .common.meaning import AUTOMATIC, MeaningWidget
 from .common.reports import report_settings, report_view
-from .common.several import SeveralInputsWidget
-from .common.table_view import TableView
-from .sweep import views
-from .sweep.job import Request, Result, selected_run, sweep
-from .sweep.migration import variants_to_factors
+from .common.scoring import ScoringWidget
+from .common.table_view import Column, TableView
 
-_TRUTHS = {"": "Automatic", NO_TRUTH: "None"}
 _SUMMARIES = {"mean": "Mean and spread of restarts", "best": "Best of the restarts"}
 #: Each factor's label. Its setting is its name in the plural.
 _FACTORS = {
@@ -61,7 +55,7 @@ _QUESTIONS: dict[str, dict[str, list]] = {
 }
 
 
-class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
+class OWClusteringSweep(MeaningWidget, ScoringWidget):
     name = "Clustering Sweep"
     description = "Score algorithms and their settings over numbers of clusters and corpora."
     icon = icon_path("ClusteringSweep")
@@ -103,7 +97,6 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         "summary": "best",
     }
 
-    truth = Setting("", schema_only=True)
     k_from = Setting(2)
     k_to = Setting(20)
     k_step = Setting(3)
@@ -127,29 +120,29 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
     def __init__(self) -> None:
         super().__init__()
         #: The result, or as much of it as there is.
-        self.shown: Result | None = None
-        tip = "A class, yes/no columns, or a column of labels such as grain;wheat."
-        self.input_form.insertRow(2, "Truth:", Choice(self, "truth", _TRUTHS, tip))
+        self.shown: Sweep | None = None
+        self.input_form.insertRow(2, "Truth:", self.truth_choice())
         tip = "For the methods that cluster by meaning."
         self.add_meaning(self.input_form, "Model:", {AUTOMATIC: "Automatic"}, tip)
         grid = self._add_grid()
         self._add_methods()
+        self.add_column_choices("Results to score as well")
         gui.rubber(self.controlArea)
         self._add_views()
         self.presets = Presets(self, "As in the thesis", self.THESIS)
         grid.insertRow(0, "Settings:", self.presets)
 
     def _add_grid(self) -> QFormLayout:
-        box, counts, runs = form(self.controlArea, "Grid"), QHBoxLayout(), QHBoxLayout()
+        box = form(self.controlArea, "Grid")
+        counts = QHBoxLayout()
         for label, setting in (("", "k_from"), ("to", "k_to"), ("by", "k_step")):
             if label:
                 counts.addWidget(QLabel(label))
-            counts.addWidget(
-                spin(self, setting, 1, MAX_CLUSTERS, "The numbers of clusters to try.")
-            )
+            counts.addWidget(spin(self, setting, 1, MAX_CLUSTERS, "The numbers of clusters."))
         box.addRow("Clusters:", counts)
         tip = "Each corpus gets as many clusters as its truth has labels."
         box.addRow("", check(self, "k_of_truth", "As many as there are labels", tip))
+        runs = QHBoxLayout()
         runs.addWidget(spin(self, "restarts", 1, 100, "Runs with different seeds."))
         tip = "Repeats each run without a tenth of the documents, which doubles the time."
         runs.addWidget(check(self, "steadiness", "Measure steadiness", tip))
@@ -177,30 +170,33 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         self.advanced.button.setChecked(self.question.currentIndex() == len(_QUESTIONS))
 
     def _add_views(self) -> None:
-        self.plot, self.table = CurvePlot("Clusters"), TableView(TableView.NoSelection)
-        self.plot.point_clicked.connect(self._select, Qt.QueuedConnection)  # it redraws the sender
-        self.explanation, self.sent, self.caption = plain_label(), plain_label(), plain_label()
-        choices, below = QHBoxLayout(), copy_buttons(self.table, self.caption.text)
+        choices = gui.hBox(self.mainArea).layout()
         choices.addWidget(QLabel("Score:"))
         choices.addWidget(Choice(self, "measure", {}, callback=self._draw))
         choices.addWidget(QLabel("Show:"))
         choices.addWidget(Choice(self, "summary", _SUMMARIES, callback=self._draw), 1)
+        self.tabs = gui.tabWidget(self.mainArea)
+        self.explanation = plain_label()
+        self.mainArea.layout().addWidget(self.explanation)
+
+        self.plot = CurvePlot("Clusters")
+        self.plot.point_clicked.connect(self._select, Qt.QueuedConnection)  # it redraws the sender
+        self.sent = plain_label()
+        page = gui.createTabPage(self.tabs, "Figure").layout()
+        page.addWidget(Choice(self, "corpus", {}, "The corpus", self._corpus_changed))
+        page.addWidget(self.plot, 1)
+        page.addWidget(self.sent)
+        self.controls.corpus.hide()
+
+        self.table = TableView(TableView.NoSelection)
+        self.caption = plain_label()
+        below = self.copy_buttons(self.table, self.caption.text)
         below.insertWidget(0, QLabel("Clusters:"))
         below.insertWidget(1, Choice(self, "table_k", {}, callback=self._draw), 1)
-
-        figure, table, self.tabs = gui.vBox(None), gui.vBox(None), QTabWidget()
-        figure.layout().addWidget(Choice(self, "corpus", {}, "The corpus", self._corpus_changed))
-        figure.layout().addWidget(self.plot, 1)
-        figure.layout().addWidget(self.sent)
-        table.layout().addWidget(self.table, 1)
-        table.layout().addWidget(self.caption)
-        table.layout().addLayout(below)
-        self.tabs.addTab(figure, "Figure")
-        self.tabs.addTab(table, "Table")
-        self.mainArea.layout().addLayout(choices)
-        self.mainArea.layout().addWidget(self.tabs, 1)
-        self.mainArea.layout().addWidget(self.explanation)
-        self.controls.corpus.hide()
+        page = gui.createTabPage(self.tabs, "Table").layout()
+        page.addWidget(self.table, 1)
+        page.addWidget(self.caption)
+        page.addLayout(below)
 
     def sizeHint(self) -> QSize:
         return QSize(1300, 700)
@@ -208,10 +204,7 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
     @classmethod
     def migrate_settings(cls, settings: dict, version: int | None) -> None:
         super().migrate_settings(settings, version)
-        if version == 1:
-            settings.update(meaning=AUTOMATIC, steadiness=False)
-        if version in (1, 2):
-            variants_to_factors(settings)
+        convert_sweep_settings(settings, version)
 
     def _ask(self, question: int) -> None:
         for setting, ticked in (_USUAL | list(_QUESTIONS.values())[question]).items():
@@ -234,29 +227,24 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         super().handleNewSignals()
 
     def job(self) -> Job | None:
-        tables, senders = self.input_tables(), self.senders()
-        if not tables:
+        inputs = self.linked_inputs()
+        if not inputs:
             return None
-        names = [
-            sender.title if sender.is_renamed else table.name
-            for table, sender in zip(tables, senders, strict=True)
-        ]
-        ask = Request(
+        grid = Grid(
             (self.source, self.language),
-            self.truth,
             list(self.algorithms),
             {factor: list(getattr(self, f"{factor}s")) for factor in _FACTORS},
             None if self.k_of_truth else range(self.k_from, self.k_to + 1, self.k_step),
             self.restarts,
             self.steadiness,
-            self.chosen_meaning(),
+            self.chosen_meaning().needed,
         )
-        return partial(sweep, dict(zip(free_names(names), tables, strict=True)), ask)
+        return lambda progress: run_sweep(inputs, grid, progress, progress.report)
 
     def output_job(self) -> OutputJob:
         return partial(selected_run, self.corpus, list(self.selection))
 
-    def on_partial_result(self, result: Result) -> None:
+    def on_partial_result(self, result: Sweep) -> None:
         self.shown = result
         self._draw()
 
@@ -264,72 +252,79 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         super().show_result()
         self.shown = self.result
         if self.result is not None:
-            titles = (title for each in self.result.corpora for title in each.truth_titles)
-            self.controls.truth.set_items(_TRUTHS | {title: title for title in titles})
+            self.show_inputs()
         self._draw()
 
     def _draw(self) -> None:
         self.table.set_columns([])
+        self.plot.show_curves([])
         for label in (self.explanation, self.sent, self.caption):
             label.clear()
         if self.shown is None:
-            self.plot.show_curves([], "")
             return
-        offered = views.measures_of(self.shown.runs)
+        offered = measures_of(self.shown.runs)
         self._offer("measure", offered)
-        self._offer("corpus", {each.name: each.name for each in self.shown.corpora})
+        self._offer("corpus", {name: name for name in self.shown.corpora})
         self.controls.corpus.setVisible(len(self.shown.corpora) > 1)
-        measure = self.measure if self.measure in offered else next(iter(offered))
-        self._draw_figure(self.shown, measure)
+        key = self.measure if self.measure in offered else next(iter(offered))
+        self.explanation.setText(f"{offered[key]}: {MEASURES[key].explanation}")
+        self._draw_figure(self.shown, key)
         if self.result is not None:
-            self._fill_table(self.result, measure)
+            self._fill_table(self.result, key)
 
     def _offer(self, setting: str, items: dict) -> None:
         """An open list must not be reset each time that runs arrive."""
-        if list(items) != getattr(self.controls, setting).keys:
-            getattr(self.controls, setting).set_items(items)
+        combo = getattr(self.controls, setting)
+        if list(items) != combo.keys:
+            combo.set_items(items)
 
-    def _draw_figure(self, result: Result, measure: str) -> None:
-        corpus, best = result.corpus(self.corpus), self.summary == "best"
-        swept, runs = result.corpora[corpus], [run for run in result.runs if run.corpus == corpus]
+    def _draw_figure(self, sweep: Sweep, measure: str) -> None:
+        runs = sweep.runs_of(self.corpus)
         if not runs:
-            self.plot.show_curves([], "")
             return
-        self.plot.show_curves(
-            views.curves(swept, runs, measure, best),
-            MEASURES[measure].title,
-            views.baseline_curves(runs, measure, best),
-            ": ".join(filter(None, (swept.name, views.held_equal(swept, runs)))),
-        )
-        explanation = f"{MEASURES[measure].title}: {MEASURES[measure].explanation}"
-        self.explanation.setText(f"{views.what_differs(swept, runs)}\n{explanation}".strip())
+        scores = Scores(runs, measure, self.summary == "best")
+        caption = scores.figure_caption()
+        if self.result is None:
+            caption = f"The sweep has not ended. {caption}"
+        titles = MEASURES[measure].title, runs[0].corpus, self.with_warnings(caption)
+        self.plot.show_curves(scores.curves(), scores.baseline_curves(), *titles)
         self.sent.setText("Click a point to send its best run.")
-        if run := result.selected(self.corpus, self.selection):
-            self.plot.mark(lambda key: replace(Setup(*key), restart=run.setup.restart) == run.setup)
-            title = f"{ALGORITHMS[run.setup.algorithm].title}, {run.scores['found']} clusters"
-            score = f"which scores {run.scores[measure]:.3f}"
-            self.sent.setText(f"Sent: {title}, seed {run.setup.seed}, {score}.")
+        if run := sweep.selected(self.corpus, self.selection):
+            self.plot.mark(run.setup)
+            seed = f", seed {run.setup.seed}" if run.setup.algorithm in ALGORITHMS else ""
+            self.sent.setText(
+                f"Sent: {run.title}, {run.scores['found']} clusters{seed}, "
+                f"which scores {with_margin(run.scores.get(measure, np.nan))}."
+            )
 
-    def _fill_table(self, result: Result, measure: str) -> None:
-        counts = [
-            {run.setup.n_clusters for run in result.runs if run.corpus == corpus} - {0}
-            for corpus in range(len(result.corpora))
-        ]
-        common = sorted(set.intersection(*counts))
+    def _fill_table(self, sweep: Sweep, measure: str) -> None:
+        counts = ({run.setup.n_clusters for run in sweep.runs_of(name)} for name in sweep.corpora)
+        common = sorted(set.intersection(*counts) - {0})
         self._offer("table_k", {0: "Mean over all numbers"} | {k: str(k) for k in common})
-        k = self.table_k if self.table_k in common else 0
-        runs = [run for run in result.runs if not k or run.setup.n_clusters in (0, k)]
-        table = MethodsByCorpora.of(runs, measure, self.summary == "best")
-        self.table.set_columns(views.table_columns(result.corpora, table, measure))
-        self.caption.setText(views.caption(runs, table, measure, self.summary == "best"))
+        runs = sweep.runs
+        if self.table_k in common:
+            runs = [run for run in runs if run.setup.n_clusters in (0, self.table_k)]
+        scores = Scores(runs, measure, self.summary == "best")
+        labels, by_corpus = scores.table()
+        columns = [Column("Method", labels, wide=len(by_corpus) < 4)]
+        for name, cells in by_corpus.items():
+            values = np.array([cell.value for cell in cells])
+            texts = [with_margin(*cell) for cell in cells]
+            columns.append(Column(name, texts, values, bold=MEASURES[measure].best(values)))
+        ranks, finding = scores.ranks()
+        if finding:
+            texts = [with_margin(rank, digits=2) for rank in ranks]
+            columns.append(Column("Mean rank", texts, ranks, bold=ranks == np.nanmin(ranks)))
+        self.table.set_columns(columns)
+        self.caption.setText(self.with_warnings(scores.table_caption(finding)))
 
     def _corpus_changed(self) -> None:
         self._draw()
         self.update_outputs()
 
-    def _select(self, setup: list) -> None:
+    def _select(self, setup: Setup) -> None:
         if self.result is not None:
-            self.selection = [] if setup == self.selection else setup
+            self.selection = [] if list(setup) == self.selection else list(setup)
             self._corpus_changed()
 
     def send_report(self) -> None:
@@ -338,15 +333,11 @@ class OWClusteringSweep(MeaningWidget, SeveralInputsWidget):
         settings = {
             "Input": self.result.description,
             "Seeds": "100 × the number of clusters, plus the restart from 0",
-            "Note": self.explanation.text(),
-            "Versions": versions(),
+            "Score": self.explanation.text(),
         }
-        records = {}
-        for first, *_ in by_method(self.result.runs).values():
-            swept = self.result.corpora[first.corpus]
-            record = swept.record(first.setup).removesuffix(f"; {versions()}")
-            records[f"{swept.label(first.setup)}, first run"] = record
-        report_settings(self, settings | records)
+        for run in self.result.runs:
+            settings.setdefault(f"{run.label}, first run", run.record)
+        report_settings(self, settings)
         self.report_plot()
         report_view(self, "Scores", self.table)
         report_settings(self, {"Table": self.caption.text()})

@@ -1,16 +1,18 @@
 """The base of the widgets that take any number of tables."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
-from AnyQt.QtCore import QTimer
+from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtWidgets import QButtonGroup, QComboBox
 from Orange.data import Table
 from Orange.widgets.widget import Msg, MultiInput, OWWidget
 from orangecanvas.scheme import SchemeLink, SchemeNode
 from orangewidget.utils.signals import LazyValue
 
-from ...tables.method_labels import Sender
+from ...base.clustering import free_names
+from ...tables.inputs import Input, Sender
 from .base import ThreadedWidget
 from .reading import ClustersWidget
 
@@ -18,6 +20,7 @@ _NOT_OF_THE_METHOD = {
     *ThreadedWidget.VIEW_SETTINGS,
     *"auto_apply autocommit auto_run zoom_factor pruning max_depth label_only_subset".split(),
     *"annotation annotation_if_names annotation_if_enumerate color_by".split(),
+    *"path relative_path url".split(),
 }
 
 
@@ -33,7 +36,7 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
     def __init__(self) -> None:
         super().__init__()
         self._inputs: list[Table | None] = []
-        self._relinked = QTimer(self, singleShot=True, timeout=self.senders)
+        self._relinked = QTimer(self, singleShot=True, timeout=self.linked_inputs)
         self._scheme: Any = None
         if hasattr(self.signalManager, "scheme"):  # on a canvas
             self._scheme = self.signalManager.scheme()
@@ -58,19 +61,28 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
     def input_tables(self) -> list[Table]:
         return [table for table in self._inputs if table is not None]
 
-    def senders(self) -> list[Sender]:
-        """Those of `input_tables`. The user is told of the others."""
+    def linked_inputs(self) -> list[Input]:
+        """Give the tables with their senders, and tell the user of the links that bring none."""
         # Orange gives no place among the inputs to a link that has never carried anything.
-        links, senders = self._links(), []
-        for table in self.input_tables():
-            link = next((each for each in links if self._carries(each, table)), None)
-            senders.append(Sender() if link is None else self._sender(link))
-            links = [each for each in links if each is not link]
+        links = self._links()
+        inputs: list[Input] = []
+        for number, table in enumerate(self.input_tables(), 1):
+            sender = Sender()
+            if link := next((each for each in links if self._carries(each, table)), None):
+                links.remove(link)
+                sender = self._sender(link.source_node)
+                with suppress(TypeError):  # it is connected already
+                    link.source_node.title_changed.connect(self.input_renamed, Qt.UniqueConnection)
+            name = free_names([sender.title or f"Input {number}"], [each.name for each in inputs])
+            inputs.append(Input(table, name[0], sender))
         silent = [f'"{link.source_node.title}"' for link in links]
         if self._scheme is None:
             silent = [f"input {n}" for n, table in enumerate(self._inputs, 1) if table is None]
-        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent and senders))
-        return senders
+        self.Warning.nothing_sent(", ".join(silent), shown=bool(silent and inputs))
+        return inputs
+
+    def input_renamed(self) -> None:
+        """Called when a user gives another title to the widget that an input comes from."""
 
     def onDeleteWidget(self) -> None:
         self._relinked.stop()
@@ -90,19 +102,18 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
             sent = sent.get_value()
         return sent is table
 
-    def _sender(self, link: SchemeLink) -> Sender:
-        widget, title = self._scheme.widget_for_node(link.source_node), link.source_node.title
+    def _sender(self, node: SchemeNode) -> Sender:
+        widget = self._scheme.widget_for_node(node)
         names = widget.settingsHandler.provider.settings.keys() - _NOT_OF_THE_METHOD
         values = {name: _as_shown(widget, name) for name in sorted(names)}
-        plain = {n: v for n, v in values.items() if isinstance(v, int | float | str)}
-        # The canvas itself numbers the second widget of a kind.
-        is_renamed = not re.fullmatch(rf"{re.escape(widget.name)}( \(\d+\))?", title)
-        before = self._links(link.source_node) if isinstance(widget, ClustersWidget) else []
+        before = self._links(node) if isinstance(widget, ClustersWidget) else []
         return Sender(
-            title,
-            plain,
-            is_renamed and (isinstance(widget, ThreadedWidget) or widget.name == "k-Means"),
-            self._sender(before[0]) if before else None,
+            node.title,
+            {name: value for name, value in values.items() if isinstance(value, int | float | str)},
+            # The canvas itself numbers the second widget of a kind.
+            not re.fullmatch(rf"{re.escape(widget.name)}( \(\d+\))?", node.title),
+            isinstance(widget, ThreadedWidget) or widget.name == "k-Means",
+            self._sender(before[0].source_node) if before else None,
         )
 
 

@@ -1,9 +1,8 @@
-"""Read the settings of earlier releases, which had nine fixed variants of OKM and no factors."""
+"""Clustering Sweep's settings of versions 1 and 2: nine fixed variants of OKM, and no factors."""
 
-from dataclasses import astuple, replace
 from typing import Any
 
-from ...analysis.sweep import ALGORITHMS, Setup
+from ..analysis.sweep import ALGORITHMS, Setup
 
 #: The factors of those that were bare OKM.
 _VARIANTS: dict[str, dict[str, Any]] = {
@@ -12,13 +11,17 @@ _VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"overlap": 1.0},
     "random": {"start": "random"},
     "kmeans": {"overlap": 0.0, "start": "random"},
-    "meaning": {"view": "meaning"},
+    "meaning": {"view": "meaning", "weighting": "default"},
 }
 
 
-def variants_to_factors(settings: dict) -> None:
+def convert_sweep_settings(settings: dict, version: int | None) -> None:
     """Tick the factors of every variant, so that each of its curves is drawn again."""
-    setups = [_setup("default", name, 0, 0) for name in settings.get("algorithms", ())]
+    if version not in (1, 2):
+        return
+    if version == 1:
+        settings.update(meaning="", steadiness=False)
+    setups = [_setup("default", name) for name in settings.get("algorithms", ())]
     if "algorithms" in settings:
         settings["algorithms"] = list(dict.fromkeys(setup.algorithm for setup in setups))
     for factor in ("start", "overlap"):
@@ -27,10 +30,9 @@ def variants_to_factors(settings: dict) -> None:
             settings[f"{factor}s"] = levels
     settings["views"] = list(dict.fromkeys(setup.view for setup in setups)) or ["words"]
     if settings.get("selection"):
-        settings["selection"] = list(astuple(_setup(*settings["selection"])))
+        settings["selection"] = list(_setup(*settings["selection"]))
 
 
-def _setup(weighting: str, variant: str, n_clusters: int, restart: int) -> Setup:
+def _setup(weighting: str, variant: str, n_clusters: int = 0, restart: int = 0) -> Setup:
     setup = Setup(weighting, "okm" if variant in _VARIANTS else variant, n_clusters, restart)
-    setup = replace(setup, **_VARIANTS.get(variant, {}))
-    return replace(setup, weighting="default") if variant == "meaning" else setup
+    return setup._replace(**_VARIANTS.get(variant, {}))
