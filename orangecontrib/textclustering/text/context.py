@@ -34,8 +34,8 @@ def read_in_context(
     """
     spellings, code = pieces.spellings, vocabulary.language.code
     sequence = vocabulary.stem_of.take(pieces.words)
-    is_word = vocabulary.is_term & [not is_emoji(stem) for stem in vocabulary.stems]
-    is_spaced_word = is_word & [not is_unspaced(stem) for stem in vocabulary.stems]
+    is_word = vocabulary.is_term & ~vocabulary.beyond_ascii(is_emoji)
+    is_spaced_word = is_word & ~vocabulary.beyond_ascii(is_unspaced)
     versions = find_versions(pieces, is_spaced_word.take(sequence), code == "en")
     letters = find_letters(pieces, vocabulary.is_stop.take(sequence))
 

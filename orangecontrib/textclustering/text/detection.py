@@ -40,13 +40,18 @@ class Detected(NamedTuple):
 def detect_languages(chunks: Chunks, stated: Language) -> Detected:
     """Detect the languages of a sample of texts. In case of doubt, the stated language stands."""
     sample = _sample(chunks)
-    votes = Counter(_language_of(text, _POSSIBLE) for text in sample)
+    guesses = list(map(_guess, sample))
+    votes = Counter(language for language, probability in guesses if probability >= _POSSIBLE)
     whole = " ".join(dict.fromkeys(sample))
-    main = _is_long(whole) and _language_of(whole, _LIKELY)
-    if not main or votes[main] < _MAJORITY * votes[stated]:
+    main, probability = _guess(whole)
+    is_believed = _is_long(whole) and probability >= _LIKELY
+    if not (main and is_believed and votes[main] >= _MAJORITY * votes[stated]):
         main = stated
-    sure = [_language_of(text, _SURE) for text in sample if _is_long(text)]
-    foreign = [language for language in sure if language not in (main, None)]
+    foreign = [
+        language
+        for text, (language, probability) in zip(sample, guesses, strict=True)
+        if language not in (main, None) and probability >= _SURE and _is_long(text)
+    ]
     others = tuple(language for language in LANGUAGES.values() if language in foreign)
 
     notices = []
@@ -78,7 +83,7 @@ def _is_long(text: str) -> bool:
     return len(text.encode()) >= _FEWEST_BYTES
 
 
-def _language_of(text: str, least_probability: float) -> Language | None:
-    """Give None if no language is that probable, or if it is not in `LANGUAGES`."""
-    found = _DETECTOR.detect(text, threshold=least_probability)
-    return LANGUAGES.get(language_code(found[0]["lang"])) if found else None
+def _guess(text: str) -> tuple[Language | None, float]:
+    """Give the likeliest language, or None if it is not in `LANGUAGES`, and its probability."""
+    best = _DETECTOR.detect(text)[0]
+    return LANGUAGES.get(language_code(best["lang"])), best["score"]

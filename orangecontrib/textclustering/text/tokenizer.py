@@ -53,21 +53,23 @@ def tokenize(
     for start in range(0, len(pieces.spellings), _BATCH):
         progress(0.85 + 0.15 * start / len(pieces.spellings))
         stemmed += stem_words(pieces.spellings[start : start + _BATCH], main)
-    plain = _vocabulary(pieces.spellings, stemmed, main)
+    terms = {stem for stem in set(stemmed) if is_term(stem) and not is_amount(stem)}
+    plain = _vocabulary(pieces.spellings, stemmed, terms, main)
     words, to_negator, variants = read_in_context(pieces, plain, speakers, is_non_answer)
 
-    origins = [*range(len(stemmed)), *(each.origin for each in variants)]
-    spellings = [pieces.spellings[origin] for origin in origins]
-    vocabulary = _vocabulary(spellings, stemmed + [each.stem for each in variants], main)
+    origins = [each.origin for each in variants]
+    spellings = pieces.spellings + [pieces.spellings[origin] for origin in origins]
+    terms.update(each.stem for each in variants if each.stem[0] != SPEAKER_MARK)
+    vocabulary = _vocabulary(spellings, stemmed + [each.stem for each in variants], terms, main)
     stems = vocabulary.stems
-    plain_stems = np.empty(len(stems), np.int32)
-    plain_stems[vocabulary.stem_of] = vocabulary.stem_of[origins]
+    plain_stems = np.arange(len(stems))
+    plain_stems[vocabulary.stem_of[len(stemmed) :]] = vocabulary.stem_of[origins]
     return Tokens(
         **vars(vocabulary),
         labels=pieces.spellings + [each.label for each in variants],
         in_capitals=np.array([word.isupper() for word in spellings]),
         plain=plain_stems,
-        unspaced=np.array([is_unspaced(stem) for stem in stems])[plain_stems],
+        unspaced=vocabulary.beyond_ascii(is_unspaced)[plain_stems],
         is_negated=np.array([stem[:1] == NOT_MARK for stem in stems]),
         is_version=np.array([CODE_MARK in stem[1:-1] for stem in stems]),
         is_negator=np.array(
@@ -87,12 +89,11 @@ def tokenize(
     )
 
 
-def _vocabulary(spellings: list[str], stemmed: list[str], language: Language) -> Vocabulary:
-    """`stemmed` has the stem of each spelling."""
+def _vocabulary(
+    spellings: list[str], stemmed: list[str], terms: set[str], language: Language
+) -> Vocabulary:
+    """`stemmed` has the stem of each spelling, and `terms` has those that are terms."""
     stems = sorted(dict.fromkeys(stemmed))  # nearly in order already, unlike a set
     is_stop = np.array([stem[:1] == STOP_MARK for stem in stems])
-    are_terms = [
-        is_term(stem) and stem[0] != SPEAKER_MARK and not is_amount(stem) for stem in stems
-    ]
-    stem_of = positions_in(stems, stemmed)
-    return Vocabulary(language, spellings, stems, stem_of, is_stop, np.array(are_terms))
+    are_terms = np.array([stem in terms for stem in stems])
+    return Vocabulary(language, spellings, stems, positions_in(stems, stemmed), is_stop, are_terms)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,6 +29,13 @@ class Vocabulary:
     #: (stems,) which stems are stop words, and which can carry a subject.
     is_stop: Bools
     is_term: Bools
+
+    def beyond_ascii(self, test: Callable[[str], bool]) -> Bools:
+        """(stems,) mark those that pass a test, which none can that starts in ASCII."""
+        found = np.zeros(len(self.stems), bool)
+        first = bisect_left(self.stems, "\x80")
+        found[first:] = list(map(test, self.stems[first:]))
+        return found
 
     def among(self, words: str) -> Bools:
         """(stems,) mark the stems of some words, which are given with spaces between."""
