@@ -22,7 +22,7 @@ from orangecontrib.textclustering.tables.files import read_table
 from orangecontrib.textclustering.tables.group_columns import read_groups
 from orangecontrib.textclustering.tables.own_cells import own_cells
 from orangecontrib.textclustering.tables.texts import choose_text
-from orangecontrib.textclustering.tables.weights import read_ratings
+from orangecontrib.textclustering.tables.weights import read_numbers
 from tests.samples import TEXTS
 from tests.tables.test_files import cells, read, read_rows
 from tests.tables.test_group_columns import sizes
@@ -107,7 +107,7 @@ def test_lists_of_ticks_are_groups_as_written_and_no_ratings(tmp_path, reader):
     data = table_of(reader, tmp_path, ["1,2", "3", "2,4"] * 10)
     assert read_groups(data, "x").names == ["1,2", "2,4", "3"]
     with pytest.raises(InputError, match="ticked options"):
-        read_ratings(data, "x")
+        read_numbers(data, "x")
 
 
 def test_versions_and_chosen_categories_are_groups_as_written(tmp_path):
@@ -140,6 +140,8 @@ def test_excels_counts_of_days_can_be_chosen_as_dates(tmp_path):
         ("18 45 80 99", "999"),
         ("0.5 12.25 49000.5", "-999"),
         ("1", "-99"),
+        ("1.5 3.67 5", "99"),
+        ("Covid-119 Flu", "-9"),
         ("North South", "#NULL! -99 99 NULL"),
         ("2025-01-31 2025-02-01", "-99"),
         ("0 31 66 77 99 100", ""),
@@ -149,6 +151,7 @@ def test_excels_counts_of_days_can_be_chosen_as_dates(tmp_path):
         ("0 1 2 3 9", ""),
         ("4.99 12.50 99", ""),
         ("77 88 99", ""),
+        ("5 99", ""),
         ("#FAIL! n/a NA None", ""),
     ],
 )
@@ -160,7 +163,7 @@ def test_a_code_lies_apart_from_the_other_cells(others, codes):
 @pytest.mark.parametrize("code", ["-99", "99", "-99.00", "#NULL!"])
 def test_a_code_among_ratings_is_a_gap(tmp_path, reader, code):
     data = table_of(reader, tmp_path, [*"12345", code] * 6)
-    ratings, notices = read_ratings(data, "x")
+    ratings, notices = read_numbers(data, "x")
     groups = read_groups(data, "x")
     assert np.nanmean(ratings) == np.nanmean(groups.values) == 3
     assert sizes(groups) == dict.fromkeys([*"12345", "(missing)"], 6)

@@ -220,6 +220,24 @@ def test_lines_of_prose_that_each_have_a_comma_are_one_column(tmp_path):
     assert lines in (texts, [heading, *texts])
 
 
+def test_paragraphs_with_many_commas_are_one_column(tmp_path):
+    lines = [", ".join(["Well"] * (n % 4 + 1) + [text]) for n, text in enumerate(TEXTS)]
+    assert len(content(read_text(tmp_path, "\n".join(lines)).table)) == 1
+
+
+def test_a_space_after_each_comma_changes_nothing(tmp_path):
+    clean = read_rows(tmp_path, [HEADINGS, *ANSWERS])
+    lines = [", ".join([*row[:4], f'"{row[4]}"']) for row in (HEADINGS, *ANSWERS)]
+    spaced = read_text(tmp_path, "\n".join(lines))
+    assert (content(spaced.table), spaced.notices) == (content(clean.table), ())
+
+
+def test_bytes_of_no_encoding_get_a_message(tmp_path):
+    (tmp_path / "a.csv").write_bytes("id,answer\n1,Très bien\n".encode("utf-16") + b"\x81")
+    with pytest.raises(InputError, match="encoding"):
+        read(tmp_path / "a.csv")
+
+
 def test_long_headings_may_have_a_space_after_their_commas(tmp_path):
     text = "What did you like, What did you dislike\n" + "The warm pool, The long queue\n" * 5
     imported = read_text(tmp_path, text)

@@ -103,8 +103,9 @@ def _unmerged(cells: np.ndarray, sheet: Sheet, body: Ints) -> np.ndarray:
     """Give the rows of data, in which the value of a merged cell fills all that it covers."""
     cells = cells.copy()
     starts = set(body.tolist())
-    for top, left, bottom, right in sheet.merged:
-        if top in starts:
-            is_remark = np.count_nonzero(sheet.texts[top]) == 1  # across the sheet, in no column
-            cells[top:bottom, left : left + 1 if is_remark else right] = cells[top, left : left + 1]
+    for (top, left), (bottom, right) in sheet.merged:
+        if top in starts and left < cells.shape[1]:
+            if np.count_nonzero(sheet.texts[top]) == 1:  # a remark across the sheet
+                right = left
+            cells[top : bottom + 1, left : right + 1] = cells[top, left]
     return cells[body]

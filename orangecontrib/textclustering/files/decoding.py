@@ -20,6 +20,8 @@ def decode(content: bytes, encoding: str, name: str) -> tuple[str, str]:
     """Give the text of a file and its encoding. With no `encoding`, it is detected."""
     if not encoding:
         decoded = UnicodeDammit(content, user_encodings=["utf-8", _older_encoding(content)])
+        if content and decoded.contains_replacement_characters:
+            raise InputError(f'The encoding of "{name}" was not recognised. Choose it yourself.')
         return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding

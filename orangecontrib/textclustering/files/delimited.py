@@ -18,7 +18,7 @@ _SAMPLE = 50_000  # characters, in which the separator is looked for
 #: Excel's "sep=;" above a table, and the Markdown fence around one that was copied from a chat.
 _WRAPPING = re.compile(r'\A\s*(?:"?sep=(.)"?|`{3,}\w*) *$|^ *`{3,}(?=\s*\Z)', re.MULTILINE)
 #: "The pool was cold, and far too busy", but not "Your name, Your answer".
-_SENTENCE = re.compile(r"\S+ \S+ \S+[,;] [^\sA-Z]\S* \S+ \S").search
+_SENTENCE = re.compile(r"[^,;]+( [^ ,;]+){2}[,;] [^\sA-Z,;][^ ,;]* [^ ,;]+ \S").match
 
 
 def read_delimited(content: bytes, encoding: str, name: str, progress: Progress) -> Sheet:
@@ -51,15 +51,14 @@ def _find_separator(sample: str) -> str:
 
 def _parts_cells(mark: str, sample: str) -> bool:
     """Tell whether a mark can be the separator. In prose, a space follows it."""
-    rows = list(filter(any, csv.reader(sample.split("\n"), delimiter=mark)))
-    if not rows:
-        return False
+    lines = sample.split("\n")
+    rows = filter(any, csv.reader(lines, delimiter=mark))
     are_tight = [any(not cell.startswith(" ") for cell in row[1:]) for row in rows]
-    if are_tight[0] or 2 * sum(are_tight) > len(rows):
+    if any(are_tight[:1]) or 2 * sum(are_tight) > len(are_tight):
         return True
-    are_parted = [len(row) > 1 for row in rows]
-    is_regular = are_parted[0] and sum(are_parted) > 0.8 * len(rows)
-    return is_regular and not _SENTENCE(mark.join(rows[0]))
+    widths = list(map(len, filter(any, csv.reader(lines, delimiter=mark, skipinitialspace=True))))
+    is_regular = bool(widths) and widths[0] > 1 and widths.count(widths[0]) > 0.8 * len(widths)
+    return is_regular and not _SENTENCE(sample.lstrip().partition("\n")[0])
 
 
 def _parse(text: str, separator: str, name: str, progress: Progress) -> Sheet:

@@ -6,6 +6,7 @@ calamine tells nothing of hidden rows, number formats or formulas, nor of merged
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from io import StringIO
 from itertools import product
 from pathlib import Path
 from typing import IO
@@ -22,7 +23,7 @@ from .sheet import Block
 _TRUE = ("1", "true")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 #: The number formats that add zeros: 123 as 00123, or 2.1 as 2.10.
-_ADDS_ZEROS = re.compile(r"00+|0+\.0+").fullmatch
+_ADDS_ZEROS = re.compile(r"00+|0+\.00?").fullmatch
 
 
 @dataclass
@@ -41,10 +42,10 @@ class Layout:
 def xlsx_layouts(path: Path, progress: Progress) -> dict[str, Layout]:
     """Give the layouts by the sheets' names. Strict Open XML differs only in its namespaces."""
     with ZipFile(path) as archive:
-        parts = {Path(name).name: name for name in archive.namelist()}
 
         def find(part: str, tags: str) -> list[Element]:
-            return parse(archive.open(parts[part])).findall(tags) if part in parts else []
+            name = "xl/" + part
+            return parse(archive.open(name)).findall(tags) if name in archive.namelist() else []
 
         codes = BUILTIN_FORMATS | {
             int(each.attrib["numFmtId"]): each.get("formatCode")
@@ -56,9 +57,10 @@ def xlsx_layouts(path: Path, progress: Progress) -> dict[str, Layout]:
             if _ADDS_ZEROS(code := codes.get(int(each.get("numFmtId", 0)), ""))
         }
         # A program that cannot calculate writes 0 for each result, and asks Excel to do the work.
-        is_stale = find("workbook.xml", "{*}calcPr[@fullCalcOnLoad]")
+        is_stale = find("workbook.xml", "{*}calcPr[@fullCalcOnLoad='1']")
         no_results = ("", "0") if is_stale else ("",)
-        targets = {each.get("Id"): each.attrib["Target"] for each in find("workbook.xml.rels", "*")}
+        links = find("_rels/workbook.xml.rels", "*")
+        targets = {each.get("Id"): each.attrib["Target"] for each in links}
         layouts = {}
         for sheet in find("workbook.xml", "{*}sheets/*"):
             [link] = (value for key, value in sheet.items() if key.endswith("}id"))
@@ -85,16 +87,16 @@ def _xlsx_layout(
         for cell in element:
             if (code := formats.get(cell.get("s", ""))) and (place := cell.get("r")):
                 layout.formats[row, coordinate_to_tuple(place)[1] - 1] = code
-            # A formula that gives an empty string says so by its type.
-            is_formula = len(cell) and cell[0].tag.endswith("}f") and cell.get("t") != "str"
-            if is_formula and cell.findtext("{*}v", "") in no_results:
-                layout.uncalculated.append(row)
+            if len(cell) and cell[0].tag.endswith("}f"):
+                result = cell.findtext("{*}v")
+                if result is None or (result in no_results and cell.get("t") != "str"):
+                    layout.uncalculated.append(row)
     return layout
 
 
 def xls_layouts(path: Path, progress: Progress) -> dict[str, Layout]:
     """Give the layouts by the sheets' names. An .xls always holds the results of its formulas."""
-    book = xlrd.open_workbook(path, formatting_info=True)
+    book = xlrd.open_workbook(path, formatting_info=True, logfile=StringIO())
     codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
     layouts = {}
     for sheet in book.sheets():
@@ -140,11 +142,12 @@ def ods_layouts(path: Path, progress: Progress) -> dict[str, Layout]:
 
 
 def _add_ods_cells(layout: Layout, cells: Element, rows: slice) -> None:
-    top, left = rows.start, 0
+    top = rows.start
+    left = 0
     for cell in cells:
         height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
         if height * width > 1:
-            layout.merged.append((top, left, top + height, left + width))
+            layout.merged.append(((top, left), (top + height - 1, left + width - 1)))
         right = left + _count(cell, "columns-repeated")
         # An .ods has each number as it is shown, which tells its format.
         if _ADDS_ZEROS(code := re.sub(r"\d", "0", cell.findtext("{*}p", "").replace(",", "."))):

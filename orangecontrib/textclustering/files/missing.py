@@ -10,7 +10,8 @@ _ERRORS = set("#NULL! #N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? NULL NaN \\N".spli
 #: The numbers that survey tools and statisticians use.
 _SUSPECT = re.compile(r"-?(9{1,6}[6-9]|7{2,7}|8{2,7}|9)|-(66|666|[178])").fullmatch
 _WHOLE = re.compile(r"([-−]?\d+)(?:[.,]0{1,2})?").fullmatch
-_FIRST_NUMBER = re.compile(r"[-−]?\d{1,15}").search
+_FIRST_NUMBER = re.compile(r"(?:^[-−])?\d{1,15}").search
+_TOP_OF_SCALES = 10
 _FAR = 4  # times as far from 0 as any other number
 
 
@@ -27,26 +28,25 @@ def find_missing_codes(cells: Iterable[str]) -> list[str]:
     others = distinct - suspects - _ERRORS
     codes = distinct & _ERRORS
     if suspects:
-        with_digits = list(filter(None, map(_FIRST_NUMBER, others)))
-        numbers = sorted({int(as_code(match[0])) for match in with_digits})
-        are_whole = bool(others) and all(match[0] == match.string for match in with_digits)
-        codes |= {code for code in suspects if _is_apart(int(code), numbers, are_whole)}
+        matches = list(filter(None, map(_FIRST_NUMBER, others)))
+        numbers = sorted({int(as_code(match[0])) for match in matches})
+        # Among prices or longer texts, 99 and -1 may be meant. So they may beside a single value.
+        are_whole = all(match[0] == match.string for match in matches)
+        varies = bool(others) and len(numbers) != 1
+        is_scale = varies and (are_whole or numbers[-1] <= _TOP_OF_SCALES)
+        codes |= {code for code in suspects if _is_apart(int(code), numbers or [1], is_scale)}
     return sorted(codes)
 
 
-def _is_apart(code: int, numbers: list[int], are_whole: bool) -> bool:
-    """Tell whether a number is no part of the scale of the other `numbers`, which are sorted.
-
-    Among prices or dates, 99 and -1 may be meant. Among labels, there are no other numbers.
-    """
-    lowest, highest = (numbers[0], numbers[-1]) if numbers else (1, 1)
+def _is_apart(code: int, numbers: list[int], is_scale: bool) -> bool:
+    """Tell whether a number lies outside the range of the other `numbers`, which are sorted."""
     if code < -1:
-        return code < _FAR * min(lowest, 0)
+        return code < _FAR * min(numbers[0], 0)
     if code == -1:
-        return are_whole and lowest > 0 and len(numbers) != 1
+        return is_scale and numbers[0] > 0
     if code == 9:
-        return are_whole and numbers == [1, 2, 3, 4, 5]
-    return are_whole and code > _FAR * highest and len(numbers) != 1
+        return numbers == [1, 2, 3, 4, 5]
+    return is_scale and code > _FAR * numbers[-1]
 
 
 def without_codes(cells: Iterable[str], codes: Collection[str]) -> list[str]:

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-#: The first row and column of a block of cells, and the row and column after it.
-Block = tuple[int, int, int, int]
+#: The row and column of a block's first cell, and those of its last.
+Block = tuple[tuple[int, int], tuple[int, int]]
 
 
 @dataclass(eq=False)

@@ -37,6 +37,7 @@ _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 #: A point that cannot part thousands, or a comma that must.
 _SHOWS_POINT = re.compile(r"\.(?!\d{3}(?!\d))|^\W?(0|\d{4,})?\.|,\d{3}[.,]").search
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
+_VERSION = re.compile(r"(\d+\.)([1-46-9])0").fullmatch  # 2.50 is rather a price
 _TICKS = re.compile(r"[1-9]\d?(,[1-9]\d?)*").fullmatch
 
 _YEAR_FIRST = re.compile(r"\d{4}([-/.]) ?\d\d?\1 ?\d\d?(?!\d)|\d{4}-\d\d$").match
@@ -47,7 +48,7 @@ _YEAR_LAST = re.compile(
 _MONTHS = "|".join(name for names in date_parser.parserinfo.MONTHS for name in names)
 _NAMED_MONTH = re.compile(rf"(?i)(?=.*\b({_MONTHS})\b)(.*\b\d{{4}}\b|\d\d?\W\w+\W\d\d\b)").match
 #: A spreadsheet's count of days, which is what is left of a date whose cell has lost its format.
-is_serial_date = re.compile(r"[2-6]\d{4}(\.\d+)?").fullmatch
+_SERIAL_DATE = re.compile(r"[2-6]\d{4}(\.\d+)?").fullmatch
 
 _LONGEST = 50  # characters of a number or a date, or of a remark in its place
 _MOST_STRAYS = 3  # distinct remarks
@@ -99,7 +100,7 @@ def read_values(
     or months come first. If it cannot, that is an `InputError`. `has_point` says that the
     column is known to have a decimal point.
     """
-    if not notation and any(len(cell) > _LONGEST for cell in cells):
+    if not notation and max(map(len, cells), default=0) > _LONGEST:
         return None
     texts = {cell: _normalised(cell) for cell in set(cells)}
     counts = Counter(text for cell in cells if not is_gap(text := texts[cell]))
@@ -117,7 +118,8 @@ def read_values(
         return None
     numbers = np.array([parsed.get(texts[cell], np.nan) for cell in cells])
     unread = counts.keys() - parsed.keys()
-    return Values(are_dates, numbers, Counter(c for c in cells if texts[c] in unread), doubts)
+    strays = Counter(cell for cell in cells if texts[cell] in unread)
+    return Values(are_dates, numbers, strays, doubts)
 
 
 def looks_like_value(cell: str) -> bool:
@@ -171,7 +173,7 @@ def _refuse_labels(title: str, texts: list[str]) -> None:
     """Raise a `LabelsError` for the versions 2.1 and 2.10, or Qualtrics' "1,2" for two ticks."""
     known = set(texts)
     for text in texts:
-        version = re.fullmatch(r"(\d+\.)([1-46-9])0", text)  # 2.50 is rather a price
+        version = _VERSION(text)
         if version and (text[:-1] in known or (version[2] == "1" and version[1] + "9" in known)):
             raise LabelsError(f'In "{title}", {text} may be a version and no number. {_CURE}')
     if all(map(_TICKS, texts)):
@@ -212,14 +214,15 @@ def _number_notation(title: str, texts: list[str], has_point: bool) -> tuple[str
 
 def _parse_number(text: str, notation: str) -> float:
     """A number that shows the other notation, as one of a mixed column may, is read in that."""
-    digits = _digits(text)
+    if notation == POINT and is_plain_number(text):
+        return float(text)
     if not _looks_like_number(text):
         raise ValueError(text)
-    if notation == COMMA and not _SHOWS_POINT(digits):
-        return float(parse_decimal(digits, "de", strict=True))
-    if is_plain_number(digits):
+    digits = _digits(text)
+    has_comma = _shows_comma(digits) or (notation == COMMA and not _SHOWS_POINT(digits))
+    if not has_comma and is_plain_number(digits):
         return float(digits)
-    return float(parse_decimal(digits, "de" if _shows_comma(digits) else "en", strict=True))
+    return float(parse_decimal(digits, "de" if has_comma else "en", strict=True))
 
 
 def _date_notation(title: str, texts: list[str]) -> str:
@@ -261,7 +264,7 @@ def _parse_date(text: str, notation: str) -> float:
 
 
 def _moment(text: str, notation: str) -> datetime:
-    if is_serial_date(text):
+    if _SERIAL_DATE(text):
         return from_excel(float(text))
     if not _looks_like_date(text):
         raise ValueError(text)

@@ -36,16 +36,14 @@ def read_workbook(path: Path, progress: Progress) -> list[Sheet]:
     with path.open("rb") as file, load_workbook(file) as book:
         layouts = _LAYOUTS[kind](path, progress)
         for each in book.sheets_metadata:
-            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet:
-                has_merges = kind != "ods"
-                read = partial(book.get_sheet_by_name, each.name, load_merged_cells=has_merges)
-                values, layout = interruptible(read, progress), layouts[each.name]
-                if has_merges:
-                    layout.merged = [
-                        (top, left, bottom + 1, right + 1)
-                        for (top, left), (bottom, right) in values.merged_cell_ranges
-                    ]
-                sheets.append(_sheet(values, layout))
+            if each.visible != SheetVisibleEnum.Visible or each.typ != SheetTypeEnum.WorkSheet:
+                continue
+            read = partial(book.get_sheet_by_name, each.name, load_merged_cells=kind != "ods")
+            values = interruptible(read, progress)
+            layout = layouts[each.name]
+            if kind != "ods":
+                layout.merged = values.merged_cell_ranges
+            sheets.append(_sheet(values, layout))
     return sheets
 
 

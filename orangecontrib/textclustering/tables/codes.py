@@ -8,6 +8,7 @@ from ..base.errors import InputError
 from ..text.documents import Documents
 from .building import strings
 from .read_clusters import split_labels
+from .texts import find_column
 
 #: A column with more different codes than this holds texts or ids.
 MAX_CODES = 300
@@ -26,11 +27,9 @@ def read_codes(
 
     Several codes are parted by ";" or "|". Case and spaces do not tell codes apart.
     """
-    columns = code_columns(data.domain)
-    alike = [v for v in columns if v.name.casefold() == name.casefold()]
-    if not alike:
+    variable = find_column(data.domain, name)
+    if variable is None or variable not in code_columns(data.domain):
         raise InputError(f'There is no column "{name}" to take the codes from.')
-    variable = next((v for v in alike if v.name == name), alike[0])
     cells = [" ".join(cell.split()) for cell in strings(data, variable)]
     codes = _codes_of_cells(cells)
     coded = {row: codes[cell] for row, cell in enumerate(cells) if codes[cell]}
@@ -67,7 +66,9 @@ def _codes_of_cells(cells: list[str]) -> dict[str, list[str]]:
     for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):
         for code in parts[cell]:
             spelling.setdefault(code.casefold(), code)
-    return {cell: sorted({spelling[c.casefold()] for c in own}) for cell, own in parts.items()}
+    return {
+        cell: sorted({spelling[code.casefold()] for code in own}) for cell, own in parts.items()
+    }
 
 
 def _by_majority(coded: dict[int, list[str]], keys: list[int]) -> dict[int, list[str]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import compress
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 from Orange.data import Domain, Table
@@ -87,28 +88,29 @@ class OpenFile:
         self,
         sheet: str = "",
         heading_rows: int | None = None,
-        choices: Mapping[str, ColumnChoice] | None = None,
+        choices: Mapping[str, ColumnChoice] = MappingProxyType({}),
         progress: Progress = silent,
     ) -> Imported:
         """Make the table. `choices` are by the names of columns. What is not given is detected."""
         if self.table is not None:
             return Imported(self.table)
         chosen, notices = choose_sheet(self.sheets, sheet, self.path.name)
+        notices += chosen.notices
         codes = {}
         table = _annotated_table(chosen, self.path) if heading_rows is None else None
         if table is None:
             columns, heading_rows, of_rows = split_columns(chosen, self.path.name, heading_rows)
-            typed = _typed_columns(columns, choices or {}, progress)
+            typed = _typed_columns(columns, choices, progress)
             table = _table(typed)
             keep_cells(table, dict(zip(typed, columns, strict=True)), bool(chosen.encoding))
             codes = {name: column.missing_codes for name, column in typed.items()}
-            guessed = {name: own for name, own in codes.items() if name not in (choices or {})}
-            notices += [*of_rows, *missing_notices(guessed)]
+            given = [name for name, own in choices.items() if own.missing_codes is not None]
+            notices += of_rows
+            notices += missing_notices({name: codes[name] for name in codes if name not in given})
             notices += [notice for column in typed.values() for notice in column.notices]
         CSVReader.set_table_metadata(str(self.path), table)
         table.name = self.path.stem
-        notices = [*chosen.notices, *notices]
-        return Imported(table, chosen.name, chosen.encoding, heading_rows, codes, (*notices,))
+        return Imported(table, chosen.name, chosen.encoding, heading_rows, codes, tuple(notices))
 
 
 def _typed_columns(

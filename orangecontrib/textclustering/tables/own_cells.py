@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from Orange.data import Domain, Table, Variable
 
 from ..files.columns import SheetColumn
@@ -84,11 +85,12 @@ def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> Cells:
     for variable in in_file_order(data):
         if variable in left_out:
             continue
-        heading, cells = variable.name, _column_cells(data, variable)
-        if (original := originals.columns.get(variable.name)) is not None:
+        heading = variable.name
+        cells = _column_cells(data, variable)
+        if original := originals.columns.get(heading):
             heading = original.column.heading or heading
             now, before = _values(data, variable), original.values[rows]
-            is_same = (now == before) | ((now != now) & (before != before))  # NaN equals nothing
+            is_same = (now == before) | (pd.isna(now) & pd.isna(before))
             for row in np.flatnonzero(is_same & (rows >= 0)).tolist():
                 cell = original.column.cells[rows[row]]
                 cells[row] = _typed(cell) if cell and original.are_numerals else cell
@@ -118,11 +120,9 @@ def _typed(cell: str) -> object:
 
 def _column_cells(data: Table, variable: Variable) -> list[Any]:
     """Give a column's values as strings, numbers or dates."""
-    if variable.is_discrete or (variable.is_time and not variable.have_date):
-        return list(strings(data, variable))
+    if variable.is_time and variable.have_date:
+        return [moment(variable, seconds) for seconds in column(data, variable).tolist()]
+    if variable.is_discrete or variable.is_time:
+        return strings(data, variable)
     values = column(data, variable).tolist()
-    if variable.is_string:
-        return [without_excel_escapes(v) if isinstance(v, str) else v for v in values]
-    if not variable.is_time:
-        return values
-    return [moment(variable, seconds) for seconds in values]
+    return [without_excel_escapes(each) if isinstance(each, str) else each for each in values]

@@ -15,6 +15,7 @@ _NUMBERED = re.compile(r"(?:\S{1,12} )?(?=\S*(?:[\d@]|://))[!-~]+").fullmatch  #
 _ID_HEADING = re.compile(r"(?:\b|_)(?i:id|nr|no|number|index|key|respondent)\b|[a-z]I[Dd]$").search
 _BETWEEN_OPTIONS = re.compile(r"[,;|\n]")
 _SAMPLE = 2000  # distinct values
+_NUMBERS, _TOSS_UP, _TEXT = range(3)
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,10 @@ class Profile:
         values = list(filter(None, strings(data, variable)))
         distinct = list(dict.fromkeys(values))
         sample = distinct[:: len(distinct) // _SAMPLE + 1]
-        is_id = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
-        n_ids = sum(len(value) < 500 and bool(is_id(value) or _is_stamp(value)) for value in sample)
+        pattern = _NUMBERED if len(distinct) > 0.9 * len(values) else _IDENTIFIER
+        n_ids = sum(
+            len(value) < 500 and bool(pattern(value) or _is_stamp(value)) for value in sample
+        )
         if n_ids >= 0.8 * len(sample):
             return cls()
         words = np.mean([len(v) / 2 if is_unspaced(v[0]) else v.count(" ") + 1 for v in sample])
@@ -58,12 +61,12 @@ class Profile:
 
 
 def _is_stamp(value: str) -> bool:
-    """Like "1/2/2026 10:01 AM" or "3 March 2026"."""
+    """Tell a time stamp, such as "1/2/2026 10:01 AM" or "3 March 2026"."""
     return len(value) < 40 and 3 * sum(map(str.isdigit, value)) > len(value) > 9
 
 
 def _is_name(value: str) -> bool:
-    """Like "Ford Escort" or "12 rue de la Paix, Paris", and unlike a headline."""
+    """Tell "Ford Escort" or "12 rue de la Paix, Paris" from a headline."""
     words = value[:200].split()
     if len(words) < 4 and value.istitle():
         return True
@@ -73,7 +76,7 @@ def _is_name(value: str) -> bool:
 
 
 def is_id(data: Table, variable: Variable) -> bool:
-    """Whether a numeric column only numbers the rows."""
+    """Tell whether a numeric column only numbers the rows."""
     if not variable.is_continuous or variable.is_time or variable.sparse:
         return False
     values = column(data, variable)
@@ -84,33 +87,39 @@ def is_id(data: Table, variable: Variable) -> bool:
 
 
 def measurements(data: Table) -> list[Variable]:
-    """The features but for ids. A wide table has none."""
+    """Give the features but for ids. A wide table has none."""
     features = data.domain.attributes
     return [v for v in features if len(features) > 200 or not is_id(data, v)]
 
 
 def text_or_numbers(data: Table, candidates: Sequence[Variable]) -> tuple[str, str]:
-    """ "text", "numbers" or "toss-up", and the column that would be the text.
-
-    The less a column reads like answers, the fewer other features it may stand beside.
-    """
-    features = [variable for variable in measurements(data) if not variable.is_time]
-    has_id = len(measurements(data)) < len(data.domain.attributes)
+    """Give the verdict "text", "numbers" or "toss-up", and the column that would be the text."""
+    numeric = measurements(data)
+    features = [variable for variable in numeric if not variable.is_time]
+    has_id = len(numeric) < len(data.domain.attributes)
     verdicts = []
     for variable in candidates:
-        profile, others = Profile.of(data, variable), len(features) - (variable in features)
-        is_free = variable.is_string or profile.n_distinct >= 8 or profile.kind == "sentences"
-        varies = profile.n_distinct > 1 or len(data) == 1
-        if not profile.kind or (variable in data.domain.class_vars and others):
-            continue
-        if profile.is_prose and is_free and varies:
-            is_text, is_close = profile.filled >= 0.2 or others <= 3, profile.filled >= 0.05
-        elif profile.kind == "phrases" and profile.n_distinct > 1:
-            is_text, is_close = others <= 2, others <= 5 and has_id
-        else:
-            is_answer = profile.kind == "words" and profile.n_distinct > 2
-            is_text = others <= (is_answer and (has_id or variable.is_string))
-            is_close = is_answer and has_id and others <= 3
-        verdicts.append((2 if is_text else int(is_close), profile.characters, variable.name))
-    best, _, name = max(verdicts, default=(0, 0, ""))
+        profile = Profile.of(data, variable)
+        n_others = len(features) - (variable in features)
+        if profile.kind and not (variable in data.domain.class_vars and n_others):
+            verdict = _verdict(profile, variable.is_string, n_others, has_id, len(data))
+            verdicts.append((verdict, profile.characters, variable.name))
+    best, _, name = max(verdicts, default=(_NUMBERS, 0, ""))
     return ("numbers", "toss-up", "text")[best], name
+
+
+def _verdict(profile: Profile, is_string: bool, n_others: int, has_id: bool, n_rows: int) -> int:
+    """The less a column reads like answers, the fewer other features it may stand beside."""
+    is_free = is_string or profile.n_distinct >= 8 or profile.kind == "sentences"
+    varies = profile.n_distinct > 1
+    if profile.is_prose and is_free and (varies or n_rows == 1):
+        is_text = profile.filled >= 0.2 or n_others <= 3
+        is_close = profile.filled >= 0.05
+    elif profile.kind == "phrases" and varies:
+        is_text = n_others <= 2
+        is_close = has_id and n_others <= 5
+    else:
+        is_answer = profile.kind == "words" and profile.n_distinct > 2
+        is_text = n_others == 0 or (n_others == 1 and is_answer and (has_id or is_string))
+        is_close = is_answer and has_id and n_others <= 3
+    return _TEXT if is_text else _TOSS_UP if is_close else _NUMBERS

@@ -10,6 +10,7 @@ from Orange.data import Domain, StringVariable, Table, Variable
 
 from ..base.errors import InputError
 from ..base.schema import Stored
+from ..base.wording import quoted
 from ..text import LANGUAGES, language_code
 from .building import is_corpus, rebuild, require_rows, strings
 from .profiles import Profile, measurements, text_or_numbers
@@ -38,11 +39,11 @@ class TextSource(Stored):
     notices: tuple[str, ...] = ()
 
     def sections(self, data: Table) -> list[list[str]]:
-        """The strings of each column."""
+        """Give the strings of each column."""
         return [strings(data, _same_column(data, name)) for name in self.columns]
 
     def texts(self, data: Table) -> list[str]:
-        """The documents. A blank line parts the columns, so that no phrase crosses them."""
+        """Give the documents. A blank line parts the columns, so that no phrase crosses them."""
         sections = self.sections(data)
         if len(sections) == 1:
             return sections[0]
@@ -61,7 +62,7 @@ class TextSource(Stored):
 
 
 def text_columns(domain: Domain) -> list[Variable]:
-    """The columns that could be the text. Orange reads short, repeated answers as categories."""
+    """Give the columns that could be the text. Short, repeated answers may be categories."""
     variables = [*domain.metas, *domain.class_vars, *domain.attributes]
     categories = [v for v in variables if v.is_discrete and "cluster-role" not in v.attributes]
     wordiest = set(sorted(categories, key=lambda v: -sum(map(len, v.values)))[:100])
@@ -69,16 +70,16 @@ def text_columns(domain: Domain) -> list[Variable]:
 
 
 def has_prose(data: Table, insist: bool = False) -> bool:
-    """Whether a table is about its text, rather than numbers. A toss-up is not, unless we `insist`
-    on knowing: it is then an error."""
+    """Tell whether a table is about its text, rather than numbers.
+
+    A toss-up is not. If we `insist` on knowing, it is an error.
+    """
     _check_separator(data)
     if is_corpus(data) or _remembered(data) or not data.domain.attributes:
         return bool(text_columns(data.domain))
     verdict, name = _verdict(data)
     if verdict == "toss-up" and insist:
-        numbers = ", ".join(
-            f'"{variable.name}"' for variable in measurements(data)[:4] if variable.name != name
-        )
+        numbers = quoted(each.name for each in measurements(data)[:4] if each.name != name)
         raise InputError(
             f'Should the texts in "{name}" be clustered, or the features {numbers}? '
             "Choose one or the other under Input."
@@ -87,56 +88,69 @@ def has_prose(data: Table, insist: bool = False) -> bool:
 
 
 def choose_text(data: Table, columns: Sequence[str] = (), language: str = "") -> TextSource:
-    """The given columns and language; else those chosen upstream; else the likeliest."""
+    """Take the given columns and language; else those chosen upstream; else the likeliest."""
     require_rows(data)
     _check_separator(data)
     remembered = _remembered(data)
-    names, notices = list[str](), []
-    for name in columns:
-        if (variable := find_column(data.domain, name)) is None:
-            raise InputError(f'There is no column "{name}". {_suggestion(data)}')
-        names.append(variable.name)
-    if numeric := [name for name in names if data.domain[name].is_continuous]:
-        raise InputError(f'The column "{numeric[0]}" holds numbers. {_suggestion(data)}')
-    names = names or remembered.get("columns") or _own_columns(data)
-    usable = [name for name in names if Profile.of(data, data.domain[name]).characters]
-    if not usable and (columns or remembered) and names:
-        reason = "holds ids or nothing, not text"
-        raise InputError(f'The column "{names[0]}" {reason}. {_suggestion(data)}')
-    if usable and not columns and not remembered and _is_just_the_title(data, usable):
-        usable = list(dict.fromkeys([*usable, _likeliest_columns(data)[-1]]))
-        notices.append(
-            f'The corpus\'s text column "{names[0]}" holds only titles, so "{" + ".join(usable)}" '
-            "was used. Choose the text in the Corpus widget, or here."
-        )
-    if not usable:
-        usable = _likeliest_columns(data)
-        if names and usable:
-            notices.append(
-                f'The corpus\'s text column "{names[0]}" holds ids or nothing, so '
-                f'"{" + ".join(usable)}" was used. Choose the text in the Corpus widget, or here.'
+    notices: list[str] = []
+    if chosen := [_text_column(data, name) for name in columns] or remembered.get("columns"):
+        names = _with_prose(data, chosen)
+        if not names:
+            raise InputError(
+                f'The column "{chosen[0]}" holds ids or nothing, not text. {_suggestion(data)}'
             )
-    if not usable:
-        raise InputError(
-            "The data has no column with text: there are only numbers, ids or empty cells. "
-            "Load a corpus, or a spreadsheet or CSV file with a column of text."
-        )
-    if not remembered and _UNNAMED(usable[-1]):
+    else:
+        names, notices = _automatic_columns(data)
+    if not remembered and _UNNAMED(names[-1]):
         notices.append(
             "No headings were found, so every row was read as a document. If the file has "
             "headings, load it with Import Texts."
         )
-    language = language or remembered.get("language", "")
-    if language:
-        return TextSource(tuple(usable), language_code(language), "user", tuple(notices))
+    if language := language or remembered.get("language", ""):
+        return TextSource(tuple(names), language_code(language), "user", tuple(notices))
     # The Corpus widget guesses the language from its text column, be that ids.
-    stated = None if notices or remembered.get("doubt") else data.attributes.get("language")
-    stated = stated and language_code(stated)
-    if stated and stated not in LANGUAGES:
+    if not notices and not remembered.get("doubt") and data.attributes.get("language"):
+        stated = language_code(data.attributes["language"])
+        if stated in LANGUAGES:
+            return TextSource(tuple(names), stated, "corpus")
         notices.append(f'There is no stop list for the language "{stated}"; it is read as English.')
-    if stated in LANGUAGES:
-        return TextSource(tuple(usable), stated, "corpus", tuple(notices))
-    return TextSource(tuple(usable), notices=tuple(notices))
+    return TextSource(tuple(names), notices=tuple(notices))
+
+
+def _text_column(data: Table, name: str) -> str:
+    """Give the exact name of a column that a user has chosen as the text."""
+    variable = find_column(data.domain, name)
+    if variable is None:
+        raise InputError(f'There is no column "{name}". {_suggestion(data)}')
+    if variable.is_continuous:
+        raise InputError(f'The column "{variable.name}" holds numbers. {_suggestion(data)}')
+    return variable.name
+
+
+def _automatic_columns(data: Table) -> tuple[list[str], list[str]]:
+    """Give a corpus's own text columns, or else the likeliest, and a notice if it is overruled."""
+    own = _own_columns(data)
+    usable = _with_prose(data, own)
+    if usable and not _is_just_the_title(data, usable):
+        return usable, []
+    likeliest = _likeliest_columns(data)
+    if not likeliest:
+        raise InputError(
+            "The data has no column with text: there are only numbers, ids or empty cells. "
+            "Load a corpus, or a spreadsheet or CSV file with a column of text."
+        )
+    if not own:
+        return likeliest, []
+    names = [*usable, likeliest[-1]] if usable else likeliest
+    fault = "only titles" if usable else "ids or nothing"
+    return names, [
+        f'The corpus\'s text column "{own[0]}" holds {fault}, so "{" + ".join(names)}" was used. '
+        "Choose the text in the Corpus widget, or here."
+    ]
+
+
+def _with_prose(data: Table, names: Sequence[str]) -> list[str]:
+    return [name for name in names if Profile.of(data, data.domain[name]).characters]
 
 
 def with_text(data: Table, names: Sequence[str]) -> Table:
@@ -169,20 +183,20 @@ def find_column(domain: Domain, name: str) -> Variable | None:
 
 
 def found_columns(data: Table, names: Sequence[str]) -> list[str]:
-    """Text columns with these names, in any case; none if one is missing."""
+    """Give the text columns with these names, in any case; none if one is missing."""
     there = {variable.name.casefold(): variable.name for variable in text_columns(data.domain)}
     wanted = [name.casefold() for name in names]
     return [there[name] for name in wanted] if there.keys() >= set(wanted) else []
 
 
 def chosen_columns(data: Table, choice: str) -> list[str]:
-    """The text column that a widget's choice names, if the table has it."""
+    """Give the text column that a widget's choice names, if the table has it."""
     name = choice.removeprefix(TEXT)
     return [name] if choice.startswith(TEXT) and name in data.domain else []
 
 
 def title_column(data: Table) -> Variable | None:
-    """The column that the corpus marks as its title, or else one that is called so."""
+    """Give the column that the corpus marks as its title, or else one that is called so."""
     candidates = text_columns(data.domain)
     titles = [variable for variable in candidates if variable.name.lower() == "title"]
     marked = [variable for variable in candidates if variable.attributes.get("title")]
@@ -249,7 +263,7 @@ def _plain(name: str) -> str:
 
 
 def _same_column(data: Table, name: str) -> Variable:
-    """Whatever its case and spaces, or the number that another widget has put after it."""
+    """Find a text column whatever its case and spaces, or a number that a widget has added."""
 
     def plain(title: str) -> str:
         return _plain(re.sub(r" \(\d+\)$", "", title))
@@ -276,7 +290,7 @@ def _own_columns(data: Table) -> list[str]:
 
 
 def _remembered(data: Table) -> dict:
-    """The choice made upstream, unless its columns are gone or the corpus has chosen anew."""
+    """Give the choice made upstream, unless its columns are gone or the corpus has chosen anew."""
     choice = data.attributes.get(_CHOICE)
     if not isinstance(choice, dict) or choice["for"] != _own_columns(data):
         return {}

@@ -49,13 +49,13 @@ def read_weights(data: Table, choice: str = ROW_WEIGHTS) -> Weights:
     if choice == ROW_WEIGHTS:
         return _checked(np.asarray(data.W, float).ravel(), (), "the table's row weights")
     variable = find_column(data.domain, choice)
-    found = None if variable is None else _numbers(data, variable)
-    if variable is None or found is None:
-        problem = "There is no column" if variable is None else "There are no numbers in"
+    if variable is None:
         usable = [name for name in weight_choices(data) if name not in (ROW_WEIGHTS, NO_WEIGHTS)]
         listed = quoted(usable[:10]) or "none"
-        raise InputError(f'{problem} "{choice}" to weight by. Columns with numbers: {listed}.')
-    return _checked(*found, f'the column "{variable.name}"')
+        raise InputError(
+            f'There is no column "{choice}" to weight by. Columns with numbers: {listed}.'
+        )
+    return _checked(*read_numbers(data, variable.name), f'the column "{variable.name}"')
 
 
 def read_chosen_weights(data: Table, choice: str) -> Weights:
@@ -67,12 +67,19 @@ def read_chosen_weights(data: Table, choice: str) -> Weights:
     return replace(weights, notices=(notice, *weights.notices))
 
 
-def read_ratings(data: Table, name: str) -> tuple[Floats, tuple[str, ...]]:
-    """Give a column of numbers, with NaN for its codes of a missing value, and notices."""
-    found = _numbers(data, data.domain[name])
-    if found is None:
+def read_numbers(data: Table, name: str) -> tuple[Floats, tuple[str, ...]]:
+    """Read a column of numbers, such as ratings, whatever type Orange gave it, and give notices.
+
+    Its codes for a missing value become NaN.
+    """
+    variable = data.domain[name]
+    if variable.is_continuous and not variable.is_time:
+        return numbers_with_gaps(data, variable)
+    cells, notices = strings_with_gaps(data, variable)
+    values = read_values(name, cells)
+    if values is None or values.are_dates:
         raise InputError(f'There are no numbers in "{name}".')
-    return found
+    return values.numbers, (*notices, *values.notices(name))
 
 
 def _holds_numbers(data: Table, variable: Variable) -> bool:
@@ -81,17 +88,6 @@ def _holds_numbers(data: Table, variable: Variable) -> bool:
     cells = variable.values if variable.is_discrete else data.get_column(variable)
     filled = [cell for cell in cells[:_SAMPLE] if isinstance(cell, str) and cell]
     return 2 * sum(map(bool, map(_NUMBER, filled))) > len(filled)
-
-
-def _numbers(data: Table, variable: Variable) -> tuple[Floats, tuple[str, ...]] | None:
-    """Read a column of numbers, whatever type Orange gave it, and give notices too."""
-    if variable.is_continuous:
-        return None if variable.is_time else numbers_with_gaps(data, variable)
-    cells, notices = strings_with_gaps(data, variable)
-    values = read_values(variable.name, cells)
-    if values is None or values.are_dates:
-        return None
-    return values.numbers, (*notices, *values.notices(variable.name))
 
 
 def _checked(values: Floats, notices: tuple[str, ...], source: str) -> Weights:

@@ -111,7 +111,8 @@ def run(path: Path, choices: Choices, memo: Memo, progress: TaskProgress) -> Rea
     progress.report({"sheet": [sheet.name for sheet in file.sheets]})
     step = part(progress, 0.5, 0.95)
     imported = file.imported(choices.sheet, choices.heading_rows, choices.columns, step)
-    table, notices = imported.table, imported.notices
+    table = imported.table
+    notices = imported.notices
     candidates = set(text_columns(table.domain))
     texts = [variable.name for variable in in_file_order(table) if variable in candidates]
     progress.report({"text": texts, "column": imported.missing_codes})

@@ -14,7 +14,7 @@ from ...clusters.bases import Base
 from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
 from ...clusters.shares import MEASURED
 from ...clusters.tones import JUDGED_BY_PROGRAM
-from ...tables.weights import Weights, read_chosen_weights, read_ratings
+from ...tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 
 
@@ -72,7 +72,7 @@ class Figures:
             tones = result.tone_shares(weights.values, non_answers=left_out is None)
         if counting.rating in data.domain:
             try:
-                ratings, of_ratings = read_ratings(data, counting.rating)
+                ratings, of_ratings = read_numbers(data, counting.rating)
                 notices += of_ratings
                 ratings = np.where(base.included, ratings, np.nan)
                 ranking = rank_by_rating(result, ratings, weights.values)
