@@ -76,7 +76,8 @@ class Tagger:
         self.language = language
         self._find_pieces = word_pattern(language.elisions).finditer
         self._cut = cache(self._cut_chunk)
-        self._word = cache(self._look_up)
+        #: Gives the `Word` for a spelling.
+        self.word = cache(self._look_up)
 
     def tag(self, text: str) -> Tagged:
         """Tag a text by the lexicon, and by each word's neighbours."""
@@ -111,7 +112,7 @@ class Tagger:
     def find_words(self, text: str) -> list[tuple[int, int, str]]:
         """Give the start and end of each word of a text, and the stem that topics know it by."""
         return [
-            (match.start(), match.end(), self._word(word).stem)
+            (match.start(), match.end(), self.word(word).stem)
             for match in self._find_pieces(text)
             if (word := match[1])
         ]
@@ -121,10 +122,12 @@ class Tagger:
         return [*chain.from_iterable(map(self._cut, chunks)), _END]
 
     def _cut_chunk(self, chunk: str) -> list[Word]:
+        if chunk.isascii() and chunk.isalpha():  # the same, but quicker
+            return [self.word(chunk)]
         words = []
         for match in self._find_pieces(chunk):
             if match[1]:
-                words.append(self._word(match[1]))
+                words.append(self.word(match[1]))
             else:
                 ends = match[0] in "。！？" or (match[0] in ".!?…" and not chunk[-1].isalnum())
                 words.append(_END if ends else _PUNCTUATION)

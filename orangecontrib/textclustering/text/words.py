@@ -96,13 +96,18 @@ def word_pattern(elisions: str) -> regex.Pattern[str]:
 def stem_words(words: list[str], language: Language) -> list[str]:
     """Give the stem of each word as it is spelt in a text. That of a stop word is marked."""
     folded = [fold(word) or word for word in words]
-    listed = language.stop_words | WORD_LISTS["marks"] | WORD_LISTS["hesitations"]
+    listed = _possible_stop_words(language)
     return [
         stem  # as for most words
         if word.isascii() and word.isalnum() and len(stem) > 1 and key not in listed
         else _final_stem(word, key, stem, language)
         for word, key, stem in zip(words, folded, language.stem(folded), strict=True)
     ]
+
+
+@cache
+def _possible_stop_words(language: Language) -> frozenset[str]:
+    return language.stop_words | WORD_LISTS["marks"] | WORD_LISTS["hesitations"]
 
 
 def _final_stem(spelling: str, folded: str, stem: str, language: Language) -> str:

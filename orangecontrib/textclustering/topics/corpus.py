@@ -15,13 +15,12 @@ from ..base.progress import Progress, silent, tracked
 from ..base.schema import Stored
 from ..text import TermCounts, Tokens, get_language, tokenize
 from ..text.documents import Documents
-from ..text.languages import Language
 from ..text.parts_of_speech import Tagged, Tagger
 from ..text.phrases import index_phrases
 from ..text.pieces import BREAK, positions_in
 from .cutoff import CutOff
 from .syntax import known_phrases, noun_phrases
-from .transform import NounPhrase, describe, in_context, topics_of_phrase
+from .transform import describe, in_context, topics_of_phrase
 from .tree import Topic, build_tree
 from .word_weights import Section, word_weights
 
@@ -133,7 +132,7 @@ class TopicReader(Stored):
         CorpusTopics
         """
         tagger = Tagger(get_language(self.language))
-        transform = lru_cache(_MAX_REMEMBERED)(partial(self._transform, tagger.language))
+        transform = lru_cache(_MAX_REMEMBERED)(partial(self._transform, tagger))
         spellings: Counter[tuple[str, str]] = Counter()
         keys, weights, frequencies, ends = [], [], [], [0]
         for row, texts in enumerate(tracked(sections, progress, 20)):
@@ -169,8 +168,9 @@ class TopicReader(Stored):
         """Give the weight, text, key and frequency of each topic of one document."""
         texts_of = defaultdict(list)
         for (words, tags), phrases, _ in sections:
+            spellings = tuple([word.spelling for word in words])
             for start, end in phrases:
-                for text, key in transform(tuple(words[start:end]), tags[start:end]):
+                for text, key in transform(spellings[start:end], tags[start:end]):
                     texts_of[key].append(text)
 
         weight_of = word_weights(sections)
@@ -182,10 +182,12 @@ class TopicReader(Stored):
         topics.sort(key=lambda topic: (-topic[0], topic[1]))
         return topics[: self.cutoff.kept([weight for weight, *_ in topics])]
 
-    def _transform(self, language: Language, words: NounPhrase, tags: str) -> list[tuple[str, str]]:
-        phrase = tuple(map(in_context, words, tags, repeat(language)))
+    def _transform(
+        self, tagger: Tagger, spellings: tuple[str, ...], tags: str
+    ) -> list[tuple[str, str]]:
+        phrase = tuple(map(in_context, map(tagger.word, spellings), tags, repeat(tagger.language)))
         if self.phrases is None:
-            return topics_of_phrase(phrase, language)
+            return topics_of_phrase(phrase, tagger.language)
         return [describe(phrase)] if tags[-1] in "np" else []
 
 
