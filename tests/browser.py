@@ -15,12 +15,12 @@ _AS_PRINTED = """[...document.styleSheets[0].cssRules].filter((r) => r.media).fo
 
 
 class Browser:
-    def __init__(self, path, width=1000, scripts=True):
+    def __init__(self, path, width=1000, scripts=True, height=700):
         if IS_WINE:
             pytest.skip("Wine 8 cannot reserve memory as the browser's JavaScript engine does")
         self.view = QWebEngineView()
         self.view.page().settings().setAttribute(QWebEngineSettings.JavascriptEnabled, scripts)
-        self.view.resize(width, 700)
+        self.view.resize(width, height)
         self.view.show()
         self.loading(lambda: self.view.load(QUrl.fromLocalFile(str(path))))
 
@@ -62,6 +62,14 @@ class Browser:
         """Focus an element, and press Enter."""
         self(f"document.querySelector({json.dumps(selector)}).focus()")
         QTest.keyClick(self.view.focusProxy(), Qt.Key_Return)
+
+    def type(self, text):
+        QTest.keyClicks(self.view.focusProxy(), text)
+
+    def visible(self, selector):
+        """The texts of the elements that are shown."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self(f"{found}.filter((e) => e.checkVisibility()).map((e) => e.textContent)")
 
     def printed(self):
         """Lay the page out as for paper, and give its text."""

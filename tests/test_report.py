@@ -66,7 +66,7 @@ def test_what_excel_cannot_hold_gets_a_message_and_the_older_file_stays(tmp_path
 def test_the_summary_holds_no_text_but_its_quotes_and_needs_no_script(tmp_path, report):
     export(report, tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    quotes = {quote for own in report.quotes.values() for quote in own}
+    quotes = {quote.text for own in report.quotes.values() for quote in own}
     assert {text for text in TEXTS if text in page} <= quotes
     assert "<script" not in page
     export(report, tmp_path / "a.html", full_texts=True)

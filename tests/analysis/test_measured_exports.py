@@ -9,9 +9,12 @@ from openpyxl import load_workbook
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.base.wording import percent
+from orangecontrib.textclustering.clusters.tones import JUDGED_BY_PROGRAM
 from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.entries import list_entries
 from orangecontrib.textclustering.export.writing import export
 from tests.browser import Browser
 from tests.samples import TEXTS
@@ -84,7 +87,7 @@ def test_a_whole_document_backs_a_finding_of_complaints_with_its_complaint():
     [finding] = (each for each in report.findings if each.tone == -1)
     quotes = report.quotes_behind(finding)
     assert quotes
-    assert not any("nice" in quote for quote in quotes)
+    assert not any("nice" in quote.text for quote in quotes)
 
 
 def test_a_tie_for_the_most_complaints_is_told():
@@ -128,3 +131,88 @@ def test_the_command_line_gives_tones_only_when_asked(tmp_path, capsys):
     assert main([*arguments, "--tones", "--json"]) == 0
     food, waiter = json.loads(capsys.readouterr().out)["clusters"]
     assert (food["praise"], waiter["complaint"]) == ([0, 1, 2, 7], [3, 4, 5, 6, 7])
+
+
+def miscounted():
+    """The largest of three clusters is measured as poor, and far smaller than its count."""
+    texts = [f"{text} {n}th" for n in "abc" for text in TEXTS] + TEXTS[:5]
+    result = cluster_documents(texts, 3)
+    poor = result.strongest[0]
+    truth = result.memberships.copy()
+    truth[np.arange(len(texts)) % 10 > 0, poor] = False
+    answers = {row: np.array(result.ids)[truth[row]].tolist() for row in result.to_measure(35)}
+    return result.check(answers, measure=True), result.names[poor]
+
+
+def test_a_share_has_its_range_beside_it_and_a_mark_if_it_lies_outside(tmp_path):
+    result, poor = miscounted()
+    shares = result.shares()
+    assert shares.index[shares.outside].tolist() == [poor]
+    _, clusters, _ = exports(Report.of("T", result, {}, silent), tmp_path)
+    assert [name for name in result.names if clusters[name]["Count is outside"]] == [poor]
+    assert list(clusters[poor])[3:6] == ["Share", "From (95%)", "To (95%)"]
+    assert clusters[poor]["Corrected share"] == pytest.approx(shares.corrected[poor])
+    own = shares.loc[poor]
+    with Browser(tmp_path / "a.html") as browser:
+        [bar] = browser.visible(".bars li:has(.outside)")
+        [card] = browser.visible("section:has(h3 .outside)")
+    figures = f"{own['count']} · {percent(own.share)} ({percent(own.low)}–{percent(own.high)}) !"
+    assert " ".join(bar.split()) == f"{poor} {figures}"
+    assert "The count is too high." in card
+
+
+def test_a_poor_cluster_makes_no_finding_about_a_group(tmp_path):
+    result, poor = miscounted()
+    groups = Groups.of_categories("side", ["a", "b"], result.members(poor) * 1.0)
+    report = replace(Report.of("T", result, {}, silent), groups=groups)
+    book, _, page = exports(report, tmp_path)
+    for text in (page, repr(list(book["Findings"].values))):
+        assert ("is more common" in text, f"“{poor}” is" in text) == (True, False)
+
+
+def test_a_cluster_with_no_subject_is_last_and_the_findings_say_that_they_pass_it_over(tmp_path):
+    result = cluster_documents([*REVIEWS, "Awful food"], 2, known=KNOWN).with_tones()
+    general = result.cluster_model.changed(result.cluster("Waiter").id, kind="general")
+    report = Report.of("T", result.on(REVIEWS * 2 + ["Awful food"]).under(general), {}, silent)
+    assert [each.text.partition(":")[0].partition(", with")[0] for each in report.findings] == [
+        "Apart from “Waiter”, “Food” draws the most complaints",
+        "“Food” draws the most praise",
+        "Apart from “Waiter”, “Food” is the largest cluster",
+    ]
+    _, clusters, _ = exports(report, tmp_path)
+    assert list(clusters)[:2] == ["Food", "Waiter"]
+    with Browser(tmp_path / "a.html") as browser:
+        assert browser.visible("ol.bars a") == browser.visible("h3 a") == ["Food", "Waiter"]
+
+
+def test_an_export_says_that_a_program_judged_its_tones(tmp_path):
+    result = cluster_documents(REVIEWS, 2, known=KNOWN)
+    for own in (result, result.with_tones()):
+        report = Report.of("T", own, {}, silent)
+        book, _, page = exports(report, tmp_path)
+        sheets = [repr(list(book[name].values)) for name in ("Clusters", "Findings", "Method")]
+        says = {JUDGED_BY_PROGRAM in text for text in (page, report.notices, *sheets)}
+        assert says == {own.has_tones}
+
+
+@pytest.mark.parametrize("commoner", ["Complaint", "Praise"])
+def test_a_cluster_has_a_labelled_quote_of_each_tone_the_commoner_first(tmp_path, commoner):
+    words = {
+        "Complaint": ["disgusting", "horrible", "awful"],
+        "Praise": ["superb", "excellent", "wonderful"],
+    }
+    [rarer] = set(words) - {commoner}
+    texts = [f"The food was {word}." for word in (words[rarer][0], *words[commoner])]
+    result = cluster_documents([*texts, *COMPLAINTS], 2, known=KNOWN).with_tones()
+    report = Report.of("T", result, {}, silent)
+    _, clusters, _ = exports(report, tmp_path)
+    first, second = quotes = clusters["Food"]["Quotes"].split("\n")
+    assert first in [f"{commoner}: {text}" for text in texts[1:]]
+    assert second == f"{rarer}: {texts[0]}"
+    [entry] = (each for each in list_entries(report) if each.text == "Food")
+    assert [each.label for each in entry.children[:2]] == quotes
+    with Browser(tmp_path / "a.html") as browser:
+        browser.printed()
+        card = f"#cluster-{result.cluster('Food').id}"
+        assert [text.strip() for text in browser.visible(f"{card} figure")] == quotes
+        assert len(browser.visible(f"{card} blockquote")) == 2

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.base.wording import percent
 from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.entries import list_entries
 from orangecontrib.textclustering.export.writing import export
 from tests.browser import Browser
 from tests.samples import BOTH, LABELS, TEXTS, posts
@@ -109,7 +112,7 @@ def test_after_back_the_focus_is_on_the_link_that_was_followed(opened, link):
 def test_the_counts_of_a_search_are_those_of_the_lists_that_they_open(opened, report):
     football = report.top.memberships[0].argmax()
     with opened() as browser:
-        places = [report.clusters.index(cluster) for cluster in report.tops]
+        places = [cluster.id for cluster in report.tops]
         browser.press(f'[data-cluster="{places[football]}"] a')
         browser.until("!documents.hidden")
         browser.search("coach or flour")
@@ -157,17 +160,17 @@ def test_a_quote_is_the_passage_that_is_about_its_cluster():
     texts = [f"{TEXTS[row]} {TEXTS[(row + 13) % 30]}" for row in (4, 5, 6, 14, 15, 16, 24, 25, 26)]
     short = [text for row, text in enumerate(TEXTS) if row % 10 < 4]
     result = cluster_documents([*short, *texts], 3)
-    quoter, is_long = Report.of("T", result, {}, silent).quoter, np.arange(21) >= 12
+    quoters, is_long = Report.of("T", result, {}, silent).quoters, np.arange(21) >= 12
     for subject in range(3):
         own = TEXTS[10 * subject : 10 * subject + 10]
-        quotes = quoter.best(result.ids[result.strongest[4 * subject]], is_long, 3)
+        quotes = quoters[result.ids[result.strongest[4 * subject]]].best(is_long, 3)
         assert len(quotes) == 3
         assert all(is_long[q.row] and any(q.text in text for text in own) for q in quotes)
 
 
 def test_a_page_has_the_quotes_that_explorer_shows(report):
     shown = [[quote.text for quote in each.quotes] for each in report.result.descriptions]
-    assert [report.quotes[id_] for id_ in report.result.ids] == shown
+    assert [[quote.text for quote in report.quotes[id_]] for id_ in report.result.ids] == shown
 
 
 def test_quotes_are_full_and_varied_sentences():
@@ -180,7 +183,8 @@ def test_quotes_are_full_and_varied_sentences():
     twins = ["Parking costs far too much money here.", "Parking costs far too much money today."]
     others = ["The parking spaces are too narrow for a van.", "Parking is always full by nine."]
     result = cluster_documents([*scraps, *twins, *others, *TEXTS[:10]], 2, known={"Parking": []})
-    quotes = Report.of("T", result, {}, silent).quotes[result.cluster("Parking").id]
+    found = Report.of("T", result, {}, silent).quotes[result.cluster("Parking").id]
+    quotes = [quote.text for quote in found]
     assert (len(set(quotes) & set(twins)), set(quotes) - set(twins)) == (1, set(others))
 
 
@@ -217,3 +221,128 @@ def test_the_lists_leave_out_what_the_base_leaves_out(opened):
                 browser.rows()
             )
             assert not {0, 30, 31, 32} & set(browser.rows())
+
+
+@pytest.fixture(scope="module")
+def forty():
+    """Each of forty things is in fewer texts than the one before, and the last draws complaints."""
+    things = [
+        f"{first}{second}"
+        for first in ("bar", "cor", "dun", "fel", "gim")
+        for second in ("ab", "ek", "im", "ol", "ut", "yn", "ax", "oz")
+    ]
+    texts = [
+        f"The {thing} was lovely" for place, thing in enumerate(things) for _ in range(45 - place)
+    ]
+    texts += [f"The {things[-1]} was filthy, and the worst that I have seen in years."]
+    known = {f"{thing.capitalize()} and the like": [thing] for thing in things}
+    result = cluster_documents(texts, 40, known=known).with_tones(meaning=False)
+    groups = Groups.of_categories("side", ["a", "b"], np.arange(len(texts)) % 2 * 1.0)
+    return replace(Report.of("What people said of forty things", result, {}, silent), groups=groups)
+
+
+@pytest.mark.parametrize("full_texts", [False, True])
+@pytest.mark.parametrize(("width", "n_bars"), [(1200, 12), (800, 6), (360, 3)])
+def test_the_first_screen_has_the_largest_clusters_and_the_main_complaint(
+    opened, forty, width, n_bars, full_texts
+):
+    complaint = "findings.querySelector('li')"
+    with opened(forty, full_texts, width=width, height=650) as browser:
+        assert "“Gimoz and the like” draws the most complaints" in browser(f"{complaint}.innerText")
+        for element in (complaint, f"document.querySelectorAll('.bars li')[{n_bars - 1}]"):
+            assert browser(f"{element}.getBoundingClientRect().bottom") <= 650
+
+
+def test_small_clusters_are_folded_together_with_no_script_and_are_printed(opened, forty):
+    names, rows = forty.top.names, "tbody:not(.base) th"
+    assert (np.diff(forty.top.sizes) <= 0).all()
+    with opened(forty, full_texts=False) as browser:
+        assert browser("document.scripts.length") == 0
+        assert browser.visible("ol.bars a") == browser.visible(rows) == names[:12]
+        assert browser.visible("#shares summary")[0].startswith("28 smaller clusters, together")
+        browser.press("#shares summary")
+        browser.until("shares.querySelector('details').open")
+        assert browser.visible("ol.bars a") == names
+        browser.printed()
+        assert browser.visible(rows) == names
+
+
+def test_a_few_keys_bring_up_any_cluster_with_no_script(opened, forty):
+    with opened(forty, full_texts=False, height=650) as browser:
+        assert browser("document.querySelector('a, summary, select, input').id") == "pick"
+        browser("pick.focus()")
+        browser.type("gimy")
+        browser.until("pick.selectedOptions[0].text.startsWith('Gimy')")
+        assert browser.visible("h3 a") == ["Gimyn and the like"]
+        assert browser("cards.getBoundingClientRect().bottom") < 650
+        browser.printed()
+        assert browser.visible("h3 a") == forty.top.names
+
+
+def test_an_overlap_has_a_quote_of_a_document_in_both_which_the_review_lists(opened):
+    texts = [*TEXTS, "The coach praised the football striker. Bake a chocolate cake."]
+    report = Report.of("T", cluster_documents(TEXTS, 3).on(texts), {}, silent)
+    with opened(report, full_texts=False) as browser:
+        quotes = browser.visible("#overlaps blockquote")
+    assert " ".join(sorted(quotes, key=texts[-1].index)) == texts[-1]
+    [entry] = (each for each in list_entries(report) if "overlaps" in each.label)
+    assert [each.text for each in entry.children] == quotes
+    with opened(replace(report, removed=frozenset(quotes)), full_texts=False) as browser:
+        assert browser.visible("#overlaps blockquote") == []
+
+
+@pytest.mark.parametrize("name", ["Forensic", "Psychotherapeutic"])
+def test_the_printed_table_has_whole_words_and_fits_the_paper(opened, report, name):
+    names = [f"{name} {letter}" for letter in "ABCDEFGHIJKL"]
+    groups = Groups.of_categories("service", names, np.arange(len(ANSWERS)) % 12 * 1.0)
+    lines_of_a_word = f"""[...document.querySelectorAll('thead span')].map((heading) => {{
+        const range = new Range();
+        range.setStart(heading.firstChild, 0);
+        range.setEnd(heading.firstChild, {len(name)});
+        return range.getClientRects().length;
+    }})"""
+    with opened(replace(report, groups=groups), width=700) as browser:
+        browser.printed()
+        assert browser(lines_of_a_word) == [1] * 12
+        assert browser("document.querySelector('table').getBoundingClientRect().right") <= 700
+
+
+def test_tiny_groups_are_pooled_or_else_left_out(opened, report):
+    def table(sizes):
+        codes = np.repeat(np.arange(len(sizes)), sizes) * 1.0
+        groups = Groups.of_categories("ward", list("ABCDE"[: len(sizes)]), codes)
+        with opened(replace(report, groups=groups)) as browser:
+            rows = browser.visible("tbody:not(.base) tr:first-child td")
+            return browser.visible("thead th, .base td"), rows, browser.printed()
+
+    headings, shares, _ = table([120, 109, 1, 5, 6])
+    assert headings == ["A", "B", "Small groups, pooled", "120", "109", "12"]
+    assert shares[2] == percent(report.top.memberships[-12:, 0].mean())
+    headings, _, text = table([120, 120, 1])
+    assert headings == ["A", "B", "120", "120"]
+    assert "Small groups with 1 document in all are not shown." in text
+
+
+def test_show_more_by_keyboard_goes_to_the_first_new_document(opened):
+    with opened() as browser:
+        browser.press('[href="#c=all"]')
+        browser.until("!documents.hidden")
+        browser.press("#more")
+        browser.until("list.children.length == 60")
+        assert browser("document.activeElement == list.children[30]")
+
+
+def test_without_scripts_the_full_page_says_so_and_has_no_dead_link(opened):
+    with opened(scripts=False) as browser:
+        text = browser.answer(browser.view.page().toPlainText)
+        page = BeautifulSoup(browser.answer(browser.view.page().toHtml), "html.parser")
+    assert ("Scripts are off" in text, "Read " in text, "All documents" in text) == (
+        True,
+        False,
+        False,
+    )
+    links = [link["href"] for link in page.select("a[href]")]
+    assert links
+    assert all(page.find(id=link[1:]) for link in links)
+    with opened() as browser:
+        assert "Scripts are off" not in browser("document.body.innerText")

@@ -1,12 +1,12 @@
 """The workbook and the command line, with weights and a base."""
 
 import json
+import zipfile
 
 import numpy as np
-import pandas as pd
 import pytest
 from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
+from python_calamine import CalamineWorkbook
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
@@ -152,9 +152,10 @@ def test_evidence_and_names_stay_text_whatever_they_hold(tmp_path):
     odd = "=1+1 <b>&amp; \x07 _x000D_ 👍 </row>"
     texts = [f"{odd} {TEXTS[0]}", *TEXTS[1:]]
     exported(cluster_documents(texts, 3, passages=False).rename(0, "=A1"), tmp_path)
-    frame = pd.read_excel(tmp_path / "a.xlsx", "Memberships")
-    assert unescape(frame.Evidence[0]) == texts[0]
-    assert "=A1" in set(frame.Cluster)
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    _, *rows = book.get_sheet_by_name("Memberships").to_python()
+    assert rows[0][-1] == texts[0]
+    assert "=A1" in {row[1] for row in rows}
     assert load_workbook(tmp_path / "a.xlsx", read_only=True)["Memberships"].max_row == 31
 
 
@@ -182,3 +183,17 @@ def test_copies_of_rows_are_noted_on_the_console_and_in_the_exports(tmp_path, ca
     assert main([path, "--group", "side", "-k", "2", "--export", f"{path}.html"]) == 0
     main_findings, _, rest = (tmp_path / "a.csv.html").read_text("utf-8").partition("<h2>By side")
     assert ("more common" in main_findings, "80 rows repeat" in rest) == (False, True)
+
+
+def test_strings_are_shared_unless_the_workbook_is_too_large_for_memory(tmp_path, monkeypatch):
+    def written():
+        book = exported(cluster_documents(TEXTS, 3).rename(0, "<r>x</r>"), tmp_path)
+        with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+            is_inline = any(b"inlineStr" in archive.read(name) for name in archive.namelist())
+        return is_inline, [list(sheet.values) for sheet in book]
+
+    is_inline, cells = written()
+    assert not is_inline
+    assert "<r>x</r>" in cells[0][0]
+    monkeypatch.setattr(module, "_CELLS_IN_MEMORY", 100)
+    assert written() == (True, cells)

@@ -109,7 +109,7 @@ def test_every_clusters_mean_is_drawn_with_room_for_its_name_and_is_sent(bench):
         zip(counts.get_column("Cluster"), counts.get_column("Cluster's mean"), strict=True)
     )
     assert means == pytest.approx({f"C{label + 1}": label for label in range(40)})
-    assert "more, marked" in bench[GROUPS].findings.toPlainText()
+    assert "Further differences, marked" in bench[GROUPS].findings.toPlainText()
 
 
 def survey(**more):

@@ -4,13 +4,15 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
 
-_MOST_PERIODS = 36
-_MOST_WEEKS = 26  # past half a year, people think in months
 _MOST_VALUES = 11
 _RANGES = 5
 _DAY = 86_400  # seconds
 _YEAR = 366 * _DAY
-_UNITS = ("hour", "day", "week", "month", "quarter", "year")
+#: NumPy's units from hours to years, and the most periods of each. Past half a year, people think
+#: in months rather than weeks.
+_MOST_PERIODS = {"h": 36, "D": 36, "W": 26, "M": 36, "3M": 36, "Y": np.inf}
+#: NumPy's weeks start on a Thursday, and so it is given times that are three days later.
+_MONDAY_TO_THURSDAY = np.timedelta64(3, "D")
 #: A date is an outlier beyond this many median absolute deviations from the median.
 _OUTLIER_DEVIATIONS = 20
 #: If more of the rows than this share are that far off, they are another wave of the data ...
@@ -75,17 +77,20 @@ def time_periods(seconds: Floats) -> tuple[list[str], Ints]:
     The unit is the shortest that gives few periods and is no finer than the times themselves.
     """
     times = _as_times(seconds)
-    finest = "hour"
+    units = list(_MOST_PERIODS)
     if (times == times.astype("datetime64[D]")).all():
-        finest = "day"
+        units.remove("h")
     if (times == times.astype("datetime64[M]")).all() and np.ptp(seconds):
-        finest = "month"
-    for unit in _UNITS[_UNITS.index(finest) :]:
-        numbers = _period_numbers(times, unit)
-        if np.ptp(numbers) < (_MOST_WEEKS if unit == "week" else _MOST_PERIODS):
+        units = units[units.index("M") :]
+    for unit in units:
+        periods = (times + _MONDAY_TO_THURSDAY if unit == "W" else times).astype(
+            f"datetime64[{unit}]"
+        )
+        numbers = (periods - periods.min()).astype(int)
+        if numbers.max() < _MOST_PERIODS[unit]:
             break
-    names = [_period_name(number, unit) for number in range(numbers.min(), numbers.max() + 1)]
-    return names, numbers - numbers.min()
+    names = [_period_name(periods.min() + number, unit) for number in range(numbers.max() + 1)]
+    return names, numbers
 
 
 def date_range_name(seconds: Floats) -> str:
@@ -99,26 +104,12 @@ def _as_times(seconds: Floats) -> np.ndarray:
     return np.floor(seconds).astype("int64").astype("datetime64[s]")
 
 
-def _period_numbers(times: np.ndarray, unit: str) -> Ints:
-    """Count the periods since 1970. That year began three days after a Monday."""
-    if unit == "week":
-        return (_period_numbers(times, "day") + 3) // 7
-    if unit == "quarter":
-        return _period_numbers(times, "month") // 3
-    code = {"hour": "h", "day": "D", "month": "M", "year": "Y"}[unit]
-    return times.astype(f"datetime64[{code}]").astype("int64")
-
-
-def _period_name(number: int, unit: str) -> str:
+def _period_name(period: np.datetime64, unit: str) -> str:
     match unit:
-        case "hour":
-            return f"{np.datetime64(number, 'h')}:00".replace("T", " ")
-        case "day":
-            return str(np.datetime64(number, "D"))
-        case "week":
-            return f"week of {np.datetime64(7 * number - 3, 'D')}"
-        case "month":
-            return str(np.datetime64(number, "M"))
-        case "quarter":
-            return f"{1970 + number // 4} Q{number % 4 + 1}"
-    return str(1970 + number)
+        case "h":
+            return f"{period}:00".replace("T", " ")
+        case "W":
+            return f"week of {period - _MONDAY_TO_THURSDAY}"
+        case "3M":
+            return f"{period.astype('datetime64[Y]')} Q{period.astype(int) % 4 + 1}"
+    return str(period)

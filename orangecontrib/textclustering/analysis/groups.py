@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import scipy.sparse as sp
@@ -54,7 +55,7 @@ class Groups:
             )
         is_missing = np.isnan(codes)
         labels = np.where(is_missing, len(names), codes).astype(int)
-        return cls(title, kind, [*names, *[MISSING] * bool(is_missing.any())], labels)
+        return cls(title, kind, [*names, MISSING] if is_missing.any() else names, labels)
 
     @classmethod
     def of_numbers(cls, title: str, values: Floats) -> "Groups":
@@ -68,23 +69,23 @@ class Groups:
     @classmethod
     def of_times(cls, title: str, seconds: Floats) -> "Groups":
         """Periods from hours to years. Dates far before or after the rest are set apart."""
-        rows = np.flatnonzero(np.isfinite(seconds))
+        is_known = np.isfinite(seconds)
         codes = np.full(len(seconds), np.nan)
-        if not len(rows):
+        if not is_known.any():
             return cls.of_categories(title, [], codes, "time")
-        is_outlier = outlying_times(seconds[rows])
-        usual, outliers = rows[~is_outlier], rows[is_outlier]
-        names, codes[usual] = time_periods(seconds[usual])
+        is_usual = is_known.copy()
+        is_usual[is_known] = ~outlying_times(seconds[is_known])
+        names, codes[is_usual] = time_periods(seconds[is_usual])
         groups = replace(cls.of_categories(title, names, codes, "time"), periods=tuple(names))
-        is_early = seconds[outliers] < seconds[usual[0]]
-        for side in filter(len, (outliers[is_early], outliers[~is_early])):
-            dates = date_range_name(seconds[side])
-            notice = (
-                f'In "{title}", {dates} is far from the other dates, and was set apart. '
-                f"Documents with such a date: {len(side):,}."
-            )
-            groups = groups.setting_apart(side, f"{dates} (set apart)")
-            groups = replace(groups, notices=(*groups.notices, notice))
+        for side in (seconds < seconds[is_usual].min(), seconds > seconds[is_usual].max()):
+            if len(rows := np.flatnonzero(side & is_known)):
+                dates = date_range_name(seconds[rows])
+                notice = (
+                    f'In "{title}", {dates} is far from the other dates, and was set apart. '
+                    f"Documents with such a date: {len(rows):,}."
+                )
+                groups = groups.setting_apart(rows, f"{dates} (set apart)")
+                groups = replace(groups, notices=(*groups.notices, notice))
         return groups
 
     def setting_apart(self, rows: Ints | Bools, name: str) -> "Groups":
@@ -111,11 +112,15 @@ class Groups:
             parts=(self, inner),
         )
 
-    def parts_of(self, group: int) -> list[tuple["Groups", int]]:
-        """Give the groups of each column that make up a group, each with its number there."""
-        if not self.parts:
-            return [(self, group)]
-        return list(zip(self.parts, divmod(group, len(self.parts[1].names)), strict=True))
+    @property
+    def columns(self) -> tuple["Groups", ...]:
+        """The groups of each column, the inner ones last."""
+        return self.parts or (self,)
+
+    def parts_of(self, group: int) -> list[tuple["Groups", str]]:
+        """Give the groups of each column that make up a group, each with its name there."""
+        places = np.unravel_index(group, [len(each.names) for each in self.columns])
+        return [(each, each.names[place]) for each, place in zip(self.columns, places, strict=True)]
 
     @cached_property
     def sizes(self) -> Ints:
@@ -126,9 +131,8 @@ class Groups:
 
         Those are all the others; if crossed, the others within its outer group.
         """
-        n_outer = len(self.parts[0].names) if self.parts else 1
-        blocks = amounts.reshape(*amounts.shape[:-1], n_outer, len(self.names) // n_outer)
-        return (blocks.sum(axis=-1, keepdims=True) - blocks).reshape(amounts.shape)
+        blocks = amounts.reshape(-1, len(self.columns[-1].names))
+        return (blocks.sum(axis=1, keepdims=True) - blocks).reshape(amounts.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +148,7 @@ class ByGroup:
     @cached_property
     def sizes(self) -> Ints:
         """(groups,) the documents in the base."""
-        return self._in_groups(self.base.included).astype(int)
+        return self.base.included @ self._in_group
 
     @cached_property
     def effective_sizes(self) -> Floats:
@@ -152,14 +156,18 @@ class ByGroup:
         return _ratio(self._weights**2, self._squares, 0)
 
     @property
+    def fewest(self) -> float:
+        """With fewer documents than this, the shares of a group jump about."""
+        return np.clip(self.sizes.max() / 5, 1, _FEWEST)
+
+    @property
     def are_thin(self) -> Bools:
-        """(groups,) those with so few documents that their shares jump about."""
-        return self.sizes < max(min(_FEWEST, self.sizes.max() / 5), 1)
+        return self.sizes < self.fewest
 
     @cached_property
     def counts(self) -> Ints:
         """(clusters, groups) the documents in the base, whatever they weigh."""
-        return self._in_cells(self.base.included).astype(int)
+        return self._in_cells(self.base.included)
 
     @cached_property
     def shares(self) -> Floats:
@@ -183,10 +191,8 @@ class ByGroup:
         There is a line for each group that the time is crossed with, or else just one.
         """
         shares = np.where(self.are_thin, np.nan, self.shares)
-        if not self.groups.parts:
-            return shares[:, None, : len(self.groups.periods)]
-        outer, inner = self.groups.parts
-        shares = shares.reshape(len(shares), len(outer.names), len(inner.names))
+        outer, inner = self.groups.columns[0], self.groups.columns[-1]
+        shares = shares.reshape(len(shares), -1, len(inner.names))
         if inner.periods:
             return shares[:, :, : len(inner.periods)]
         return shares.swapaxes(1, 2)[:, :, : len(outer.periods)]
@@ -218,7 +224,7 @@ class ByGroup:
             *self._effective_counts(self.shares, self.effective_sizes),
             *self._effective_counts(self.shares_elsewhere, other_sizes),
         )
-        if self.means is not None:
+        if self.means:
             p_values[:, -1] = self.means.p_values
         tested = np.append(self.sizes > 0, self.means is not None)
         own = p_values[:, tested]
@@ -237,19 +243,14 @@ class ByGroup:
         higher = self.means is not None and self.means.means > self.means.overall
         return np.where(higher, 1, -1) * (self.p_values[:, -1] <= LEVEL)
 
-    def mean_as_text(self, cluster: int) -> str:
-        assert self.means is not None
-        mean = self.means.means[cluster]
-        return "–" if np.isnan(mean) else f"{mean:,.2f}{SIGNS[self.mean_marks[cluster]]}"
-
     @cached_property
     def copies(self) -> Bools:
         """(documents,) those of the base that repeat the text and the group of another."""
-        copies = np.zeros(len(self.groups.labels), bool)
+        included = self.base.included
+        copies = np.zeros_like(included)
         if len(self.texts):
-            rows = np.flatnonzero(self.base.included)
-            texts = [self.texts[row] for row in rows.tolist()]
-            copies[rows] = find_copies(texts, self.groups.labels[rows])
+            texts = list(compress(self.texts, included))
+            copies[included] = find_copies(texts, self.groups.labels[included])
         return copies
 
     @cached_property
@@ -282,15 +283,20 @@ class ByGroup:
     @cached_property
     def _members(self) -> Rows:
         """(clusters, documents)"""
-        return sp.csr_matrix(self.clustering.memberships, dtype=float).T.tocsr()
+        return sp.csr_matrix(self.clustering.memberships, dtype=int).T.tocsr()
+
+    @cached_property
+    def _in_group(self) -> Rows:
+        """(documents, groups)"""
+        return sp.identity(len(self.groups.names), int, "csr")[self.groups.labels]
 
     @cached_property
     def _weights(self) -> Floats:
-        return self._in_groups(self.base.weights)
+        return self.base.weights @ self._in_group
 
     @cached_property
     def _squares(self) -> Floats:
-        return self._in_groups(self.base.weights**2)
+        return self.base.weights**2 @ self._in_group
 
     @cached_property
     def _cell_weights(self) -> Floats:
@@ -309,14 +315,9 @@ class ByGroup:
         whole = np.rint(sizes / self._design_effects[:, None])
         return np.rint(np.nan_to_num(shares) * whole).astype(int), whole.astype(int)
 
-    def _in_groups(self, amounts: Floats | Bools) -> Floats:
-        return np.bincount(self.groups.labels, amounts, len(self.groups.names)).astype(float)
-
-    def _in_cells(self, amounts: Floats | Bools) -> Floats:
-        labels = self.groups.labels
-        cells = amounts.astype(float), labels, np.arange(len(labels) + 1)
-        by_group = sp.csr_matrix(cells, (len(labels), len(self.groups.names)))
-        return (self._members @ by_group).toarray()
+    def _in_cells(self, amounts: np.ndarray) -> np.ndarray:
+        """(clusters, groups) add up the amounts of the documents."""
+        return (self._members.multiply(amounts) @ self._in_group).toarray()
 
 
 def _ratio(above: Floats, below: Floats | float, otherwise: float = np.nan) -> Floats:

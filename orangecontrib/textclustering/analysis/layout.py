@@ -4,6 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
@@ -12,9 +13,15 @@ from ..base.arrays import Floats, Ints, largest
 
 #: The room for a label, in pixels. Whoever draws it must keep it within its width.
 LINE_HEIGHT = 15
-_CHARACTER_WIDTH, _LINE_LENGTH, _MAX_LINES, _GAP = 7, 17, 5, 10
-_LINKS_PER_CLUSTER, _LINKS_TRIED = 2, 5
+_CHARACTER_WIDTH = 7
+_GAP = 10
+_MARGIN = 25
+_LINE_LENGTH = 17  # characters
+_MAX_LINES = 5
+_LINKS_PER_CLUSTER = 2
+_LINKS_TRIED = 5
 _BENDS = np.array([0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.7, -0.7])  # of a line's length
+_TRIES = 200  # places at once
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -37,13 +44,15 @@ class Link:
     #: Pixels.
     width: float
     #: The control point of its quadratic curve.
-    bend: tuple[float, float]
+    bend: list[float]
 
 
 @dataclass(frozen=True)
 class ClusterMap:
     nodes: list[Node]
     links: list[Link]
+    #: The left, top, width and height of all of it.
+    box: list[int]
 
 
 def lay_out(names: list[str], shared: Ints, former: Mapping[int, Node] | None = None) -> ClusterMap:
@@ -57,24 +66,21 @@ def lay_out(names: list[str], shared: Ints, former: Mapping[int, Node] | None = 
         textwrap.wrap(name, _LINE_LENGTH, max_lines=_MAX_LINES, placeholder="…") or [""]
         for name in names
     ]
-    widths = np.array([max(map(_width, lines)) for lines in labels])
-    heights = 2 * radii + LINE_HEIGHT * np.array([len(lines) for lines in labels])
-    boxes = np.column_stack((np.maximum(widths, 2 * radii), heights)) + _GAP
-    wishes, is_old = (
-        _wished_places(shared, boxes),
-        np.isin(np.arange(len(names)), list(former or ())),
-    )
+    widths = [max(map(_width, lines)) for lines in labels]
+    label_heights = LINE_HEIGHT * np.array(list(map(len, labels)))
+    boxes = np.column_stack((np.maximum(widths, 2 * radii), 2 * radii + label_heights)) + _GAP
+    wishes = _wished_places(shared, boxes)
+    priorities = sizes.astype(float)
     for cluster, node in (former or {}).items():
-        wishes[cluster] = node.x, node.y + heights[cluster] / 2 - radii[cluster]
-    gaps = np.where(is_old, -_GAP * 0.9, 0)[:, None]  # a little growth pushes nothing aside
-    centres = _without_collisions(
-        wishes, boxes + gaps, largest(sizes + is_old * sizes.max() * 2, len(sizes))
-    )
-    ys = centres[:, 1] - heights / 2 + radii
-    nodes = list(
-        map(Node, centres[:, 0].tolist(), ys.tolist(), radii.tolist(), labels, widths.tolist())
-    )
-    return ClusterMap(nodes, _links(shared, nodes))
+        wishes[cluster] = node.x, node.y + label_heights[cluster] / 2
+        boxes[cluster] -= 0.9 * _GAP  # so that a little growth pushes nothing aside
+        priorities[cluster] += 2 * sizes.max()
+    centres = _without_collisions(wishes, boxes, largest(priorities, len(sizes)))
+    discs = np.column_stack((centres[:, 0], centres[:, 1] - label_heights / 2, radii))
+    nodes = list(map(Node, *discs.T.tolist(), labels, widths))
+    corner = (centres - boxes / 2).min(axis=0) - _MARGIN
+    extent = (centres + boxes / 2).max(axis=0) + _MARGIN - corner
+    return ClusterMap(nodes, _links(shared, discs), list(map(round, (*corner, *extent))))
 
 
 def _width(line: str) -> float:
@@ -84,33 +90,29 @@ def _width(line: str) -> float:
     return _CHARACTER_WIDTH * (wide + 1)
 
 
-def _links(shared: Ints, nodes: list[Node]) -> list[Link]:
-    """Each cluster's strongest links, of those that can be led past all other clusters."""
-    others, links = shared - np.diag(shared.diagonal()), dict[tuple[int, int], Link]()
-    discs = np.array([(node.x, node.y, node.radius) for node in nodes])
+def _links(shared: Ints, discs: Floats) -> list[Link]:
+    """Give each cluster's strongest links, of those that can be led past all other clusters."""
+    others = shared - np.diag(shared.diagonal())
+    links: dict[tuple[int, int], Link] = {}
     for cluster, row in enumerate(others):
-        found = 0
+        n_found = 0
         for other in largest(row, _LINKS_TRIED).tolist():
             pair = min(cluster, other), max(cluster, other)
-            if row[other] and found < _LINKS_PER_CLUSTER and (bend := _clear_bend(discs, *pair)):
-                width = 1 + 9 * float(row[other] / others.max())
-                links[pair], found = Link(*pair, int(row[other]), width, bend), found + 1
+            if row[other] and n_found < _LINKS_PER_CLUSTER and (bend := _clear_bend(discs, *pair)):
+                links[pair] = Link(*pair, row[other], 1 + 9 * row[other] / others.max(), bend)
+                n_found += 1
     return sorted(links.values(), key=lambda link: -link.shared)
 
 
-def _clear_bend(discs: Floats, first: int, second: int) -> tuple[float, float] | None:
-    """The control point of the straightest curve that touches no third disc."""
-    start, end, third = (
-        discs[first, :2],
-        discs[second, :2],
-        np.delete(discs, [first, second], axis=0),
-    )
+def _clear_bend(discs: Floats, first: int, second: int) -> list[float]:
+    """Give the control point of the straightest curve that touches no third disc, if any does."""
+    start, end = discs[[first, second], :2]
+    third = np.delete(discs, [first, second], axis=0)
     bends = (start + end) / 2 + _BENDS[:, None] * (end - start)[::-1] * (1, -1)
     t = np.linspace(0, 1, int(np.linalg.norm(end - start) / 5) + 2)[:, None, None]
     points = (1 - t) ** 2 * start + 2 * t * (1 - t) * bends + t**2 * end
     gaps = np.linalg.norm(points[:, :, None] - third[:, :2], axis=3) - third[:, 2]
-    clear = np.flatnonzero((gaps > 7).all(axis=(0, 2)))
-    return (float(bends[clear[0], 0]), float(bends[clear[0], 1])) if len(clear) else None
+    return next(iter(bends[(gaps > 7).all(axis=(0, 2))].tolist()), [])
 
 
 def _wished_places(shared: Ints, boxes: Floats) -> Floats:
@@ -128,15 +130,13 @@ def _without_collisions(wishes: Floats, boxes: Floats, order: Ints) -> Floats:
     """Put each box at the first free place on a spiral around where it wishes to be."""
     places = wishes.copy()
     for done, box in enumerate(order):
-        placed, first = order[:done], 0
-        while True:
-            turns = np.arange(first, first + 200)
+        placed = order[:done]
+        for first in count(0, _TRIES):
+            turns = first + np.arange(_TRIES)
             angles = turns * _GOLDEN_ANGLE
             tries = wishes[box] + (6 * np.sqrt(turns) * [np.cos(angles), np.sin(angles)]).T
-            apart = np.abs(tries[:, None] - places[placed]) >= (boxes[box] + boxes[placed]) / 2
-            free = np.flatnonzero(apart.any(axis=2).all(axis=1))
-            if len(free):
-                places[box] = tries[free[0]]
+            apart = abs(tries[:, None] - places[placed]) >= (boxes[box] + boxes[placed]) / 2
+            if len(free := tries[apart.any(axis=2).all(axis=1)]):
+                places[box] = free[0]
                 break
-            first += 200
     return places

@@ -1,48 +1,60 @@
 """All that a workbook or a page tells."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..analysis.differences import Difference, differences
 from ..analysis.groups import MISSING, ByGroup, Groups
-from ..base.arrays import Bools, Floats
-from ..base.clustering import Clustering, free_names
-from ..base.progress import Progress, part
+from ..base.arrays import Bools, Floats, Ints, count_true, largest
+from ..base.clustering import Clustering, free_names, shared_counts
+from ..base.progress import Progress, part, tracked
 from ..base.versions import versions
 from ..clusters.bases import Base
 from ..clusters.explanations import needs_teaching
 from ..clusters.model import Cluster
 from ..clusters.results import ClusteredDocuments
 from ..clusters.shares import base_of
-from ..naming.quotes import Passage
+from ..clusters.tones import JUDGED_BY_PROGRAM
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts
-from .quoting import Quotations
+from .quoting import ClusterQuoter, Quotation
+from .rare_words import RareWords
 
 _PHRASES = 6
+_OVERLAPS = 8
 #: Up to so many bare digits in a column to group by are the number of a store, a ward or the like.
 _DIGITS_OF_A_STORE = 8
-_QUOTES = 3  # of a cluster, or of a finding
+
+
+class Overlap(NamedTuple):
+    first: Cluster
+    second: Cluster
+    #: (documents,) those of the base that are in both.
+    documents: Bools
+    quotes: list[Quotation]
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """The fields without a default take long to make. Change the others with `replace`."""
+
     title: str
     result: ClusteredDocuments
-    #: By the id of each cluster at the top.
-    phrases: dict[int, list[str]]
-    quotes: dict[int, list[str]]
     #: How the clusters were made.
     method: Mapping[str, str]
-    quoter: Quotations
+    #: By the id of each cluster at the top.
+    phrases: dict[int, list[str]]
+    quoters: dict[int, ClusterQuoter]
+    quotes: dict[int, list[Quotation]]
     groups: Groups | None = None
     #: The user's own columns: each is a heading and its cells.
-    columns: Sequence[tuple[str, Sequence[Any]]] = field(default=())
+    columns: Sequence[tuple[str, Sequence[Any]]] = ()
     #: (documents,) survey weights.
     weights: Floats | None = None
     without_non_answers: bool = False
@@ -50,22 +62,21 @@ class Report:
     chosen: frozenset[tuple[int, int]] = frozenset()
     #: The texts that the user has taken out. A cluster or a group then has a number for its name.
     removed: frozenset[str] = frozenset()
-    #: Whether e-mail addresses and telephone numbers are hidden, as on a summary page.
-    is_masked: bool = False
+    #: Whether contact details are masked, and names and phrases with a rare word are left out.
+    is_summary: bool = False
 
     @classmethod
     def of(
         cls, title: str, result: ClusteredDocuments, method: Mapping[str, str], progress: Progress
     ) -> "Report":
-        top, ids = result.cluster_model.children(None), result.ids or []
-        names = result.suggested_names(top, part(progress, 0, 0.6))
-        phrases = {id_: name.key_phrases[:_PHRASES] for id_, name in zip(ids, names, strict=True)}
-        quoter, quotes = Quotations(result), {}
-        for done, id_ in enumerate(ids):
-            progress(0.6 + 0.4 * done / len(ids))
-            quotes[id_] = [passage.text for passage in quoter.best(id_, None, _QUOTES)]
-        method = {**method, "Exported with": versions()}
-        return cls(title, result, phrases, quotes, method, quoter)
+        tops = result.cluster_model.children(None)
+        names = result.suggested_names(tops, part(progress, 0, 0.6))
+        phrases = {c.id: name.key_phrases[:_PHRASES] for c, name in zip(tops, names, strict=True)}
+        quoters, quotes = {}, {}
+        for cluster in tracked(tops, part(progress, 0.6, 1), 1):
+            quoters[cluster.id] = quoter = ClusterQuoter(result, cluster)
+            quotes[cluster.id] = quoter.usual()
+        return cls(title, result, {**method, "Exported with": versions()}, phrases, quoters, quotes)
 
     def weighted(self, weights: Floats | None, source: str) -> "Report":
         """Use survey weights, and say in the method where they come from."""
@@ -80,76 +91,80 @@ class Report:
         return base_of(self.result, self.weights, not self.without_non_answers)
 
     @cached_property
+    def figures(self) -> pd.DataFrame:
+        """The `shares` and any `tone_shares` of the clusters of all levels, by id."""
+        ids = [cluster.id for cluster in self.result.cluster_model.clusters]
+        options: dict[str, Any] = {"non_answers": not self.without_non_answers, "clusters": ids}
+        frame = self.result.shares(self.weights, **options)
+        if self.result.has_tones:
+            frame = frame.assign(**self.result.tone_shares(self.weights, **options))
+        return frame.set_axis(ids)
+
+    @cached_property
+    def statements(self) -> dict[str, str]:
+        """What a reader must know of the figures, by heading."""
+        frame = self.result.shares(self.weights, non_answers=not self.without_non_answers)
+        found = {"Base": self.base.statement, "Checks": frame.attrs["status"]}
+        return found | {"Tones": JUDGED_BY_PROGRAM} if self.result.has_tones else found
+
+    def children(self, parent: int | None) -> list[Cluster]:
+        """List the largest share first, and last the clusters that have no subject."""
+        return sorted(
+            self.result.cluster_model.children(parent),
+            key=lambda cluster: (bool(cluster.kind), -self.figures.share[cluster.id].round(12)),
+        )
+
+    def descendants(self, parent: int | None) -> list[Cluster]:
+        """List each cluster before its children."""
+        return [c for child in self.children(parent) for c in (child, *self.descendants(child.id))]
+
+    @cached_property
     def clusters(self) -> list[Cluster]:
-        """Of all levels: the largest share first, and each before its children."""
-        model = self.result.cluster_model
-        shares = self.base.shares(self.result.showing(list(model.clusters)).memberships)
-        share_of = dict(zip((c.id for c in model.clusters), shares.round(12), strict=True))
-
-        def below(id_: int | None) -> list[Cluster]:
-            children = sorted(model.children(id_), key=lambda cluster: -share_of[cluster.id])
-            return [each for child in children for each in (child, *below(child.id))]
-
-        return below(None)
+        return self.descendants(None)
 
     @cached_property
     def tops(self) -> list[Cluster]:
-        return [cluster for cluster in self.clusters if cluster.parent is None]
-
-    @cached_property
-    def names(self) -> dict[int | None, str]:
-        """By id, as they are shown."""
-        wishes = [self.shown(c.name) or f"Cluster {n}" for n, c in enumerate(self.clusters, 1)]
-        return dict(zip((c.id for c in self.clusters), free_names(wishes), strict=True))
+        return self.children(None)
 
     @cached_property
     def everything(self) -> Clustering:
-        """The documents of `clusters`."""
-        return replace(self.result.showing(self.clusters), names=list(self.names.values()))
+        return self._clustering(self.clusters)
 
     @cached_property
     def top(self) -> Clustering:
-        """The documents of `tops`."""
-        return replace(self.result.showing(self.tops), names=[self.names[c.id] for c in self.tops])
+        return self._clustering(self.tops)
 
     @cached_property
-    def figures(self) -> pd.DataFrame:
-        """Has a row for each of `clusters`, with its `shares`, and any `tone_shares`."""
-        frame = self.result.shares(self.weights, **self._options(self.clusters))
-        if self.result.has_tones:
-            tones = self.result.tone_shares(self.weights, **self._options(self.clusters))
-            frame[tones.columns] = tones
-        return frame
+    def tones(self) -> Floats:
+        """(documents, tops) 1 for praise, -1 for a complaint, 0 for neither, or else NaN."""
+        return np.column_stack([self.quoters[each.id].kinds for each in self.tops])
 
-    @cached_property
-    def top_figures(self) -> pd.DataFrame:
-        """The `shares` of `tops`."""
-        return self.result.shares(self.weights, **self._options(self.tops))
-
-    def _options(self, clusters: list[Cluster]) -> dict[str, Any]:
-        return {"non_answers": not self.without_non_answers, "clusters": [c.id for c in clusters]}
+    def amount(self, documents: Bools) -> dict[str, float]:
+        """Give the count and the share of some documents in the base."""
+        count = count_true(documents & self.base.included)
+        return {"count": count, "share": self.base.shares(documents[:, None])[0]}
 
     @property
-    def is_measured(self) -> bool:
-        return "corrected" in self.top_figures and bool(self.top_figures.corrected.notna().any())
-
-    @property
-    def status(self) -> str:
-        """Says whether the counts have been checked."""
-        return str(self.top_figures.attrs["status"])
-
-    @cached_property
-    def tones(self) -> Floats | None:
-        """(documents, tops) from -1 for a complaint to 1 for praise, and NaN outside."""
-        return self.result.tones_of([c.id for c in self.tops]) if self.result.has_tones else None
-
-    def share_of(self, documents: Bools) -> float:
-        return float(self.base.shares(documents[:, None])[0])
-
-    @cached_property
     def unclustered(self) -> Bools:
-        """(documents,) those of the base that are in no cluster."""
-        return ~self.top.memberships.any(axis=1) & self.base.included
+        return self.top.strongest < 0
+
+    @cached_property
+    def shared(self) -> Ints:
+        """(tops, tops) the number of documents of the base that are in both."""
+        counted = self.top.memberships[self.base.included]
+        return shared_counts(counted, counted)
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        """The largest ones."""
+        above = np.triu(self.shared, 1)
+        found = []
+        for pair in np.argwhere(above)[largest(above[above > 0], _OVERLAPS)]:
+            first, second = (self.tops[position] for position in pair)
+            documents = self.top.memberships[:, pair].all(axis=1) & self.base.included
+            quotes = self.quoters[first.id].shared_with(self.quoters[second.id], documents)
+            found.append(Overlap(first, second, documents, quotes))
+        return found
 
     @cached_property
     def by_group(self) -> ByGroup | None:
@@ -160,20 +175,31 @@ class Report:
         return ByGroup(self.top, self._shown_groups(self.groups), self.base, texts)
 
     @property
-    def notices(self) -> tuple[str, ...]:
+    def notices(self) -> list[str]:
         """What the one who exports should be told."""
-        return () if self.by_group is None else self.by_group.notices
+        notices = list(self.by_group.notices) if self.by_group else []
+        return [*notices, JUDGED_BY_PROGRAM] if self.result.has_tones else notices
+
+    # Findings. Which they are does not depend on what is removed or masked.
+
+    @cached_property
+    def skipped(self) -> Bools:
+        """(tops,) the clusters that have no subject, or that were measured as poor."""
+        poor = needs_teaching(self.figures)
+        return np.array([bool(each.kind) or each.id in poor for each in self.tops])
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        found = differences(self.by_group) if self.by_group else []
+        return [each for each in found if not self.skipped[each.cluster]]
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The main ones. Which they are does not depend on what is removed or masked."""
-        poor = needs_teaching(self.top_figures)
-        skipped = np.array([bool(each.kind) or each.name in poor for each in self.tops])
-        others = [] if self.by_group is None else findings.of_groups(self.by_group, skipped)
-        if self.tones is not None:
-            others += findings.of_tones(self.top, self.base, self.tones, skipped)
-        largest = findings.of_sizes(self.top, self.base, self.top_figures, skipped)
-        return largest[: 1 if others else None] + others
+        """The main ones. The sizes come last, since the bars show them too."""
+        found = findings.of_tones(self.top, self.base, self.tones, self.skipped)
+        found += findings.of_groups(self.differences)
+        sizes = findings.of_sizes(self.top, self.base, self.figures.loc[self.top.ids], self.skipped)
+        return found + sizes[:1] if found else sizes
 
     # The user's texts
 
@@ -181,39 +207,62 @@ class Report:
         """Give a text as it is handed over. One that was removed is empty."""
         if text in self.removed:
             return ""
-        return mask_contacts(text) if self.is_masked else text
+        return mask_contacts(text) if self.is_summary else text
 
-    def phrases_of(self, cluster: Cluster) -> list[str]:
-        return self._all_shown(self.phrases.get(cluster.id, ()))
+    def shown_name(self, name: str) -> str:
+        """Give a name or a phrase as it is handed over. It may be empty."""
+        shown = self.shown(name)
+        return "" if self.is_summary and self.rare_words.occur_in(shown) else shown
 
-    def quotes_of(self, cluster: Cluster) -> list[str]:
-        """Those that the user has chosen come first."""
-        chosen = (passage.text for passage in self.chosen_for(cluster))
-        return self._all_shown([*chosen, *self.quotes.get(cluster.id, ())])
+    @cached_property
+    def rare_words(self) -> RareWords:
+        typed = [self.shown(cluster.name) for cluster in self.clusters if cluster.typed]
+        return RareWords(self.result.texts, typed)
 
-    def quotes_behind(self, finding: Finding) -> list[str]:
-        """A quote that is removed gets no successor, which the user would not have seen."""
-        cluster = self.tops[finding.cluster]
-        chosen = [each.text for each in self.chosen_for(cluster) if finding.documents[each.row]]
-        return self._all_shown([*chosen, *self.usual_quotes(finding)])
-
-    def usual_quotes(self, finding: Finding) -> list[str]:
-        id_ = self.tops[finding.cluster].id
-        if not finding.place:
-            return self.quotes[id_]
-        among = finding.documents if finding.clearest is None else finding.clearest
-        return [each.text for each in self.quoter.best(id_, among, _QUOTES, finding.tone)]
-
-    def chosen_for(self, cluster: Cluster) -> list[Passage]:
-        keys = [key for id_, key in self.chosen if id_ == cluster.id and cluster.parent is None]
-        return self.quoter.with_keys(cluster.id, keys)
+    @cached_property
+    def names(self) -> dict[int | None, str]:
+        """By id, as they are shown."""
+        wishes = [self.shown_name(c.name) or f"Cluster {n}" for n, c in enumerate(self.clusters, 1)]
+        return dict(zip((c.id for c in self.clusters), free_names(wishes), strict=True))
 
     @property
     def shown_method(self) -> dict[str, str]:
         return {heading: text for heading, text in self.method.items() if text not in self.removed}
 
-    def _all_shown(self, texts: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self.shown, texts))))
+    def phrases_of(self, cluster: Cluster) -> list[str]:
+        return list(filter(None, map(self.shown_name, self.phrases.get(cluster.id, ()))))
+
+    def quotes_of(self, cluster: Cluster) -> list[Quotation]:
+        """Those that the user has chosen come first."""
+        if cluster.parent is not None:
+            return []
+        return self.shown_quotes(self.chosen_for(cluster) + self.usual_quotes(cluster))
+
+    def quotes_behind(self, finding: Finding) -> list[Quotation]:
+        """A quote that is removed gets no successor, which the user would not have seen."""
+        chosen = self.chosen_for(self.tops[finding.cluster])
+        backing = [each for each in chosen if finding.documents[each.row]]
+        return self.shown_quotes(backing + self.usual_quotes_behind(finding))
+
+    def usual_quotes(self, cluster: Cluster) -> list[Quotation]:
+        """With tones, the commoner tone comes first."""
+        figures = self.figures.loc[cluster.id]
+        return sorted(self.quotes[cluster.id], key=lambda q: -figures.get(f"{q.tone}_share", 0))
+
+    def usual_quotes_behind(self, finding: Finding) -> list[Quotation]:
+        quoter = self.quoters[self.tops[finding.cluster].id]
+        return quoter.best(finding.documents, tone=finding.tone)
+
+    def chosen_for(self, cluster: Cluster) -> list[Quotation]:
+        keys = [key for id_, key in self.chosen if id_ == cluster.id]
+        return self.quoters[cluster.id].with_keys(keys)
+
+    def shown_quotes(self, quotes: Iterable[Quotation]) -> list[Quotation]:
+        by_text = {self.shown(quote.text): quote for quote in quotes}
+        return [replace(quote, text=text) for text, quote in by_text.items() if text]
+
+    def _clustering(self, clusters: list[Cluster]) -> Clustering:
+        return replace(self.result.showing(clusters), names=[self.names[c.id] for c in clusters])
 
     def _shown_groups(self, groups: Groups) -> Groups:
         if groups.parts:

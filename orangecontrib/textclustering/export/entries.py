@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from ..analysis.groups import MISSING
 from ..base.arrays import Bools
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, tracked
 from ..clusters.model import Cluster
 from .content import Report
+from .findings import Finding
 from .masking import mask_contacts
+from .quoting import Quotation
 
 _OFFERED = 12  # quotes
 
@@ -35,44 +37,52 @@ def list_entries(
 ) -> list[Entry]:
     """List a report from which nothing is removed yet. Offer quotes from `among` some documents."""
 
-    def quotes(cluster: Cluster, usual: list[str], documents: Bools) -> list[Entry]:
+    def quotes(cluster: Cluster, usual: list[Quotation], documents: Bools) -> list[Entry]:
+        def optional(quote: Quotation) -> Entry:
+            return Entry(mask_contacts(str(quote)), quote=(cluster.id, quote.key))
+
         chosen = [each for each in report.chosen_for(cluster) if documents[each.row]]
-        found = [] if among is None else report.quoter.best(cluster.id, documents & among, _OFFERED)
-        others = [each for each in found if each not in chosen and each.text not in usual]
-        ticked, offered = (
-            [Entry(mask_contacts(each.text), quote=(cluster.id, each.key)) for each in passages]
-            for passages in (chosen, others)
-        )
-        more = [Entry("Other quotes to choose from", children=offered)] if offered else []
-        return [*ticked, *map(_shown, usual), *more]
+        entries = [*map(optional, chosen), *map(_quote, usual)]
+        if among is not None:
+            listed = [each.text for each in chosen + usual]
+            found = report.quoters[cluster.id].best(documents & among, _OFFERED)
+            if offered := [optional(each) for each in found if each.text not in listed]:
+                entries.append(Entry("Other quotes to choose from", children=offered))
+        return entries
+
+    def name(text: str, children: Sequence[Entry] = ()) -> Entry:
+        label = mask_contacts(text)
+        if report.rare_words.occur_in(label):
+            label += " (has a rare word, and is on no summary page)"
+        return Entry(label, text, children=children)
 
     def of_cluster(cluster: Cluster) -> Entry:
-        progress(report.clusters.index(cluster) / len(report.clusters))
         own = []
         if cluster.parent is None:
-            own = quotes(cluster, report.quotes[cluster.id], report.base.included)
-        texts = filter(None, (*report.phrases.get(cluster.id, ()), cluster.note))
-        below = (of_cluster(each) for each in report.clusters if each.parent == cluster.id)
-        return _shown(cluster.name, [*own, *map(_shown, texts), *below])
+            own += quotes(cluster, report.usual_quotes(cluster), report.base.included)
+            own += map(name, report.phrases[cluster.id])
+        if cluster.note:
+            own.append(Entry(mask_contacts(cluster.note), cluster.note))
+        return name(cluster.name, [*own, *map(of_cluster, report.children(cluster.id))])
 
-    findings = [
-        Entry(
-            mask_contacts(each.text),
-            children=quotes(report.tops[each.cluster], report.usual_quotes(each), each.documents),
-        )
-        for each in report.findings
-    ]
-    columns = () if report.groups is None else report.groups.parts or (report.groups,)
+    def of_finding(finding: Finding) -> Entry:
+        usual = report.usual_quotes_behind(finding)
+        own = quotes(report.tops[finding.cluster], usual, finding.documents)
+        return Entry(mask_contacts(finding.text), children=own)
+
+    shared = [_quote(quote) for overlap in report.overlaps for quote in overlap.quotes]
+    columns = report.groups.columns if report.groups else ()
     groups = [Entry(name, name) for each in columns for name in each.names if name != MISSING]
     method = [Entry(f"{heading}: {text}", text) for heading, text in report.method.items()]
     entries = [
-        Entry("Main findings", children=findings),
-        *map(of_cluster, report.tops),
+        Entry("Main findings", children=list(map(of_finding, report.findings))),
+        *map(of_cluster, tracked(report.tops, progress, 1)),
+        Entry("Quotes of the largest overlaps", children=shared),
         Entry("Groups", children=groups),
         Entry("How the clusters were made", children=method),
     ]
     return [entry for entry in entries if entry.text or entry.children]
 
 
-def _shown(text: str, children: Sequence[Entry] = ()) -> Entry:
-    return Entry(mask_contacts(text), text, children=children)
+def _quote(quote: Quotation) -> Entry:
+    return Entry(mask_contacts(str(quote)), quote.text)

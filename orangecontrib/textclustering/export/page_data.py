@@ -1,7 +1,7 @@
 """What the full page's script lists and searches."""
 
-import json
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,20 +14,20 @@ from .content import Report
 from .findings import Finding
 
 
-def page_data(report: Report, findings: Sequence[Finding]) -> str:
-    """Give the documents as JSON, with each word's stem, so that the page searches as we do."""
+def page_data(report: Report, findings: Sequence[Finding]) -> dict[str, Any]:
+    """Give the documents with each word's stem, so that the page searches as we do."""
     everything, top, included = report.everything, report.top, report.base.included
     texts, tokens = report.result.texts.texts, report.result.texts.all_tokens()
     words = [*tokens.spellings, *filter(None, map(site_name, tokens.spellings))]
     stems = stem_words(words, tokens.language)
     pairs = {without_accents(fold(word)): stem for word, stem in zip(words, stems, strict=True)}
-    columns = zip(everything.memberships.T, everything.strengths.T, strict=True)
-    data = {
+    columns = zip(report.names, everything.memberships.T, everything.strengths.T, strict=True)
+    return {
         "texts": list(texts),
         "prose": {row: own for row, text in enumerate(texts) if (own := plain_text(text)) != text},
         "outside": np.flatnonzero(~included).tolist(),
-        "names": everything.names,
-        "members": [_strongest_first(own & included, strengths) for own, strengths in columns],
+        "names": report.names,
+        "members": {id_: _strongest_first(own & included, fit) for id_, own, fit in columns},
         "findings": [
             {
                 "label": f"{top.names[each.cluster]}, {each.place}".removesuffix(", "),
@@ -39,7 +39,6 @@ def page_data(report: Report, findings: Sequence[Finding]) -> str:
         "sites": list(site_stems(tokens).items()),
         "elisions": tokens.language.elisions.replace("'", "").split(),
     }
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _strongest_first(documents: Bools, strengths: Floats) -> list[int]:

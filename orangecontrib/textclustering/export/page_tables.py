@@ -1,88 +1,87 @@
 """The page's tables of clusters by group."""
 
-from html import escape
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.differences import legend
-from ..analysis.groups import SIGNS, ByGroup, Groups
+from ..analysis.groups import SIGNS, ByGroup
 from ..base.arrays import Floats, Ints, largest
 from ..base.wording import percent
-from .drawing import line_svg
+from ..clusters.bases import Base
 
 _MOST_GROUPS = 12
-_MOST_PRINTED = 12  # columns side by side
+_LETTERS_ACROSS = 80  # of headings, that a sheet of paper has room for
+_LINE_WIDTH, _LINE_HEIGHT = 120, 18  # as in the template
 
 
-def group_tables(found: ByGroup) -> str:
-    """Give one table; if the groups are crossed, one for each outer group."""
-    groups = found.groups
-    if not groups.parts:
-        shown = _largest(groups, found.sizes)
-        names = [groups.names[group] for group in shown]
-        lines = found.over_time[:, 0] if groups.periods else None
-        tables, n_shown = [_table(found, "", shown, names, lines)], len(shown)
-    else:
-        outer, inner = groups.parts
-        sizes = found.sizes.reshape(len(outer.names), -1)
-        firsts, seconds = _largest(outer, sizes.sum(axis=1)), _largest(inner, sizes.sum(axis=0))
-        names, n_shown = [inner.names[second] for second in seconds], len(firsts) * len(seconds)
-        tables = [
-            _table(
-                found,
-                f"{outer.title}: {outer.names[first]}",
-                first * len(inner.names) + seconds,
-                names,
-                found.over_time[:, first] if inner.periods else None,
-            )
-            for first in firsts
-        ]
-    some = f" The largest {n_shown:,} of {len(groups.names):,} groups are shown."
-    note = f"Shares of each group. {legend(found)}{some * (n_shown < len(groups.names))}"
-    return f'<p class="aside">{escape(note)} {escape(found.base.statement)}</p>{"".join(tables)}'
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    #: Has only the documents of its groups.
+    base: Base | None
+    #: One for each cluster.
+    cells: list[str]
 
 
-def _largest(groups: Groups, sizes: Ints) -> Ints:
-    return np.sort(largest(sizes, len(sizes) if groups.kind == "time" else _MOST_GROUPS))
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: list[Column]
+    #: If the columns are periods, the points of each cluster's line over time.
+    lines: list[Floats]
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether the longest words of the headings are too long to be printed side by side."""
+        words = (max(map(len, each.heading.split()), default=0) for each in self.columns)
+        return sum(words) > _LETTERS_ACROSS
 
 
-def _table(
-    found: ByGroup, caption: str, shown: Ints, names: list[str], lines: Floats | None
-) -> str:
-    """Each cell carries its column's name, which a narrow screen shows beside it."""
-    rows = {"Base: documents": [f"{size:,}" for size in found.sizes[shown]]}
-    if found.base.is_weighted:
-        rows["Effective base"] = [f"{size:,.0f}" for size in found.effective_sizes[shown]]
-    bases = list(rows.items())
-    shares = [
-        (name, [f"{percent(found.shares[c, g])}{SIGNS[found.marks[c, g]]}" for g in shown])
-        for c, name in enumerate(found.clustering.names)
-    ]
-    if found.means is not None:
-        names = [f"Mean (overall {found.means.overall:,.2f})", *names]
-        firsts = [found.mean_as_text(cluster) for cluster in range(len(shares))]
-    elif lines is not None:
-        names, firsts = ["Over time", *names], [line_svg(line) for line in lines]
-    else:
-        firsts = []
-    if firsts:
-        bases = [(name, ["", *cells]) for name, cells in bases]
-        shares = [(name, [own, *cells]) for (name, cells), own in zip(shares, firsts, strict=True)]
+def group_tables(found: ByGroup) -> tuple[list[Table], int]:
+    """Give one table, or one for each outer group, and the number of documents that are in none."""
+    *outer, inner = found.groups.columns
+    blocks = np.arange(len(found.sizes)).reshape(-1, len(inner.names))
+    tables = []
+    for place in _largest(found.sizes[blocks].sum(axis=1), any(each.periods for each in outer)):
+        caption = f"{outer[0].title}: {outer[0].names[place]}" if outer else ""
+        lines = list(map(_points, found.over_time[:, place])) if inner.periods else []
+        if columns := _columns(found, blocks[place]):
+            tables.append(Table(caption, columns, lines))
+    n_shown = sum(each.base.size for table in tables for each in table.columns if each.base)
+    return tables, found.base.size - n_shown
 
-    def row(name: str, cells: list[str]) -> str:
-        own = (
-            f'<td data-group="{escape(group)}">{cell}</td>'
-            for group, cell in zip(names, cells, strict=True)
-        )
-        return f'<tr><th scope="row" dir="auto">{escape(name)}</th>{"".join(own)}</tr>'
 
-    kinds = "many " * (len(names) > _MOST_PRINTED) + "time" * (lines is not None)
-    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in names)
-    return (
-        f'<h3 dir="auto">{escape(caption)}</h3>'
-        * bool(caption)
-        + f'<div class="wide" tabindex="0"><table class="{kinds}">'
-        f"<thead><tr><td></td>{header}</tr></thead>"
-        f'<tbody class="base">{"".join(row(*each) for each in bases)}</tbody>'
-        f"<tbody>{''.join(row(*each) for each in shares)}</tbody></table></div>"
-    )
+def _largest(sizes: Ints, are_periods: bool) -> Ints:
+    return np.sort(largest(sizes, len(sizes) if are_periods else _MOST_GROUPS))
+
+
+def _columns(found: ByGroup, groups: Ints) -> list[Column]:
+    """Give a column to each of the largest groups, and pool the others unless they are too few."""
+
+    def column(heading: str, own: Ints, marks: Ints) -> Column:
+        rows = np.isin(found.groups.labels, own)
+        base = Base(found.base.weights[rows])
+        shares = base.shares(found.clustering.memberships[rows])
+        cells = [percent(share) + SIGNS[mark] for share, mark in zip(shares, marks, strict=True)]
+        return Column(heading, base, cells)
+
+    inner = found.groups.columns[-1]
+    shown = groups[_largest(found.sizes[groups], bool(inner.periods))]
+    shown = shown[~found.are_thin[shown]]
+    columns = [column(inner.names[each - groups[0]], each, found.marks[:, each]) for each in shown]
+    pooled = np.setdiff1d(groups, shown)
+    if found.sizes[pooled].sum() >= found.fewest:
+        columns.append(column("Small groups, pooled", pooled, np.zeros(len(found.marks), int)))
+    if means := found.means:
+        pairs = zip(means.means, found.mean_marks, strict=True)
+        cells = ["–" if np.isnan(mean) else f"{mean:,.2f}{SIGNS[mark]}" for mean, mark in pairs]
+        columns.insert(0, Column(f"Mean (overall {means.overall:,.2f})", None, cells))
+    return columns
+
+
+def _points(shares: Floats) -> Floats:
+    """(points, 2) a line from 0 to its own highest share."""
+    known = np.flatnonzero(~np.isnan(shares))
+    xs = _LINE_WIDTH * known / max(len(shares) - 1, 1)
+    ys = -_LINE_HEIGHT * shares[known] / (shares[known].max(initial=0) or 1)
+    return np.column_stack((xs, ys)).round()

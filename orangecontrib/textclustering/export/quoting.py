@@ -1,63 +1,92 @@
 """The passages that a report shows: quotes, and the evidence for each membership."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Bools
+from ..base.arrays import Bools, Floats
 from ..base.progress import Progress
 from ..clusters.model import Cluster
 from ..clusters.results import ClusteredDocuments
-from ..clusters.tones import tone_kinds
+from ..clusters.tones import TONE_NAMES, tone_kinds
 from ..naming.quotes import Passage, Quoter
 
+QUOTES = 3  # of a cluster, or of a finding
 
-class Quotations:
-    """Quotes a result's clusters, which are known by their ids. Measurements have no quotes."""
 
-    def __init__(self, result: ClusteredDocuments) -> None:
-        self._result = result
-        self._quoters: dict[int, Quoter] = {}
+@dataclass(frozen=True)
+class Quotation(Passage):
+    #: The name of the tone that its document has in the cluster, if there are tones.
+    tone: str
 
-    def best(
-        self, cluster_id: int, among: Bools | None, count: int, tone: int | None = None
-    ) -> list[Passage]:
-        """Quote from `among` some documents, and only passages that have any given `tone`."""
-        if not self._result.units.are_prose:
-            return []
-        quoter, judge = self._quoter(cluster_id), self._result.cluster_model.tone_judge
-        wanted = None if among is None else among[quoter.passages.owners]
-        if tone is None or judge is None or wanted is None:
-            return quoter.best(count, wanted)
-        has_tone = tone_kinds(judge.passage_tones(quoter.passages)) == tone
-        return quoter.best(count, wanted & has_tone) or quoter.best(count, wanted)
+    def __str__(self) -> str:
+        return f"{self.tone.capitalize()}: {self.text}" if self.tone else self.text
 
-    def with_keys(self, cluster_id: int, keys: Collection[int]) -> list[Passage]:
-        is_possible = keys and self._result.units.are_prose
-        return self._quoter(cluster_id).with_keys(keys) if is_possible else []
 
-    def _quoter(self, cluster_id: int) -> Quoter:
-        if cluster_id not in self._quoters:
-            members = self._result.unit_memberships([self._result.cluster(cluster_id)])
-            self._quoters[cluster_id] = Quoter(self._result.units, members[:, 0])
-        return self._quoters[cluster_id]
+class ClusterQuoter:
+    """Quotes one cluster at the top. Rows of measurements have no quotes."""
+
+    def __init__(self, result: ClusteredDocuments, cluster: Cluster) -> None:
+        self._judge = result.cluster_model.tone_judge
+        self._tones: Floats = np.full(len(result.memberships), np.nan)
+        if self._judge:
+            self._tones = result.tones_of([cluster.id])[:, 0]
+        #: (documents,) 1 for praise, -1 for a complaint, 0 for neither, and NaN for no tone.
+        self.kinds = tone_kinds(self._tones)
+        members = result.unit_memberships([cluster])[:, 0]
+        self._quoter = Quoter(result.units, members & result.units.are_prose)
+
+    def usual(self) -> list[Quotation]:
+        """Give a quote of each tone that the cluster has, or without tones its best quotes."""
+        if not self._judge:
+            return self._labelled(self._quoter.best(QUOTES))
+        return [quote for tone in TONE_NAMES for quote in self.best(self.kinds == tone, 1, tone)]
+
+    def best(self, among: Bools, count: int = QUOTES, tone: int | None = None) -> list[Quotation]:
+        """Quote from `among` some documents.
+
+        If those all have one `tone`, take the half that has it most clearly, and if possible
+        passages that have it themselves.
+        """
+        passages = self._quoter.passages
+        if tone is None or not self._judge or not among.any():
+            return self._labelled(self._quoter.best(count, among[passages.owners]))
+        clarity = tone * self._tones
+        clearest = among & (clarity >= np.median(clarity[among]))
+        has_tone = tone_kinds(self._judge.passage_tones(passages)) == tone
+        found = self._quoter.best(count, clearest[passages.owners] & has_tone)
+        return self._labelled(found) or self.best(clearest, count)
+
+    def shared_with(self, other: "ClusterQuoter", among: Bools) -> list[Quotation]:
+        """Quote what one document, from `among` those of two clusters, says of each."""
+        for own in self.best(among, 1):
+            both = [own, *other.best(np.arange(len(among)) == own.row, 1)]
+            longest = max(both, key=lambda quote: len(quote.text))
+            return [longest] if all(quote.text in longest.text for quote in both) else both
+        return []
+
+    def with_keys(self, keys: Collection[int]) -> list[Quotation]:
+        return self._labelled(self._quoter.with_keys(keys)) if keys else []
+
+    def _labelled(self, passages: list[Passage]) -> list[Quotation]:
+        return [Quotation(**vars(p), tone=TONE_NAMES.get(self.kinds[p.row], "")) for p in passages]
 
 
 def evidence_texts(
     result: ClusteredDocuments, clusters: Sequence[Cluster], progress: Progress
-) -> list[dict[int, str]]:
-    """For each cluster, give the passages that put each of its documents there, by row."""
+) -> dict[tuple[int, int], str]:
+    """Give the passages that put a document in a cluster, by its row and the cluster's position."""
     units = result.units
     if not units.are_prose:
-        return [{} for _ in clusters]
+        return {}
     numbers = [np.flatnonzero(result.unit_memberships([cluster])) for cluster in clusters]
     wanted = np.unique(np.concatenate(numbers))
-    text_of = dict(zip(wanted.tolist(), units.read(wanted, progress), strict=True))
-    found = []
-    for own in numbers:
-        texts: dict[int, str] = {}
-        gaps = np.where(np.diff(own, prepend=-1) == 1, " ", " … ").tolist()
-        for number, row, gap in zip(own.tolist(), units.owners[own].tolist(), gaps, strict=True):
-            texts[row] = texts[row] + gap + text_of[number] if row in texts else text_of[number]
-        found.append(texts)
-    return found
+    text_of = dict(zip(wanted, units.read(wanted, progress), strict=True))
+    texts: dict[tuple[int, int], str] = {}
+    for position, own in enumerate(numbers):
+        gaps = np.where(np.diff(own, prepend=-1) == 1, " ", " … ")
+        for number, row, gap in zip(own, units.owners[own], gaps, strict=True):
+            key = row, position
+            texts[key] = texts[key] + gap + text_of[number] if key in texts else text_of[number]
+    return texts

@@ -3,106 +3,103 @@
 import datetime
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from itertools import chain, zip_longest
+from numbers import Real
+from typing import Any, NamedTuple
 
-import numpy as np
+import xlsxwriter
 
 from ..base.errors import InputError
-from ..base.progress import Progress
+from ..base.progress import Progress, silent
 
 #: What Excel can hold.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
-SHARE, DECIMAL = "0.0%", "0.00"
-_BATCH = 200  # rows between two calls of the progress callback
+_NARROWEST, _WIDEST = 12, 70  # characters
+_BATCH = 200  # rows between two calls of the progress callback, and that set a column's width
+
+#: A heading and its cells.
+Column = tuple[str, Sequence[Any]]
 
 
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    width: int = 12
-    #: Excel's format for its numbers.
-    numbers: str = "General"
-
-
-@dataclass(frozen=True)
-class Formatted:
-    """A number with a format other than that of its column."""
-
+class Formatted(NamedTuple):
     value: float
+    #: Excel's format for it.
     numbers: str
 
 
-class Sheet:
-    """Is written row by row. Text is never taken for a formula, a link or a number."""
+class Sheets:
+    """Adds tables to a workbook. Text is never taken for a formula, a link or a number."""
 
-    def __init__(self, book: Any, name: str, columns: Sequence[Column], wraps: bool = True) -> None:
-        self.book, self.columns, self.row = book, columns, 0
-        self.sheet = book.add_worksheet(name)
-        self._formats: dict[tuple[str, bool], Any] = {}
-        for place, column in enumerate(columns):
-            self.sheet.set_column(place, place, column.width, self._format(column.numbers, wraps))
-        self.sheet.freeze_panes(1, int(wraps))
-        self.sheet.set_row(
-            0, None, book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+    def __init__(self, book: xlsxwriter.Workbook) -> None:
+        self.book = book
+        self._format = cache(lambda code: book.add_format({"num_format": code, "valign": "top"}))
+
+    def add(
+        self,
+        name: str,
+        columns: Iterable[Column],
+        notes: Iterable[str] = (),
+        is_list: bool = False,
+        progress: Progress = silent,
+    ) -> None:
+        """Add a sheet, with `notes` under its table. A list has a filter, and its rows one line."""
+        headings, cells = zip(*columns, strict=True)
+        n_rows = max(map(len, cells))
+        sheet = self.book.add_worksheet(name)
+        style = self.book.add_format({"text_wrap": not is_list, "valign": "top"})
+        for place, own in enumerate(cells):
+            sheet.set_column(place, place, _width(own[:_BATCH]), style)
+        sheet.set_row(
+            0, None, self.book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
         )
-        self.write([[column.heading for column in columns]])
+        sheet.freeze_panes(1, 0 if is_list else 1)
+        if is_list:
+            sheet.autofilter(0, 0, n_rows, len(cells) - 1)
+        for row, values in enumerate(chain([headings], zip_longest(*cells))):
+            if row % _BATCH == 0:
+                progress(row / (n_rows + 1))
+            for place, value in enumerate(values):
+                if type(value) is int:  # as most of millions of cells are
+                    sheet.write_number(row, place, value)
+                else:
+                    self._write(sheet, (row, place), value, headings[place])
+        for row, note in enumerate(notes, n_rows + 2):
+            sheet.write_string(row, 0, note, self._format("General"))
 
-    def write(self, rows: Iterable[Sequence[Any]]) -> None:
-        for cells in rows:
-            for column, value in enumerate(cells):
-                self._write(column, value)
-            self.row += 1
+    def _write(self, sheet: Any, cell: tuple[int, int], value: Any, heading: str) -> None:
+        match value:
+            case None | "":
+                pass
+            case bool():
+                sheet.write_boolean(*cell, value)
+            case datetime.datetime() if value.year >= 1900:
+                has_time = value.time() != datetime.time()
+                numbers = "yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd"
+                sheet.write_datetime(*cell, value, self._format(numbers))
+            case Formatted(number, numbers):
+                if math.isfinite(number):
+                    sheet.write_number(*cell, number, self._format(numbers))
+            case Real() if not math.isinf(value):
+                if not math.isnan(value):
+                    sheet.write_number(*cell, value)
+            case _:
+                _write_text(sheet, cell, str(value), heading)
 
-    def write_columns(self, columns: Sequence[Sequence[Any]], progress: Progress) -> None:
-        for number, row in enumerate(zip(*columns, strict=True)):
-            if number % _BATCH == 0:
-                progress(number / len(columns[0]))
-            self.write([row])
 
-    def write_notes(self, lines: Iterable[str]) -> None:
-        """Put sentences under the table, after an empty row."""
-        for line in lines:
-            self.row += 1
-            self._write_text(0, line, self._format("General"))
+def _write_text(sheet: Any, cell: tuple[int, int], text: str, heading: str) -> None:
+    if len(text.encode("utf-16-le", "replace")) > 2 * MAX_CHARACTERS:
+        raise InputError(
+            f'Row {cell[0]:,} of "{heading}" has {len(text):,} characters, and a cell of Excel '
+            f"holds {MAX_CHARACTERS:,}. Shorten it."
+        )
+    text = text.encode(errors="replace").decode()
+    if text.startswith("<r>") and text.endswith("</r>"):  # which XlsxWriter would take for markup
+        sheet.write_rich_string(*cell, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(*cell, text)
 
-    def add_filter(self, n_rows: int) -> None:
-        self.sheet.autofilter(0, 0, n_rows, len(self.columns) - 1)
 
-    @property
-    def path(self) -> str:
-        """Where the sheet is in the xlsx."""
-        return f"xl/worksheets/sheet{self.book.worksheets().index(self.sheet) + 1}.xml"
-
-    def _format(self, numbers: str, wraps: bool = False) -> Any:
-        if (numbers, wraps) not in self._formats:
-            style = {"num_format": numbers, "text_wrap": wraps, "valign": "top"}
-            self._formats[numbers, wraps] = self.book.add_format(style)
-        return self._formats[numbers, wraps]
-
-    def _write(self, column: int, value: Any) -> None:
-        if isinstance(value, datetime.datetime) and value.year >= 1900:
-            numbers = "yyyy-mm-dd" + " hh:mm:ss" * (value.time() != datetime.time())
-            self.sheet.write_datetime(self.row, column, value, self._format(numbers))
-        elif isinstance(value, bool):
-            self.sheet.write_boolean(self.row, column, value)
-        elif isinstance(value, Formatted):
-            if math.isfinite(value.value):
-                self.sheet.write_number(self.row, column, value.value, self._format(value.numbers))
-        elif isinstance(value, int | float | np.number) and not math.isinf(value):
-            if not math.isnan(value):
-                self.sheet.write_number(self.row, column, value)
-        elif value is not None and (text := str(value)):
-            self._write_text(column, text)
-
-    def _write_text(self, column: int, text: str, *style: Any) -> None:
-        if len(text.encode("utf-16-le", "replace")) > 2 * MAX_CHARACTERS:
-            raise InputError(
-                f'Row {self.row:,} of "{self.columns[column].heading}" has {len(text):,} '
-                f"characters, and a cell of Excel holds {MAX_CHARACTERS:,}. Shorten it."
-            )
-        text = text.encode(errors="replace").decode()
-        if text.startswith("<r>") and text.endswith("</r>"):  # which would pass for markup
-            self.sheet.write_rich_string(self.row, column, text[:1], text[1:2], text[2:], *style)
-        else:
-            self.sheet.write_string(self.row, column, text, *style)
+def _width(cells: Sequence[Any]) -> int:
+    lengths = (len(str(cell)) + 2 for cell in cells if isinstance(cell, str | datetime.datetime))
+    return min(max([_NARROWEST, *lengths]), _WIDEST)

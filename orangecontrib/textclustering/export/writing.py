@@ -26,4 +26,4 @@ def export(
         if is_workbook:
             write_workbook(report, file, progress)
         else:
-            file.write(html_page(report, full_texts, progress).encode(errors="replace"))
+            file.write(html_page(report, full_texts).encode(errors="replace"))

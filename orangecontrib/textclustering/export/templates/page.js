@@ -1,6 +1,6 @@
 
 // Lists the documents of the full page. Text is only ever set as text, never as markup.
-// What is listed is in the address, after #: c are clusters, f is a finding and q is a search.
+// What is listed is in the address, after #: c are ids of clusters, f is a finding and q is a search.
 // How far the reader has come is in the history's state. So Back and reloading work.
 const PAGE = 30;
 const byId = (id) => document.getElementById(id);
@@ -9,7 +9,7 @@ const search = makeSearch(data);
 const allRows = [...data.texts.keys()];
 const outside = new Set(data.outside);
 const clustersOf = data.texts.map(() => []);
-data.members.forEach((rows, cluster) => rows.forEach((row) => clustersOf[row].push(String(cluster))));
+Object.entries(data.members).forEach(([cluster, rows]) => rows.forEach((row) => clustersOf[row].push(cluster)));
 allRows.filter((row) => !clustersOf[row].length && !outside.has(row)).forEach((row) => clustersOf[row].push("none"));
 const nameOf = (cluster) => data.names[cluster] ?? "In no cluster";
 const numeral = (count) => count.toLocaleString("en");
@@ -26,7 +26,7 @@ function add(parent, tag, text, href) {
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  const isCluster = (each) => each === "none" || (/^\d+$/.test(each) && each < data.names.length);
+  const isCluster = (each) => each === "none" || Object.hasOwn(data.names, each);
   return {
     c: (given.get("c") ?? "").split(",").filter(isCluster),
     f: /^\d+$/.test(given.get("f")) && given.get("f") < data.findings.length ? given.get("f") : "",
@@ -42,6 +42,7 @@ function address({ c, f, q }) {
 
 function addDocument(row) {
   const article = add(byId("list"), "article", "");
+  article.tabIndex = -1;
   const names = outside.has(row) ? "Outside the base" : clustersOf[row].map(nameOf).join(" | ");
   add(article, "small", `${row + 1}. ${names}`);
   const [text, paragraph] = [data.texts[row], add(article, "p", "")];
@@ -115,7 +116,7 @@ function show() {
   listUpTo(history.state?.listed ?? PAGE);
 }
 
-const focusable = () => [...document.querySelectorAll("a, button, input, summary, [tabindex]")];
+const focusable = () => [...document.querySelectorAll("a, button, input, select, summary, [tabindex]")];
 
 function rememberPlace(focused = document.activeElement) {
   if (shownHash !== location.hash) return;
@@ -135,7 +136,7 @@ function arrive() {
     focusable()[place.focused]?.focus({ preventScroll: true });
     scrollTo(0, place.scrolled);
   } else if (!byId("documents").hidden) {
-    byId("reader").scrollIntoView();
+    document.querySelector("nav").scrollIntoView();
     byId("documents").focus({ preventScroll: true });
   } else if (document.activeElement === document.body && location.href.endsWith("#")) {
     byId("search").focus(); // the link that closed the list is gone
@@ -144,10 +145,9 @@ function arrive() {
 
 // The browser would also scroll, and move the focus, if it followed a link itself.
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
+  const link = event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   rememberPlace(link);
-  if (link.hash.startsWith("#cluster-")) return;
   event.preventDefault();
   history.pushState(null, "", link.getAttribute("href"));
   arrive();
@@ -160,7 +160,9 @@ byId("search").addEventListener("input", () => {
   show();
 });
 byId("more").addEventListener("click", () => {
-  listUpTo(byId("list").childElementCount + PAGE);
+  const first = byId("list").childElementCount;
+  listUpTo(first + PAGE);
+  byId("list").children[first]?.focus();
   rememberPlace();
 });
 let timer = 0;
@@ -171,5 +173,7 @@ addEventListener("scroll", () => {
 addEventListener("beforeunload", () => rememberPlace());
 addEventListener("popstate", arrive);
 history.scrollRestoration = "manual";
-byId("reader").hidden = false;
+byId("no-script").remove();
+document.querySelectorAll("[data-scripted]").forEach((each) => { each.hidden = false; });
+document.querySelectorAll("[data-list]").forEach((link) => { link.href = `#${link.dataset.list}`; });
 arrive();

@@ -1,0 +1,35 @@
+"""Words that so few texts have that they may tell who is meant, as a nurse's name does."""
+
+from collections.abc import Iterable
+from itertools import compress, pairwise
+
+from ..text import find_words
+from ..text.documents import Documents
+from ..text.terms import private_terms
+
+#: What the program itself puts in names. Those words say nothing of a text that has them too.
+_OWN_WORDS = "No answer, general remarks, praise, complaints, neutral"
+
+
+class RareWords:
+    """The private terms of some documents, except those of the names that a user has `typed`."""
+
+    def __init__(self, documents: Documents, typed: Iterable[str]) -> None:
+        tokens, counts = documents.all_tokens(), documents.counts()
+        self._language = tokens.language
+        private = private_terms(counts) if documents.are_prose else frozenset()
+        # "Helpful" and "not helpful" are two terms, but one word.
+        plain = {stem: tokens.stems[i] for stem, i in zip(tokens.stems, tokens.plain, strict=True)}
+        common = {plain.get(key, key) for key in counts.keys if key not in private}
+        stop_words = compress(tokens.stems, tokens.is_stop)
+        allowed = common.union(stop_words, *map(self._terms, [*typed, _OWN_WORDS]))
+        self._rare = {plain.get(key, key) for key in private} - allowed
+
+    def occur_in(self, name: str) -> bool:
+        return not self._rare.isdisjoint(self._terms(name))
+
+    def _terms(self, name: str) -> list[str]:
+        """Give the stems of a name and, in scripts without spaces, its pairs of characters."""
+        words = find_words(name, self._language)
+        pairs = [a + b for (_, end, a), (start, _, b) in pairwise(words) if end == start]
+        return [stem for *_, stem in words] + pairs
