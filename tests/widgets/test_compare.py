@@ -138,7 +138,7 @@ def test_missing_labels_one_cluster_and_no_cluster_have_defined_scores(bench):
 def test_a_cell_of_the_heat_map_sends_its_documents(bench):
     widget = compare(bench, table(labels=LABELS, Cluster=np.arange(30) % 2))
     model = widget.heat_map.model()
-    assert model.counts.tolist() == [[5, 5, 5], [5, 5, 5]]
+    assert model.cells.tolist() == [[5, 5, 5], [5, 5, 5]]
     widget.heat_map.setCurrentIndex(model.index(1, 2))
     bench.settle()
     assert bench.output(COMPARE, "Selected Data").documents == TEXTS[21::2]

@@ -13,7 +13,8 @@ from .groups import ByGroup
 
 _WORDS = 5
 #: How many documents are read for the whole table, and at least for each cell.
-_SAMPLE, _SAMPLE_OF_CELL = 20_000, 8
+_SAMPLE = 20_000
+_SAMPLE_OF_CELL = 8
 _WORDS_PER_TEXT = 60
 
 

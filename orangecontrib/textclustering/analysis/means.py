@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.sparse as sp
 from scipy import stats
 
 from ..base.arrays import Floats, Rows
@@ -13,6 +12,7 @@ _FEWEST = 10  # effective documents on either side of a test
 
 @dataclass(frozen=True, eq=False)
 class Means:
+    #: (clusters,) weighted.
     means: Floats
     #: Half the width of a 95 % interval.
     margins: Floats
@@ -23,11 +23,14 @@ class Means:
     def of(cls, members: Rows, values: Floats, weights: Floats) -> "Means":
         """`members` is sparse, (clusters, documents). Documents with no value do not count."""
         known = np.flatnonzero(~np.isnan(values) & (weights > 0))
-        members, values, weights = sp.csr_matrix(members[:, known]), values[known], weights[known]
+        members = members[:, known]
+        values = values[known]
+        weights = weights[known]
         with np.errstate(all="ignore"):
             overall = weights @ values / weights.sum()
             deviations = values - overall
-            totals, squares = members @ weights, members @ weights**2
+            totals = members @ weights
+            squares = members @ weights**2
             sizes = totals**2 / squares  # effective, after Kish
             other_sizes = (weights.sum() - totals) ** 2 / (weights @ weights - squares)
             shifts = members @ (weights * deviations) / totals

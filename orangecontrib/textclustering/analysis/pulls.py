@@ -21,7 +21,8 @@ class Pull:
 
 def pulls(profiles: Profiles, text: str, row: int, clusters: Ints) -> list[Pull]:
     """A few telling words, each with the one of some clusters that gains most by it."""
-    tokens, own = profiles.tokens, profiles.weights[row]
+    tokens = profiles.tokens
+    own = profiles.weights[row]
     if not own.nnz or not len(clusters):
         return []
     gains = own.data * np.array([profiles.contrast(cluster)[own.indices] for cluster in clusters])

@@ -18,8 +18,20 @@ def rank_by_rating(
 ) -> pd.DataFrame:
     """Compare the mean rating of each cluster with that of the other documents, lowest first.
 
-    `low` and `high` bound the `difference` at 95%. `is_clear` says that it is beyond chance, even
-    among this many clusters (Bonferroni). Documents with no rating are left out.
+    Parameters
+    ----------
+    clustering : Clustering
+        The clusters of the documents.
+    ratings : array-like of shape (n_documents,)
+        Documents whose rating is NaN are left out.
+    weights : array-like of shape (n_documents,), optional
+        Survey weights.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each cluster. `low` and `high` bound the `difference` at 95%. `is_clear` says that
+        it is beyond chance, even among this many clusters (Bonferroni).
     """
     size = len(clustering.memberships)
     values = numbers(ratings, size, "rating")
@@ -28,7 +40,8 @@ def rank_by_rating(
         raise InputError("No document has a rating.")
     own_weights = None if weights is None else np.asarray(weights, float)[is_rated]
     base = Base.of(count_true(is_rated), own_weights)
-    values, memberships = values[is_rated], clustering.memberships[is_rated]
+    values = values[is_rated]
+    memberships = clustering.memberships[is_rated]
 
     sides = [
         [_moments(values[side], base.weights[side]) for side in (members, ~members)]
@@ -68,4 +81,4 @@ def _moments(values: Floats, weights: Floats) -> tuple[float, float, float]:
         return np.nan, np.nan, np.nan
     mean = np.average(values, weights=weights)
     variance = np.average(np.square(values - mean), weights=weights)
-    return float(mean), float(variance), effective_size(weights)
+    return mean, variance, effective_size(weights)

@@ -24,8 +24,8 @@ from .page_tables import group_tables
 
 _DIFFERENCES = 8  # that are put in words
 _MAPPED = 60  # clusters
-#: Of more subjects than the first number, all but as many as the second are folded together.
-_MOST_UNFOLDED, _LARGE = 15, 12
+_MOST_UNFOLDED = 15  # subjects
+_LARGE = 12  # that stay in sight when the others are folded together
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__),
@@ -53,7 +53,7 @@ def html_page(report: Report, full_texts: bool) -> str:
     unclustered = report.amount(report.unclustered)
     differences = list(map(findings.of_difference, report.differences[:_DIFFERENCES]))
     by_tone = {cluster.id: _by_tone(report, place) for place, cluster in enumerate(report.tops)}
-    #: The sets of documents that the full page can list, besides the clusters.
+    # The sets of documents that the full page can list, besides the clusters.
     lists = report.findings + differences + [each for own in by_tone.values() for each in own]
     tables, n_in_no_table = group_tables(report.by_group) if report.by_group else ([], 0)
     n_clusters = report.top.memberships[report.base.included].sum(axis=1)

@@ -16,8 +16,11 @@ from .findings import Finding
 
 def page_data(report: Report, findings: Sequence[Finding]) -> dict[str, Any]:
     """Give the documents with each word's stem, so that the page searches as we do."""
-    everything, top, included = report.everything, report.top, report.base.included
-    texts, tokens = report.result.texts.texts, report.result.texts.all_tokens()
+    everything = report.everything
+    top = report.top
+    included = report.base.included
+    texts = report.result.texts.texts
+    tokens = report.result.texts.all_tokens()
     words = [*tokens.spellings, *filter(None, map(site_name, tokens.spellings))]
     stems = stem_words(words, tokens.language)
     pairs = {without_accents(fold(word)): stem for word, stem in zip(words, stems, strict=True)}

@@ -82,11 +82,11 @@ def evidence_texts(
         return {}
     numbers = [np.flatnonzero(result.unit_memberships([cluster])) for cluster in clusters]
     wanted = np.unique(np.concatenate(numbers))
-    text_of = dict(zip(wanted, units.read(wanted, progress), strict=True))
+    text_of = dict(zip(wanted.tolist(), units.read(wanted, progress), strict=True))
     texts: dict[tuple[int, int], str] = {}
     for position, own in enumerate(numbers):
-        gaps = np.where(np.diff(own, prepend=-1) == 1, " ", " … ")
-        for number, row, gap in zip(own, units.owners[own], gaps, strict=True):
+        gaps = np.where(np.diff(own, prepend=-1) == 1, " ", " … ").tolist()
+        for number, row, gap in zip(own.tolist(), units.owners[own].tolist(), gaps, strict=True):
             key = row, position
             texts[key] = texts[key] + gap + text_of[number] if key in texts else text_of[number]
     return texts

@@ -15,7 +15,8 @@ class RareWords:
     """The private terms of some documents, except those of the names that a user has `typed`."""
 
     def __init__(self, documents: Documents, typed: Iterable[str]) -> None:
-        tokens, counts = documents.all_tokens(), documents.counts()
+        tokens = documents.all_tokens()
+        counts = documents.counts()
         self._language = tokens.language
         private = private_terms(counts) if documents.are_prose else frozenset()
         # "Helpful" and "not helpful" are two terms, but one word.

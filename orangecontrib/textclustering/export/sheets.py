@@ -47,7 +47,7 @@ class Sheets:
         headings, cells = zip(*columns, strict=True)
         n_rows = max(map(len, cells))
         sheet = self.book.add_worksheet(name)
-        style = self.book.add_format({"text_wrap": not is_list, "valign": "top"})
+        style = None if is_list else self.book.add_format({"text_wrap": True, "valign": "top"})
         for place, own in enumerate(cells):
             sheet.set_column(place, place, _width(own[:_BATCH]), style)
         sheet.set_row(
@@ -71,6 +71,8 @@ class Sheets:
         match value:
             case None | "":
                 pass
+            case str():
+                _write_text(sheet, cell, value, heading)
             case bool():
                 sheet.write_boolean(*cell, value)
             case datetime.datetime() if value.year >= 1900:

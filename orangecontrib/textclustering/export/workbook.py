@@ -27,7 +27,8 @@ _CELLS_IN_MEMORY = 5_000_000
 _DIFFERENCES = 500
 _LONGEST_EVIDENCE = 10_000  # characters
 _WEIGHT = "Weight in the base"
-_SHARE, _DECIMAL = "0.0%", "0.00"
+_SHARE = "0.0%"
+_DECIMAL = "0.00"
 #: The heading and the format for each column of `Report.figures`.
 _FIGURES = {
     "count": ("Documents", ""),
@@ -95,10 +96,11 @@ def _documents(report: Report) -> list[Column]:
 
 def _add_memberships(sheets: Sheets, report: Report, progress: Progress) -> None:
     """Make a row for each document in each of its clusters at the top."""
-    top, everything = report.top, report.everything
+    top = report.top
+    everything = report.everything
     rows, places = np.nonzero(top.memberships)
     table: dict[str, Any] = {
-        "Row in Documents": rows + 2,
+        "Row in Documents": (rows + 2).tolist(),
         "Cluster": np.array(top.names, object)[places],
     }
     if len(report.clusters) > len(report.tops):
@@ -111,7 +113,7 @@ def _add_memberships(sheets: Sheets, report: Report, progress: Progress) -> None
     if not report.base.is_plain:
         table[_WEIGHT] = report.base.weights[rows]
     evidence = evidence_texts(report.result, report.tops, part(progress, 0, 0.5))
-    texts = (evidence.get(pair, "") for pair in zip(rows, places, strict=True))
+    texts = (evidence.get(pair, "") for pair in zip(rows.tolist(), places.tolist(), strict=True))
     table["Evidence"] = [
         text if len(text) <= _LONGEST_EVIDENCE else f"{text[:_LONGEST_EVIDENCE]} …"
         for text in texts
@@ -148,7 +150,8 @@ def _add_clusters(sheets: Sheets, report: Report) -> None:
 
 def _add_groups(sheets: Sheets, found: ByGroup) -> None:
     """Write the shares and the counts, each with clusters down and groups across."""
-    base, title = found.base, found.groups.title
+    base = found.base
+    title = found.groups.title
     headings = free_names(["Cluster", "All", *found.groups.names])
     formats = [f'{_SHARE}"{sign}"' if sign else _SHARE for sign in SIGNS]
     shares: list[list[Any]] = []

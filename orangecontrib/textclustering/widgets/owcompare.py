@@ -104,7 +104,7 @@ class OWCompareClusterings(ScoringWidget):
         self._map_is_stale = True
         self._show_scores()
         if self.result is None:
-            self.heat_map.set_counts(np.zeros((0, 0), int), [], [])
+            self.heat_map.clear()
             self.truth_note.clear()
             return
         self.show_inputs()

@@ -3,26 +3,25 @@
 from functools import partial
 from html import escape
 
-import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QScrollArea, QSplitter
+from AnyQt.QtWidgets import QScrollArea, QSplitter, QVBoxLayout, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..analysis.differences import legend
-from ..base.arrays import largest
+from ..tables.by_group import GroupedTable, column_choices, count_by_group, select_cells
 from ..tables.weights import weight_choices
 from . import icon_path
-from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
+from .common.base import Job, OutputJob, TaskProgress, ThreadedWidget, table_input, table_output
 from .common.controls import Choice, check, form, plain_label
+from .common.group_chart import GroupChart
 from .common.heat_map import HeatMap
 from .common.reports import report_heat_map, report_settings
 from .common.text_view import text_view
-from .groups.charts import Chart
-from .groups.jobs import Choices, Columns, run, selected
 
-_AUTOMATIC, _NOTHING = {"": "Automatic"}, {"": "Nothing"}
+_AUTOMATIC = {"": "Automatic"}
+_NOTHING = {"": "Nothing"}
 _CELLS = "A cell has the documents and their share of the group."
 _CLICK = "Click a cell to see what sets it apart."
 
@@ -68,18 +67,20 @@ class OWClustersByGroup(ThreadedWidget):
         box.addRow("Weights:", Choice(self, "weights", weight_choices(None), tip))
         tip = 'Leave empty texts, "n/a", "no comment" and the like out of the base.'
         box.addRow(check(self, "without_non_answers", "Leave out non-answers", tip))
-        self.note, self.findings = plain_label(), text_view("")
+        self.note = plain_label()
         box.addRow(self.note)
+        self.findings = text_view("")
         gui.vBox(self.controlArea, "Findings").layout().addWidget(self.findings)
-        self.table, self.chart, splitter = HeatMap(upright=False), Chart(), QSplitter(Qt.Vertical)
-        top = gui.vBox(None)
-        top.layout().addWidget(self.table, 1)
+
+        self.table = HeatMap(upright=False)
         self.legend = plain_label()
-        top.layout().addWidget(self.legend)
-        splitter.addWidget(top)
-        scrolled = QScrollArea(widgetResizable=True)
-        scrolled.setWidget(self.chart)
-        splitter.addWidget(scrolled)
+        self.chart = GroupChart("", "")
+        splitter = QSplitter(Qt.Vertical)
+        top = QVBoxLayout(QWidget(splitter))
+        top.setContentsMargins(0, 0, 0, 0)
+        top.addWidget(self.table, 1)
+        top.addWidget(self.legend)
+        QScrollArea(splitter, widgetResizable=True).setWidget(self.chart)
         splitter.setSizes([340, 300])
         self.mainArea.layout().addWidget(splitter)
 
@@ -89,53 +90,53 @@ class OWClustersByGroup(ThreadedWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
-        self.on_partial_result(Columns([], weight_choices(None)))
+        self.on_partial_result(([], weight_choices(None)))
 
-    def on_partial_result(self, result: Columns) -> None:
-        """Offer the columns, even if the chosen one then turns out to be unusable."""
-        names = {name: name for name in result.groups}
+    def on_partial_result(self, result: tuple[list[str], dict[str, str]]) -> None:
+        columns, weights = result
+        names = {name: name for name in columns}
         self.controls.group_by.set_items(_AUTOMATIC | names)
         self.controls.then_by.set_items(_NOTHING | names)
-        self.controls.weights.set_items(result.weights)
+        self.controls.weights.set_items(weights)
 
     def job(self) -> Job | None:
-        if self.data is None:
-            return None
-        choices = Choices(
-            self.clustering, self.group_by, self.then_by, self.weights, self.without_non_answers
-        )
-        return partial(run, self.data, choices, self.memo)
+        data, memo, settings = self.data, self.memo, self._current_settings()
+
+        def run(progress: TaskProgress) -> GroupedTable:
+            progress.report(column_choices(data, memo))  # even if the chosen one proves unusable
+            return count_by_group(data, memo, progress, **settings)
+
+        return None if data is None else run
 
     def output_job(self) -> OutputJob:
-        return partial(selected, list(self.selection))
+        return partial(select_cells, list(self.selection))
 
     def show_result(self) -> None:
-        self.note.setText("" if self.result is None else self.result.description)
-        if self.result is None:
-            self.table.set_counts(np.zeros((0, 0), int), [], [])
+        if (result := self.result) is None:
+            self.table.clear()
+            self.note.clear()
             self.findings.clear()
             self.legend.clear()
-            self.chart.draw(None, [])
+            self.chart.draw(None)
             return
-        found = self.result.found
-        self.controls.clustering.set_items(_AUTOMATIC | {each: each for each in self.result.titles})
-        order = largest(found.overall, len(found.counts))
-        names = [found.clustering.names[cluster] for cluster in order]
-        shades = np.nan_to_num(found.shares[order]) * ~found.are_thin
-        cells, notes = self.result.cells[order], [f"n = {size:,}" for size in found.sizes]
-        self.table.set_counts(shades, names, found.groups.names, cells, notes)
-        self.legend.setText(f"{found.base.statement} {_CELLS} {legend(found)} {_CLICK}")
+        self.controls.clustering.set_items(_AUTOMATIC | {each: each for each in result.titles})
+        self.note.setText(result.description)
+        self.legend.setText(
+            f"{result.found.base.statement} {_CELLS} {legend(result.found)} {_CLICK}"
+        )
+        self.table.set_counts(*result.heat_map)
         self.table.select_cells(self.selection)
         self.table.selectionModel().selectionChanged.connect(self._select)
 
     def show_selection(self, view: tuple) -> None:
-        clusters, words, phrases = view
-        self.chart.draw(self.result.found, clusters, of_means=not clusters)
-        apart = "<p><b>What sets these documents apart from the others in their cluster</b></p>"
-        apart += "".join(f"{escape(line)}<br/>" for line in phrases) + "<hr/>"
-        findings = "".join(f"<p>{escape(line)}</p>" for line in self.result.findings)
-        listed = f"<p><b>Words of these documents</b></p>{escape(words)}"
-        self.findings.setHtml(listed * bool(words) + apart * bool(phrases) + findings)
+        chart, about = view
+        self.chart.draw(chart)
+        parts = [
+            f"<p><b>{heading}</b></p>{'<br/>'.join(map(escape, lines))}<hr/>"
+            for heading, lines in about.items()
+        ]
+        parts += [f"<p>{escape(line)}</p>" for line in self.result.findings]
+        self.findings.setHtml("".join(parts))
 
     def _select(self) -> None:
         self.selection = self.table.selected_cells()

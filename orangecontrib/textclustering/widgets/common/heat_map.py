@@ -2,60 +2,65 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
+from AnyQt.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, QSize, Qt
 from AnyQt.QtGui import QColor, QPainter, QPalette
 from AnyQt.QtWidgets import QHeaderView, QTableView
 
+from ...base.wording import listed
 from .table_view import plain_tooltip
 
-_ROOT = QModelIndex()
 _NAME_LENGTH = 230  # pixels
-_LINE, _WORD = 14, 22  # characters of a heading
+_LINE_LENGTH = 14  # characters of a heading
+_WORD_LENGTH = 22
 
 
+@dataclass(eq=False)
 class _Counts(QAbstractTableModel):
-    def __init__(
-        self,
-        parent: Any,
-        counts: np.ndarray,
-        rows: list[str],
-        columns: list[str],
-        cells: Any,
-        notes: Sequence[str],
-    ) -> None:
-        super().__init__(parent)
-        self.cells, self.notes = cells, notes
-        self.counts, self.names = counts, {Qt.Vertical: rows, Qt.Horizontal: columns}
-        self.shades = np.sqrt(counts / (counts.max(initial=0) or 1))
+    #: (rows, columns) from 0 to 1.
+    shades: np.ndarray
+    cells: np.ndarray
+    rows: list[str]
+    columns: list[str]
+    notes: Sequence[str]
 
-    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else self.counts.shape[0]
+    def __post_init__(self) -> None:
+        super().__init__()
 
-    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else self.counts.shape[1]
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.columns)
+
+    def names_at(self, index: QModelIndex) -> list[str]:
+        return [self.rows[index.row()], self.columns[index.column()]]
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        row, column = index.row(), index.column()
-        if role == Qt.DisplayRole:
-            return str((self.counts if self.cells is None else self.cells)[row, column] or "")
-        if role == Qt.BackgroundRole:
-            return QColor(240, 130, 30, int(190 * self.shades[row, column]))
-        if role == Qt.TextAlignmentRole:
-            return int(Qt.AlignCenter)
-        if role == Qt.ToolTipRole:
-            both = f"{self.names[Qt.Vertical][row]} and {self.names[Qt.Horizontal][column]}"
-            return plain_tooltip(f"{index.data() or 0} in both {both}")
+        cell = index.row(), index.column()
+        match role:
+            case Qt.DisplayRole:
+                return str(self.cells[cell] or "")
+            case Qt.BackgroundRole:
+                return QColor(221, 143, 85, int(210 * self.shades[cell]))
+            case Qt.TextAlignmentRole:
+                return int(Qt.AlignCenter)
+            case Qt.ToolTipRole:
+                return plain_tooltip(f"{self.cells[cell]} in both {listed(self.names_at(index))}")
         return None
 
     def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
-        names = self.names[orientation]
-        name = names[section] if 0 <= section < len(names) else ""  # Qt 5 asks past the end
-        shown = name
-        if orientation == Qt.Horizontal and 0 <= section < len(self.notes):
-            lines = textwrap.wrap(name, _LINE, max_lines=3, placeholder="…", break_long_words=False)
+        names = self.columns if orientation == Qt.Horizontal else self.rows
+        if not 0 <= section < len(names):  # Qt 5 asks past the end
+            return "" if role == Qt.DisplayRole else None
+        shown = name = names[section]
+        if orientation == Qt.Horizontal and self.notes:
+            lines = textwrap.wrap(
+                name, _LINE_LENGTH, max_lines=3, placeholder="…", break_long_words=False
+            )
             shown = "\n".join([*lines, self.notes[section]])
         return {Qt.DisplayRole: shown, Qt.ToolTipRole: plain_tooltip(name)}.get(role)
 
@@ -91,6 +96,9 @@ class HeatMap(QTableView):
         self.verticalHeader().setMaximumWidth(320)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.setCornerButtonEnabled(False)
+        self.clear()
+
+    def clear(self) -> None:
         self.set_counts(np.zeros((0, 0), int), [], [])
 
     def set_counts(
@@ -102,29 +110,21 @@ class HeatMap(QTableView):
         notes: Sequence[str] = (),
     ) -> None:
         """`cells` are texts in place of the counts, and `notes` go under the columns' names."""
-        former = self.model()
-        self.setModel(_Counts(self, counts, rows, columns, cells, notes))
-        if former is not None:
-            former.deleteLater()
-        widest = str(counts.max(initial=100)) if cells is None else "0,000 · 00% ▲"
-        words = [word[:_WORD] for name in columns for word in name.split()] if notes else []
-        width = max(map(self.fontMetrics().horizontalAdvance, [widest, *words])) + (
-            20 if notes else 12
-        )
-        self.horizontalHeader().setDefaultSectionSize(width)
+        shades = np.sqrt(counts / (counts.max(initial=0) or 1))
+        self.setModel(_Counts(shades, counts if cells is None else cells, rows, columns, notes))
+        widest = [str(counts.max(initial=100))]
+        if notes:
+            widest = ["0,000 · 00% ▲", *(word[:_WORD_LENGTH] for word in " ".join(columns).split())]
+        width = max(map(self.fontMetrics().horizontalAdvance, widest))
+        self.horizontalHeader().setDefaultSectionSize(width + (20 if notes else 12))
 
     def selected_cells(self) -> list[list[str]]:
-        """The names of the row and of the column of each selected cell."""
-        names = self.model().names
-        return [
-            [names[Qt.Vertical][index.row()], names[Qt.Horizontal][index.column()]]
-            for index in self.selectedIndexes()
-        ]
+        """Give the names of the row and of the column of each selected cell."""
+        return list(map(self.model().names_at, self.selectedIndexes()))
 
     def select_cells(self, cells: list[list[str]]) -> None:
-        model, selection = self.model(), self.selectionModel()
-        rows, columns = model.names[Qt.Vertical], model.names[Qt.Horizontal]
+        model = self.model()
         for row, column in cells:
-            if row in rows and column in columns:
-                index = model.index(rows.index(row), columns.index(column))
-                selection.select(index, selection.SelectionFlag.Select)
+            if row in model.rows and column in model.columns:
+                index = model.index(model.rows.index(row), model.columns.index(column))
+                self.selectionModel().select(index, QItemSelectionModel.Select)
