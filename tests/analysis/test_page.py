@@ -307,6 +307,14 @@ def test_the_printed_table_has_whole_words_and_fits_the_paper(opened, report, na
         assert browser("document.querySelector('table').getBoundingClientRect().right") <= 700
 
 
+def test_a_table_of_thirty_days_has_its_lines_and_fits_the_paper(opened, report):
+    days = Groups.of_times("day", 86_400.0 * (np.arange(len(ANSWERS)) % 30))
+    with opened(replace(report, groups=days), width=700) as browser:
+        assert browser.printed().count("%") > 90
+        assert len(browser.visible("svg.line")) == 3
+        assert browser("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_tiny_groups_are_pooled_or_else_left_out(opened, report):
     def table(sizes):
         codes = np.repeat(np.arange(len(sizes)), sizes) * 1.0

@@ -75,7 +75,7 @@ def test_a_word_that_the_user_typed_is_shown_until_that_name_is_unticked(tmp_pat
         ("It was not Okafor", "Okafor", True),
         ("Ask the Okafors", "okafor", True),
         ("There was no football", "No football", False),
-        ("It is not nothing, and I would not not go", "Not a goal", False),
+        ("It is not nothing, and I would not not go", "Not football", False),
         ("A general complaint with no answer", "Football: complaints", False),
         ("A general complaint with no answer", "No answer", False),
     ],

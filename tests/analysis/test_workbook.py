@@ -197,3 +197,9 @@ def test_strings_are_shared_unless_the_workbook_is_too_large_for_memory(tmp_path
     assert "<r>x</r>" in cells[0][0]
     monkeypatch.setattr(module, "_CELLS_IN_MEMORY", 100)
     assert written() == (True, cells)
+
+
+def test_a_row_is_high_enough_for_its_quotes(tmp_path):
+    sheet = exported(cluster_documents(TEXTS, 3), tmp_path)["Clusters"]
+    assert len(sheet[2][-1].value.splitlines()) == 3
+    assert 3 * 15 <= sheet.row_dimensions[2].height <= 6 * 15

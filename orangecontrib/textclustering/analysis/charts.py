@@ -37,13 +37,12 @@ def chart_of(found: ByGroup, clusters: list[int]) -> Bars | Lines:
     if (means := found.means) and not clusters:
         ends = means.means + np.outer([0, -1, 1], np.nan_to_num(means.margins))
         shown = _ranked(means.means, found.clustering.sizes * ~np.isnan(means.means))
-        caption = "The mean, with a 95 % interval; dashed: overall"
+        title = f"Mean {found.groups.title}"
+        caption = "With a 95 % interval; dashed: overall"
         if len(names) > _MOST_BARS:
             caption += f". The {_MOST_BARS} largest clusters"
         names = [names[each] for each in shown]
-        return Bars(
-            found.groups.title, caption, names, ends[:, shown], means.overall, means.overall
-        )
+        return Bars(title, caption, names, ends[:, shown], means.overall, means.overall)
     gaps = np.nan_to_num(abs(found.shares - found.shares_elsewhere)) * found.sizes
     scores = (gaps * (0.01 + abs(found.marks))).sum(axis=1)
     clusters = clusters[:_MOST_LINES] or largest(scores, _USUAL_LINES).tolist()

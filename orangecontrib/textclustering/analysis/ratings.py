@@ -81,4 +81,4 @@ def _moments(values: Floats, weights: Floats) -> tuple[float, float, float]:
         return np.nan, np.nan, np.nan
     mean = np.average(values, weights=weights)
     variance = np.average(np.square(values - mean), weights=weights)
-    return mean, variance, effective_size(weights)
+    return float(mean), float(variance), effective_size(weights)

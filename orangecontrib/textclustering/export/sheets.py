@@ -16,6 +16,7 @@ from ..base.progress import Progress, silent
 #: What Excel can hold.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _NARROWEST, _WIDEST = 12, 70  # characters
+_LINE, _HIGHEST = 15, 409  # points
 _BATCH = 200  # rows between two calls of the progress callback, and that set a column's width
 
 #: A heading and its cells.
@@ -48,17 +49,19 @@ class Sheets:
         n_rows = max(map(len, cells))
         sheet = self.book.add_worksheet(name)
         style = None if is_list else self.book.add_format({"text_wrap": True, "valign": "top"})
-        for place, own in enumerate(cells):
-            sheet.set_column(place, place, _width(own[:_BATCH]), style)
-        sheet.set_row(
-            0, None, self.book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        )
+        widths = [_width(own[:_BATCH]) for own in cells]
+        for place, width in enumerate(widths):
+            sheet.set_column(place, place, width, style)
+        bold = self.book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        sheet.set_row(0, _height(headings, widths), bold)
         sheet.freeze_panes(1, 0 if is_list else 1)
         if is_list:
             sheet.autofilter(0, 0, n_rows, len(cells) - 1)
         for row, values in enumerate(chain([headings], zip_longest(*cells))):
             if row % _BATCH == 0:
                 progress(row / (n_rows + 1))
+            if row and not is_list:
+                sheet.set_row(row, _height(values, widths))
             for place, value in enumerate(values):
                 if type(value) is int:  # as most of millions of cells are
                     sheet.write_number(row, place, value)
@@ -105,3 +108,13 @@ def _write_text(sheet: Any, cell: tuple[int, int], text: str, heading: str) -> N
 def _width(cells: Sequence[Any]) -> int:
     lengths = (len(str(cell)) + 2 for cell in cells if isinstance(cell, str | datetime.datetime))
     return min(max([_NARROWEST, *lengths]), _WIDEST)
+
+
+def _height(cells: Sequence[Any], widths: list[int]) -> int:
+    """Make room for wrapped texts, which LibreOffice does not. Bytes allow for wide scripts."""
+    n_lines = (
+        sum(len(line) // width + 1 for line in cell.encode(errors="replace").splitlines())
+        for cell, width in zip(cells, widths, strict=True)
+        if isinstance(cell, str) and cell
+    )
+    return min(_LINE * max(n_lines, default=1), _HIGHEST)
