@@ -12,7 +12,7 @@ from ..clusters.results import ClusteredDocuments
 from ..clusters.tones import TONE_NAMES, tone_kinds
 from ..naming.quotes import Passage, Quoter
 
-QUOTES = 3  # of a cluster, or of a finding
+_QUOTES = 3  # of a cluster, or of a finding
 
 
 @dataclass(frozen=True)
@@ -35,22 +35,24 @@ class ClusterQuoter:
         #: (documents,) 1 for praise, -1 for a complaint, 0 for neither, and NaN for no tone.
         self.kinds = tone_kinds(self._tones)
         members = result.unit_memberships([cluster])[:, 0]
-        self._quoter = Quoter(result.units, members & result.units.are_prose)
+        self._quoter = Quoter(result.units, members) if result.units.are_prose else None
 
     def usual(self) -> list[Quotation]:
         """Give a quote of each tone that the cluster has, or without tones its best quotes."""
         if not self._judge:
-            return self._labelled(self._quoter.best(QUOTES))
+            return self.best(np.ones(len(self.kinds), bool))
         return [quote for tone in TONE_NAMES for quote in self.best(self.kinds == tone, 1, tone)]
 
-    def best(self, among: Bools, count: int = QUOTES, tone: int | None = None) -> list[Quotation]:
+    def best(self, among: Bools, count: int = _QUOTES, tone: int | None = None) -> list[Quotation]:
         """Quote from `among` some documents.
 
         If those all have one `tone`, take the half that has it most clearly, and if possible
         passages that have it themselves.
         """
+        if self._quoter is None or not among.any():
+            return []
         passages = self._quoter.passages
-        if tone is None or not self._judge or not among.any():
+        if tone is None or not self._judge:
             return self._labelled(self._quoter.best(count, among[passages.owners]))
         clarity = tone * self._tones
         clearest = among & (clarity >= np.median(clarity[among]))
@@ -67,7 +69,7 @@ class ClusterQuoter:
         return []
 
     def with_keys(self, keys: Collection[int]) -> list[Quotation]:
-        return self._labelled(self._quoter.with_keys(keys)) if keys else []
+        return self._labelled(self._quoter.with_keys(keys)) if keys and self._quoter else []
 
     def _labelled(self, passages: list[Passage]) -> list[Quotation]:
         return [Quotation(**vars(p), tone=TONE_NAMES.get(self.kinds[p.row], "")) for p in passages]

@@ -15,10 +15,12 @@ class RareWords:
     """The private terms of some documents, except those of the names that a user has `typed`."""
 
     def __init__(self, documents: Documents, typed: Iterable[str]) -> None:
+        if not documents.are_prose:
+            documents = Documents([""])  # rows of measurements have no words
         tokens = documents.all_tokens()
         counts = documents.counts()
         self._language = tokens.language
-        private = private_terms(counts) if documents.are_prose else frozenset()
+        private = private_terms(counts)
         # "Helpful" and "not helpful" are two terms, but one word.
         plain = {stem: tokens.stems[i] for stem, i in zip(tokens.stems, tokens.plain, strict=True)}
         common = {plain.get(key, key) for key in counts.keys if key not in private}
