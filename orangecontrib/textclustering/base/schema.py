@@ -23,7 +23,7 @@ _AS_THEY_ARE = "*"
 FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
-        "clusters space next_id overlap naming text_columns checked is_locked rows n_rows "
+        "clusters space next_id okm naming text_columns checked is_locked rows n_rows "
         "tokenizer conversion frames tone_judge tone_weights",
     ),
     "cluster": (
@@ -41,7 +41,7 @@ FILE_KINDS = {
         "clusters.classifier.Classifier",
         "sources within lesson strictness usual_margin outside",
     ),
-    "centre": ("clusters.classifier.Centre", "run index threshold is_defined"),
+    "centre": ("clusters.classifier.Centre", "run index threshold is_defined phrases bonus"),
     "lesson": (
         "clusters.classifier.Lesson",
         "keys directions index coefficients weights threshold",
@@ -57,6 +57,7 @@ FILE_KINDS = {
     "words": ("clusters.spaces.Words", "language"),
     "plain words": ("clusters.spaces.PlainWords", "language stop_words"),
     "own tokens": ("clusters.spaces.OwnTokens", ""),
+    "estimator": ("okm.k_means.OverlappingKMeans", _AS_THEY_ARE),
     "weighting": ("text.weighting.TermWeighting", _AS_THEY_ARE),
     "sentence model": ("text.meaning.models.SentenceModel", "name digest"),
     "naming": (
@@ -75,7 +76,6 @@ KINDS = FILE_KINDS | {
     ),
     "scores": ("clusters.classifier.Scores", "margins strengths taken best"),
     "no space": ("clusters.spaces.Space", ""),
-    "estimator": ("okm.k_means.OverlappingKMeans", _AS_THEY_ARE),
     "result by topics": (
         "clusters.by_topics.ClustersByTopics",
         f"{_CLUSTERING} centres cluster_model notices",

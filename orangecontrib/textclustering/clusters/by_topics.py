@@ -148,7 +148,8 @@ def cluster_topics(
     else:
         vectors = weigh_terms(TopicWords(reader), words)
         okm = OverlappingKMeans(n_clusters, overlap=0.5 if overlap else 0)
-        space, run = vectors.space, okm.learn(vectors.rows, progress).centres_
+        space = vectors.space
+        run = okm.fit_quietly(vectors.rows, progress).centres_
         memberships, strengths = okm.memberships_, okm.strengths_
         centres = order[(strengths * memberships)[order].argmax(axis=0)]
 

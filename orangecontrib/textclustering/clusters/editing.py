@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, count_true
+from ..base.arrays import Bools, Ints, count_true, largest
 from ..base.clustering import shared_counts
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
 from ..okm.k_means import OverlappingKMeans
 from ..text import find_words
 from ..text.search import search
-from .classifier import Classifier
+from .classifier import Centre, Classifier
 from .correcting import nearest_leaves
 from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
-from .finding import centres_around, divide, find, mean_vectors, with_found
+from .finding import beside, centres_around, find, mean_vectors
 from .measuring import joint_measurement, meaning_of
 from .model import Cluster, ClusterModel, Definition
 from .spaces import Space
@@ -70,7 +70,7 @@ def with_rule(self: "Result", cluster: "Which", query: str) -> "Result":
 def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = silent) -> "Result":
     """Make one cluster of several. It has the first one's id, and a name that a user gave.
 
-    Their subclusters stay only if a user has worked on any.
+    It has no subclusters, unless a user has worked on any of theirs.
     """
     model, ids = self.cluster_model, list(dict.fromkeys(_ids(self, clusters)))
     parts = [model[id_] for id_ in ids]
@@ -120,7 +120,11 @@ def split(
     assert own.classifier is not None
     model = replace(self.cluster_model, space=self.cluster_model.space.widened(self.texts))
     wanted = self.unit_memberships([own])[:, 0]
-    parts = divide(model, self.texts, own.classifier, wanted, n_clusters, part(progress, 0, 0.7))
+    parts = []
+    if count_true(wanted & ~model.space.non_answers(self.texts)) > 1:
+        okm = model.estimator(n_clusters)
+        run = find(model.space, self.texts, okm, wanted, part(progress, 0, 0.7)).centres
+        parts = [Classifier((Centre(run, index),), own.classifier) for index in range(len(run))]
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
     return self.with_parts(model, own, parts).completed(part(progress, 0.7, 1))
@@ -193,7 +197,7 @@ def cluster_rest(
     wanted = (self.strongest < 0)[vectors.owners] & vectors.usable
     if count_true(vectors.best(wanted & ~model.space.non_answers(self.texts))) < 2:
         raise InputError("The documents in no cluster are too few, or have no word in common.")
-    okm = OverlappingKMeans(n_clusters, model.space.usual_metric, overlap=model.overlap)
+    okm = model.estimator(n_clusters)
     others = Classifier(
         tuple(c.classifier for c in learners(model, self.ids or []) if c.classifier)
     )
@@ -204,9 +208,8 @@ def with_more(
     self: "Result",
     model: ClusterModel,
     okm: OverlappingKMeans,
-    wanted: np.ndarray | None,
+    wanted: Bools,
     progress: Progress,
-    reserved: int = 0,
     outside: Classifier | None = None,
 ) -> "Result":
     """Add the clusters that OKM finds among some passages to a model, largest first.
@@ -214,15 +217,18 @@ def with_more(
     They keep `outside` a classifier; or else they compete with the clusters that are there.
     """
     there = [cluster for cluster in model.children(None) if self.members(cluster.id).any()]
-    rivals = None
+    found = find(model.space, self.texts, okm, wanted, part(progress, 0, 0.8), 1 if there else 2)
+    run = found.centres
     if there and outside is None:
-        rivals = mean_vectors(model.space, self.texts, self.unit_memberships(there))
-    finding = part(progress, 0, 0.8)
-    found = find(model.space, self.texts, okm, finding, wanted, rivals, reserved, outside)
-    result = self.under(with_found(model, found), part(progress, 0.8, 1))
+        run = beside(run, mean_vectors(model.space, self.texts, self.unit_memberships(there)))
+    classifiers = [
+        Classifier((Centre(run, index, found.threshold),), outside=outside)
+        for index in range(len(found.centres))
+    ]
+    result = self.under(model.extended(classifiers), part(progress, 0.8, 1))
     sizes = result.sizes[len(model.children(None)) :]
-    order = [found[place] for place in np.argsort(-sizes, kind="stable") if sizes[place]]
-    return result.under(with_found(model, order or found[:1]))
+    order = [classifiers[place] for place in largest(sizes, count_true(sizes) or 1)]
+    return replace(result.under(model.extended(order)), model=self.model or found.estimator)
 
 
 def ignore(self: "Result", words: Iterable[str], progress: Progress = silent) -> "Result":
@@ -256,8 +262,7 @@ def ignore(self: "Result", words: Iterable[str], progress: Progress = silent) ->
         return self.under(model, progress).completed(progress)
     gone = {below.id for cluster in anew for below in model.branch(cluster.id)}
     others = replace(model, clusters=tuple(c for c in model.clusters if c.id not in gone))
-    okm = OverlappingKMeans(len(anew), overlap=model.overlap)
-    return self.with_more(others, okm, wanted, progress).completed(progress)
+    return self.with_more(others, model.estimator(len(anew)), wanted, progress).completed(progress)
 
 
 def with_names_of(self: "Result", former: "Result") -> "Result":

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
+from sklearn.base import clone
 
 from ..base.arrays import Floats, Ints
 from ..base.clustering import numbered
@@ -13,6 +14,7 @@ from ..base.errors import InputError
 from ..base.schema import FILE_KINDS, Stored, kind_of
 from ..naming import NamingOptions
 from ..okm import Centres
+from ..okm.k_means import OverlappingKMeans
 from ..text import TOKENIZER_VERSION
 from ..text.documents import Documents
 from ..text.tone import ToneJudge
@@ -21,8 +23,9 @@ from .decisions import NO_DECISIONS, Decisions, Source
 from .samples import Measurement
 from .spaces import Space
 
-#: The kind of the cluster of the texts that decline to answer.
-NO_ANSWERS = "no answers"
+#: The kinds of cluster that have no subject of their own: the texts that decline to answer, and
+#: remarks that only repeat the subject of the whole study.
+NO_ANSWERS, GENERAL = "no answers", "general"
 _CONVERTED = (
     "These clusters were stored by an earlier version, and have been converted. Names, notes and "
     "your decisions are as they were, but a few other documents may now be placed differently."
@@ -64,7 +67,7 @@ class Cluster(Stored):
     definition: Definition = field(default_factory=Definition)
     #: Searches, one on each line. Every document that one of them finds is in the cluster.
     rule: str = ""
-    #: `NO_ANSWERS`, or "" for a cluster with a subject.
+    #: `NO_ANSWERS`, `GENERAL`, or "" for a cluster with a subject.
     kind: str = ""
     #: Those of each `Source`. Only leaves have any.
     decisions: tuple[Decisions, ...] = NO_DECISIONS
@@ -100,8 +103,8 @@ class ClusterModel(Stored):
     clusters: tuple[Cluster, ...]
     space: Space
     next_id: int
-    #: As in `OverlappingKMeans`. At 0, a document is in one cluster at most.
-    overlap: float = 0.5
+    #: Not fitted. It has the settings with which more clusters are found.
+    okm: OverlappingKMeans = field(default_factory=OverlappingKMeans)
     #: How new clusters are named.
     naming: NamingOptions = field(default_factory=NamingOptions)
     #: The table's columns that the texts were in, for the command line to find in the next table.
@@ -129,7 +132,20 @@ class ClusterModel(Stored):
         """Make a cluster of each centre of a run, with no threshold. Its position is its id."""
         names = numbered(names) if isinstance(names, int) else names
         classifiers = [Classifier((Centre(run, index),)) for index in range(len(names))]
-        return cls((), space, 0).extended(classifiers, names)
+        return cls((), space, 0, OverlappingKMeans(metric=space.usual_metric)).extended(
+            classifiers, names
+        )
+
+    @property
+    def overlap(self) -> float:
+        """At 0, a document is in one cluster at most."""
+        return self.okm.overlap
+
+    def estimator(self, n_clusters: int | str, detail: float = 0.5) -> OverlappingKMeans:
+        """Give an estimator with the settings that these clusters were found with."""
+        okm = clone(self.okm).set_params(n_clusters=n_clusters, detail=detail)
+        okm.check_parameters()
+        return okm
 
     def __getitem__(self, id_: int) -> Cluster:
         if id_ not in self._by_id:
@@ -253,7 +269,8 @@ class ClusterModel(Stored):
         if not name or any(c.name == name and c.id != id_ for c in self.clusters):
             taken = f' Another cluster is called "{name}".' if name else ""
             raise InputError(f"A cluster needs a name of its own.{taken}")
-        return self.changed(id_, name=name, typed=True)
+        is_general = self[id_].kind == GENERAL  # a user who names it has found a subject in it
+        return self.changed(id_, name=name, typed=True, kind="" if is_general else self[id_].kind)
 
     def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":
         """Put clusters under another, or at the top. A new parent keeps its own documents."""

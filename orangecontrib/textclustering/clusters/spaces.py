@@ -14,7 +14,7 @@ from ..okm import Centres
 from ..text import TermCounts
 from ..text.documents import Documents
 from ..text.meaning import SentenceModel
-from ..text.terms import concealed, count_plain_words, private_terms
+from ..text.terms import concealed, count_plain_words, term_digest
 from ..text.weighting import TermWeighting, fit_weights
 from .vectors import Vectors
 
@@ -150,7 +150,7 @@ class TermSpace(Space):
     counter: Counter
     keys: Sequence[str]
     weighting: TermWeighting
-    #: The keys that only one distinct text has. They are stored as digests.
+    #: The rare terms among the keys. They are stored as digests.
     private: frozenset[str] = frozenset()
 
     def rows(self, documents: Documents) -> sp.csr_matrix:
@@ -170,7 +170,8 @@ class TermSpace(Space):
         return replace(self, keys=concealed(self.keys, self.private))
 
     def ignoring(self, stems: frozenset[str]) -> "TermSpace":
-        return replace(self, keys=["" if key in stems else key for key in self.keys])
+        stored = stems.union(map(term_digest, stems))
+        return replace(self, keys=["" if key in stored else key for key in self.keys])
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,5 +201,5 @@ def weigh_terms(
     labels = [counts.labels[column] for column in fitted.kept_]
     needed, fitted = fitted.without_dropped_terms()
     keys = [counts.keys[column] for column in needed]
-    space = TermSpace(counter, keys, fitted, private_terms(counts).intersection(keys))
+    space = TermSpace(counter, keys, fitted, counts.rare_terms.intersection(keys))
     return Weighted(space, weights, labels)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,7 +15,7 @@ from ..text.documents import Documents
 from ..text.meaning import SentenceModel, embed
 from ..text.opinions import opinion_words, tone_directions
 from ..text.passages import Passages
-from ..text.terms import concealed, private_terms
+from ..text.terms import concealed, term_digest
 from ..text.weighting import log_counts
 from .spaces import Counter, Space, TermSpace, Words, weigh_terms
 from .vectors import Vectors, own_products
@@ -57,7 +58,7 @@ class TextSpace(Space):
     meaning_share: float = 0.0
     #: The stems of the words that are read as if they were not there.
     ignored: frozenset[str] = frozenset()
-    #: The keys that only one distinct text has. They are stored as digests.
+    #: The rare terms among the keys. They are stored as digests.
     private: frozenset[str] = frozenset()
 
     @classmethod
@@ -196,17 +197,21 @@ class TextSpace(Space):
         """Give the word that shows each term: "violins" for the stem "violin"."""
         counts = self.counts(documents)
         shown = dict(zip(counts.keys, counts.labels, strict=True))
-        return [shown.get(key, key) for key in self.keys]
+        return [shown.get(key, key) for key in counts.revealed(self.keys)]
 
     def widened(self, documents: Documents, keywords: Sequence[str] = ()) -> "TextSpace":
         """New terms keep the weight that they had while unknown, so no cosine changes."""
         counts = self.counter.count(documents)
-        shared = set(counts.keys) - private_terms(counts)
-        new = sorted({*keywords, *shared} - set(counts.revealed(self.keys)))
+        shared = compress(counts.keys, counts.frequencies > 1)
+        known = {*self.keys, *counts.revealed(self.keys)}
+        new = sorted(
+            key for key in {*keywords, *shared} if known.isdisjoint((key, term_digest(key)))
+        )
         if not new or not self.unknown_weight or not self.has_thresholds:
             return self
         weights = np.append(self.weights, np.full(len(new), self.unknown_weight))
-        return replace(self, keys=[*self.keys, *new], weights=weights)
+        private = self.private | counts.rare_terms.intersection(new)
+        return replace(self, keys=[*self.keys, *new], weights=weights, private=private)
 
     def ignoring(self, stems: frozenset[str]) -> "TextSpace":
         return replace(self, ignored=self.ignored | stems)
@@ -221,7 +226,8 @@ class TextSpace(Space):
         is_lost = (np.bincount(owners, known.getnnz(axis=1)) == 0)[owners]
         if is_lost.any() and isinstance(self.counter, Words):
             lost = replace(counts, matrix=sp.diags(is_lost, dtype=int) @ counts.matrix)
-            known += counts_with_misspellings(lost, keys, get_language(self.counter.language))
+            common = concealed(self.keys, self.private)  # as they will be after saving
+            known += counts_with_misspellings(lost, common, get_language(self.counter.language))
             other = sp.diags(~is_lost | (known.getnnz(axis=1) == 0), dtype=int) @ other
         rows = sp.hstack((known, other), format="csr", dtype=float)
         weights = np.append(self.weights, np.full(len(others), self.unknown_weight or 1e-6))

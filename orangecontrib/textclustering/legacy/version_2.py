@@ -21,7 +21,7 @@ from ..clusters.text_space import TextSpace
 from ..okm import Centres
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
-from .version_3 import kind_of_cluster, layers, with_exact_keys
+from .version_3 import estimator_for, kind_of_cluster, layers, with_exact_keys
 
 __all__ = ["Columns", "Description", "OwnTokens", "Words"]  # old pickles look for them here
 
@@ -83,7 +83,12 @@ class ClusterModel(StandIn):
         is_partition = runs and all(np.isinf(run.penalty) for run in runs)
         overlap = 0.0 if is_partition and not any(c.added for c in self.clusters) else 0.5
         new = today.ClusterModel(
-            clusters, space, self.next_id, overlap, self.naming, self.text_columns
+            clusters,
+            space,
+            self.next_id,
+            estimator_for(space, overlap),
+            self.naming,
+            self.text_columns,
         )
         new = converted(new, tokenizer=2)
         vars(new)["places"] = [old.centres for old in self.clusters]  # for `ClusteredDocuments`

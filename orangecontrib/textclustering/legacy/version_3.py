@@ -21,6 +21,8 @@ from ..clusters.decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, amo
 from ..clusters.model import NO_ANSWERS, Cluster, ClusterModel
 from ..clusters.results import ClusteredDocuments
 from ..clusters.samples import Measurement, refined
+from ..clusters.spaces import Space
+from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents, keys_of
 
 #: Data were the same as those of a sample if they shared this much of their texts.
@@ -77,6 +79,10 @@ def layers(given: tuple[Keys, Keys], by_user: tuple[Keys, Keys]) -> tuple[Decisi
     return first, Decisions(), Decisions(), last
 
 
+def estimator_for(space: Space, overlap: float) -> OverlappingKMeans:
+    return OverlappingKMeans(metric=space.usual_metric, overlap=overlap)
+
+
 def kind_of_cluster(name: str) -> str:
     return NO_ANSWERS if name == "No answer" else ""
 
@@ -94,6 +100,7 @@ def _cluster(values: dict[str, Any]) -> Cluster:
 def _model(values: dict[str, Any]) -> ClusterModel:
     sample = values.pop("sample")
     sketches = values.pop("sketches")
+    values["okm"] = estimator_for(values["space"], values.pop("overlap"))
     values["checked"] = frozenset(values["checked"])
     values["rows"] = () if sketches is None else tuple(map(tuple, sketches[:, :2].tolist()))
     model = restore(VERSION, "model", values)

@@ -126,22 +126,18 @@ def joined(graph: sp.csr_matrix, pieces: Ints) -> list[Ints]:
     return partitions[::-1]
 
 
-def merits(graph: sp.csr_matrix, partitions: list[Ints], price: float) -> Floats:
-    """Judge the partitions of `joined`: the share of the links that stay within groups, less a
-    price for what chance gives.
-
-    Without the square root, this is modularity. With it, a group costs more when there are few.
-    So three large subjects stay whole, and sixty small ones stay apart.
-    """
+def link_shares(graph: sp.csr_matrix, partitions: list[Ints]) -> tuple[Floats, Floats]:
+    """For each partition of `joined`, give the share of the links that stay within its groups, and
+    the share that would do so by chance."""
     pieces = indicators(partitions[-1])
     shares = (pieces.T @ graph @ pieces).toarray() / graph.sum()
     a_row_of_each = np.unique(partitions[-1], return_index=True)[1]
-    found = []
+    within, chance = [], []
     for labels in partitions:
         groups = labels[a_row_of_each]
-        within = shares[groups[:, None] == groups].sum()
-        found.append(within - price * np.linalg.norm(np.bincount(groups, shares.sum(axis=1))))
-    return np.array(found)
+        within.append(shares[groups[:, None] == groups].sum())
+        chance.append(np.square(np.bincount(groups, shares.sum(axis=1))).sum())
+    return np.array(within), np.array(chance)
 
 
 def indicators(labels: Ints, n_groups: int = 0) -> sp.csr_matrix:

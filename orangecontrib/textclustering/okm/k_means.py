@@ -1,5 +1,6 @@
 """OKM as a scikit-learn estimator."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
@@ -11,7 +12,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from ..base import arrays
-from ..base.arrays import Bools, Floats, Rows, squared_lengths
+from ..base.arrays import Bools, Floats, Rows
 from ..base.clustering import strongest
 from ..base.errors import InputError, warn_of
 from ..base.limits import check_clusters
@@ -20,9 +21,9 @@ from ..base.schema import Stored
 from ..base.threads import one_thread
 from ..base.validation import checked_rows
 from . import Centres, Costs
-from .overlap import overlap_to_penalty, passage_penalty
+from .overlap import overlap_to_penalty, usual_penalty
 from .run import Run, run_okm
-from .start import Guide, Starter
+from .start import Starter, automatic_number, seeds_of
 from .weighted import WeightedCosts
 
 
@@ -47,7 +48,9 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         Stop when the objective changes by less than this. 0 runs all `max_iter` iterations.
     random_state : int, RandomState or None
     overlap : float
-        From 0 (k-means) to 1 (plain OKM). At 0.5 it is as much as the data call for.
+        From 0 (k-means) to 1 (plain OKM).
+    detail : float
+        From 0 (broad) to 1 (fine). It scales the automatic number, which it leaves alone at 0.5.
     stop : "relative" or "distortion"
         Whether `tol` is a share of the objective, or a change of the thesis's distortion.
     weighted : bool
@@ -68,12 +71,13 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
     feature_weights_ : array of shape (clusters, features), or None unless `weighted`
     n_clusters_, n_iter_ : int
     n_clusters_merits_ : dict
-        With "auto", the merit of each number of clusters: the chosen one, then the best first.
+        With "auto", the merit of each number of clusters, best first.
     overlap_penalty_, objective_ : float
     objective_history_ : list of float
-    notices_ : list of str
-        Also given as `DataNotice` warnings.
     """
+
+    #: For an estimator that was pickled before it had this parameter.
+    detail = 0.5
 
     def __init__(
         self,
@@ -87,6 +91,7 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         random_state: Any = 0,
         *,
         overlap: float = 0.5,
+        detail: float = 0.5,
         stop: str = "relative",
         weighted: bool = False,
     ) -> None:
@@ -99,36 +104,37 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         self.tol = tol
         self.random_state = random_state
         self.overlap = overlap
+        self.detail = detail
         self.stop = stop
         self.weighted = weighted
 
     def fit(self, X: Rows, y: object = None, progress: Progress = silent) -> "OverlappingKMeans":
         """Find the clusters of dense or sparse rows."""
-        warn_of(self.learn(X, progress).notices_)
+        self.fit_quietly(X, progress)
+        warn_of(too_few_notices(self.n_clusters_, self.n_clusters))
         return self
 
-    def learn(self, X: Rows, progress: Progress, guide: Guide | None = None) -> "OverlappingKMeans":
-        """`fit`, with no warnings, and with what a `guide` knows of the rows."""
+    def fit_quietly(self, X: Rows, progress: Progress = silent) -> "OverlappingKMeans":
+        """`fit`, with no warning if there are fewer clusters than were asked for."""
         self.check_parameters()
-        rows, guide = self._checked_rows(X, reset=True), guide or Guide()
-        asked = None if isinstance(self.n_clusters, str) else self.n_clusters
+        rows = self._checked_rows(X, reset=True)
         progress(0)
-        starter = Starter(rows, self.metric, guide)
-        asked = asked and asked - guide.reserved
-        n_clusters = asked and min(asked, starter.n_distinct)
-        check_clusters(n_clusters or 1, *rows.shape)
-        if not isinstance(self.init, str) and self.n_clusters not in ("auto", len(self.init)):
-            raise InputError(f"init has {len(self.init)} centres, not {self.n_clusters}.")
+        starter = Starter(rows, self.metric)
+        usual = overlap_to_penalty(self.overlap, usual_penalty(starter.rows, self.metric))
+        self.overlap_penalty_ = usual if self.overlap_penalty is None else self.overlap_penalty
+        self.n_clusters_merits_: dict[int, float] = {}
         with one_thread():
-            self._keep(self._best_run(starter, n_clusters, part(progress, 0, 0.9)), rows, starter)
-            self.fine_groups_ = starter.fine_groups(part(progress, 0.9, 1))
+            runs = []
+            for restart, centres in enumerate(self._starts(starter, part(progress, 0, 0.5))):
+                costs = Costs(starter.rows, centres, self.metric, self.overlap_penalty_)
+                costs = WeightedCosts.even(costs) if self.weighted else costs
+                step = part(
+                    progress, 0.5 + restart / self.n_init / 2, 0.5 + (restart + 1) / self.n_init / 2
+                )
+                runs.append(run_okm(costs, self.max_iter, self.tol, self.stop, step))
+                runs = [min(runs, key=lambda run: min(run.history))]
+            self._keep(runs[0], rows, starter)
         progress(1)
-        self.notices_ = []
-        if asked and self.n_clusters_ < asked:
-            self.notices_.append(
-                f"Only {self.n_clusters_ + guide.reserved} of the {self.n_clusters} clusters could "
-                "be made: there are too few different documents. Lower the number of clusters."
-            )
         return self
 
     def predict(self, X: Rows) -> Bools:
@@ -151,54 +157,27 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return self.centres_.place(self._checked_rows(X, reset=False))
 
-    def _best_run(self, starter: Starter, n_clusters: int | None, progress: Progress) -> Run:
-        random = check_random_state(self.random_state)
-        n_init = self.n_init if isinstance(self.init, str) else 1
-        rows, best = starter.rows, None
-        lengths = squared_lengths(rows)
-        for restart in range(n_init):
-            step = part(progress, restart / n_init, (restart + 1) / n_init)
-            centres = self._start(starter, n_clusters, random, part(step, 0, 0.6))
-            check_clusters(len(centres), *rows.shape)
-            costs = Costs(rows, centres, self.metric, 0.0, lengths)
-            if best is None:  # later runs share these, so that their objectives compare
-                n_clusters = len(centres)
-                self.n_clusters_merits_ = starter.merits
-                self.overlap_penalty_ = self._penalty(starter, costs, part(step, 0.6, 0.6))
-            costs = replace(costs, penalty=self.overlap_penalty_)
-            step(0.6)
-            if self.weighted:
-                costs = WeightedCosts.even(costs)
-            run = run_okm(costs, self.max_iter, self.tol, self.stop, part(step, 0.6, 1))
-            if best is None or min(run.history) < min(best.history):
-                best = run
-        assert best is not None
-        return best
-
-    def _start(
-        self,
-        starter: Starter,
-        n_clusters: int | None,
-        random: np.random.RandomState,
-        progress: Progress,
-    ) -> Floats:
+    def _starts(self, starter: Starter, progress: Progress) -> Iterator[Floats]:
+        """Give the first centres of each run."""
         if not isinstance(self.init, str):
-            return starter.given(self.init)
-        if self.init == "informed":
-            return starter.informed(n_clusters, random, progress)
-        return starter.random(n_clusters or len(starter.informed(None, random, progress)), random)
-
-    def _penalty(self, starter: Starter, start: Costs, progress: Progress) -> float:
-        if self.overlap_penalty is not None:
-            return self.overlap_penalty
-        if starter.guide.owners is not None:
-            return passage_penalty(self.overlap)
-        # Random rows say nothing of the overlap, and so the start does not change its amount.
-        if isinstance(self.init, str) and self.init == "random" and 0 < self.overlap < 1:
-            random = check_random_state(self.random_state)
-            centres = starter.informed(len(start.centres), random, progress)
-            start = Costs(starter.rows, centres, self.metric, 0.0)
-        return overlap_to_penalty(self.overlap, start)
+            if self.n_clusters not in ("auto", len(self.init)):
+                raise InputError(f"init has {len(self.init)} centres, not {self.n_clusters}.")
+            yield starter.given(self.init)
+            return
+        seeds = seeds_of(self.random_state, self.n_init)
+        if isinstance(self.n_clusters, str):
+            self.n_clusters_merits_ = starter.merits(seeds[0], progress)
+            n_clusters = automatic_number(self.n_clusters_merits_, self.detail)
+        else:
+            n_clusters = self.n_clusters
+        n_clusters = min(n_clusters, starter.n_distinct)
+        check_clusters(n_clusters, *starter.rows.shape)
+        random = check_random_state(self.random_state)
+        for seed in seeds:
+            if self.init == "random":
+                yield starter.random(n_clusters, random)
+            else:
+                yield starter.informed(n_clusters, seed, part(progress, 1, 1))
 
     def _keep(self, run: Run, rows: Rows, starter: Starter) -> None:
         """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
@@ -249,6 +228,7 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
             "max_iter": (at_least(self.max_iter, 1, Integral), "a whole number from 1"),
             "tol": (at_least(self.tol, 0), "at least 0"),
             "overlap": (at_least(self.overlap, 0) and self.overlap <= 1, "from 0 to 1"),
+            "detail": (at_least(self.detail, 0) and self.detail <= 1, "from 0 to 1"),
             "random_state": (
                 not isinstance(self.random_state, Integral) or 0 <= int(self.random_state) < 2**32,
                 "a seed from 0 to 2³² − 1",
@@ -263,3 +243,13 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def too_few_notices(n_made: int, n_asked: int | str) -> list[str]:
+    """Say if fewer clusters were made than were asked for."""
+    if isinstance(n_asked, str) or n_made >= n_asked:
+        return []
+    return [
+        f"Only {n_made} of the {n_asked} clusters could be made: there are too few different "
+        "documents. Lower the number of clusters."
+    ]

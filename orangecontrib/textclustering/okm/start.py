@@ -1,12 +1,13 @@
 """Prepare rows for OKM, and give it its first centres."""
 
-from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.metrics import pairwise_distances, silhouette_score
-from sklearn.utils import check_array
+from sklearn.utils import check_array, check_random_state
 
 from ..base import arrays
 from ..base.arrays import Floats, Ints, Rows, dense, means
@@ -14,40 +15,39 @@ from ..base.clustering import one_hot
 from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import Progress, part
+from .graph import renumbered
 from .steps import Costs
-from .subjects import MAX_AUTOMATIC, Subjects
+from .subjects import NeighbourGraph
 
 #: The rows that an informed start looks at. The graph of neighbours is quadratic in them.
 SAMPLE = 3000
+#: The most clusters that the automatic number gives, unless more detail is asked for.
+MAX_AUTOMATIC = 60
+#: The finest detail gives so many times the automatic number, and the broadest so many times fewer.
+DETAIL_RANGE = 3
 _ROWS_PER_CLUSTER = 40
 _MAX_COPIES = 12  # of one row; more would be each other's only neighbours
 _MAX_GRAPH_CLUSTERS = 100
 _EUCLIDEAN_LADDER = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20)
 
 
-@dataclass(frozen=True, eq=False)
-class Guide:
-    """What the rows of a matrix do not say of themselves."""
-
-    #: Keeps the graph for the next fit of the same rows.
-    memo: Memo = field(default_factory=Memo)
-    #: For passages: keys, which choose a sample that stays much the same when a few rows change;
-    #: and the document of each.
-    keys: Ints | None = None
-    owners: Ints | None = None
-    #: So many of the clusters that were asked for are made in another way.
-    reserved: int = 0
-    wants_fine_groups: bool = False
-    #: The fewest clusters that the automatic number gives. Beside others, one may be enough.
-    fewest: int = 2
-
-
 class Starter:
-    """Holds the rows to learn from, sorted by content, so that their order does not matter."""
+    """Holds the rows to learn from, sorted by content, so that their order does not matter.
 
-    def __init__(self, rows: Rows, metric: str, guide: Guide) -> None:
-        self.metric, self.guide = metric, guide
-        self._n_rows = rows.shape[0]
+    Parameters
+    ----------
+    rows : sparse matrix or array
+    metric : "cosine" or "euclidean"
+    owners : array of shape (rows,), optional
+        For passages, the document of each.
+    keys : array of shape (rows,), optional
+        They choose a sample that stays much the same when a few rows change.
+    """
+
+    def __init__(
+        self, rows: Rows, metric: str, owners: Ints | None = None, keys: Ints | None = None
+    ) -> None:
+        self.metric = metric
         usable = np.ones(rows.shape[0], bool)
         if metric == "cosine":
             usable = arrays.squared_lengths(rows) > 0
@@ -56,15 +56,15 @@ class Starter:
             raise InputError("Every row is all zeros, so there is nothing to cluster.")
         prints = arrays.fingerprints(rows)[usable]
         order = np.argsort(prints, kind="stable")
-        self.positions = np.flatnonzero(usable)[order]
-        self.rows = rows[self.positions]
+        positions = np.flatnonzero(usable)[order]
+        self.rows = rows[positions]
+        self._owners = None if owners is None else owners[positions]
+        self._keys = None if keys is None else keys[positions]
         #: How many equal rows come before each.
         self.copy = np.arange(len(order)) - np.searchsorted(prints[order], prints[order])
         self.n_distinct = arrays.count_true(self.copy == 0)
-        if guide.owners is not None:  # there are no more clusters than different documents
-            self.n_distinct = len(np.unique(guide.owners[self.positions[self.copy == 0]]))
-        #: If the number of clusters was chosen: the merit of each that was tried, best first.
-        self.merits: dict[int, float] = {}
+        if self._owners is not None:  # there are no more clusters than different documents
+            self.n_distinct = len(np.unique(self._owners[self.copy == 0]))
         #: See `Centres.origin`.
         self.origin: Floats | None = None
         if metric == "euclidean":
@@ -72,7 +72,7 @@ class Starter:
             if sp.issparse(rows):  # only such columns can be far from 0, and they fill no cell
                 self.origin *= self.rows.getnnz(axis=0) == len(order)
             self.rows = arrays.shifted(self.rows, self.origin)
-        self._last_subjects: tuple[Ints, Subjects] | None = None
+        self._graphs = Memo()
 
     def given(self, init: Floats) -> Floats:
         centres = check_array(init, dtype=np.float64)
@@ -87,62 +87,60 @@ class Starter:
         distinct = np.flatnonzero(self.copy == 0)
         return dense(self.rows[random.choice(distinct, n_clusters, replace=False)])
 
-    def informed(
-        self, n_clusters: int | None, random: np.random.RandomState, progress: Progress
-    ) -> Floats:
-        """Give the centres of a good partition of a sample. With no number, choose that too."""
-        chosen = self._sample(n_clusters, random)
+    def merits(self, seed: int, progress: Progress, fewest: int = 2) -> dict[int, float]:
+        """Give the merit of each number of clusters, best first."""
+        chosen = self._sample(SAMPLE, seed)
+        if self.metric == "cosine":
+            merits = self._graph(chosen, part(progress, 0, 0.4)).merits(part(progress, 0.4, 1))
+        else:
+            merits = _silhouettes(self.rows[chosen], self._count_distinct(chosen), seed, progress)
+        allowed = [number for number in merits if fewest <= number <= MAX_AUTOMATIC]
+        return {number: merits[number] for number in sorted(allowed, key=lambda n: -merits[n])}
+
+    def informed(self, n_clusters: int, seed: int, progress: Progress) -> Floats:
+        """Give the centres of a good partition of a sample."""
+        size = max(SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters, _MAX_GRAPH_CLUSTERS))
+        chosen = self._sample(size, seed)
         sample = self.rows[chosen]
-        n_distinct = arrays.count_true(np.diff(chosen - self.copy[chosen])) + 1
-        early, late = part(progress, 0, 0.4), part(progress, 0.4, 1)
-        if n_clusters is None:
-            if self.metric == "cosine":
-                merits = self._subjects(chosen, early).merits(late)
-            else:
-                merits = _silhouettes(sample, n_distinct, random, early)
-            most = MAX_AUTOMATIC - self.guide.reserved
-            allowed = range(self.guide.fewest, max(most, 2) + 1)
-            self.merits = {number: merit for number, merit in merits.items() if number in allowed}
-            n_clusters = min(next(iter(self.merits), 2), n_distinct, self.n_distinct)
+        n_distinct = self._count_distinct(chosen)
         if n_clusters > _MAX_GRAPH_CLUSTERS or n_clusters >= n_distinct:
-            seeds = kmeans_plusplus(sample, min(n_clusters, n_distinct), random_state=random)[0]
+            seeds = kmeans_plusplus(sample, min(n_clusters, n_distinct), random_state=seed)[0]
             return _spread(self.rows, seeds, n_clusters, self.metric)
         if self.metric == "cosine":
-            labels = self._subjects(chosen, early).partition(n_clusters, late)
+            graph = self._graph(chosen, part(progress, 0, 0.4))
+            labels = graph.partition(n_clusters, part(progress, 0.4, 1))
         else:
-            labels = _k_means(sample, n_clusters, 10, random, late)
+            labels = _k_means(sample, n_clusters, 10, seed)
         centres = means(sample, one_hot(labels, labels.max() + 1))
-        return _spread(
-            sample, centres if len(centres) else dense(sample[:1]), n_clusters, self.metric
-        )
+        if not len(centres):
+            centres = dense(sample[:1])
+        return _spread(sample, centres, n_clusters, self.metric)
 
-    def fine_groups(self, progress: Progress) -> Ints | None:
-        """(rows,) give the narrow subject of each row of the sample, and -1 for the others."""
-        if not self.guide.wants_fine_groups or self._last_subjects is None:
-            return None
-        chosen, subjects = self._last_subjects
-        groups = np.full(self._n_rows, -1)
-        groups[self.positions[chosen]] = subjects.fine_partition(progress)
-        return groups
-
-    def _sample(self, n_clusters: int | None, random: np.random.RandomState) -> Ints:
-        size = max(SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters or 0, _MAX_GRAPH_CLUSTERS))
-        seed = random.randint(2**30)
+    def _sample(self, size: int, seed: int) -> Ints:
         priority: Ints = np.random.RandomState(seed).permutation(len(self.copy))
-        if self.guide.keys is not None:
-            priority = (self.guide.keys[self.positions] % 2**31) * (2 * seed + 1) % 2**31
+        if self._keys is not None:
+            priority = (self._keys % 2**31) * (2 * seed + 1) % 2**31
         pool = np.flatnonzero(self.copy < _MAX_COPIES)
         return np.sort(pool[np.argsort(priority[pool], kind="stable")[:size]])
 
-    def _subjects(self, chosen: Ints, progress: Progress) -> Subjects:
-        def make() -> Subjects:
-            owners = self.guide.owners
-            owners = None if owners is None else owners[self.positions[chosen]]
-            return Subjects(self.rows[chosen], owners, progress)
+    def _count_distinct(self, chosen: Ints) -> int:
+        return len(np.unique(chosen - self.copy[chosen]))
 
-        subjects = self.guide.memo.once("subjects", chosen.tobytes(), make, progress)
-        self._last_subjects = chosen, subjects
-        return subjects
+    def _graph(self, chosen: Ints, progress: Progress) -> NeighbourGraph:
+        owners = None if self._owners is None else self._owners[chosen]
+        make = partial(NeighbourGraph, self.rows[chosen], owners, progress)
+        return self._graphs.once(None, chosen.tobytes(), make, progress)
+
+
+def automatic_number(merits: dict[int, float], detail: float) -> int:
+    """Give the best number of clusters, scaled by a detail from 0 (broad) to 1 (fine)."""
+    best = next(iter(merits), 2)
+    return max(round(best * DETAIL_RANGE ** (2 * detail - 1)), min(best, 2))
+
+
+def seeds_of(random_state: Any, count: int) -> list[int]:
+    """Give a seed for each of some starts."""
+    return check_random_state(random_state).randint(2**30, size=count).tolist()
 
 
 def _spread(rows: Rows, centres: Floats, n_clusters: int, metric: str) -> Floats:
@@ -154,26 +152,19 @@ def _spread(rows: Rows, centres: Floats, n_clusters: int, metric: str) -> Floats
     return np.vstack(added)
 
 
-def _k_means(
-    sample: Rows, n_clusters: int, restarts: int, random: np.random.RandomState, progress: Progress
-) -> Ints:
-    runs = []
-    for restart in range(restarts):
-        progress(restart / restarts)
-        runs.append(KMeans(n_clusters, n_init=1, random_state=random).fit(sample))
-    return np.unique(min(runs, key=lambda run: run.inertia_).labels_, return_inverse=True)[1]
+def _k_means(sample: Rows, n_clusters: int, restarts: int, seed: int) -> Ints:
+    return renumbered(KMeans(n_clusters, n_init=restarts, random_state=seed).fit_predict(sample))
 
 
-def _silhouettes(
-    sample: Rows, n_distinct: int, random: np.random.RandomState, progress: Progress
-) -> dict[int, float]:
+def _silhouettes(sample: Rows, n_distinct: int, seed: int, progress: Progress) -> dict[int, float]:
     """Rank the numbers of clusters of points in space, as Orange's k-Means ranks them."""
     distances, size = pairwise_distances(sample), sample.shape[0]
     merits = {}
     for n_clusters in _EUCLIDEAN_LADDER:
         if n_clusters <= min(n_distinct, max(size // 4, min(2, size - 1))):
-            labels = _k_means(sample, n_clusters, 2, random, progress)
+            progress(n_clusters / _EUCLIDEAN_LADDER[-1])
+            labels = _k_means(sample, n_clusters, 2, seed)
             if labels.max():
                 merit = silhouette_score(distances, labels, metric="precomputed")
                 merits[int(labels.max()) + 1] = float(merit)
-    return dict(sorted(merits.items(), key=lambda pair: -pair[1]))
+    return merits

@@ -180,7 +180,7 @@ def _distinctive(data: Table, chosen: Bools, others: Bools, progress: Progress) 
     rows = np.concatenate([side[:: len(side) // _SAMPLE + 1] for side in sides])
     documents = read_documents(data[rows])
     counted = np.flatnonzero(documents.counts(progress).counted)
-    table = PhraseTable(Sample(documents.tokens(), counted), NamingOptions(), progress)
+    table = PhraseTable(Sample(documents, counted), NamingOptions(), progress)
     found = table.distinctive(chosen[rows], 10) if len(counted) else []
     lines = [f"{text}: {percent(here)}, against {percent(there)}" for text, here, there in found]
     return lines or ["No phrase does."]

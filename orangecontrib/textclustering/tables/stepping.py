@@ -67,7 +67,7 @@ class Walk:
         if len(centres) != n_clusters or is_far.any():
             centres = np.random.default_rng(seed).permutation(distinct)[:n_clusters]
         costs = Costs(points, centres, "euclidean", np.inf)
-        penalty = overlap_to_penalty(overlap, costs) if alpha is None else alpha
+        penalty = overlap_to_penalty(overlap) if alpha is None else alpha
         self.okm = states(replace(costs, penalty=penalty), progress)
         self.k_means = states(costs, progress)
         self.n_steps = max(len(self.okm), len(self.k_means)) - 1

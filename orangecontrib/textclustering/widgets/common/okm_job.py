@@ -93,7 +93,7 @@ def run(
     also = f", and meaning by {sentence_model.name}" if sentence_model else ""
     units = f"; {len(found.units):,} passages" if space.has_passages else ""
     return Result(
-        model,
+        found.model or model,
         found,
         [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),
