@@ -4,9 +4,9 @@ A *margin* is a score less its threshold, so a passage with a margin of 0 or mor
 Each cluster has a classifier of its own, which nothing that is done to another cluster changes.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +17,8 @@ from ..base.progress import Progress, silent
 from ..base.schema import Stored
 from ..okm import Centres
 from ..text.documents import Documents
+from ..text.languages import fold
+from ..text.mentions import mentions
 from .spaces import Space
 from .vectors import Vectors
 
@@ -24,6 +26,7 @@ from .vectors import Vectors
 SLOPE = 15.0
 #: The margin of what cannot be placed at all, such as an empty text.
 NEVER = -9.0
+_FEW_TERMS = 8
 _BLOCK = 100_000  # passages that are scored at a time
 
 
@@ -51,6 +54,9 @@ class Centre(Stored):
     threshold: float = 0.0
     #: Whether it grew from the cluster's definition, rather than being found.
     is_defined: bool = False
+    #: That definition's description and keywords, and what a passage gains for mentioning one.
+    phrases: tuple[str, ...] = ()
+    bonus: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +126,18 @@ def features(margins: Floats, strengths: Floats, lead: Floats) -> Floats:
     return np.stack((margins.clip(-1), strengths, lead, np.ones_like(lead)), axis=-1)
 
 
+def count_mentions(passages: Documents, phrases: Sequence[str]) -> tuple[Floats, Bools]:
+    """(passages,) count up to two of a definition's phrases, and tell which are sure members.
+
+    Those have the first phrase, which is the description, in a document of only a few words.
+    """
+    found = mentions(passages.all_tokens(), list(dict.fromkeys(map(fold, phrases))))
+    n_terms = np.bincount(passages.owners, passages.counts().matrix.getnnz(axis=1))
+    return found.sum(axis=1).clip(max=2), (found[:, 0] > 0) & (n_terms <= _FEW_TERMS)[
+        passages.owners
+    ]
+
+
 class Scorer:
     """Works out the margins and strengths of some vectors, and does nothing twice."""
 
@@ -147,9 +165,7 @@ class Scorer:
     @cached_property
     def _declines(self) -> Bools:
         """(passages,) the non-answers. They all have one vector, and so no lesson may move them."""
-        declines = self.space.non_answers(self.documents)
-        owners = self.space.units(self.documents).owners
-        return np.isin(self.vectors.rows, owners[declines])[self.vectors.owners]
+        return self.space.non_answers(self.documents)[self.vectors.numbers]
 
     def untaught(self, classifier: Classifier) -> tuple[Floats, Floats]:
         """(passages,) give the margins before any lesson and strictness, and the strengths."""
@@ -209,7 +225,14 @@ class Scorer:
         chosen, shortfalls, all_strengths = placed[centre.run]
         margins, strengths = np.full(len(self.vectors), NEVER), np.zeros(len(self.vectors))
         strengths[chosen] = all_strengths[centre.index]
-        margins[chosen] = np.minimum(strengths[chosen] - centre.threshold, shortfalls[centre.index])
+        counts, is_named = np.zeros((2, len(chosen)))
+        if centre.phrases:
+            units = self.space.as_fitted(self.space.units(self.documents))
+            count = partial(count_mentions, units, centre.phrases)
+            found = units.once(("mentions", centre.phrases), None, count)
+            counts, is_named = (each[self.vectors.numbers][chosen] for each in found)
+        own = strengths[chosen] + centre.bonus * counts - centre.threshold
+        margins[chosen] = np.where(is_named, own.clip(0), np.minimum(own, shortfalls[centre.index]))
         return margins, strengths
 
     def _place(self, run: Centres | Method, within: Classifier | None) -> tuple:

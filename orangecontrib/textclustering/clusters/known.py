@@ -1,8 +1,9 @@
 """Clusters that a user knows of, from their descriptions, keywords and examples.
 
-A definition becomes a *seed* vector. The passages that clearly match the seed are the cluster's
-*core*. The size of the core says how far the cluster may grow: a common subject takes in much that
-is only related, a rare one stays small, and one that is absent stays empty.
+A definition becomes a *seed* vector, which is pulled toward the passages that mention its keywords.
+A cluster with keywords takes the passages that score over half as high as its clearest ones. The
+more of the corpus all definitions cover together, the more they are a whole codebook, in which the
+clusters limit each other. Each may then grow from its *core*, the passages that match its seed.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,13 +16,14 @@ from ..base.arrays import Bools, Floats, count_true, medians, unit_rows
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..okm.centres import Centres, compact
-from ..okm.overlap import passage_penalty
+from ..okm.overlap import overlap_to_penalty
 from ..text.documents import Documents
-from .classifier import Centre, Classifier
+from ..text.languages import fold
+from .classifier import Centre, Classifier, count_mentions
 from .finding import THRESHOLD, mean_vectors
 from .model import NO_ANSWERS, ClusterModel, Definition
-from .seeds import definition_terms, means_no_answer, mentions, seed_vectors
-from .spaces import Space
+from .seeds import definition_terms, means_no_answer, seed_vectors
+from .vectors import Vectors
 
 if TYPE_CHECKING:
     from .results import ClusteredDocuments, Rows, Which
@@ -30,12 +32,13 @@ if TYPE_CHECKING:
 Known = Mapping[str, Sequence[str]]
 
 #: The cosine with the seed that puts a passage in the core. So does a mention of a keyword.
-CORE = 0.22
-#: A cluster may have 1 + this many times its core's share of the passages, times its core.
-GROWTH = 120
-#: The weight of the members' mean beside the seed. A core of `FEW` passages gets half of it.
-PULL, FEW = 2.0, 60
-_ROUNDS = 3
+CORE = 0.18
+#: How far the core of a cluster in a whole codebook may grow.
+GROWTH = 4000
+#: What a passage gains for each of up to two keywords.
+BONUS = 0.15
+_ROUNDS = 2
+_CLEAREST = 5  # documents
 _SAMPLE = 30_000  # passages
 _KEYWORD_WORDS = 3  # a longer text is an example
 
@@ -159,41 +162,64 @@ def _grown(
     definitions = [*new, *(c.definition for c in model.clusters if c.definition.texts)]
     space = model.space.widened(documents, definition_terms(model.space, documents, definitions))
     seeds = seed_vectors(space, documents, definitions)
-    mentioned = mentions(space, documents, definitions)
-    points, thresholds = _grow(space, documents, seeds, mentioned, progress)
-    run = Centres(compact(points), "cosine", passage_penalty(model.overlap))
-    centres = [Centre(run, index, float(thresholds[index]), True) for index in range(len(new))]
+    units = space.as_fitted(space.units(documents))
+    phrases = [(each.description, *each.keywords) for each in definitions]
+    vectors = space.vectors(documents, progress).sample(documents.keys, _SAMPLE)
+    counts, is_named = (
+        np.array(each).T[vectors.numbers]
+        for each in zip(*(count_mentions(units, own) for own in phrases), strict=True)
+    )
+    has_keywords = np.array([len(set(map(fold, own))) > 1 for own in phrases])
+    points, thresholds, bonus = _grow(vectors, seeds, counts, is_named, has_keywords)
+    run = Centres(compact(points), "cosine", overlap_to_penalty(model.overlap))
+    centres = [
+        Centre(run, index, float(thresholds[index]), True, phrases[index], bonus)
+        for index in range(len(new))
+    ]
     return replace(model, space=space), centres
 
 
 def _grow(
-    space: Space, documents: Documents, seeds: Floats, mentioned: Bools, progress: Progress
-) -> tuple[Floats, Floats]:
-    """Pull each seed toward the mean of its members, again and again. Give the thresholds too."""
-    whole = space.vectors(documents, progress)
-    vectors = whole.sample(documents.keys, _SAMPLE)
-    mentioned = mentioned[np.isin(whole.owners, vectors.rows)]
-    strengths = vectors.cosines(seeds)
-    members = (strengths >= CORE) | mentioned
-    cores, total = members.sum(axis=0), max(count_true(vectors.usable), 1)
-    # The more of the corpus the definitions cover together, the more they are a whole code frame,
-    # in which the clusters limit each other.
-    coverage = count_true(members.any(axis=1)) / total
-    sizes = (cores * (1 + GROWTH * np.sqrt(coverage * cores / total))).astype(int)
-    pulls = PULL * cores / (cores + FEW)
+    vectors: Vectors, seeds: Floats, mentions: Floats, is_named: Bools, has_keywords: Bools
+) -> tuple[Floats, Floats, float]:
+    """Give the centres, their thresholds, and the bonus for a mention.
 
-    def thresholds(nearest: Bools) -> Floats:
-        ranked = -np.sort(-strengths * nearest, axis=0)
+    `mentions` and `is_named` are (passages, definitions), as `count_mentions` gives them.
+    """
+    cosines = vectors.cosines(seeds)
+    cores = (cosines >= CORE) | (mentions > 0)
+    total = max(count_true(vectors.usable), 1)
+    coverage = count_true(cores.any(axis=1)) / total
+    completeness = coverage * (1 - 1 / len(seeds)) ** (1 / 3)  # one definition is no codebook
+    bonus = BONUS * (1 - completeness)
+
+    def pulled(weights: Floats | Bools, cosines: Floats) -> Floats:
+        means = unit_rows(vectors.sums(weights * cosines.clip(0) ** 2))
+        return unit_rows(seeds + means)
+
+    points = pulled(mentions.clip(max=1), cosines)
+    cosines = vectors.cosines(points)
+    scores = cosines + bonus * mentions
+    hits = np.count_nonzero(mentions, axis=0)
+    clearest = np.sort(vectors.best(scores), axis=0)[-_CLEAREST:][0]
+    alone = (scores >= np.maximum(THRESHOLD * clearest, CORE)).sum(axis=0)
+    alone = np.where(hits > 0, np.minimum(alone, np.sqrt(alone * hits)), alone)
+    core_sizes = cores.sum(axis=0)
+    grown = core_sizes * (1 + GROWTH * completeness**3 * np.sqrt(core_sizes / total))
+    weight = np.where(has_keywords, completeness**2, 1)
+    sizes = (alone ** (1 - weight) * grown**weight).round().astype(int)
+
+    members = cores
+    for done in range(_ROUNDS + 1):
+        scores = cosines + bonus * mentions
+        nearest = (scores == scores.max(axis=1, keepdims=True)) | is_named
+        ranked = -np.sort(-scores * nearest, axis=0)
         last = ranked[(sizes - 1).clip(0, len(ranked) - 1), np.arange(len(sizes))]
-        lowest = THRESHOLD * (1 - coverage) * medians(strengths, members)
+        lowest = THRESHOLD * (1 - coverage) * medians(cosines, members)
         # A little under the last member's, so that storing the centre in fewer digits keeps it.
-        return np.where(sizes > 0, np.maximum(last - 1e-3, lowest).clip(0.01), CORE)
-
-    points = seeds
-    for done in range(_ROUNDS):
-        progress(done / _ROUNDS)
-        nearest = strengths == strengths.max(axis=1, keepdims=True)
-        members = (nearest & (strengths >= thresholds(nearest))) | mentioned
-        points = unit_rows(seeds + pulls[:, None] * unit_rows(vectors.sums(members)))
-        strengths = vectors.cosines(points)
-    return points, thresholds(strengths == strengths.max(axis=1, keepdims=True))
+        thresholds = np.where(sizes > 0, np.maximum(last - 1e-3, lowest).clip(0.01), CORE)
+        if done < _ROUNDS:
+            members = nearest & (scores >= thresholds) | (mentions > 0)
+            points = pulled(members, cosines)
+            cosines = vectors.cosines(points)
+    return points, thresholds, bonus

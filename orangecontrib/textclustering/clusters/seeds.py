@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.arrays import Bools, Floats, dense, unit_rows
+from ..base.arrays import Floats, dense, unit_rows
 from ..base.errors import InputError
 from ..text import TermCounts
 from ..text.documents import Documents
@@ -55,20 +55,6 @@ def seed_vectors(space: Space, documents: Documents, definitions: Sequence[Defin
     weights = WORDS * np.sqrt([1 + len(each.keywords) for each in definitions])[:, None]
     share = space.meaning_share
     return unit_rows(np.hstack((meaning * share**0.5, words * weights * (1 - share) ** 0.5)))
-
-
-def mentions(space: Space, documents: Documents, definitions: Sequence[Definition]) -> Bools:
-    """(passages, definitions) tell which have all the words of a description or of a keyword."""
-    texts = [text for each in definitions for text in (each.description, *each.keywords)]
-    owners = np.repeat(np.arange(len(definitions)), [1 + len(d.keywords) for d in definitions])
-    wanted = _counts(space, documents, texts)
-    assert isinstance(space, TextSpace | TermSpace)
-    shared = space.counts(documents).for_keys(wanted.keys).sign() @ wanted.matrix.sign().T
-    shared = shared.tocoo()
-    is_whole = shared.data == wanted.matrix.getnnz(axis=1)[shared.col]
-    found = np.zeros((shared.shape[0], len(definitions)), bool)
-    found[shared.row[is_whole], owners[shared.col[is_whole]]] = True
-    return found
 
 
 def means_no_answer(name: str, documents: Documents) -> bool:

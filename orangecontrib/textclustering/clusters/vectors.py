@@ -1,6 +1,6 @@
 """The vectors of passages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -36,6 +36,8 @@ class Vectors:
     context_shares: Floats | None = None
     #: The weight of the document, beside a passage's own weight of 1.
     context_weight: float = 0.0
+    #: (passages,) the number of each among all passages, if these are only some.
+    numbers: Ints | slice = field(default_factory=lambda: slice(None))
 
     @classmethod
     def of_rows(cls, rows: Rows, are_texts: bool) -> "Vectors":
@@ -95,15 +97,16 @@ class Vectors:
     def take(self, passages: Ints) -> "Vectors":
         """Give the vectors of some passages, whose numbers are in ascending order."""
         used, owners = np.unique(self.owners[passages], return_inverse=True)
-        own = self.meaning[passages], self.terms[passages], owners, self.rows[used]
-        if self.context is None or self.context_shares is None:
-            return Vectors(*own, self.usable[passages])
         return Vectors(
-            *own,
+            self.meaning[passages],
+            self.terms[passages],
+            owners,
+            self.rows[used],
             self.usable[passages],
-            self.context[used],
-            self.context_shares[passages],
+            None if self.context is None else self.context[used],
+            None if self.context_shares is None else self.context_shares[passages],
             self.context_weight,
+            passages if isinstance(self.numbers, slice) else self.numbers[passages],
         )
 
     def sample(self, keys: Ints, size: int, also: Ints | None = None) -> "Vectors":

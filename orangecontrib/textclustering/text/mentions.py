@@ -1,0 +1,47 @@
+"""Find the texts that have all the words of a phrase, in any order."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from ..base.arrays import Floats
+from .languages import fold
+from .tokenizer import tokenize
+from .tokens import Tokens
+
+
+def mentions(tokens: Tokens, phrases: Sequence[str]) -> Floats:
+    """(texts, phrases) give 1 for the very words of a phrase, and ½ for other forms of them.
+
+    Articles and linking words need not be there, but other stop words must: "more staff" is not
+    "staff". A negated word is another word, but what is missing is mentioned: "no parking".
+    """
+    language = tokens.language
+    asked = tokenize(phrases, language.code, detect=False)
+    is_optional = asked.among(f"{language.articles} {language.links} {language.conjunctions}")
+    is_needed = (asked.is_term | asked.is_stop & ~is_optional & ~asked.is_negator)[asked.sequence]
+    found = np.zeros((len(tokens), len(phrases)), np.float32)
+    for column, (start, end) in enumerate(pairwise(asked.offsets)):
+        words = asked.words[start:end][is_needed[start:end]]
+        if asked.is_term[asked.stem_of[words]].any() and not asked.in_non_answer[start]:
+            forms = [
+                _forms(tokens, asked.stems[asked.stem_of[w]], asked.spellings[w]) for w in words
+            ]
+            found[:, column] = np.min(forms, axis=0)
+    return found
+
+
+def _forms(tokens: Tokens, stem: str, spelling: str) -> Floats:
+    """(texts,) give 1 to those with a word as it is spelt, and ½ to others with its stem."""
+    found = np.zeros(len(tokens), np.float32)
+    column = bisect_left(tokens.stems, stem)
+    if tokens.stems[column : column + 1] == [stem]:
+        found[tokens.counts[:, column].nonzero()[0]] = 0.5
+        words = np.flatnonzero(tokens.stem_of == column)
+        is_same = tokens.is_stop[column] | np.array(
+            [fold(tokens.spellings[w]) == fold(spelling) for w in words]
+        )
+        found[tokens.documents_at(np.flatnonzero(np.isin(tokens.words, words[is_same])))] = 1
+    return found * ~tokens.in_non_answer[tokens.offsets[:-1]]
