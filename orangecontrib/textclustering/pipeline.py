@@ -5,20 +5,23 @@ documents -> passages -> vectors -> OKM on a sample -> clusters -> names
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
+from numbers import Integral
 
 import numpy as np
+from sklearn.base import clone
 
 from .base.arrays import count_true
 from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
-from .clusters.finding import FEWEST_IN_SUBCLUSTER
 from .clusters.known import Known, definitions_of, with_known
-from .clusters.model import ClusterModel
+from .clusters.model import GENERAL, ClusterModel
 from .clusters.results import ClusteredDocuments
 from .clusters.spaces import Space, Words
 from .clusters.text_space import TextSpace
 from .naming import NamingOptions
-from .okm.k_means import OverlappingKMeans
+from .okm.k_means import OverlappingKMeans, too_few_notices
+from .okm.start import seeds_of
 from .text.documents import Documents, Texts
 from .text.meaning import asked_model
 
@@ -26,6 +29,8 @@ from .text.meaning import asked_model
 Codes = Mapping[int, Sequence[str]]
 #: Of the documents. If known clusters leave fewer, those are strays and call for no others.
 FEWEST_LEFT = 0.05
+#: A found cluster only repeats the known ones if they have this share of its documents.
+SPARE = 0.9
 _BY_WORDS = " With no sentence model, give keywords that the documents themselves use."
 
 
@@ -36,6 +41,7 @@ def cluster_documents(
     random_state: int | None = 0,
     *,
     overlap: float = 0.5,
+    detail: float = 0.5,
     banned_words: Sequence[str] = (),
     meaning: bool | str = False,
     known: Known | None = None,
@@ -54,7 +60,7 @@ def cluster_documents(
 
     Unusable input raises `InputError`; anything else worth knowing is a `DataNotice` warning.
     """
-    okm = OverlappingKMeans(n_clusters, overlap=overlap, random_state=random_state)
+    okm = OverlappingKMeans(n_clusters, overlap=overlap, detail=detail, random_state=random_state)
     okm.check_parameters()
     naming = NamingOptions(banned_words=banned_words)
     documents = Documents.of(texts, language)
@@ -68,7 +74,14 @@ def cluster_documents(
     result = result.named(replace(naming, meaning=model), part(progress, 0.85, 1))
 
     warn_of([*documents.notices, *notices_of(result)])
-    return result
+    return general_last(result)
+
+
+def general_last(result: ClusteredDocuments) -> ClusteredDocuments:
+    """Put the general remarks of a new result last. Each cluster's id stays its position."""
+    model = result.cluster_model
+    clusters = sorted(model.clusters, key=lambda cluster: cluster.kind == GENERAL)
+    return result.under(model.having(replace(each, id=id_) for id_, each in enumerate(clusters)))
 
 
 def find_clusters(
@@ -81,7 +94,7 @@ def find_clusters(
 ) -> ClusteredDocuments:
     """Make the known clusters, and let OKM find others among the passages that those leave.
 
-    The found ones are called C1, C2, C2.1 and so on. Beside `codes`, clusters are found only if
+    The found ones are called C1, C2 and so on. Beside `codes`, clusters are found only if
     their number is given.
     """
     okm.check_parameters()
@@ -93,25 +106,47 @@ def find_clusters(
         raise InputError(
             f"{len(definitions)} clusters are known, so there cannot be {okm.n_clusters} in all."
         )
-    model = ClusterModel((), space, 0, okm.overlap, NamingOptions(meaning=space.sentence_model))
+    settings = clone(okm)
+    if not isinstance(okm.random_state, Integral):  # a generator cannot be stored
+        settings.set_params(random_state=seeds_of(okm.random_state, 1)[0])
+    model = ClusterModel((), space, 0, settings, NamingOptions(meaning=space.sentence_model))
     if definitions:
         model = with_known(model, documents, definitions, part(progress, 0, 0.3))
     result = ClusteredDocuments.of(model, documents).with_usual_strengths(range(model.next_id))
     if codes:
         result = result.check(codes, progress=part(progress, 0.3, 0.3))
 
-    left = None
+    vectors = model.space.vectors(documents)
+    left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
     if definitions:
-        vectors = model.space.vectors(documents)
-        left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
         n_left = count_true(vectors.best(left & ~model.space.non_answers(documents)))
         size = len(np.unique(documents.keys))
-        fewest = max(min(FEWEST_IN_SUBCLUSTER, size / 4), FEWEST_LEFT * size) if is_automatic else 1
+        fewest = max(min(10, size / 4), FEWEST_LEFT * size) if is_automatic else 1
         if okm.n_clusters == len(definitions) or (codes and is_automatic) or n_left < fewest:
             return result
     finding = part(progress, 0.3 if definitions else 0, 1)
-    result = result.with_more(result.cluster_model, okm, left, finding, len(definitions))
-    return replace(result, model=okm).completed(by_words=False)
+    n_others = "auto" if is_automatic else int(okm.n_clusters) - len(definitions)
+    others = model.estimator(n_others, okm.detail)
+    grown = result.with_more(result.cluster_model, others, left, finding)
+    if definitions and is_automatic:
+        grown = without_spares(grown, len(definitions))
+    return grown.completed(by_words=False)
+
+
+def without_spares(result: ClusteredDocuments, n_known: int) -> ClusteredDocuments:
+    """Drop the found clusters whose documents are nearly all in known ones.
+
+    Where documents have many subjects, as reviews do, every cluster lies inside others. So a found
+    one must also do so much more than the known ones do among themselves.
+    """
+    known = result.memberships[:, :n_known]
+    n_others = known.sum(axis=1, keepdims=True) - known
+    usual = count_true(known & (n_others > 0)) / max(count_true(known), 1)
+    inside = result.memberships[known.any(axis=1)].sum(axis=0) / np.maximum(result.sizes, 1)
+    is_kept = (inside < max(SPARE, usual + 0.5)) | (np.arange(len(inside)) < n_known)
+    model = result.cluster_model
+    kept = (replace(c, id=id_) for id_, c in enumerate(compress(model.clusters, is_kept)))
+    return result.under(model.having(kept))
 
 
 def notices_of(result: ClusteredDocuments) -> list[str]:
@@ -119,7 +154,11 @@ def notices_of(result: ClusteredDocuments) -> list[str]:
     empty = [f'"{name}"' for name, size in zip(result.names, result.sizes, strict=True) if not size]
     advice = "" if result.cluster_model.space.sentence_model else _BY_WORDS
     return [
-        *([] if result.model is None else result.model.notices_),
+        *(
+            too_few_notices(len(result.names), result.cluster_model.okm.n_clusters)
+            if result.model
+            else []
+        ),
         *([f"No document matches {', '.join(empty)}.{advice}"] if empty else []),
         *result.unclustered_notices(),
     ]

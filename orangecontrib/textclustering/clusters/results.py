@@ -15,6 +15,7 @@ from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, part, silent
 from ..base.saving import replacing
 from ..naming import ClusterName, NamingOptions, suggest_names
+from ..naming.general import GENERAL_REMARKS, general_remarks
 from ..naming.quotes import Quote, summarize
 from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents, Texts
@@ -23,7 +24,7 @@ from ..text.search import search
 from . import choosing, correcting, editing, known, measuring, shares, tones
 from .classifier import Classifier, Scores, score_documents
 from .membership import leaf_memberships, strengths_of
-from .model import NO_ANSWERS, Cluster, ClusterModel
+from .model import GENERAL, NO_ANSWERS, Cluster, ClusterModel
 from .non_answers import find_non_answers
 
 #: A cluster's id or its name.
@@ -326,7 +327,25 @@ class ClusteredDocuments(Clustering):
         progress(1)
         new_ids = [cluster.id for cluster in self.cluster_model.clusters if not cluster.name]
         result = self.under(model).with_usual_strengths([] if former else new_ids)
-        return result.with_kinds(new_ids)
+        result = result.with_kinds(new_ids)
+        return result.with_general_remarks(new_ids) if by_words else result
+
+    def with_general_remarks(self, ids: Sequence[int]) -> Self:
+        """Say so in the names of those found clusters that only repeat the study's subject."""
+        model = self.cluster_model
+        top = model.children(None)
+        own = [each for each in top if each.id in ids and each.kind != NO_ANSWERS]
+        if not own or model.naming.rule == "thesis" or not self.texts.are_prose:
+            return self
+        names = [each.name for each in own]
+        flags = general_remarks(self.units, self.unit_memberships(top), names, model.naming.meaning)
+        for cluster, is_general in zip(own, flags, strict=True):
+            model = model.changed(cluster.id, kind=GENERAL if is_general else "")
+            if is_general:
+                taken = [each.name for each in model.clusters]
+                [name] = free_names([f"{GENERAL_REMARKS}: {cluster.name}"], taken)
+                model = model.changed(cluster.id, name=name)
+        return self.under(model)
 
     def with_kinds(self, ids: Sequence[int]) -> Self:
         """Mark those of some clusters whose members are mostly non-answers."""

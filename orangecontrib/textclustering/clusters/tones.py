@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.kernel_ridge import KernelRidge
 
-from ..base.arrays import Floats, Ints, count_true, ranges
+from ..base.arrays import Floats, Ints, count_true
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
@@ -67,13 +67,14 @@ class ByTone(Stored):
         """(passages,) give the parent's margins and strengths, lowered for any other tone."""
         vectors = scorer.vectors
         margins, strengths = scorer.scores(parent)
-        tones, owners = _unit_tones(self.judge, scorer.space, scorer.documents, self.weights)
-        units = ranges(np.searchsorted(owners, vectors.rows), np.bincount(vectors.owners))
+        tones = _unit_tones(self.judge, scorer.space, scorer.documents, self.weights)[0]
         is_best = margins == vectors.best(margins)[vectors.owners]
         firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
         weights = ((margins >= 0) & vectors.are_own(strengths)).astype(float)
         weights[firsts] = BEST_PASSAGE
-        means = _cautious(_means(tones[units], vectors.owners, weights, len(vectors.rows)))
+        means = _cautious(
+            _means(tones[vectors.numbers], vectors.owners, weights, len(vectors.rows))
+        )
         differs = (tone_kinds(means) != self.kind)[vectors.owners]
         return margins - _OTHER_TONE * differs, strengths / (1 + differs)
 

@@ -5,28 +5,22 @@ from itertools import compress, pairwise
 
 from ..text import find_words
 from ..text.documents import Documents
-from ..text.terms import private_terms
 
 #: What the program itself puts in names. Those words say nothing of a text that has them too.
 _OWN_WORDS = "No answer, general remarks, praise, complaints, neutral"
 
 
 class RareWords:
-    """The private terms of some documents, except those of the names that a user has `typed`."""
+    """The rare terms of some documents, except those of the names that a user has `typed`."""
 
     def __init__(self, documents: Documents, typed: Iterable[str]) -> None:
         if not documents.are_prose:
             documents = Documents([""])  # rows of measurements have no words
         tokens = documents.all_tokens()
-        counts = documents.counts()
         self._language = tokens.language
-        private = private_terms(counts)
-        # "Helpful" and "not helpful" are two terms, but one word.
-        plain = {stem: tokens.stems[i] for stem, i in zip(tokens.stems, tokens.plain, strict=True)}
-        common = {plain.get(key, key) for key in counts.keys if key not in private}
-        stop_words = compress(tokens.stems, tokens.is_stop)
-        allowed = common.union(stop_words, *map(self._terms, [*typed, _OWN_WORDS]))
-        self._rare = {plain.get(key, key) for key in private} - allowed
+        stop_words = set(compress(tokens.stems, tokens.is_stop))
+        allowed = stop_words.union(*map(self._terms, [*typed, _OWN_WORDS]))
+        self._rare = {key.lstrip("¬") for key in documents.rare_terms} - allowed
 
     def occur_in(self, name: str) -> bool:
         return not self._rare.isdisjoint(self._terms(name))

@@ -1,7 +1,7 @@
 """Choose the phrase that names a cluster, and a second if it names another part of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,8 +17,9 @@ _REAL_PART = 0.12
 _COMPARABLE = 0.6
 #: If this share of either's members have both, as with "card" and "delivery", it is one subject.
 _SHARED = 0.25
-#: If its documents have other terms altogether, as after a merger, a lower score is enough.
-_UNRELATED, _IF_UNRELATED = 0.1, 0.5
+#: Both limits are twice as lenient after a single word, which says little; or if the phrase's
+#: documents have other terms altogether, as after a merger.
+_UNRELATED = 0.1
 _SYNONYMS = 0.55  # the cosine of "profit" and "earnings" is higher
 
 
@@ -35,10 +36,11 @@ class Ranking:
     def by_words(cls, shortlist: Shortlist) -> "Ranking":
         return cls(shortlist, shortlist.scores, np.zeros((len(shortlist.scores),) * 2))
 
-    def with_meaning(self, vectors: Floats, centroid: Floats) -> "Ranking":
+    @classmethod
+    def by_meaning(cls, shortlist: Shortlist, vectors: Floats, centroid: Floats) -> "Ranking":
         """Favour the phrases whose unit vectors lie near the unit centroid of the members."""
-        scores = self.scores * np.exp(vectors @ centroid / _TEMPERATURE)
-        return replace(self, scores=scores, similarities=vectors @ vectors.T)
+        scores = shortlist.scores * np.exp(vectors @ centroid / _TEMPERATURE)
+        return cls(shortlist, scores, vectors @ vectors.T)
 
     @cached_property
     def order(self) -> list[int]:
@@ -70,13 +72,15 @@ class Ranking:
     def _names_another_part(self, other: int, chosen: list[int]) -> bool:
         own, named = self.shortlist.covers[other], self.shortlist.reaches[chosen].any(axis=0)
         is_other_subject = self.shortlist.contexts[other, chosen].max() < _UNRELATED
-        comparable = max(_COMPARABLE, named.mean()) * (_IF_UNRELATED if is_other_subject else 1)
+        is_one_word = len(self.shortlist.phrases[chosen[0]].words) == 1
+        leniency = 2 if is_other_subject or is_one_word else 1
+        comparable = max(_COMPARABLE, named.mean()) / leniency
         return bool(
             not self.shortlist.is_poor[chosen[0]]
             and all(self.shortlist.phrases[each].is_short for each in (*chosen, other))
             and self.scores[other] >= comparable * self.scores[chosen[0]]
             and (own & ~named).sum() >= max(min(_REAL_PART * len(own), named.sum() / 2), 2)
-            and (own & named).sum() < _SHARED * min(own.sum(), named.sum())
+            and (own & named).sum() < _SHARED * leniency * min(own.sum(), named.sum())
         )
 
     def _repeats_a_word(self, other: int, chosen: list[int]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.arrays import Bools, Floats, Ints, unit_rows
+from ..base.arrays import Bools, unit_rows
 from ..base.clustering import free_names, numbered, one_hot
 from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, part, silent
@@ -21,12 +21,11 @@ from ..text.weighting import TermWeighting
 from .choice import Ranking
 from .options import ClusterName, NamingOptions
 from .profiles import Profiles
-from .sample import Sample
+from .sample import EMBEDDED, Sample, spread
 from .shortlist import PhraseTable, Shortlist
 from .spelling import listed
 from .thesis import nearest_to_centroids
 
-_EMBEDDED = 80  # texts of a cluster, which clustering has mostly embedded already
 _MOST_PHRASES, _KEY_PHRASES = 2, 9
 #: The name of the texts that decline to answer, in any language.
 NO_ANSWER = "No answer"
@@ -94,7 +93,6 @@ class _Namer:
         self.tokens, self.options = documents.tokens(), options
         self.non_answers = non_answers(self.tokens)
         self.table = PhraseTable(Sample.of(documents), options, progress)
-        self._origin: Floats | None = None
 
     def names(
         self,
@@ -133,16 +131,14 @@ class _Namer:
         return documents.once("own phrases", (sample, options), make, progress).shortlist(members)
 
     def _ranking(self, documents: Documents, shortlist: Shortlist, members: Bools) -> Ranking:
-        ranking, model = Ranking.by_words(shortlist), self.options.meaning
+        model = self.options.meaning
         if model is None:
-            return ranking
-        if self._origin is None:
-            everyone = embed(model, documents.read(_spread(self.table.rows, 4 * _EMBEDDED)))
-            self._origin = everyone.sum(axis=0) / (len(everyone) + 1)
-        texts = documents.read(_spread(shortlist.rows, _EMBEDDED))
-        centroid = unit_rows(embed(model, texts) - self._origin).mean(axis=0, keepdims=True)
-        vectors = embed(model, [phrase.text for phrase in shortlist.phrases]) - self._origin
-        return ranking.with_meaning(unit_rows(vectors), unit_rows(centroid)[0])
+            return Ranking.by_words(shortlist)
+        origin = self.table.sample.mean_vector(documents, model)
+        texts = documents.read(spread(shortlist.rows, EMBEDDED))
+        centroid = unit_rows(embed(model, texts) - origin).mean(axis=0, keepdims=True)
+        vectors = embed(model, [phrase.text for phrase in shortlist.phrases]) - origin
+        return Ranking.by_meaning(shortlist, unit_rows(vectors), unit_rows(centroid)[0])
 
     def _free_name(self, ranking: Ranking, fuller: bool, used: set[frozenset[str]]) -> ClusterName:
         """Give the best name that differs from the used ones by more than inflection and order."""
@@ -170,8 +166,3 @@ class _Namer:
 
     def _stems(self, text: str) -> frozenset[str]:
         return frozenset(stem for *_, stem in find_words(text, self.tokens.language))
-
-
-def _spread(rows: Ints, count: int) -> Ints:
-    """Take at most `count` texts at even steps, so that they come from many documents."""
-    return rows[:: len(rows) // count + 1]

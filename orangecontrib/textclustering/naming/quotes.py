@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 
 import numpy as np
 import scipy.sparse as sp
@@ -11,6 +13,7 @@ from ..base.progress import Progress, silent
 from ..text import Language, find_words, plain_text, split_sentences
 from ..text.documents import Documents
 from ..text.passages import Passages
+from ..text.tagging import is_common_english_word
 from ..text.words import is_term
 from .sample import Sample
 
@@ -19,6 +22,7 @@ _READ = 8  # passages whose texts are read, for each quote that is wanted
 _FEWEST_WORDS, _MOST_WORDS = 9, 30  # in a quote of a good length
 _MOST_CHARACTERS = 300
 _AWKWARD = 0.5  # what is left of the score of a part of a sentence, a headline or a row of figures
+_AVOIDED = 0.1  # and of one that lacks the cluster's telling terms, or may have a person's name
 _REPEATED = 0.6  # a quote with this share of its terms in an earlier one says nothing new
 
 
@@ -89,11 +93,15 @@ class Quoter:
         if not len(runs):
             return []
         sample = Sample.of(self.passages).showing(self.passages, wanted)
-        scores = self._relevance(sample) * self._readability()
+        f1 = sample.f1_scores(sample.grouping(self._members) @ sample.terms)
+        is_telling = (f1 >= (f1 * ~sample.is_rare).max() / 2) & ~sample.is_rare
+        scores = self._relevance(sample, f1 * ~sample.is_rare, is_telling) * self._readability()
         runs = runs[np.argsort(self.passages.keys[self._firsts[runs]], kind="stable")]
         runs = runs[scores[runs] > 0] if scores[runs].any() else runs
         runs = runs[largest(scores[runs].round(9), _READ * count)]
-        candidates = map(self._candidate, self._read(runs), scores[runs])
+        telling = set(compress(sample.tokens.stems, is_telling))
+        rare = set(compress(sample.tokens.stems, sample.is_rare))
+        candidates = map(partial(self._candidate, telling, rare), self._read(runs), scores[runs])
         return _different([each for each in candidates if each.passage.text], count)
 
     def with_keys(self, keys: Collection[int]) -> list[Passage]:
@@ -101,14 +109,14 @@ class Quoter:
         is_chosen = np.isin(self.passages.exact_keys(self._firsts), list(keys))
         return self._read(np.flatnonzero(is_chosen))
 
-    def _relevance(self, sample: Sample) -> Floats:
+    def _relevance(self, sample: Sample, f1: Floats, is_telling: Bools) -> Floats:
         """(runs,) add up the F1 of each one's terms, and divide by the root of their number."""
         places = np.flatnonzero(self._members[sample.rows])
         runs = np.searchsorted(self._firsts, sample.rows[places], side="right") - 1
         shape = len(self._firsts), len(sample.rows)
         terms = (sp.csr_matrix((np.ones(len(places)), (runs, places)), shape) @ sample.terms).sign()
-        f1 = sample.f1_scores(sample.grouping(self._members) @ sample.terms)
-        return np.asarray(terms @ f1 / np.sqrt(terms.getnnz(axis=1) + 1))
+        scores = terms @ f1 / np.sqrt(terms.getnnz(axis=1) + 1)
+        return np.asarray(scores * np.where(terms @ is_telling, 1, _AVOIDED))
 
     def _readability(self) -> Floats:
         """(runs,) give 1 to a whole sentence of a good length, and less to others."""
@@ -125,12 +133,23 @@ class Quoter:
         rows, keys = passages.owners[firsts].tolist(), passages.exact_keys(firsts).tolist()
         return list(map(Passage, texts, rows, keys))
 
-    def _candidate(self, passage: Passage, score: float) -> _Candidate:
-        text, language = passage.text, self.passages.tokens().language
-        terms = frozenset(stem for *_, stem in find_words(text, language) if is_term(stem))
+    def _candidate(
+        self, telling: set[str], rare: set[str], passage: Passage, score: float
+    ) -> _Candidate:
+        text = passage.text
+        words = find_words(text, self.passages.tokens().language)
+        terms = {stem: text[start:end] for start, end, stem in words if is_term(stem)}
         is_mostly_letters = 3 * sum(map(str.isalpha, text)) > 2 * len(text)
-        is_prose = is_mostly_letters and not text.isupper() and not text[:1].islower()
-        return _Candidate(passage, terms, score * (1 if is_prose else _AWKWARD))
+        if not is_mostly_letters or text.isupper() or text[:1].islower():
+            score *= _AWKWARD
+        if any(self._may_be_a_name(terms[stem], stem in rare) for stem in terms.keys() - telling):
+            score *= _AVOIDED
+        return _Candidate(passage, frozenset(terms), score)
+
+    def _may_be_a_name(self, word: str, is_rare: bool) -> bool:
+        """Two clues of three: it has a capital, it is rare, and the dictionary lacks it."""
+        is_unknown = self.passages.language == "en" and not is_common_english_word(word)
+        return word.istitle() + is_rare + is_unknown >= 2
 
 
 def _trimmed(passage: str, language: Language) -> str:

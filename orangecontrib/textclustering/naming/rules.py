@@ -13,6 +13,7 @@ from ..text.codes import is_code
 from ..text.grammar import Grammar
 from ..text.languages import fold
 from ..text.pieces import BREAK
+from ..text.tagging import is_common_english_word
 from .candidates import Candidates
 
 #: What is left of a phrase's worth if it breaks a rule: it is a last resort, poor, or second best.
@@ -128,6 +129,15 @@ def is_no_end_of_a_name(phrase: Wording) -> float:
     return 1 - (1 - POOR / 2) * share**2
 
 
+def is_no_heading(phrase: Wording) -> float:
+    """A word that mostly stands in capitals before a mark, as "NOTE:" does, introduces the rest."""
+    tokens, starts = phrase.tokens, phrase.starts
+    is_before_mark = (tokens.words[starts + 1] == BREAK) & ~np.isin(starts + 2, tokens.offsets)
+    is_heading = is_before_mark & tokens.in_capitals[tokens.words[starts]]
+    is_ordinary = is_common_english_word(phrase.words[0])
+    return LAST_RESORT if is_heading.mean() > 0.7 and is_ordinary else 1.0
+
+
 def is_a_noun_phrase(phrase: Wording) -> float:
     """A name says what the texts are about, where "explained" or "very" leave that open."""
     if phrase.has_code or phrase.tokens.unspaced[phrase.stems[0]]:
@@ -153,5 +163,6 @@ RULES: list[Callable[[Wording], float]] = [
     has_substance,
     is_whole,
     is_no_end_of_a_name,
+    is_no_heading,
     is_a_noun_phrase,
 ]

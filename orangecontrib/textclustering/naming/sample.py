@@ -6,15 +6,19 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Floats, Ints
-from ..text import Tokens
 from ..text.copies import find_copies
 from ..text.documents import Documents
+from ..text.meaning.encoder import embed
+from ..text.meaning.models import SentenceModel
 from ..text.terms import non_answers
 from .boilerplate import without_boilerplate
 
 _WORDS = 300_000
 _WORDS_PER_DOCUMENT, _WORDS_PER_PASSAGE = 400, 60  # that are read, unless the texts are few
 _FEW_WORDS = 3000
+_FEW_DOCUMENTS = 60  # among fewer, nearly every word is rare
+#: The texts of a cluster whose meaning is looked at. Clustering has mostly embedded them already.
+EMBEDDED = 80
 #: A cluster with fewer documents in the sample gets a sample of its own, with up to so many texts.
 _FEW_MEMBERS, _OWN_MEMBERS = 8, 150
 
@@ -22,15 +26,14 @@ _FEW_MEMBERS, _OWN_MEMBERS = 8, 150
 class Sample:
     """Some texts without their boilerplate, and with only a few of many near copies.
 
-    If the texts are passages, `owners` gives the document of each. A document's `rows` must be
-    adjacent.
+    If the texts are passages, the `rows` of each document must be adjacent.
     """
 
-    def __init__(self, tokens: Tokens, rows: Ints, owners: Ints | None = None) -> None:
-        longest = max(_longest(owners), 20_000 // max(len(rows), 1))
-        owners = rows if owners is None else owners[rows]
+    def __init__(self, documents: Documents, rows: Ints) -> None:
+        longest = max(_longest(documents.owners), 20_000 // max(len(rows), 1))
+        owners = documents.owners[rows]
         owners = np.cumsum(np.diff(owners, prepend=owners[:1]) != 0)
-        tokens = tokens.select(rows, longest)
+        tokens = documents.tokens().select(rows, longest)
         tokens = without_boilerplate(tokens, owners)
         #: So few texts repeat little, and each of them matters.
         self.is_small = len(tokens.words) < _FEW_WORDS
@@ -41,6 +44,10 @@ class Sample:
         #: The rows that were drawn; those that count; and their documents, numbered from 0.
         self.drawn, self.rows, self.owners = rows, rows[kept], owners[kept]
         self.tokens = tokens.select(kept)
+        self._means: dict[SentenceModel, Floats] = {}
+        rare = documents.rare_terms if documents.owners[-1] >= _FEW_DOCUMENTS else ()
+        #: (stems,) see `TermCounts.rare_terms`.
+        self.is_rare = np.array([stem in rare for stem in tokens.stems])
 
     @classmethod
     def of(cls, documents: Documents) -> "Sample":
@@ -49,7 +56,7 @@ class Sample:
         def draw() -> Sample:
             tokens, order = documents.tokens(), _shuffled(documents)
             lengths = np.diff(tokens.offsets).clip(max=_longest(documents.owners))
-            return cls(tokens, order[np.cumsum(lengths[order]) <= _WORDS], documents.owners)
+            return cls(documents, order[np.cumsum(lengths[order]) <= _WORDS])
 
         return documents.once("naming sample", None, draw)
 
@@ -65,7 +72,7 @@ class Sample:
         chosen = owners[order[members[order]][:_OWN_MEMBERS]]
         is_drawn = np.isin(owners, chosen)
         is_drawn[self.drawn[: 4 * len(chosen)]] = True
-        return Sample(documents.tokens(), order[is_drawn[order]], owners)
+        return Sample(documents, order[is_drawn[order]])
 
     def grouping(self, members: Bools) -> sp.csr_matrix:
         """(a cluster's documents, the sample's texts) give the members that each document has."""
@@ -84,14 +91,21 @@ class Sample:
         precision = terms.sum(axis=0).A1 / np.maximum(self.tokens.document_frequency, 1)
         return np.asarray(2 * recall * precision / (recall + precision + 1e-12))
 
+    def mean_vector(self, documents: Documents, model: SentenceModel) -> Floats:
+        """Give the mean meaning of the texts: a little short, so that no text equals it."""
+        if model not in self._means:
+            vectors = embed(model, documents.read(spread(self.rows, 4 * EMBEDDED)))
+            self._means[model] = vectors.sum(axis=0) / (len(vectors) + 1)
+        return self._means[model]
+
     @cached_property
     def terms(self) -> sp.csr_matrix:
         """(texts, stems) which has which term."""
         return self.tokens.counts.sign().astype(np.float32)
 
 
-def _longest(owners: Ints | None) -> int:
-    are_passages = owners is not None and len(owners) and owners[-1] + 1 < len(owners)
+def _longest(owners: Ints) -> int:
+    are_passages = len(owners) and owners[-1] + 1 < len(owners)
     return _WORDS_PER_PASSAGE if are_passages else _WORDS_PER_DOCUMENT
 
 
@@ -104,3 +118,8 @@ def _shuffled(documents: Documents) -> Ints:
         return order[~non_answers(documents.tokens())[order]]
 
     return documents.once("shuffled", None, shuffle)
+
+
+def spread(rows: Ints, count: int) -> Ints:
+    """Take at most `count` texts at even steps, so that they come from many documents."""
+    return rows[:: len(rows) // count + 1]

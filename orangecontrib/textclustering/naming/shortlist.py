@@ -83,7 +83,9 @@ class PhraseTable:
         else:
             parts = [found.given_candidates(tokens, options.phrases, progress)]
         candidates = found.without_banned(found.joined(parts), options.banned_words)
-        self.candidates = candidates.keep(rules.well_formed(candidates))
+        # A name is shown to clients and saved in clear, and so must not give a person away.
+        has_rare_word = sample.is_rare[candidates.stems].any(axis=1)
+        self.candidates = candidates.keep(rules.well_formed(candidates) & ~has_rare_word)
         self.lengths = (self.candidates.stems != BREAK).sum(axis=1)
         progress(0)
         phrases, starts = self.candidates.occurrences(tokens)

@@ -98,6 +98,11 @@ class Documents:
         return self._memo.once("counts", self.language, lambda: count_terms(tokens), progress)
 
     @property
+    def rare_terms(self) -> frozenset[str]:
+        """See `TermCounts.rare_terms`. For passages, it is their documents that count."""
+        return self.counts().rare_terms
+
+    @property
     def owners(self) -> Ints:
         """(texts,) the row of the document that each text is, or is a passage of."""
         return np.arange(len(self))

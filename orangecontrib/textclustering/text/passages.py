@@ -27,6 +27,7 @@ class Passages(Documents):
         self._tokens = documents.all_tokens(progress)
         self._whole_texts = documents.texts
         self._document_keys = documents.keys
+        self._document_counts = documents.counts(progress)
         self._ignored = documents.ignored(progress)
         self._memo = Memo()
         #: (passages + 1,) the number of each one's first clause.
@@ -46,6 +47,10 @@ class Passages(Documents):
     @cached_property
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self._counts)), self._counts)
+
+    @property
+    def rare_terms(self) -> frozenset[str]:
+        return self._document_counts.rare_terms
 
     @property
     def sentences(self) -> Ints:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import scipy.sparse as sp
@@ -18,6 +19,8 @@ from .words import is_unspaced
 
 #: The key of the one term that all non-answers have, and no other text.
 NO_ANSWER = "∅"
+#: A word is rare if fewer texts have it. In a small corpus, one text in thirty is enough.
+FEW_TEXTS = 5
 _DIGEST_MARK = "\x00"
 
 
@@ -46,6 +49,23 @@ class TermCounts:
     def counted(self) -> Bools:
         """(documents,) those to learn from: no empty ones, no non-answers, few of many copies."""
         return self.copies.counted & ~self.non_answers
+
+    @cached_property
+    def frequencies(self) -> Ints:
+        """(terms,) the number of documents that have each. Near copies count as one, unless they
+        are so short that different people may have written them."""
+        rows = np.arange(self.matrix.shape[0])
+        is_short = self.matrix.getnnz(axis=1) <= 2
+        groups = np.where(is_short, rows, len(rows) + self.copies.groups)
+        grouping = sp.csr_matrix((np.ones(len(groups), bool), (groups, rows)))
+        return (grouping @ self.matrix.astype(bool)).getnnz(axis=0)
+
+    @cached_property
+    def rare_terms(self) -> frozenset[str]:
+        """The terms that may tell who is meant, as a nurse's name in four complaints does."""
+        enough = np.clip(self.matrix.shape[0] // 30, 2, FEW_TEXTS)
+        words = {key.lstrip("¬") for key in compress(self.keys, self.frequencies >= enough)}
+        return frozenset(key for key in self.keys if key.lstrip("¬") not in words) - {NO_ANSWER}
 
     @cached_property
     def contents(self) -> Ints:
@@ -102,14 +122,6 @@ def term_digest(key: str) -> str:
 
 def concealed(keys: Sequence[str], private: frozenset[str]) -> list[str]:
     return [term_digest(key) if key in private else key for key in keys]
-
-
-def private_terms(counts: TermCounts) -> frozenset[str]:
-    """Find the terms that only one text and its near copies have, such as a patient's name."""
-    groups = counts.copies.groups + 1
-    grouping = sp.csr_matrix((np.ones(len(groups), bool), (groups, np.arange(len(groups)))))
-    is_private = (grouping @ counts.matrix.astype(bool)).getnnz(axis=0) < 2
-    return frozenset(np.array(counts.keys, object)[is_private]) - {NO_ANSWER}
 
 
 def non_answers(tokens: Tokens) -> Bools:
