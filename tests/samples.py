@@ -106,3 +106,9 @@ def groups(memberships):
 
 def true_groups(labels=LABELS):
     return groups(labels[:, None] == np.unique(labels))
+
+
+def by_words_fails(reason):
+    """Run a test with meaning, and by words as an expected failure."""
+    by_words = pytest.param(False, marks=pytest.mark.xfail(reason=reason, strict=True))
+    return pytest.mark.parametrize("meaning", [by_words, True])

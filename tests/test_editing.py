@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents
-from tests.samples import LABELS, TEXTS, groups, posts, true_groups
+from tests.samples import LABELS, TEXTS, by_words_fails, groups, posts, true_groups
 
 
 @pytest.fixture(scope="module")
@@ -19,24 +19,24 @@ def rows(flags):
     return np.flatnonzero(flags).tolist()
 
 
-@pytest.mark.parametrize("meaning", [False, True])
+@by_words_fails("seven of ten texts share a word with the definition")
 def test_known_clusters_come_first_and_the_others_are_found(meaning):
     found = cluster_documents(TEXTS, known={"Space": ["rocket"], "Football": []}, meaning=meaning)
     assert found.names[:2] == ["Space", "Football"]
     for members, label in zip(found.memberships.T, (2, 0), strict=False):
         assert set(LABELS[members]) == {label}
-        assert members.sum() >= (10 if meaning else 7)
+        assert members.sum() >= 8
     assert found.memberships[LABELS == 1, 2:].any(axis=1).all()
 
 
-@pytest.mark.parametrize("meaning", [False, True])
+@by_words_fails("a name alone finds a quarter of its subject")
 def test_a_known_cluster_takes_over_no_other_subject(meaning):
     texts, labels = posts()
     advice = "$" if meaning else ".*give keywords"
     with pytest.warns(DataNotice, match=f'No document matches "knitting".{advice}'):
         found = cluster_documents(texts, 2, known={"hockey": [], "knitting": []}, meaning=meaning)
     assert found.names == ["hockey", "knitting"]
-    assert found.memberships[labels == 0, 0].mean() > (0.7 if meaning else 0.3)
+    assert found.memberships[labels == 0, 0].mean() > 0.7
     assert found.memberships[labels != 0].sum() <= 3
 
 

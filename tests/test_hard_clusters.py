@@ -14,6 +14,7 @@ from tests.samples import (
     LABELS,
     SHARED,
     TEXTS,
+    by_words_fails,
     groups,
     needs_shared,
     posts,
@@ -48,6 +49,14 @@ def test_ten_subjects_of_four_texts_are_ten_clusters(meaning):
         [f.format(thing) for thing in THINGS for f in frames], meaning=meaning
     )
     assert groups(found.memberships) == true_groups(np.repeat(range(10), 4))
+
+
+@by_words_fails("the graph's sample has too few of the rare subjects' passages")
+def test_rare_subjects_are_found_beside_a_huge_one(meaning):
+    found = cluster_documents([*posts(("rec.sport.hockey",), 390)[0], *TEXTS[10:]], meaning=meaning)
+    for first in (390, 400):
+        own = found.memberships[first : first + 10].sum(axis=0)
+        assert (2 * own / (10 + found.sizes)).max() > 0.6
 
 
 @both_ways
@@ -111,21 +120,39 @@ def test_overlap_is_rare_among_single_subjects_but_two_subjects_get_both(meaning
 
 
 def test_each_document_of_a_cluster_is_in_one_of_its_subclusters():
-    found = cluster_documents(posts(each=200)[0], 3)
+    found = cluster_documents(posts(each=200)[0], 3).split(0).split(2, 3)
     fine = found.subclusters
     assert len(fine.names) == len(set(fine.names)) > 3
     assert np.array_equal(fine.memberships @ (fine.parents[:, None] == range(3)), found.memberships)
 
 
+def found_in(case, meaning):
+    texts = json.loads((SHARED / "cases" / f"{case}.json").read_text(encoding="utf-8"))["texts"]
+    return cluster_documents(texts, meaning=meaning)
+
+
+@needs_shared
+@by_words_fails("subjects of four texts that share a word are joined")
+def test_the_reference_case_of_small_subjects(meaning):
+    found = found_in("many-small-subjects", meaning)
+    assert groups(found.memberships) == true_groups(np.arange(40) // 4)
+
+
 @needs_shared
 @both_ways
-def test_the_reference_cases_of_small_subjects_and_strays(meaning):
-    def found(case, n_clusters="auto"):
-        texts = json.loads((SHARED / "cases" / f"{case}.json").read_text(encoding="utf-8"))["texts"]
-        return cluster_documents(texts, n_clusters, meaning=meaning)
+def test_the_reference_case_of_strays(meaning):
+    assert found_in("outliers-not-marked", meaning).fits_nowhere()[30:].all()
 
-    assert groups(found("many-small-subjects", 10).memberships) == true_groups(np.arange(40) // 4)
-    assert found("outliers-not-marked").fits_nowhere()[30:].all()
+
+@needs_shared
+@pytest.mark.xfail(reason="coffee and sugar share a cluster", strict=True)
+def test_three_rare_subjects_are_not_lumped_beside_a_huge_one():
+    stories = pd.read_csv(SHARED / "corpora" / "reuters-10788.csv.gz", keep_default_na=False)
+    sizes = {"crude": 15, "coffee": 15, "sugar": 15, "earn": 700}
+    chosen = pd.concat(stories[stories.labels == label][:size] for label, size in sizes.items())
+    found = cluster_documents(list(chosen.title + ". " + chosen.text)).memberships
+    for first in (0, 15, 30):
+        assert (2 * found[first : first + 15].sum(axis=0) / (15 + found.sum(axis=0))).max() > 0.7
 
 
 def test_two_clusters_of_many_subjects_are_families_not_one_subject_and_the_rest():

@@ -33,6 +33,7 @@ RULE_CASES = {
     "has_substance": (["thing. parking"] * 3 + ["thing"], "Parking"),
     "is_whole": (["red wine vinegar salad dressing. lunch"] * 5, "Lunch"),
     "is_no_end_of_a_name": ([f"{firm} is in a merger" for firm in FIRMS] + ["Fay Corp"], "Merger"),
+    "is_no_heading": (["sales. WARNING: up"] * 3 + ["WARNING: up"], "Sales"),
     "is_a_noun_phrase": (["explained. treatment"] * 3 + ["explained"], "Treatment"),
 }
 

@@ -73,12 +73,18 @@ def test_no_overlap_holds_through_edits():
         assert each.memberships.sum(axis=1).max() == 1
 
 
-def test_the_automatic_number_is_at_most_twenty_with_the_detail_below():
+def test_there_is_one_level_with_as_many_clusters_as_subjects():
     things = [f"{a}{b}" for a in "bdfgklmnpr" for b in ("alop", "urix", "endo")]
     found = cluster_documents(
         [f"{thing} {thing}{end}x" for thing in things for end in "abcdefghijkl"]
     )
-    assert len(found.names) <= 20 < len(found.subclusters.names)
+    assert 25 < len(found.names) == len(found.subclusters.names) <= 30
+
+
+def test_detail_goes_from_a_third_of_the_clusters_to_three_times_as_many():
+    texts = posts(each=100)[0]
+    broad, usual, fine = (len(cluster_documents(texts, detail=d).names) for d in (0, 0.5, 1))
+    assert (broad, fine) == (max(round(usual / 3), 2), 3 * usual)
 
 
 def test_a_few_long_documents_do_not_become_a_cluster_each():
@@ -113,9 +119,9 @@ def test_ignored_items_give_way_to_the_themes_across_them(meaning):
     assert groups(found.memberships) == true_groups(np.tile(np.repeat([0, 1], 6), 2))
 
 
-def test_the_estimator_keeps_its_parameters():
+def test_the_estimator_has_all_that_made_its_fit_among_its_parameters():
     found = cluster_documents(TEXTS, 3, known={"Rockets": []})
-    assert (found.model.n_clusters, found.model.n_clusters_) == (3, 2)
+    assert found.model.n_clusters == found.model.n_clusters_ == len(found.model.init) == 2
     assert set(LABELS[found.members("Rockets")]) == {2}
 
 

@@ -61,6 +61,14 @@ def test_a_text_on_two_subjects_is_in_both_clusters(n_clusters):
     assert result.memberships.sum(axis=1).tolist() == [1] * 20 + [2]
 
 
+@pytest.mark.xfail(reason="the posts on the Middle East make three clusters", strict=True)
+def test_real_posts_make_about_as_many_clusters_as_they_have_groups():
+    texts, labels = posts()
+    result = cluster_documents(texts)
+    assert 2 <= len(result.names) <= 4
+    assert sum(np.bincount(labels[own]).max() for own in result.memberships.T) > 0.9 * len(texts)
+
+
 def test_real_posts_fall_into_their_groups():
     texts, labels = posts()
     result = cluster_documents(texts)
@@ -154,6 +162,11 @@ def test_a_document_that_barely_belongs_fits_nowhere():
     result = cluster_documents([*texts, "my grandmother knits woolen socks on sunday"], 3)
     assert result.fits_nowhere()[-1]
     assert result.fits_nowhere().mean() < 0.15
+
+
+@pytest.mark.xfail(reason="13% of the posts fit nowhere", strict=True)
+def test_nine_posts_in_ten_fit_their_clusters():
+    assert cluster_documents(posts()[0], 3).fits_nowhere().mean() < 0.1
 
 
 def test_empty_texts_keep_their_rows_and_are_counted():

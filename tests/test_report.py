@@ -112,14 +112,17 @@ def test_the_full_page_searches_filters_and_goes_back(tmp_path, report):
         browser.until(f"count.textContent == '{report.top.sizes[0]} documents'")
 
 
-def test_a_large_report_prints_on_three_pages(tmp_path):
+@pytest.mark.parametrize(
+    "pages", [3, pytest.param(2, marks=pytest.mark.xfail(reason="the quotes take a third"))]
+)
+def test_a_large_report_prints_on_a_few_pages(tmp_path, pages):
     texts, labels = posts(each=200)
     found = Report.of("Posts", cluster_documents(texts, 30), {}, silent)
     groups = Groups.of_categories("group", list("abc"), labels.astype(np.float64))
     export(replace(found, groups=groups), tmp_path / "a.html", full_texts=True)
     with Browser(tmp_path / "a.html") as browser:
         printed = bytes(browser.answer(browser.view.page().printToPdf))
-    assert 1 <= printed.count(b"/Type /Page\n") <= 3
+    assert 1 <= printed.count(b"/Type /Page\n") <= pages
 
 
 def test_a_number_gets_each_clusters_mean_in_the_workbook_and_on_the_page(report, tmp_path):

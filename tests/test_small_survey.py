@@ -7,7 +7,7 @@ import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters, name_clusters
 from orangecontrib.textclustering.__main__ import main
-from tests.samples import groups, leads
+from tests.samples import by_words_fails, groups
 
 ANSWERS = """\
 Parking is too expensive|Could not find a parking space|The car park is always full
@@ -43,19 +43,21 @@ def test_salutations_signatures_and_notices_change_nothing(meaning):
     letters = [f"Dear team,\n{text}{FOOTERS[row % 3]}" for row, text in enumerate(ANSWERS)]
     plain, found = (cluster_documents(texts, meaning=meaning) for texts in (ANSWERS, letters))
     assert groups(found.memberships) == SUBJECTS
-    assert leads(found.names) == leads(plain.names)
+    assert sorted(found.names) == sorted(plain.names)
 
 
 @both_views
 @pytest.mark.parametrize(
     "known", [{"Heating": ["cold rooms", "radiator"]}, {"Office space": []}, {"Slow delivery": []}]
 )
+@pytest.mark.xfail(reason="a subject that no text has takes two or three texts", strict=True)
 def test_one_shared_word_does_not_hand_a_subject_to_a_known_cluster(meaning, known):
-    assert cluster_documents(ANSWERS, 4, meaning=meaning, known=known).sizes[0] <= 3
+    assert cluster_documents(ANSWERS, 4, meaning=meaning, known=known).sizes[0] <= 1
 
 
-def test_a_name_needs_only_its_subjects_word():
-    found = cluster_documents(ANSWERS, 3, meaning=True, known={"Parking facilities": []})
+@by_words_fails("the name's unknown word outweighs its common one")
+def test_a_name_needs_only_its_subjects_word(meaning):
+    found = cluster_documents(ANSWERS, 3, meaning=meaning, known={"Parking facilities": []})
     assert found.memberships[:12, 0].sum() == found.sizes[0] > 10
 
 

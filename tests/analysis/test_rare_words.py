@@ -24,7 +24,7 @@ COMPLAINTS = [
 
 def report_with(complaints, is_typed=False):
     """Some method has put the name in a cluster's name, a subcluster's and a key phrase."""
-    texts = [*TEXTS * 4, *complaints]
+    texts = [*TEXTS * 10, *complaints]
     result = cluster_documents(texts, 3)
     first, second, third = result.ids
     result = result.group([first, second])
@@ -47,9 +47,7 @@ def without_quotes(report, folder, full_texts=False):
     "complaints",
     [
         COMPLAINTS[:1] * 6,
-        pytest.param(
-            COMPLAINTS, marks=pytest.mark.xfail(reason="private_terms asks for two texts")
-        ),
+        COMPLAINTS,
     ],
 )
 def test_a_rare_word_names_nothing_on_a_summary_page(tmp_path, complaints):

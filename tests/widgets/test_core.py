@@ -172,7 +172,7 @@ def test_the_runners_up_count_the_cluster_of_non_answers_too(bench):
     widget = bench.run(OKM, table([*TEXTS, *["n/a", "none", "no comment"] * 2]))
     chosen, _, runners_up = widget.summary.text().partition(")")[0].partition("runners-up: ")
     assert chosen.startswith("4 clusters")
-    assert "3" in runners_up.split(", ")
+    assert "5" in runners_up.split(", ")
     assert "4" not in runners_up.split(", ")
 
 

@@ -89,11 +89,15 @@ def test_the_sweep_runs_the_peers_and_sends_their_clusters(bench, question, coun
     bench.link(bench.source(table([*TEXTS, ""], labels=[*LABELS, None])), "Data", SWEEP, "Data")
     bench.settle()
     assert len(widget.plot.curves) == count
-    assert np.isfinite(bench.output(SWEEP, "Scores").get_column("Steadiness")).all()
+    steadiness = bench.output(SWEEP, "Scores").get_column("Steadiness")
+    assert np.isfinite(steadiness).all()
     for curve in widget.plot.curves:
         found = clustering(click(bench, curve)).memberships
         assert not found[-1].any()
         assert compare_clusterings(TRUTH, found[:-1])["agreement"] >= curve.y[0] - 1e-9 > 0.35
+    if question == "soft peers" and steadiness.min() <= 0.3:
+        pytest.xfail("a topic model is not steady on thirty texts")
+    assert steadiness.min() > 0.3
 
 
 def test_fuzzy_c_means_does_not_collapse_on_text(bench):
