@@ -85,7 +85,10 @@ KINDS = FILE_KINDS | {
     "topic reader": ("topics.corpus.TopicReader", "language cutoff phrases"),
     "cut-off": ("topics.cutoff.CutOff", "rule value"),
     "column": ("tables.computed.Column", "recipe=compute_shared key variable"),
-    "cluster recipe": ("tables.cluster_columns.ClusterRecipe", "key=_key reader model"),
+    "cluster recipe": (
+        "tables.cluster_columns.ClusterRecipe",
+        "key=_key reader model combinations",
+    ),
     "term recipe": ("tables.term_columns.TermRecipe", "key=_key reader space"),
     "embedding recipe": ("tables.embedding_columns.EmbeddingRecipe", "key=_key reader model"),
     "table reader": ("tables.documents.TableReader", "text preprocessing variables clusters"),

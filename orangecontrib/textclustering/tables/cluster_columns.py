@@ -2,7 +2,7 @@
 
 The columns are metas, and their `attributes` say what they are:
 
-    cluster-role   "strongest", "member", "strength", "fit" or "subcluster"
+    cluster-role   "strongest", "member", "strength", "count", "combination", "fit" or "subcluster"
     cluster-set    the name of the "strongest" column that they belong with
     cluster-index  for "member" and "strength", the cluster's number from 0
     cluster-name   for "member", the cluster's name
@@ -11,13 +11,15 @@ The columns are metas, and their `attributes` say what they are:
     _cluster-settings  for "strongest", its settings and the versions
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 
-from ..base.arrays import Floats
+from ..base.arrays import Bools, Floats
 from ..base.clustering import Clustering, free_names
 from ..base.clustering import strongest as strongest_of
 from ..base.errors import warn_of
@@ -31,36 +33,51 @@ from .documents import TableDocuments, TableReader
 #: Goes before the text in an attribute, which Orange would otherwise read back as a number.
 TEXT_PREFIX = "is:"
 FITS = ("good", "poor", "no cluster")
+#: The combinations of several clusters that get a value of their own. Rarer ones share one.
+MAX_COMBINATIONS = 40
 
 
 class ClusterRecipe(Recipe):
     """The cluster columns of new rows."""
 
     has_told = False
+    #: The rows of memberships that have a value of their own. An older table has none.
+    combinations: Sequence[bytes] = ()
 
     def __init__(self, reader: TableReader, model: ClusterModel) -> None:
         super().__init__()
-        self.reader, self.model = reader, model
+        self.reader = reader
+        self.model = model
 
     def __call__(self, data: Table) -> dict[Any, Any]:
         warn_of(() if self.has_told else self.model.notices)
         self.has_told = True
-        return _values(ClusteredDocuments.of(self.model, TableDocuments(data, self.reader)))
+        return self.values(ClusteredDocuments.of(self.model, TableDocuments(data, self.reader)))
+
+    def values(self, clustering: Clustering) -> dict[Any, Any]:
+        """Give each column's values, by role or by (role, cluster)."""
+        strongest = clustering.strongest
+        codes = {row: code for code, row in enumerate(self.combinations)}
+        combination = [codes.get(row.tobytes(), len(codes)) for row in clustering.memberships]
+        values: dict[Any, Any] = {
+            "strongest": np.where(strongest < 0, np.nan, strongest),
+            "fit": np.where(strongest < 0, 2.0, clustering.fits_nowhere()),
+            "count": clustering.memberships.sum(axis=1, dtype=float),
+            "combination": np.where(strongest < 0, np.nan, combination),
+        }
+        if isinstance(clustering, ClusteredDocuments):
+            values["subcluster"] = _strongest_subcluster(clustering)
+        for index, members in enumerate(clustering.memberships.T):
+            values["member", index] = members
+            values["strength", index] = clustering.strengths[:, index]
+        return values
 
 
-def _values(clustering: Clustering) -> dict[Any, Any]:
-    """Each column's values, by role or by (role, cluster)."""
-    strongest = clustering.strongest
-    values: dict[Any, Any] = {
-        "strongest": np.where(strongest < 0, np.nan, strongest),
-        "fit": np.where(strongest < 0, 2.0, clustering.fits_nowhere()),
-    }
-    if isinstance(clustering, ClusteredDocuments):
-        values["subcluster"] = _strongest_subcluster(clustering)
-    for index in range(clustering.memberships.shape[1]):
-        values["member", index] = clustering.memberships[:, index]
-        values["strength", index] = clustering.strengths[:, index]
-    return values
+def _usual_combinations(memberships: Bools) -> list[bytes]:
+    """Give the row of each cluster by itself, and then the commonest rows that have several."""
+    alone = np.eye(memberships.shape[1], dtype=bool)
+    counts = Counter(sorted(map(bytes, memberships[memberships.sum(axis=1) > 1]), reverse=True))
+    return [*map(bytes, alone), *dict(counts.most_common(MAX_COMBINATIONS))]
 
 
 def _strongest_subcluster(result: ClusteredDocuments) -> Floats:
@@ -88,44 +105,48 @@ def write_clustering(
     with_fit: bool = False,
     settings: Mapping[str, Any] | str = "",
 ) -> Table:
-    """The table with `Cluster`, and for each cluster a yes/no column and a strength."""
-    data, names = documents.table, safe_names(clustering.names)
+    """Give the table with `Cluster`, its companions, and each cluster's members and strengths."""
+    data = documents.table
+    names = safe_names(clustering.names)
     dropped = [*replaced, *([] if keep_terms else marked(data.domain, TERM_MARK))]
     own = next((v.name for v in replaced if v.is_discrete), "Cluster")
-    wishes = [own, "Fit", "Subcluster", *names, *(f"{name} (strength)" for name in names)]
-    own, fit, sub, *titles = free_names(wishes, taken_names(data, dropped))
-    recipe, values, added = ClusterRecipe(documents.reader, model), _values(clustering), {}
+    wishes = [own, "Fit", "Subcluster", "Number of clusters", "Combination", *names]
+    wishes += [f"{name} (strength)" for name in names]
+    own, fit, sub, count, combination, *titles = free_names(wishes, taken_names(data, dropped))
+    recipe = ClusterRecipe(documents.reader, model)
+    recipe.combinations = _usual_combinations(clustering.memberships)
+    values = recipe.values(clustering)
+    added = {}
 
-    def add(kind: type, title: str, key: Any, marks: dict[str, Any], **options: Any) -> None:
-        variable = kind(title, compute_value=Column(recipe, key), **options)
+    def add(variable: Variable, key: Any, marks: Mapping[str, Any] = {}) -> None:
+        variable = variable.copy(Column(recipe, key))
         role = key if isinstance(key, str) else key[0]
-        variable.attributes.update({"cluster-role": role, "cluster-set": TEXT_PREFIX + own} | marks)
+        variable.attributes |= {"cluster-role": role, "cluster-set": TEXT_PREFIX + own, **marks}
         added[variable] = values[key]
 
     marks: dict[str, Any] = {"cluster-method": TEXT_PREFIX + method}
     if settings:
-        own_settings = settings if isinstance(settings, str) else as_record(settings)
-        marks["_cluster-settings"] = TEXT_PREFIX + own_settings
+        record = settings if isinstance(settings, str) else as_record(settings)
+        marks["_cluster-settings"] = TEXT_PREFIX + record
     if clustering.colors is not None:
         marks["colors"] = dict(zip(names, clustering.colors, strict=True))
-    add(DiscreteVariable, own, "strongest", marks, values=names)
+    add(DiscreteVariable(own, names), "strongest", marks)
     if with_fit:
-        add(DiscreteVariable, fit, "fit", {}, values=FITS)
+        add(DiscreteVariable(fit, FITS), "fit")
     if len(model.clusters) > len(names):
-        add(
-            DiscreteVariable,
-            sub,
-            "subcluster",
-            {},
-            values=safe_names([c.name for c in model.all_leaves()]),
-        )
+        add(DiscreteVariable(sub, safe_names([c.name for c in model.all_leaves()])), "subcluster")
+    add(ContinuousVariable(count, 0), "count")
+    joined = [" + ".join(compress(names, row)) for row in recipe.combinations]
+    add(DiscreteVariable(combination, safe_names([*joined, "Other combination"])), "combination")
     for index, cluster in enumerate(model.children(None)):
-        marks = {"cluster-index": index, "cluster-name": TEXT_PREFIX + names[index].strip()}
-        marks["_cluster-id"] = cluster.id
-        add(DiscreteVariable, titles[index], ("member", index), marks, values=("no", "yes"))
+        marks = {
+            "cluster-index": index,
+            "cluster-name": TEXT_PREFIX + names[index].strip(),
+            "_cluster-id": cluster.id,
+        }
+        add(DiscreteVariable(titles[index], ("no", "yes")), ("member", index), marks)
     for index, title in enumerate(titles[len(names) :]):
-        marks = {"cluster-index": index}
-        add(ContinuousVariable, title, ("strength", index), marks, number_of_decimals=3)
+        add(ContinuousVariable(title, 3), ("strength", index), {"cluster-index": index})
     result = rebuild(data, added=added, dropped=dropped)
     if documents.are_prose:
         documents.source.remember(result)

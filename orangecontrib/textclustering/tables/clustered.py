@@ -144,7 +144,8 @@ class ClusteredTable:
         fit = columns.companions(data, "fit")
         has_children = len(self.result.cluster_model.clusters) > len(self.result.names)
         finer = columns.companions(data, "subcluster") * has_children
-        replaced = columns.replaceable(data) + fit + finer
+        overlap = columns.companions(data, "count") + columns.companions(data, "combination")
+        replaced = columns.replaceable(data) + fit + finer + overlap
         options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
         settings = columns.settings
         if not np.array_equal(result.memberships, self.result.memberships):

@@ -88,7 +88,7 @@ class ClusterColumns(Stored):
         return [variable for variable in self.variables if variable in data.domain.metas]
 
     def companions(self, data: Table, role: str) -> list[Variable]:
-        """The column with the role "fit" or "subcluster" that goes with these, if there is one."""
+        """The column with a role such as "fit" that goes with these, if there is one."""
         marks = {"cluster-role": role, "cluster-set": TEXT_PREFIX + self.title}
         return [v for v in data.domain.metas if marks.items() <= v.attributes.items()]
 
