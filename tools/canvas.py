@@ -168,4 +168,4 @@ class Workflow:
 
 def example(number: int) -> Workflow:
     """The shipped workflow whose file starts with a number."""
-    return Workflow(next(path for path in EXAMPLES if path.name.startswith(str(number))))
+    return Workflow(next(path for path in EXAMPLES if path.name.startswith(f"{number:02}")))

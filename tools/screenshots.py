@@ -123,17 +123,37 @@ def guide_pictures() -> None:
         shoot(workflow, "Next batch", "guide-next")
 
 
+def add_venn_diagram(workflow: Workflow, namer: str, n_clusters: int) -> None:
+    """Draw the first clusters as the manual says, with a Select Rows for each."""
+    venn = workflow.add("Venn Diagram")
+    names = workflow.output(namer, "Names").get_column("Name")[:n_clusters]
+    for name in names:
+        rows = workflow.add("Select Rows", name)
+        workflow.link(namer, "Data", name, "Data")
+        workflow.settle()
+        rows.remove_all_rows()
+        rows.add_row(rows.data.domain[name], 0, (2,))  # is yes
+        rows.conditions_changed()
+        workflow.link(name, "Matching Data", "Venn Diagram", "Data")
+    workflow.settle()
+    for circle, name in enumerate(names):
+        venn.vennwidget.itemTextEdited.emit(circle, name)
+    venn.handleNewSignals()
+
+
 def widget_pictures() -> None:
-    with example(10) as workflow:
+    with example(5) as workflow:
         shoot_canvas(workflow, "workflow")
+        workflow["Overlapping names"].view.selectRow(2)
+        shoot(workflow, "Overlapping names", "cluster-namer")
+        add_venn_diagram(workflow, "Overlapping names", 3)
+        shoot(workflow, "Venn Diagram", "venn-diagram")
+    with example(10) as workflow:
         shoot(workflow, OKM, "overlapping-k-means")
     with example(22) as workflow:
         workflow["By author"].table.setCurrentIndex(workflow["By author"].table.model().index(4, 0))
         shoot(workflow, "By author", "clusters-by-group")
         shoot(workflow, "Over time", "clusters-over-time")
-    with example(26) as workflow:
-        workflow["Overlapping names"].view.selectRow(2)
-        shoot(workflow, "Overlapping names", "cluster-namer")
     with example(30) as workflow:
         workflow["Topic Clustering"].view.selectRow(2)
         shoot(workflow, "Topic Clustering", "topic-clustering")

@@ -19,9 +19,41 @@ from orangecontrib.textclustering.clusters.estimates import (
     wilson,
 )
 from orangecontrib.textclustering.okm import Centres
-from tests.widgets.bench import COMPARE, EXPLORER, GRADES, PHRASES, STEPS, TREE, clustering, scores
+from tests.widgets.bench import (
+    COMPARE,
+    EXPLORER,
+    GRADES,
+    OKM,
+    PHRASES,
+    STEPS,
+    TREE,
+    clustering,
+    scores,
+)
 from tests.widgets.exploring import current
 from tools.canvas import example
+
+
+def test_the_whole_chain():
+    with example(5) as workflow:
+        overlapping, crisp = (
+            clustering(workflow.output(t, "Data")) for t in ("Overlapping names", "k-Means names")
+        )
+        shares, agreements = [], []
+        for overlap in (0, 50, 100):
+            workflow[OKM].controls.overlap.setValue(overlap)
+            workflow.settle()
+            shares.append(
+                np.mean(workflow.output(OKM, "Data").get_column("Number of clusters") > 1)
+            )
+            agreements.append(scores(workflow, "Agreement")["k-Means names"])
+    assert len(overlapping.names) == len(crisp.names) == 15
+    assert any("Cruz" in name for name in overlapping.names)
+    assert shares[:2] == [0, pytest.approx(1 / 9, abs=0.02)]
+    assert shares[2] > 1 / 3
+    assert crisp.sizes.max() / 6444 == pytest.approx(0.5, abs=0.1)
+    assert overlapping.sizes.max() < crisp.sizes.max() / 2
+    assert max(agreements) < 0.1
 
 
 def test_weighting():
@@ -95,6 +127,7 @@ def test_evaluation():
     assert compare_clusterings([[1]] * 3, np.eye(3))["pairwise_recall"] == 0
     with example(55) as workflow:
         kappa, recall, nmi = (scores(workflow, title) for title in ("Kappa", "Pairwise R", "NMI"))
+        assert scores(workflow, "Unclustered")["OKM"] == pytest.approx(0.1, abs=0.03)
         verdicts = workflow[COMPARE].result.comparison.verdicts("Kappa")
     assert kappa["OKM"] < kappa["No overlap"] + 0.005
     assert any(
@@ -137,7 +170,8 @@ def test_two_kinds_of_overlap():
     with example(58) as workflow:
         clusters = scores(workflow, "Per document")
     assert clusters["Within only"] > 1
-    assert clusters["Between only"] - 1 > abs(clusters["Both kinds"] - clusters["Between only"])
+    series = [clusters[title] for title in ("No overlap", "Between only", "Both kinds")]
+    assert series == pytest.approx([1, 1.11, 1.15], abs=0.01)
 
 
 @pytest.mark.parametrize(("missed", "share", "recall"), [(6, 0.24, 0.75), (12, 0.3, 0.6)])

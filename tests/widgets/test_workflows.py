@@ -11,8 +11,8 @@ from orangecanvas.canvas.items import TextAnnotation
 from orangecanvas.canvas.scene import font_from_dict
 
 from orangecontrib.textclustering.datasets import NEXT_SURVEY, SURVEY
-from tests.widgets.bench import ALL, clustering
-from tools.canvas import EXAMPLES, Workflow
+from tests.widgets.bench import ALL, NAMER, OKM, PHRASES, WEIGHTING
+from tools.canvas import EXAMPLES, Workflow, registry
 
 
 def ours(workflow):
@@ -33,14 +33,6 @@ def test_an_example_runs(path):
             item.resize(note.rect[2], 0)
             item.adjustSize()
             assert item.size().height() <= note.rect[3], note.text
-        if path.stem.endswith("named-clusters"):
-            found = [
-                workflow.output(title, "Data") for title in ("Overlapping names", "k-Means names")
-            ]
-            overlapping, crisp = map(clustering, found)
-            assert len(overlapping.names) == len(crisp.names) == 20
-            assert overlapping.clusters_per_document > crisp.clusters_per_document == 1
-            assert any("Cruz" in name for name in overlapping.names)
 
 
 def test_orange_lists_the_examples_and_they_use_every_widget():
@@ -50,9 +42,15 @@ def test_orange_lists_the_examples_and_they_use_every_widget():
     assert all(f'name="{name}"' in text for name in ALL)
 
 
-def test_the_first_example_and_all_others_with_the_survey_say_who_wrote_it():
+def test_the_founding_widgets_come_first_in_the_toolbox_and_in_the_examples():
+    founding = [WEIGHTING, OKM, PHRASES, NAMER]
+    assert [each.name for each in registry().widgets("Text Clustering")][:4] == founding
+    assert all(f'name="{name}"' in EXAMPLES[0].read_text(encoding="utf-8") for name in founding)
+
+
+def test_the_examples_with_the_survey_say_who_wrote_it():
     texts = [path.read_text(encoding="utf-8") for path in EXAMPLES]
-    assert SURVEY.name in texts[0]
+    assert SURVEY.name in texts[1]
     for text in texts:
         assert SURVEY.name not in text or re.search("language model|model-written", text)
 

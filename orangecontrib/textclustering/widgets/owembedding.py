@@ -17,7 +17,7 @@ class OWSentenceEmbedding(MeaningWidget):
     name = "Sentence Embedding"
     description = "Turn documents into vectors of their meaning, on this computer."
     icon = icon_path("SentenceEmbedding")
-    priority = 15
+    priority = 57
     keywords = "meaning, vectors, minilm, sbert, offline"
     want_main_area = False
     HAS_WORDS = False

@@ -160,7 +160,7 @@ class OWImportTexts(ThreadedWidget):
     name = "Import Texts"
     description = "Read a spreadsheet or a CSV file of texts, such as the answers to a survey."
     icon = icon_path("ImportTexts")
-    priority = 5
+    priority = 45
     keywords = "file, open, load, csv, excel, xlsx, survey, qualtrics, surveymonkey"
     EMPTY_HINT = "Press Open… and choose a spreadsheet or a CSV file with texts."
 
