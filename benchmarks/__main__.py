@@ -11,6 +11,7 @@ BENCHMARKS = {
     "levels": "quality.levels",
     "constants": "constants.main",
     "ablation": "ablation.main",
+    "chain-overlap": "chain.overlap",
     "names": "grading.means",
     "teaching": "teaching.curves",
     "learning-speed": "teaching.speed",
