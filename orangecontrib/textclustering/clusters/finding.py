@@ -47,7 +47,8 @@ class _Sample:
         if not space.has_thresholds:
             return cls(passages, rows, Starter(rows, metric))
         units = space.units(documents)
-        starter = Starter(rows, metric, units.owners[passages], units.keys[passages])
+        owners = units.owners[passages] if space.has_passages else None
+        starter = Starter(rows, metric, owners, units.keys[passages])
         return cls(passages, rows, starter)
 
 
