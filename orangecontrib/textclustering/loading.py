@@ -10,15 +10,17 @@ import numpy as np
 from .base.archive import read_archive
 from .base.errors import InputError, warn_of
 from .base.schema import FILE_KINDS, restore
-from .clusters.classifier import Centre, Classifier
 from .clusters.model import ClusterModel
+from .clusters.nodes import Centre, Classifier
 from .clusters.results import ClusteredDocuments
 from .clusters.text_space import TextSpace
-from .clusters.tones import ByTone, with_tones_by_words
+from .clusters.tones import ByTone
 from .legacy import version_3
 from .legacy.version_2 import from_file
+from .okm.centres import Centres
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
+from .text.tone import ToneJudge
 
 
 def load_clusters(path: str | Path, meaning: bool | str | None = None) -> ClusteredDocuments:
@@ -57,7 +59,7 @@ def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterMode
     if judge is not None and judge.model is not None and meaning is True:
         download(judge.model.name)
     elif meaning is False:
-        model = with_tones_by_words(model)
+        model = replace(model.rewritten(_tones_by_words), tone_weights=None)
     used = space.sentence_model or naming.meaning
     if used is None:
         return model
@@ -77,30 +79,31 @@ def _by_words(model: ClusterModel) -> ClusterModel:
     fall too. Decisions stay, but what was learnt from them by meaning cannot be used."""
     space = model.space
     assert isinstance(space, TextSpace)
-    fall, made = (1 - space.meaning_share) ** 0.5, dict[Any, Any]({None: None})
+    fall = (1 - space.meaning_share) ** 0.5
 
-    def of_words(part: Any) -> Any:
-        if part in made:
-            return made[part]
-        if isinstance(part, Classifier):
-            inner = {"within": of_words(part.within), "outside": of_words(part.outside)}
-            new: Any = replace(
-                part, sources=tuple(map(of_words, part.sources)), lesson=None, **inner
-            )
-        elif isinstance(part, Centre):
-            new = replace(part, run=of_words(part.run), threshold=part.threshold * fall)
-        elif isinstance(part, ByTone):
-            new = part
-        else:
-            new = replace(part, points=part.points[:, space.dimensions :])
-        return made.setdefault(part, new)
+    def by_words(part: Any) -> Any:
+        match part:
+            case Classifier():
+                return replace(part, lesson=None)
+            case Centre():
+                return replace(part, threshold=part.threshold * fall)
+            case Centres():
+                return replace(part, points=part.points[:, space.dimensions :])
+        return part
 
-    clusters = (
-        replace(c, classifier=of_words(c.classifier), usual_strength=c.usual_strength * fall)
-        for c in model.clusters
-    )
+    model = model.rewritten(by_words)
+    clusters = (replace(each, usual_strength=each.usual_strength * fall) for each in model.clusters)
     words = replace(space, sentence_model=None, origin=np.zeros(0), meaning_share=0.0)
     return replace(model.having(clusters), space=words)
+
+
+def _tones_by_words(part: Any) -> Any:
+    match part:
+        case ToneJudge():
+            return replace(part, model=None)
+        case ByTone():
+            return replace(part, weights=None)
+    return part
 
 
 def _make(version: int, kind: str, values: dict) -> Any:

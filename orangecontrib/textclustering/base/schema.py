@@ -35,17 +35,14 @@ FILE_KINDS = {
     "measurement": ("clusters.samples.Measurement", "meaning drawn known members"),
     "exact keys": ("legacy.version_3.ExactKeys", "keys samples"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
-    "by tone": ("clusters.tones.ByTone", "judge tone=kind weights"),
+    "by tone": ("clusters.tones.ByTone", "parent judge tone=kind weights"),
     "definition": ("clusters.model.Definition", "description keywords examples"),
-    "classifier": (
-        "clusters.classifier.Classifier",
-        "sources within lesson strictness usual_margin outside",
-    ),
-    "centre": ("clusters.classifier.Centre", "run index threshold is_defined phrases bonus"),
-    "lesson": (
-        "clusters.classifier.Lesson",
-        "keys directions index coefficients weights threshold",
-    ),
+    "classifier": ("clusters.nodes.Classifier", "node lesson strictness usual_margin"),
+    "centre": ("clusters.nodes.Centre", "run index threshold is_defined phrases bonus"),
+    "any of": ("clusters.nodes.AnyOf", "nodes"),
+    "part": ("clusters.nodes.Part", "parent centre"),
+    "outside": ("clusters.nodes.Outside", "node others"),
+    "lesson": ("clusters.nodes.Lesson", "keys directions index coefficients weights threshold"),
     "centres": ("okm.centres.Centres", "points metric penalty usual_error origin weights"),
     "text space": (
         "clusters.text_space.TextSpace",
@@ -74,7 +71,8 @@ KINDS = FILE_KINDS | {
         f"{_CLUSTERING} cluster_model scores hits keys leaf_memberships estimator=model "
         "tones=pickled_tones",
     ),
-    "scores": ("clusters.classifier.Scores", "margins strengths taken best"),
+    "by method": ("clusters.nodes.ByMethod", "method index"),
+    "scores": ("clusters.scoring.Scores", "margins strengths taken best"),
     "no space": ("clusters.spaces.Space", ""),
     "result by topics": (
         "clusters.by_topics.ClustersByTopics",

@@ -20,8 +20,8 @@ from ..topics.centroids import name_by_topics
 from ..topics.corpus import CorpusTopics, TopicReader
 from ..topics.cutoff import CutOff
 from ..topics.paper_rule import choose_centres, proximity
-from .classifier import Method
 from .model import ClusterModel
+from .nodes import Method
 from .spaces import Space, weigh_terms
 
 #: With overlap, the paper's rule adds each centre that is this share as near as the nearest.

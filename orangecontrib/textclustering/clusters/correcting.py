@@ -9,9 +9,9 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
-from .classifier import Classifier, Scorer
 from .decisions import BY_PERSON, Decisions, Source, among
 from .model import Cluster
+from .nodes import Node, Part, Scorer, Subset
 from .teaching import taught
 
 if TYPE_CHECKING:
@@ -132,12 +132,14 @@ def nearest_leaves(result: "ClusteredDocuments", cluster: Cluster, rows: Ints) -
     vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
     scorer = Scorer(model.space, result.texts, vectors)
 
-    def fit(classifier: Classifier) -> Floats:
-        if classifier.has_divider:
-            return scorer.untaught(classifier)[0]
-        return scorer.untaught(replace(classifier, within=None))[1]
+    def fit(node: Node) -> Floats:
+        """A part's centre also has a strength for documents that are not in the parent."""
+        if isinstance(node, Part):
+            return node.centre.decision_function(scorer)[1]
+        margins, strengths = node.decision_function(scorer)
+        return margins if isinstance(node, Subset) else strengths
 
-    strengths = np.array([vectors.best(fit(leaf.classifier)) for leaf in leaves if leaf.classifier])
+    strengths = np.array([vectors.best(fit(c.classifier.node)) for c in leaves if c.classifier])
     best = strengths.argmax(axis=0)[np.searchsorted(vectors.rows, rows)]
     return np.array([leaf.id for leaf in leaves])[best]
 

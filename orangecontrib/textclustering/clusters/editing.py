@@ -13,12 +13,12 @@ from ..base.progress import Progress, part, silent
 from ..okm.k_means import OverlappingKMeans
 from ..text import find_words
 from ..text.search import search
-from .classifier import Centre, Classifier
 from .correcting import nearest_leaves
 from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from .finding import beside, centres_around, find, mean_vectors
 from .measuring import joint_measurement, meaning_of
 from .model import Cluster, ClusterModel, Definition
+from .nodes import AnyOf, Centre, Classifier, Node, Outside, Part
 from .spaces import Space
 from .teaching import learners
 
@@ -89,7 +89,7 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
         leaves = [leaf for id_ in ids for leaf in model.leaves(id_)]
         merged = replace(
             model[ids[0]],
-            classifier=Classifier(classifiers),
+            classifier=Classifier(AnyOf(classifiers)),
             strictness=0.0,
             definition=_joined([part.definition for part in parts]),
             rule="\n".join(part.rule for part in parts if part.rule),
@@ -124,7 +124,7 @@ def split(
     if count_true(wanted & ~model.space.non_answers(self.texts)) > 1:
         okm = model.estimator(n_clusters)
         run = find(model.space, self.texts, okm, wanted, part(progress, 0, 0.7)).centres
-        parts = [Classifier((Centre(run, index),), own.classifier) for index in range(len(run))]
+        parts = [Classifier(Part(own.classifier, Centre(run, index))) for index in range(len(run))]
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
     return self.with_parts(model, own, parts).completed(part(progress, 0.7, 1))
@@ -198,9 +198,7 @@ def cluster_rest(
     if count_true(vectors.best(wanted & ~model.space.non_answers(self.texts))) < 2:
         raise InputError("The documents in no cluster are too few, or have no word in common.")
     okm = model.estimator(n_clusters)
-    others = Classifier(
-        tuple(c.classifier for c in learners(model, self.ids or []) if c.classifier)
-    )
+    others = AnyOf(tuple(c.classifier for c in learners(model, self.ids or []) if c.classifier))
     return self.with_more(model, okm, wanted, progress, outside=others).completed(progress)
 
 
@@ -210,7 +208,7 @@ def with_more(
     okm: OverlappingKMeans,
     wanted: Bools,
     progress: Progress,
-    outside: Classifier | None = None,
+    outside: Node | None = None,
 ) -> "Result":
     """Add the clusters that OKM finds among some passages to a model, largest first.
 
@@ -221,10 +219,8 @@ def with_more(
     run = found.centres
     if there and outside is None:
         run = beside(run, mean_vectors(model.space, self.texts, self.unit_memberships(there)))
-    classifiers = [
-        Classifier((Centre(run, index, found.threshold),), outside=outside)
-        for index in range(len(found.centres))
-    ]
+    centres = [Centre(run, index, found.threshold) for index in range(len(found.centres))]
+    classifiers = [Classifier(Outside(each, outside) if outside else each) for each in centres]
     result = self.under(model.extended(classifiers), part(progress, 0.8, 1))
     sizes = result.sizes[len(model.children(None)) :]
     order = [classifiers[place] for place in largest(sizes, count_true(sizes) or 1)]

@@ -19,9 +19,10 @@ from ..okm.centres import Centres, compact
 from ..okm.overlap import overlap_to_penalty
 from ..text.documents import Documents
 from ..text.languages import fold
-from .classifier import Centre, Classifier, count_mentions
+from ..text.mentions import count_mentions
 from .finding import THRESHOLD, mean_vectors
 from .model import NO_ANSWERS, ClusterModel, Definition
+from .nodes import AnyOf, Centre, Classifier, Node
 from .seeds import definition_terms, means_no_answer, seed_vectors
 from .vectors import Vectors
 
@@ -69,7 +70,7 @@ def with_known(
     for (name, definition), centre in zip(known.items(), centres, strict=True):
         kind = NO_ANSWERS if means_no_answer(name, documents) else ""
         model = model.extended(
-            [Classifier((centre,))], [name], typed=True, definition=definition, kind=kind
+            [Classifier(centre)], [name], typed=True, definition=definition, kind=kind
         )
     return model
 
@@ -109,10 +110,8 @@ def define(
     model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
     if definition.texts:
         model, centres = _grown(model, self.texts, [definition], progress)
-    classifier = own.classifier
-    if classifier.within is not None:  # what the definition takes need not be in the parent
-        classifier = Classifier((replace(classifier, strictness=0.0),), None, None, own.strictness)
-    model = model.with_classifier(own.id, _redefined(classifier, centres))
+    node = AnyOf((*_undefined(own.classifier.node), *centres))
+    model = model.with_classifier(own.id, replace(own.classifier, node=node))
     result = self.under(model.changed(own.id, definition=definition), progress)
     return result.with_usual_strengths([own.id]).relearnt([own.id], progress=progress)
 
@@ -135,7 +134,7 @@ def add_from(
     others = np.sort(vectors.best(space.place(run, vectors)[1][:, 0])[~members])
     threshold = max(others[-count_true(members) :].min(initial=1), CORE * space.of_texts)
     grown = replace(model, space=space).extended(
-        [Classifier((Centre(run, 0, float(threshold)),))], [name], typed=True
+        [Classifier(Centre(run, 0, float(threshold)))], [name], typed=True
     )
     result = self.under(grown, progress).add(members, model.next_id, teach=False)
     return result.with_usual_strengths([model.next_id])
@@ -145,14 +144,16 @@ def _lines(texts: Sequence[str]) -> tuple[str, ...]:
     return tuple(filter(None, (" ".join(str(text).split()) for text in texts)))
 
 
-def _redefined(classifier: Classifier, centres: Sequence[Centre]) -> Classifier:
-    """Take out every centre that grew from a definition, and put in the new ones."""
-    sources = (
-        _redefined(source, ()) if isinstance(source, Classifier) else source
-        for source in classifier.sources
-        if isinstance(source, Classifier) or not source.is_defined
-    )
-    return replace(classifier, sources=(*sources, *centres))
+def _undefined(node: Node) -> tuple[Node, ...]:
+    """Give what is left of a node without the centres that grew from a definition."""
+    match node:
+        case Centre(is_defined=True):
+            return ()
+        case AnyOf():
+            return tuple(left for each in node.nodes for left in _undefined(each))
+        case Classifier():
+            return (replace(node, node=AnyOf(_undefined(node.node))),)
+    return (node,)
 
 
 def _grown(

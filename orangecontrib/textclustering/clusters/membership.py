@@ -12,44 +12,88 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
-from ..base.clustering import one_hot
-from .classifier import Centre, Classifier, Scores
+from ..base.clustering import one_hot, strongest
 from .decisions import BY_PERSON, Source, among
 from .model import Cluster, ClusterModel
+from .nodes import Centre, Classifier, walk
+from .scoring import Scores
 
 
 def leaf_memberships(
     model: ClusterModel, scores: Mapping[Classifier, Scores], hits: Mapping[str, Bools], keys: Ints
 ) -> Bools:
-    """(documents, leaves) apply the rule. `hits` has the documents that each search finds."""
-    leaves = model.all_leaves()
-    if not leaves:
+    """(documents, leaves) take the three steps. `hits` has the documents that each rule finds."""
+    if not model.clusters:
         return np.zeros((len(keys), 0), bool)
-    columns = [scores[leaf.classifier].margins for leaf in leaves if leaf.classifier]
-
-    by_model = np.array(
-        [
-            leaf.decisions[Source.GIVEN].applied(margins >= 0, keys)
-            for leaf, margins in zip(leaves, columns, strict=True)
-        ]
-    ).T
-    by_rule = np.zeros_like(by_model)
-    if ruled := [cluster for cluster in model.clusters if cluster.rule]:
-        ids, fits = [leaf.id for leaf in leaves], np.transpose(columns) + 2 * by_model
-        for cluster in ruled:
-            own = np.isin(ids, [leaf.id for leaf in model.leaves(cluster.id)])
-            best = np.where(own, fits, -np.inf).argmax(axis=1)
-            by_rule |= one_hot(best, len(leaves)) & hits[cluster.rule][:, None]
-
-    decided = [leaf.decided_by((Source.LANGUAGE_MODEL, *BY_PERSON)) for leaf in leaves]
-    added = np.array([among(keys, each.added) for each in decided]).T
-    removed = np.array([among(keys, each.removed) for each in decided]).T
+    by_model = _by_model(model, scores, keys)
+    by_rule = _by_rule(model, scores, hits, by_model)
+    added, removed = _by_decision(model, keys)
     memberships = (by_model | by_rule) & ~removed
     if not model.overlap:
-        claims = _claims(model, scores) + 10 * by_rule
-        best = np.where(memberships, claims, -np.inf).argmax(axis=1)
-        memberships &= one_hot(best, len(leaves)) & ~added.any(axis=1, keepdims=True)
+        memberships = _only_one(model, scores, memberships, by_rule)
+        memberships[added.any(axis=1)] = False
     return memberships | added
+
+
+def _by_model(model: ClusterModel, scores: Mapping[Classifier, Scores], keys: Ints) -> Bools:
+    """The documents of a clustering that another method made stay as they were given."""
+    return np.transpose([
+        leaf.decisions[Source.GIVEN].applied(scores[classifier].margins >= 0, keys)
+        for leaf, classifier in zip(model.all_leaves(), model.leaf_classifiers, strict=True)
+    ])  # fmt: skip
+
+
+def _by_rule(
+    model: ClusterModel,
+    scores: Mapping[Classifier, Scores],
+    hits: Mapping[str, Bools],
+    by_model: Bools,
+) -> Bools:
+    """In a cluster with subclusters, a hit goes to the leaf that fits it best."""
+    by_rule = np.zeros_like(by_model)
+    for cluster in model.clusters:
+        if cluster.rule:
+            rows = np.flatnonzero(hits[cluster.rule])
+            own = np.isin([leaf.id for leaf in model.all_leaves()], model.leaf_ids(cluster.id))
+            margins = np.transpose([scores[each].margins[rows] for each in model.leaf_classifiers])
+            by_rule[rows] |= _best(
+                _preferring(own & np.ones_like(margins, bool), by_model[rows]), margins
+            )
+    return by_rule
+
+
+def _by_decision(model: ClusterModel, keys: Ints) -> tuple[Bools, Bools]:
+    decided = [leaf.decided_by((Source.LANGUAGE_MODEL, *BY_PERSON)) for leaf in model.all_leaves()]
+    added = np.transpose([among(keys, each.added) for each in decided])
+    removed = np.transpose([among(keys, each.removed) for each in decided])
+    return added, removed
+
+
+def _only_one(
+    model: ClusterModel, scores: Mapping[Classifier, Scores], memberships: Bools, by_rule: Bools
+) -> Bools:
+    """With no overlap, a rule wins, then a cluster with a definition, and then the strongest."""
+    is_defined = [
+        any(isinstance(node, Centre) and node.is_defined for node in walk(classifier))
+        for classifier in model.leaf_classifiers
+    ]
+    memberships = _preferring(_preferring(memberships, by_rule), np.array(is_defined))
+    tops = [top for top in model.children(None) for _ in model.leaves(top.id)]
+    of_top = np.transpose([strengths_of(model, top, scores) for top in tops])
+    highest = np.where(memberships, of_top, -np.inf).max(axis=1, keepdims=True)
+    of_leaf = np.transpose([scores[each].strengths for each in model.leaf_classifiers])
+    return _best(memberships & (of_top == highest), of_leaf)
+
+
+def _preferring(candidates: Bools, preferred: Bools) -> Bools:
+    """Keep each row's preferred candidates, if it has any."""
+    both = candidates & preferred
+    return np.where(both.any(axis=1, keepdims=True), both, candidates)
+
+
+def _best(candidates: Bools, values: Floats) -> Bools:
+    """Keep each row's candidate with the highest value."""
+    return one_hot(strongest(candidates, values), candidates.shape[1])
 
 
 def strengths_of(
@@ -59,16 +103,3 @@ def strengths_of(
     if cluster.classifier is not None:
         return scores[cluster.classifier].strengths
     return np.max([strengths_of(model, child, scores) for child in model.children(cluster.id)], 0)
-
-
-def _claims(model: ClusterModel, scores: Mapping[Classifier, Scores]) -> Floats:
-    """(documents, leaves) with no overlap, a defined cluster wins, and else the strongest."""
-    columns = []
-    for top in model.children(None):
-        strengths = strengths_of(model, top, scores)
-        for leaf in model.leaves(top.id):
-            assert leaf.classifier is not None
-            sources = (source for part in leaf.classifier.parts() for source in part.sources)
-            is_defined = any(isinstance(each, Centre) and each.is_defined for each in sources)
-            columns.append(2 * is_defined + strengths + 1e-6 * scores[leaf.classifier].strengths)
-    return np.array(columns).T

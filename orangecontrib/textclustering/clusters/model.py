@@ -1,6 +1,6 @@
 """The model: a tree of clusters that keep their identity through edits, and hold no document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -18,8 +18,8 @@ from ..okm.k_means import OverlappingKMeans
 from ..text import TOKENIZER_VERSION
 from ..text.documents import Documents
 from ..text.tone import ToneJudge
-from .classifier import Centre, Classifier, Method
 from .decisions import NO_DECISIONS, Decisions, Source
+from .nodes import AnyOf, ByMethod, Centre, Classifier, Method, Node, Subset, rewriter, walk
 from .samples import Measurement
 from .spaces import Space
 
@@ -131,7 +131,8 @@ class ClusterModel(Stored):
     def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":
         """Make a cluster of each centre of a run, with no threshold. Its position is its id."""
         names = numbered(names) if isinstance(names, int) else names
-        classifiers = [Classifier((Centre(run, index),)) for index in range(len(names))]
+        kind: Any = Centre if isinstance(run, Centres) else ByMethod
+        classifiers = [Classifier(kind(run, index)) for index in range(len(names))]
         return cls((), space, 0, OverlappingKMeans(metric=space.usual_metric)).extended(
             classifiers, names
         )
@@ -166,6 +167,14 @@ class ClusterModel(Stored):
     def all_leaves(self) -> list[Cluster]:
         return [leaf for cluster in self.children(None) for leaf in self.leaves(cluster.id)]
 
+    def leaf_ids(self, id_: int) -> list[int]:
+        return [leaf.id for leaf in self.leaves(id_)]
+
+    @cached_property
+    def leaf_classifiers(self) -> list[Classifier]:
+        """Those of `all_leaves`, of which each has one."""
+        return [leaf.classifier for leaf in self.all_leaves() if leaf.classifier]
+
     def decisions_on(self, id_: int, sources: Sequence[Source]) -> Decisions:
         """Give what some sources have decided about a cluster of any level."""
         return Decisions.of_union([leaf.decided_by(sources) for leaf in self.leaves(id_)])
@@ -186,16 +195,14 @@ class ClusterModel(Stored):
         return self.conversion.applied(self, documents)
 
     @property
-    def runs(self) -> list[Centres | Method]:
-        """The run of OKM, or the other method, that each centre comes from."""
-        parts = (part for c in self.clusters if c.classifier for part in c.classifier.parts())
-        return [each.run for part in parts for each in part.sources if isinstance(each, Centre)]
+    def nodes(self) -> list[Node]:
+        return [node for each in self.clusters if each.classifier for node in walk(each.classifier)]
 
     @property
     def can_be_saved(self) -> bool:
         """Whether a file can hold it: not if another method or a table places the documents."""
         counter = getattr(self.space, "counter", self.space)
-        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *self.runs))
+        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *self.nodes))
 
     @property
     def notices(self) -> list[str]:
@@ -203,13 +210,10 @@ class ClusterModel(Stored):
 
     def points(self, clusters: Sequence[Cluster]) -> Floats | None:
         """(clusters, terms or features) give the centres, if each cluster has just one of OKM's."""
-        sources = [c.classifier.sources if c.classifier else () for c in clusters]
-        points = []
-        for own in sources:
-            centre = own[0] if len(own) == 1 else None
-            if not isinstance(centre, Centre) or not isinstance(centre.run, Centres):
-                return None
-            points.append(centre.run.points[centre.index])
+        nodes = [cluster.classifier and cluster.classifier.node for cluster in clusters]
+        points = [node.run.points[node.index] for node in nodes if isinstance(node, Centre)]
+        if len(points) < len(clusters):
+            return None
         width = min(map(len, points))  # terms that were added later come last
         return self.space.terms_of(np.array([point[:width] for point in points]))
 
@@ -240,19 +244,26 @@ class ClusterModel(Stored):
         """Replace a cluster's classifier. Its subclusters then divide what the new one takes."""
         old, below = self[id_].classifier, {cluster.id for cluster in self.branch(id_)}
         assert old is not None
-        followed: dict[Classifier | None, Classifier | None] = {None: None, old: new}
+        followed = {old: new}
 
-        def following(classifier: Classifier | None) -> Classifier | None:
-            if classifier is not None and classifier not in followed:
-                within = following(classifier.within)
-                is_same = within is classifier.within
-                followed[classifier] = classifier if is_same else replace(classifier, within=within)
-            return followed[classifier]
+        def following(classifier: Classifier) -> Classifier:
+            node = classifier.node
+            if classifier not in followed and isinstance(node, Subset):
+                parent = following(node.parent)
+                if parent is not node.parent:
+                    followed[classifier] = replace(classifier, node=replace(node, parent=parent))
+            return followed.get(classifier, classifier)
 
         return self.having(
-            replace(c, classifier=following(c.classifier)) if c.id in below else c
+            replace(c, classifier=following(c.classifier)) if c.id in below and c.classifier else c
             for c in self.clusters
         )
+
+    def rewritten(self, change: Callable[[Any], Any]) -> "ClusterModel":
+        """Apply a change to every node, run and judge of tones. See `rewriter`."""
+        rewrite = rewriter(change)
+        clusters = (replace(each, classifier=rewrite(each.classifier)) for each in self.clusters)
+        return replace(self.having(clusters), tone_judge=rewrite(self.tone_judge))
 
     def with_strictness(self, id_: int, strictness: float) -> "ClusterModel":
         """A group has no threshold of its own, and so sets the strictness of its children."""
@@ -320,7 +331,7 @@ class ClusterModel(Stored):
         empty = [c for c in self.clusters if not c.classifier and not self.children(c.id)]
         model = self
         for group in empty:
-            model = model.changed(group.id, classifier=Classifier(()))
+            model = model.changed(group.id, classifier=Classifier(AnyOf()))
         gone = {group.id for group in empty if not group.is_touched}
         if not gone:
             return model
@@ -335,7 +346,7 @@ class ClusterModel(Stored):
             model = self.with_strictness(id_, 0.0)
             for child in self.children(id_) if cluster.strictness else ():
                 model = model.with_strictness(child.id, cluster.strictness)
-        elif cluster.classifier.sources or cluster.decided_by(Source).added:
+        elif not _takes_nothing(cluster.classifier.node) or cluster.decided_by(Source).added:
             own = replace(cluster, id=self.next_id, name="", typed=False, note="", parent=id_)
             model = self.having([*self.clusters, own]).changed(
                 id_, definition=Definition(), rule=""
@@ -352,3 +363,7 @@ class ClusterModel(Stored):
         for cluster in self.clusters:
             children.setdefault(cluster.parent, []).append(cluster)
         return children
+
+
+def _takes_nothing(node: Node) -> bool:
+    return isinstance(node, AnyOf) and not node.nodes

@@ -22,10 +22,11 @@ from ..text.documents import Documents, Texts
 from ..text.passages import Passages
 from ..text.search import search
 from . import choosing, correcting, editing, known, measuring, shares, tones
-from .classifier import Classifier, Scores, score_documents
 from .membership import leaf_memberships, strengths_of
 from .model import GENERAL, NO_ANSWERS, Cluster, ClusterModel
+from .nodes import Classifier
 from .non_answers import find_non_answers
+from .scoring import Scores, score_documents
 
 #: A cluster's id or its name.
 Which = int | str
@@ -299,7 +300,7 @@ class ClusteredDocuments(Clustering):
     def named(self, options: NamingOptions, progress: Progress = silent) -> Self:
         """Give new names to all clusters that a user has not named, or split by tone."""
         clusters = (
-            c if c.typed or (c.classifier and c.classifier.has_divider) else replace(c, name="")
+            c if c.typed or tones.tone_of(c) is not None else replace(c, name="")
             for c in self.cluster_model.clusters
         )
         model = replace(self.cluster_model, naming=options, clusters=tuple(clusters))

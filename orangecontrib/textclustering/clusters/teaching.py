@@ -23,9 +23,9 @@ from ..base.progress import Progress, silent
 from ..base.threads import one_thread
 from ..okm.centres import Centres, compact
 from ..text.documents import Documents
-from .classifier import SLOPE, Classifier, Lesson, Scorer, features, leads
 from .decisions import Source, among
 from .model import Cluster, ClusterModel
+from .nodes import SLOPE, Classifier, Lesson, Scorer, features, leads
 from .non_answers import find_non_answers
 from .vectors import Vectors
 
@@ -80,10 +80,8 @@ def taught(
         vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
     classifiers = [_ready_to_learn(cluster, keys) for cluster in clusters]
     scorer = Scorer(model.space, documents, vectors)
-    scorer.prepare(classifiers)
-    margins, strengths = np.array([scorer.untaught(each) for each in classifiers]).transpose(
-        1, 2, 0
-    )
+    untaught = [each.node.decision_function(scorer) for each in classifiers]
+    margins, strengths = np.transpose(untaught, (1, 2, 0))
     examples = _Examples(vectors, np.searchsorted(vectors.rows, rows), is_decided, is_in)
     progress(1)
     with one_thread():
@@ -163,8 +161,7 @@ def _ready_to_learn(cluster: Cluster, keys: Ints) -> Classifier:
     lesson = classifier.lesson
     if lesson is None or not lesson.keys or np.isin(lesson.keys, keys).mean() > 0.5:
         return classifier
-    earlier = replace(classifier, strictness=0.0)
-    return Classifier((earlier,), None, None, classifier.strictness, classifier.usual_margin)
+    return replace(classifier, node=replace(classifier, strictness=0.0), lesson=None)
 
 
 def _after_check(

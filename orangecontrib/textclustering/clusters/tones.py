@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,6 @@ from ..base.arrays import Floats, Ints, count_true
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
-from ..base.schema import Stored
-from ..clusters.classifier import Classifier, Scorer
 from ..clusters.model import Cluster, ClusterModel
 from ..clusters.spaces import Space
 from ..clusters.teaching import learners
@@ -24,6 +22,7 @@ from ..text.passages import Passages
 from ..text.tone import ToneJudge, choose_judge
 from .correcting import decide
 from .decisions import among
+from .nodes import Classifier, Scorer, Subset
 from .non_answers import find_non_answers
 from .shares import base_of, chosen_clusters
 
@@ -54,20 +53,19 @@ def tone_kinds(tones: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class ByTone(Stored):
-    """The source of a subcluster that takes those documents of its parent that have one tone."""
+class ByTone(Subset):
+    """Takes those documents of its parent that have one tone."""
 
     judge: ToneJudge
     kind: int
     #: See `ClusterModel.tone_weights`.
     weights: Floats | None = None
-    is_defined = False
 
-    def scores(self, scorer: Scorer, parent: Classifier) -> tuple[Floats, Floats]:
-        """(passages,) give the parent's margins and strengths, lowered for any other tone."""
-        vectors = scorer.vectors
-        margins, strengths = scorer.scores(parent)
-        tones = _unit_tones(self.judge, scorer.space, scorer.documents, self.weights)[0]
+    def decision_function(self, passages: Scorer) -> tuple[Floats, Floats]:
+        """Give the parent's margins and strengths, lowered for any other tone."""
+        vectors = passages.vectors
+        margins, strengths = self.parent.decision_function(passages)
+        tones = _unit_tones(self.judge, passages.space, passages.documents, self.weights)[0]
         is_best = margins == vectors.best(margins)[vectors.owners]
         firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
         weights = ((margins >= 0) & vectors.are_own(strengths)).astype(float)
@@ -170,7 +168,7 @@ def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | Non
     model, own, chosen = self.cluster_model, self.cluster(cluster), self.positions(rows)
     if len(outside := chosen[np.isnan(self.tones_of([own.id])[chosen, 0])]):
         raise InputError(f'Row {outside[0]} is not in "{own.name}", and so has no tone there.')
-    if own.parent is not None and _kind_of(own) is not None:
+    if own.parent is not None and tone_of(own) is not None:
         own = model[own.parent]
     keys = set(self.keys[chosen].tolist())
     for each in _related(model, own):
@@ -222,11 +220,9 @@ def _with_tone_lesson(result: "Result") -> "Result":
             new[:, : weights.shape[1]] += weights
         weights = compact(new)
     for cluster in model.clusters:
-        if _kind_of(cluster) is not None and cluster.classifier is not None:
-            [source] = cluster.classifier.sources
-            assert isinstance(source, ByTone)
-            sources = (replace(source, weights=weights),)
-            model = model.with_classifier(cluster.id, replace(cluster.classifier, sources=sources))
+        if cluster.classifier and isinstance(cluster.classifier.node, ByTone):
+            node = replace(cluster.classifier.node, weights=weights)
+            model = model.with_classifier(cluster.id, replace(cluster.classifier, node=node))
     return result.under(replace(model, tone_weights=weights))
 
 
@@ -239,8 +235,11 @@ def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent)
     model = self.cluster_model
     assert model.tone_judge is not None
     _unit_tones(model.tone_judge, model.space, self.texts, None, progress)
-    sources = [ByTone(model.tone_judge, kind, model.tone_weights) for kind in _PART_NAMES]
-    parts = [Classifier((source,), own.classifier) for source in sources]
+    assert own.classifier is not None
+    parts = [
+        Classifier(ByTone(own.classifier, model.tone_judge, kind, model.tone_weights))
+        for kind in _PART_NAMES
+    ]
     former = {each.id for each in model.branch(own.id)[1:]}
     taken = [each.name for each in model.clusters if each.id not in former]
     names = free_names([f"{own.name}: {name}" for name in _PART_NAMES.values()], taken)
@@ -249,28 +248,6 @@ def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent)
     result = self.with_parts(model, own, parts, names)
     result = result.with_usual_strengths([c.id for c in result.cluster_model.children(own.id)])
     return _sorted_by_tone(result, own, set(corrections))
-
-
-def with_tones_by_words(model: ClusterModel) -> ClusterModel:
-    """Take the sentence model out of all that judges tones, for a computer that lacks it."""
-    made: dict[Any, Any] = {}
-
-    def by_words(part: Any) -> Any:
-        if part not in made:
-            made[part] = part
-            if isinstance(part, ToneJudge):
-                made[part] = replace(part, model=None)
-            elif isinstance(part, ByTone):
-                made[part] = replace(part, judge=by_words(part.judge), weights=None)
-            elif isinstance(part, Classifier):
-                inner = {"within": by_words(part.within), "outside": by_words(part.outside)}
-                made[part] = replace(part, sources=tuple(map(by_words, part.sources)), **inner)
-        return made[part]
-
-    clusters = tuple(replace(c, classifier=by_words(c.classifier)) for c in model.clusters)
-    return replace(
-        model, clusters=clusters, tone_judge=by_words(model.tone_judge), tone_weights=None
-    )
 
 
 def _unit_tones(
@@ -312,15 +289,15 @@ def _related(model: ClusterModel, cluster: Cluster) -> list[Cluster]:
     return found
 
 
-def _kind_of(cluster: Cluster) -> int | None:
+def tone_of(cluster: Cluster) -> int | None:
     """Give the tone that a cluster takes of its parent, if it was split by tone."""
-    sources = cluster.classifier.sources if cluster.classifier else ()
-    return sources[0].kind if len(sources) == 1 and isinstance(sources[0], ByTone) else None
+    node = cluster.classifier and cluster.classifier.node
+    return node.kind if isinstance(node, ByTone) else None
 
 
 def _sorted_by_tone(result: "Result", parent: Cluster, keys: set[int]) -> "Result":
     """If a cluster is split by tone, put some of its members in the child with their tone."""
-    parts = {_kind_of(child): child for child in result.cluster_model.children(parent.id)}
+    parts = {tone_of(child): child for child in result.cluster_model.children(parent.id)}
     parts.pop(None, None)
     if not parts:
         return result

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..clusters.classifier import Centre, Classifier
 from ..clusters.model import ClusterModel
+from ..clusters.nodes import ByMethod, Centre, Classifier, Part
 from ..clusters.spaces import Columns, Counter, OwnTokens, Space, TermSpace
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
@@ -16,6 +16,7 @@ from .stand_ins import StandIn
 from .version_1 import with_usual
 from .version_1_words import counter_of_version_1
 from .version_2 import converted
+from .version_3 import classifier_of
 
 
 class _WordCounter(StandIn):
@@ -95,16 +96,16 @@ class EditedPlacer(StandIn):
         """Each step is an action on the positions of some clusters; a split has two centres."""
         reader, space = _reader_and_space(self.reader, True) or (TableReader(), Space())
         given = Given(range(len(self.names) + sum(len(step.clusters) for step in self.steps)))
-        classifiers = [Classifier((Centre(given, index),)) for index in range(len(given.columns))]
+        classifiers = [Classifier(ByMethod(given, index)) for index in range(len(given.columns))]
         for step in self.steps:
             first, new = step.clusters[0], []
             if step.action == "merge":
-                new = [Classifier(tuple(classifiers[place] for place in step.clusters))]
+                new = [classifier_of([classifiers[place] for place in step.clusters])]
             elif step.action == "split" and step.model is None:
                 new = [classifiers[first]] * 2
             elif step.action == "split":
                 halves = (Centre(step.model.centres_, half) for half in (0, 1))
-                new = [Classifier((half,), within=classifiers[first]) for half in halves]
+                new = [Classifier(Part(classifiers[first], half)) for half in halves]
             others = [[] if at in step.clusters else [c] for at, c in enumerate(classifiers)]
             classifiers = [c for own in (*others[:first], new, *others[first:]) for c in own]
         model = ClusterModel((), space, 0).extended(classifiers[: len(self.names)], self.names)

@@ -14,14 +14,15 @@ from ..base.errors import warn_of
 from ..base.schema import restore
 from ..clusters import model as today
 from ..clusters import results, spaces
-from ..clusters.classifier import Centre, Classifier, Scores
+from ..clusters.nodes import ByMethod, Centre, Classifier
 from ..clusters.results import Description
+from ..clusters.scoring import Scores
 from ..clusters.spaces import Columns, OwnTokens, Words
 from ..clusters.text_space import TextSpace
 from ..okm import Centres
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
-from .version_3 import estimator_for, kind_of_cluster, layers, with_exact_keys
+from .version_3 import classifier_of, estimator_for, kind_of_cluster, layers, with_exact_keys
 
 __all__ = ["Columns", "Description", "OwnTokens", "Words"]  # old pickles look for them here
 
@@ -179,20 +180,22 @@ class _Classifiers:
     def of(self, places: Places) -> Classifier | None:
         if places not in self.made:
             parts = [self.of((place,)) for place in places] if len(places) > 1 else []
-            made = Classifier(tuple(filter(None, parts))) if parts else self._of_centre(*places[0])
+            made = (
+                classifier_of(list(filter(None, parts))) if parts else self._of_centre(*places[0])
+            )
             cluster = self.clusters.get(places)
             if cluster is not None and cluster.strictness:
                 # Its thresholds have its strictness in them. The slider goes on from there.
                 scale: Any = {"usual_margin": cluster.usual_strength / 2}
                 inner = replace(made, strictness=-cluster.strictness, **scale)
-                made = Classifier((inner,), strictness=cluster.strictness, **scale)
+                made = Classifier(inner, strictness=cluster.strictness, **scale)
             self.made[places] = made
         return self.made[places]
 
     def _of_centre(self, number: int, index: int) -> Classifier:
         division, run = self.divisions[number], self.runs[number]
         if not isinstance(division, ByCentres):
-            return Classifier((Centre(run, index),))
+            return Classifier(ByMethod(run, index))
         floor, least, reach = (
             absent if values is None else float(values[index])
             for values, absent in ((division.floors, 0), (division.least, 0), (division.reach, 2))
@@ -205,15 +208,15 @@ class _Classifiers:
         within, outside = self.of(division.within), self.of(division.outside)
         if floor:
             within = self.fitting.setdefault(number, self._fitting_somewhere(number))
-        placed = Classifier((sources[0],), within, outside=outside)
+        placed = classifier_of(sources[:1], within, outside)
         if reach > 1:
             return placed
-        near = Classifier((sources[1],), self.of(division.within), outside=outside)
-        return Classifier((placed, near))
+        near = classifier_of(sources[1:], self.of(division.within), outside)
+        return classifier_of((placed, near))
 
     def _fitting_somewhere(self, number: int) -> Classifier:
         floors = enumerate(self.divisions[number].floors.tolist())
-        return Classifier(tuple(Centre(self.runs[number], *each) for each in floors))
+        return classifier_of([Centre(self.runs[number], *each) for each in floors])
 
 
 def _run(division: Any, space: Any) -> Any:

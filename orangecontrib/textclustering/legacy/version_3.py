@@ -6,7 +6,7 @@ the texts are seen.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
@@ -19,9 +19,12 @@ from ..base.sketches import resemblance, sketch
 from ..clusters.correcting import nearest_leaves
 from ..clusters.decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from ..clusters.model import NO_ANSWERS, Cluster, ClusterModel
+from ..clusters.nodes import AnyOf, ByMethod, Centre, Classifier, Outside, Part
 from ..clusters.results import ClusteredDocuments
 from ..clusters.samples import Measurement, refined
 from ..clusters.spaces import Space
+from ..clusters.tones import ByTone
+from ..okm.centres import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents, keys_of
 
@@ -85,6 +88,25 @@ def estimator_for(space: Space, overlap: float) -> OverlappingKMeans:
 
 def kind_of_cluster(name: str) -> str:
     return NO_ANSWERS if name == "No answer" else ""
+
+
+def classifier_of(
+    sources: Sequence[Any],
+    within: Classifier | None = None,
+    outside: Classifier | None = None,
+    **own: Any,
+) -> Classifier:
+    """A classifier took what any of its sources took, `within` one and `outside` another."""
+    node: Any = sources[0] if len(sources) == 1 else AnyOf(tuple(sources))
+    if within is not None:
+        is_tone = isinstance(node, SimpleNamespace)
+        node = ByTone(within, node.judge, node.tone) if is_tone else Part(within, node)
+    return Classifier(Outside(node, outside) if outside else node, **own)
+
+
+def centre_of(run: Any, index: int, **own: Any) -> Any:
+    """A centre could also be a cluster of another method."""
+    return Centre(run, index, **own) if isinstance(run, Centres) else ByMethod(run, index)
 
 
 def _cluster(values: dict[str, Any]) -> Cluster:
@@ -194,5 +216,11 @@ def _record(values: dict[str, Any]) -> SimpleNamespace:
 
 
 #: The kinds that have changed or gone, with what makes today's object of their values.
-FORMER_FILE_KINDS = {"model": _model, "cluster": _cluster, "sample": _record, "answers": _record}
+FORMER_FILE_KINDS: dict[str, Callable[[dict[str, Any]], Any]] = {
+    "model": _model,
+    "cluster": _cluster,
+    "classifier": lambda values: classifier_of(**values),
+    "centre": lambda values: centre_of(**values),
+    **dict.fromkeys(("sample", "answers", "by tone"), _record),
+}
 FORMER_KINDS = FORMER_FILE_KINDS | {"result": _result}

@@ -16,10 +16,10 @@ from ..base.schema import Stored
 from ..base.versions import as_record, with_setting
 from ..clusters.decisions import BY_PERSON
 from ..clusters.model import ClusterModel
+from ..clusters.nodes import Centre
 from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, Words
 from ..clusters.text_space import TextSpace
-from ..okm.centres import Centres
 from ..text.documents import Documents
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
@@ -185,7 +185,7 @@ def other_text(columns: ClusterColumns, documents: TableDocuments) -> str:
 
 def _runs(model: ClusterModel) -> set[int]:
     """Give something that tells apart the runs of OKM that a model's centres come from."""
-    runs = {run for run in model.runs if isinstance(run, Centres)}
+    runs = {node.run for node in model.nodes if isinstance(node, Centre)}
     return {hash(run.points.tobytes()) for run in runs}
 
 

@@ -6,10 +6,25 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Bools, Floats
+from .documents import Documents
 from .languages import fold
 from .tokenizer import tokenize
 from .tokens import Tokens
+
+_FEW_TERMS = 8
+
+
+def count_mentions(passages: Documents, phrases: Sequence[str]) -> tuple[Floats, Bools]:
+    """(passages,) count up to two of a definition's phrases, and tell which are sure members.
+
+    Those have the first phrase, which is the description, in a document of only a few words.
+    """
+    found = mentions(passages.all_tokens(), list(dict.fromkeys(map(fold, phrases))))
+    n_terms = np.bincount(passages.owners, passages.counts().matrix.getnnz(axis=1))
+    return found.sum(axis=1).clip(max=2), (found[:, 0] > 0) & (n_terms <= _FEW_TERMS)[
+        passages.owners
+    ]
 
 
 def mentions(tokens: Tokens, phrases: Sequence[str]) -> Floats:
