@@ -97,7 +97,10 @@ def tones() -> None:
     table = []
     for name in _REVIEWS:
         result, _ = from_names(name)
-        truth, texts = polarities(name, result.names) * result.memberships, result.texts.texts
+        truth, texts = (
+            polarities(name, result.names) * result.memberships,
+            result.placement.texts.texts,
+        )
         lexicon = np.zeros(truth.shape)
         for row, column in np.argwhere(truth):
             spans = result.evidence(row, result.ids[column])
@@ -144,7 +147,7 @@ def speed() -> None:
         "to_measure": found.to_measure,
         "measure a document": lambda: found.check({0: []}, measure=True),
         "shares": lambda: found.shares(weights, non_answers=False),
-        "tone_shares": lambda: toned.under(toned.cluster_model).tone_shares(weights),
+        "tone_shares": lambda: toned.tone_shares(weights),
         "rank_by_rating": lambda: rank_by_rating(found, weights, weights),
     }
     show("Seconds for 100,000 documents", [{name: seconds(job) for name, job in jobs.items()}])

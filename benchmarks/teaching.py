@@ -64,7 +64,7 @@ def speed() -> None:
         corpus = load(name)
         corpus.texts[10_000:] = []
         result = ours(corpus, view, "auto").confirm(range(100))
-        row = {"10,000 of": name, "by": view, "passages": len(result.units)}
+        row = {"10,000 of": name, "by": view, "passages": len(result.placement.units)}
         row["a check, s"] = seconds(lambda result=result: result.confirm([500]))
         row["the next 20, s"] = seconds(result.to_check)
         rows.append(row)

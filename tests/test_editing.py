@@ -79,7 +79,7 @@ def test_strictness_moves_the_edge_but_not_what_the_user_placed():
 def test_the_most_doubtful_members_are_those_that_barely_belong(result):
     order = result.doubtful("ball")
     assert sorted(order) == list(range(10))
-    assert (np.diff(result.margins(result.cluster("ball"))[order]) >= 0).all()
+    assert (np.diff(result.placement.margins(result.cluster("ball"))[order]) >= 0).all()
 
 
 def test_a_split_makes_as_many_children_as_there_are_subjects_and_keeps_the_parent(result):

@@ -39,8 +39,8 @@ def test_a_cluster_of_the_studys_own_subject_is_general_and_last(meaning):
     assert [name.startswith("General remarks: ") for name in found.names] == [False] * 5 + [True]
     assert found.ids == list(range(6))
     assert found.memberships[100:, 5].all()
-    assert found.cluster_model[5].kind == GENERAL
-    assert not found.rename(5, "Overall praise").cluster_model[5].kind
+    assert found.placement.model[5].kind == GENERAL
+    assert not found.rename(5, "Overall praise").placement.model[5].kind
 
 
 @both_ways

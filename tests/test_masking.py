@@ -11,6 +11,7 @@ from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.masking import mask_contacts
 from orangecontrib.textclustering.export.writing import export
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.samples import LABELS, TEXTS
 
 NUMBERS = [
@@ -73,7 +74,9 @@ def test_dates_sums_and_mentions_stay(text):
 
 def test_a_group_is_hidden_if_its_digits_may_be_a_telephone_number(tmp_path):
     groups = Groups.of_categories("caller", ["07700900123", "2025550143", "1000001"], LABELS * 1.0)
-    report = replace(Report.of("T", cluster_documents(TEXTS, 3), {}, silent), groups=groups)
+    report = replace(
+        Report.of("T", cluster_documents(TEXTS, 3).placement, {}, silent), groups=groups
+    )
     export(report, tmp_path / "summary.html")
     page = (tmp_path / "summary.html").read_text(encoding="utf-8")
     assert [name for name in groups.names if name in page] == ["1000001"]
@@ -85,10 +88,12 @@ def test_the_summary_has_no_contact_in_a_quote_a_name_a_note_or_a_group(tmp_path
         for row, text in enumerate(TEXTS)
     ]
     found = cluster_documents(texts, 3).rename(0, "Calls to 020 7946 0958")
-    found = found.under(found.cluster_model.changed(1, note="Ask bob@example.org"))
+    found = ClusteredDocuments(
+        found.placement.with_model(found.placement.model.changed(1, note="Ask bob@example.org"))
+    )
     names = ["eve@example.org", "0161 496 0000", "1000001"]
     groups = Groups.of_categories("sender", names, LABELS.astype(np.float64))
-    report = replace(Report.of("Title", found, {}, silent), groups=groups)
+    report = replace(Report.of("Title", found.placement, {}, silent), groups=groups)
     contacts = ["07700 900", "@example.org", "7946 0958", "496 0000"]
     export(report, tmp_path / "summary.html")
     export(report, tmp_path / "full.html", full_texts=True)

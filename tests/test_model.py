@@ -16,7 +16,7 @@ from orangecontrib.textclustering import (
     cluster_documents,
     load_clusters,
 )
-from orangecontrib.textclustering.clusters import results
+from orangecontrib.textclustering.base import archive
 from orangecontrib.textclustering.text import documents
 from tests.samples import BOTH, TEXTS, groups, posts, true_groups
 
@@ -55,7 +55,7 @@ def test_the_parts_of_a_split_have_strengths_of_their_own(result):
 )
 def test_after_any_edits_the_saved_model_places_its_texts_as_shown(tmp_path, result, edits):
     for action, first, second in edits:
-        ids = [cluster.id for cluster in result.cluster_model.clusters]
+        ids = [cluster.id for cluster in result.placement.model.clusters]
         first, second = ids[first % len(ids)], min(ids[second % len(ids)], 9)
         try:
             result = {
@@ -124,7 +124,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, result, monkeypatch):
         raise OSError(28, "No space left on device")
 
     result.save(tmp_path / "clusters")
-    monkeypatch.setattr(results, "write_archive", fill_the_disk)
+    monkeypatch.setattr(archive, "write_archive", fill_the_disk)
     with pytest.raises(InputError, match="No space"):
         result.save(tmp_path / "clusters")
     assert load_clusters(tmp_path / "clusters").names == result.names

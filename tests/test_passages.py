@@ -21,7 +21,9 @@ def result(request):
 
 
 def quoted(result, row, cluster):
-    return [result.texts.texts[row][start:end] for start, end in result.evidence(row, cluster)]
+    return [
+        result.placement.texts.texts[row][start:end] for start, end in result.evidence(row, cluster)
+    ]
 
 
 def test_evidence_is_the_passage_about_the_cluster_and_no_other(result):

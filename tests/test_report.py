@@ -23,7 +23,7 @@ MORE = [BOTH, f"{TEXTS[0]} {HOSTILE}", "My pin won’t work", "Shopping"]
 @pytest.fixture(scope="module")
 def report():
     found = cluster_documents([*TEXTS, *MORE], 3)
-    return Report.of("A <b>title</b>", found.rename(0, "<b>x</b> =1+1"), {}, silent)
+    return Report.of("A <b>title</b>", found.rename(0, "<b>x</b> =1+1").placement, {}, silent)
 
 
 def test_the_workbook_keeps_the_users_cells_and_has_each_cluster(tmp_path):
@@ -117,7 +117,7 @@ def test_the_full_page_searches_filters_and_goes_back(tmp_path, report):
 )
 def test_a_large_report_prints_on_a_few_pages(tmp_path, pages):
     texts, labels = posts(each=200)
-    found = Report.of("Posts", cluster_documents(texts, 30), {}, silent)
+    found = Report.of("Posts", cluster_documents(texts, 30).placement, {}, silent)
     groups = Groups.of_categories("group", list("abc"), labels.astype(np.float64))
     export(replace(found, groups=groups), tmp_path / "a.html", full_texts=True)
     with Browser(tmp_path / "a.html") as browser:

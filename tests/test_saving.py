@@ -26,7 +26,7 @@ def wait(done):
 
 workbook._CELLS_IN_MEMORY = 0
 texts = ["A secret about football", "A secret about cake"] * 300
-report = content.Report.of("T", cluster_documents(texts, 2), {}, lambda done: None)
+report = content.Report.of("T", cluster_documents(texts, 2).placement, {}, lambda done: None)
 writing.export(replace(report, columns=[("text", texts)]), sys.argv[1], progress=wait)
 """
 

@@ -56,8 +56,8 @@ def test_a_pickle_names_none_of_our_classes(result):
 
 def test_a_model_records_its_tokeniser(result, tmp_path):
     result.save(tmp_path / "saved")
-    assert load_clusters(tmp_path / "saved").cluster_model.tokenizer == TOKENIZER_VERSION
-    assert load_clusters(FOLDER / "words.clusters").cluster_model.tokenizer == 2
+    assert load_clusters(tmp_path / "saved").placement.model.tokenizer == TOKENIZER_VERSION
+    assert load_clusters(FOLDER / "words.clusters").placement.model.tokenizer == 2
 
 
 def test_a_conversion_is_told_once(tmp_path, recwarn):
@@ -66,7 +66,7 @@ def test_a_conversion_is_told_once(tmp_path, recwarn):
     with pytest.warns(DataNotice, match="converted"):
         load_clusters(FOLDER / "words.clusters").save(tmp_path / "saved")
     recwarn.clear()
-    assert not load_clusters(tmp_path / "saved").cluster_model.space.has_passages
+    assert not load_clusters(tmp_path / "saved").placement.model.space.has_passages
     assert not [each for each in recwarn if each.category is DataNotice]
 
 

@@ -10,8 +10,8 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.textclustering import Documents, OverlappingKMeans, load_clusters
-from orangecontrib.textclustering.clusters.results import ClusteredDocuments
 from orangecontrib.textclustering.legacy.version_1_words import counter_of_version_1
+from orangecontrib.textclustering.result import ClusteredDocuments
 from orangecontrib.textclustering.tables.building import column
 from tests.samples import TEXTS, table
 

@@ -11,6 +11,7 @@ from Orange.data import Table
 
 from orangecontrib.textclustering import OverlappingKMeans, TermWeighting, load_clusters
 from orangecontrib.textclustering.clusters.decisions import Source, among
+from orangecontrib.textclustering.result import ClusteredDocuments
 from orangecontrib.textclustering.tables.building import column
 from orangecontrib.textclustering.text.documents import keys_of
 from tests.samples import table
@@ -30,7 +31,7 @@ def matrix(rows_of_clusters, size):
 
 
 def everything(result):
-    return result.showing(list(result.cluster_model.clusters)).memberships
+    return result.placement.clustering_of(list(result.placement.model.clusters)).memberships
 
 
 def placed_by_user(result, cluster, then):
@@ -45,11 +46,11 @@ def placed_by_user(result, cluster, then):
 
 def check_whole(result, expected):
     """The tree and the decisions are exact, and 95% of the texts keep all their clusters."""
-    for cluster, then in zip(result.cluster_model.clusters, expected["clusters"], strict=True):
+    for cluster, then in zip(result.placement.model.clusters, expected["clusters"], strict=True):
         for name in ("id", "name", "parent", "typed", "note", "color", "strictness"):
             assert getattr(cluster, name) == then[name]
         assert placed_by_user(result, cluster, then)
-    assert list(result.cluster_model.naming.banned_words) == expected["banned"]
+    assert list(result.placement.model.naming.banned_words) == expected["banned"]
     for texts, rows in ((OLD, expected["old"]), (NEW, expected["new"])):
         placed = result.on(texts)
         same = (everything(placed) == matrix(rows, len(texts))).all(axis=1)
@@ -80,7 +81,9 @@ def test_a_workflow_keeps_its_edits_and_its_pending_offers_move_nothing():
         bench.settle()
         assert not bench.errors()
         assert EXPECTED["workflow"]["offers"]
-        check_whole(bench[EXPLORER].listing.explored.clustering, EXPECTED["workflow"])
+        check_whole(
+            ClusteredDocuments(bench[EXPLORER].listing.explored.clustering), EXPECTED["workflow"]
+        )
 
 
 @pytest.mark.parametrize("name", EXPECTED["tables"])

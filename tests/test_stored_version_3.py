@@ -31,7 +31,7 @@ def stored(name):
 def check_whole(result, expected):
     """The tree, the decisions and the sample are exact, and 95% of other texts stay."""
     placed = result.on(OLD)
-    for cluster, then in zip(result.cluster_model.clusters, expected["clusters"], strict=True):
+    for cluster, then in zip(result.placement.model.clusters, expected["clusters"], strict=True):
         for name in ("id", "name", "parent", "typed", "note", "color", "strictness", "rule"):
             assert getattr(cluster, name) == then[name]
         definition = cluster.definition
@@ -51,7 +51,7 @@ def check_whole(result, expected):
         assert now.status == then["status"]
         if now.status == "measured":
             assert now.low <= then["corrected"] <= now.high
-    assert list(result.cluster_model.naming.banned_words) == expected["banned"]
+    assert list(result.placement.model.naming.banned_words) == expected["banned"]
     assert placed.has_tones == expected["has tones"]
     assert placed.measured.sum() == len({OLD[row] for row in expected["sample"]})
     assert not set(placed.to_check(len(OLD)).tolist()) & set(expected["checked"])

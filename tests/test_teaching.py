@@ -15,6 +15,7 @@ from orangecontrib.textclustering import InputError, cluster_documents, load_clu
 from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.datasets import SURVEY
 from orangecontrib.textclustering.legacy.version_3 import with_exact_keys
+from orangecontrib.textclustering.result import ClusteredDocuments
 from orangecontrib.textclustering.text.documents import keys_of
 from tests.samples import LABELS, TEXTS, posts
 from tests.test_small_survey import ANSWERS
@@ -140,7 +141,7 @@ def test_an_empty_cluster_stays_empty_one_notch_looser():
 def test_what_the_sliders_show_holds_after_ungrouping():
     result = cluster_documents(TEXTS, 1).split(0, 3)
     parts = result.with_strictness(0, 1).ungroup(0)
-    assert [cluster.strictness for cluster in parts.cluster_model.clusters] == [1, 1, 1]
+    assert [cluster.strictness for cluster in parts.placement.model.clusters] == [1, 1, 1]
     for id_ in parts.ids:
         parts = parts.with_strictness(id_, 0)
     assert np.array_equal(parts.memberships, result.ungroup(0).memberships)
@@ -155,8 +156,10 @@ def test_decisions_stay_with_texts_that_were_read_with_excels_escapes():
     escaped = [text.replace(" ", "_x000D_\n", 1) for text in TEXTS]
     result = replace(cluster_documents(escaped, 3), keys=keys_of(escaped))
     result = result.locked().check({0: [], 12: [], 25: []})
-    as_in_version_2 = with_exact_keys(result.cluster_model)
-    placed = result.under(as_in_version_2).on(text.replace(" ", "\n", 1) for text in TEXTS)
+    as_in_version_2 = with_exact_keys(result.placement.model)
+    placed = ClusteredDocuments(result.placement.with_model(as_in_version_2)).on(
+        text.replace(" ", "\n", 1) for text in TEXTS
+    )
     assert np.flatnonzero(placed.decided()).tolist() == [0, 12, 25]
     assert not placed.memberships[[0, 12, 25]].any()
 

@@ -20,6 +20,8 @@ from orangecanvas.utils import name_lookup
 from orangewidget.settings import SettingsHandler
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
+from orangecontrib.textclustering.result import ClusteredDocuments
+
 from .offline import stay_offline
 
 EXAMPLES = sorted(Path(str(files("orangecontrib.textclustering.tutorials"))).glob("*.ows"))
@@ -169,3 +171,8 @@ class Workflow:
 def example(number: int) -> Workflow:
     """The shipped workflow whose file starts with a number."""
     return Workflow(next(path for path in EXAMPLES if path.name.startswith(f"{number:02}")))
+
+
+def on_result(edit):
+    """Let Cluster Explorer make an edit that is written with the methods of a result."""
+    return lambda placement, progress: edit(ClusteredDocuments(placement), progress).placement

@@ -16,7 +16,8 @@ from AnyQt.QtGui import QImage, QPainter
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
-from orangecontrib.textclustering.clusters.results import ClusteredDocuments
+from orangecontrib.textclustering.result import ClusteredDocuments
+from tools.canvas import on_result
 
 from .canvas import Workflow, example, registry, start_application, wait_for
 
@@ -97,7 +98,7 @@ def guide_pictures() -> None:
         explorer.choose_tones(False)
 
         known = {"Children": ["kids", "crèche"]}
-        explorer.edit(lambda result, progress: result.add_known(known, progress))
+        explorer.edit(on_result(lambda result, progress: result.add_known(known, progress)))
         shoot(workflow, EXPLORER, "guide-build")
 
         explorer.pages.setCurrentWidget(explorer.check_pane)
@@ -111,7 +112,7 @@ def guide_pictures() -> None:
         shoot(workflow, "Clusters by Group", "guide-groups")
 
         texts = explorer.data.get_column("answer").tolist()
-        explorer.edit(lambda result, _: measured(result, texts))
+        explorer.edit(on_result(lambda result, _: measured(result, texts)))
         explorer.select([0])
         shoot(workflow, EXPLORER, "guide-measure")
         explorer.ask_to_export()

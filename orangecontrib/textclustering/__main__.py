@@ -11,17 +11,20 @@ from pathlib import Path
 
 import numpy as np
 
+from .base.archive import save_archive
 from .base.arrays import Bools
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
 from .base.wording import percent
+from .clusters import correcting
 from .clusters.bases import Base
 from .clusters.correcting import absence_notices
+from .clusters.known import add_known
 from .clusters.model import ClusterModel
-from .clusters.results import ClusteredDocuments
+from .clusters.placement import Placement
 from .clusters.shares import base_of
-from .clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds
+from .clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of, with_tones
 from .datasets import SURVEY
 from .export.content import Report
 from .export.writing import check_ending, export
@@ -117,7 +120,7 @@ def parser() -> argparse.ArgumentParser:
     return result
 
 
-def as_json(clustering: ClusteredDocuments, base: Base) -> str:
+def as_json(clustering: Placement, base: Base) -> str:
     clusters = [
         {"name": name, "documents": np.flatnonzero(members).tolist()}
         for name, members in zip(clustering.names, clustering.memberships.T, strict=True)
@@ -132,7 +135,7 @@ def as_json(clustering: ClusteredDocuments, base: Base) -> str:
     return json.dumps({"clusters": clusters, "base": base.statement})
 
 
-def as_text(clustering: ClusteredDocuments, base: Base) -> str:
+def as_text(clustering: Placement, base: Base) -> str:
     counted = clustering.select(np.flatnonzero(base.included))
     table = {"documents": [f"{size:,}" for size in counted.sizes]}
     if not base.is_plain:
@@ -152,11 +155,12 @@ def as_text(clustering: ClusteredDocuments, base: Base) -> str:
     return "\n".join(lines if base.is_plain else [*lines, "", base.statement])
 
 
-def by_tone(clustering: ClusteredDocuments) -> dict[str, Bools]:
+def by_tone(clustering: Placement) -> dict[str, Bools]:
     """Give the memberships that are praise, and those that are complaints, if there are tones."""
-    if clustering.tones is None:
+    if not clustering.model.has_tones:
         return {}
-    return {TONE_NAMES[kind]: tone_kinds(clustering.tones) == kind for kind in (1, -1)}
+    kinds = tone_kinds(tones_of(clustering, None))
+    return {TONE_NAMES[kind]: kinds == kind for kind in (1, -1)}
 
 
 def take_sample(options: argparse.Namespace) -> None:
@@ -223,23 +227,23 @@ def read(
     return imported
 
 
-def placed(
-    saved: ClusterModel, documents: TableDocuments, codes: Codes | None
-) -> ClusteredDocuments:
+def placed(saved: ClusterModel, documents: TableDocuments, codes: Codes | None) -> Placement:
     """Put documents in saved clusters, which go on learning from any codes."""
-    result = ClusteredDocuments.of(saved, documents)
+    result = Placement.of(saved, documents)
     notices = absence_notices(result)
     if codes:
         names = {name for own in codes.values() for name in own}
         new = sorted(names - {cluster.name for cluster in saved.clusters})
-        result = (result.add_known(dict.fromkeys(new, ())) if new else result).check(codes)
+        result = correcting.check(
+            add_known(result, dict.fromkeys(new, ())) if new else result, codes
+        )
     warn_of([*saved.notices, *notices, *documents.source.notices, *result.unclustered_notices()])
     return result
 
 
 def find(
     options: argparse.Namespace, documents: TableDocuments, saved: ClusterModel | None
-) -> ClusteredDocuments:
+) -> Placement:
     """The clusters that the options ask for."""
     if saved is not None and options.meaning is not None:
         saved = with_sentence_model(saved, options.meaning != "none" and options.meaning)
@@ -260,7 +264,7 @@ def find(
         known=None if known is None else read_known(known),
         codes=codes,
         passages=not options.whole_documents,
-    )
+    ).placement
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -282,22 +286,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
             clustering = find(options, documents, saved)
             if options.tones:
                 meaning = True if options.meaning is None else options.meaning
-                clustering = clustering.with_tones(meaning=meaning != "none" and meaning)
-            warn_of([JUDGED_BY_PROGRAM] if clustering.has_tones else [])
+                clustering = with_tones(clustering, meaning=meaning != "none" and meaning)
+            warn_of([JUDGED_BY_PROGRAM] if clustering.model.has_tones else [])
         base = base_of(clustering, weights.values, not options.without_non_answers)
         printed = (as_json if options.json else as_text)(clustering, base)
         if options.save:
-            model = replace(clustering.cluster_model, text_columns=source.columns)
-            clustering.under(model).save(options.save)
+            model = replace(clustering.model, text_columns=source.columns)
+            save_archive(model, options.save)
         if options.export:
             method = {
                 "Text": documents.description,
                 "Method": "Saved clusters" if options.use else "OKM",
             }
-            if clustering.model is not None:
-                used = clustering.cluster_model.naming.meaning
+            if clustering.estimator is not None:
+                used = clustering.model.naming.meaning
                 method["Settings"] = as_record(
-                    clustering.model.get_params()
+                    clustering.estimator.get_params()
                     | {"meaning": used and used.name, "passages": not options.whole_documents}
                 )
             report = Report.of(

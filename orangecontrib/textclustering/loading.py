@@ -12,12 +12,13 @@ from .base.errors import InputError, warn_of
 from .base.schema import FILE_KINDS, restore
 from .clusters.model import ClusterModel
 from .clusters.nodes import Centre, Classifier
-from .clusters.results import ClusteredDocuments
+from .clusters.placement import Placement
 from .clusters.text_space import TextSpace
 from .clusters.tones import ByTone
 from .legacy import version_3
 from .legacy.version_2 import from_file
 from .okm.centres import Centres
+from .result import ClusteredDocuments
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
 from .text.tone import ToneJudge
@@ -33,7 +34,7 @@ def load_clusters(path: str | Path, meaning: bool | str | None = None) -> Cluste
     warn_of(model.notices)
     if meaning is not None:
         model = with_sentence_model(model, meaning)
-    return ClusteredDocuments.of(model, Documents([]))
+    return ClusteredDocuments(Placement.of(model, Documents([])))
 
 
 def read_model(file: Path | IO[bytes]) -> ClusterModel:
@@ -42,7 +43,7 @@ def read_model(file: Path | IO[bytes]) -> ClusterModel:
         model: ClusterModel = read_archive(file, what, _make)
         _check_tree(model)
         with suppress(InputError):  # it may need a table
-            ClusteredDocuments.of(model, Documents(["a trial, which shows that the parts fit"]))
+            Placement.of(model, Documents(["a trial, which shows that the parts fit"]))
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

@@ -14,14 +14,18 @@ from sklearn.base import clone
 from .base.arrays import count_true
 from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
+from .clusters import correcting
+from .clusters.editing import with_more
 from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import GENERAL, ClusterModel
-from .clusters.results import ClusteredDocuments
+from .clusters.names import with_new_names, with_numbers
+from .clusters.placement import Placement
 from .clusters.spaces import Space, Words
 from .clusters.text_space import TextSpace
 from .naming import NamingOptions
 from .okm.k_means import OverlappingKMeans, too_few_notices
 from .okm.start import seeds_of
+from .result import ClusteredDocuments
 from .text.documents import Documents, Texts
 from .text.meaning import asked_model
 
@@ -71,17 +75,19 @@ def cluster_documents(
     words, reading = Words(documents.language), part(progress, 0.05 if meaning else 0.3, read)
     space = TextSpace.fit(documents, words, passages, model, reading)
     result = find_clusters(documents, space, okm, part(progress, read, 0.85), known, codes)
-    result = result.named(replace(naming, meaning=model), part(progress, 0.85, 1))
+    result = with_new_names(result, replace(naming, meaning=model), part(progress, 0.85, 1))
 
     warn_of([*documents.notices, *notices_of(result)])
-    return general_last(result)
+    return ClusteredDocuments(general_last(result))
 
 
-def general_last(result: ClusteredDocuments) -> ClusteredDocuments:
+def general_last(result: Placement) -> Placement:
     """Put the general remarks of a new result last. Each cluster's id stays its position."""
-    model = result.cluster_model
+    model = result.model
     clusters = sorted(model.clusters, key=lambda cluster: cluster.kind == GENERAL)
-    return result.under(model.having(replace(each, id=id_) for id_, each in enumerate(clusters)))
+    return result.with_model(
+        model.having(replace(each, id=id_) for id_, each in enumerate(clusters))
+    )
 
 
 def find_clusters(
@@ -91,7 +97,7 @@ def find_clusters(
     progress: Progress = silent,
     known: Known | None = None,
     codes: Codes | None = None,
-) -> ClusteredDocuments:
+) -> Placement:
     """Make the known clusters, and let OKM find others among the passages that those leave.
 
     The found ones are called C1, C2 and so on. Beside `codes`, clusters are found only if
@@ -112,9 +118,9 @@ def find_clusters(
     model = ClusterModel((), space, 0, settings, NamingOptions(meaning=space.sentence_model))
     if definitions:
         model = with_known(model, documents, definitions, part(progress, 0, 0.3))
-    result = ClusteredDocuments.of(model, documents).with_usual_strengths(range(model.next_id))
+    result = Placement.of(model, documents).with_new(range(model.next_id))
     if codes:
-        result = result.check(codes, progress=part(progress, 0.3, 0.3))
+        result = correcting.check(result, codes, progress=part(progress, 0.3, 0.3))
 
     vectors = model.space.vectors(documents)
     left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
@@ -127,13 +133,13 @@ def find_clusters(
     finding = part(progress, 0.3 if definitions else 0, 1)
     n_others = "auto" if is_automatic else int(okm.n_clusters) - len(definitions)
     others = model.estimator(n_others, okm.detail)
-    grown = result.with_more(result.cluster_model, others, left, finding)
+    grown = with_more(result, result.model, others, left, finding)
     if definitions and is_automatic:
         grown = without_spares(grown, len(definitions))
-    return grown.completed(by_words=False)
+    return with_numbers(grown)
 
 
-def without_spares(result: ClusteredDocuments, n_known: int) -> ClusteredDocuments:
+def without_spares(result: Placement, n_known: int) -> Placement:
     """Drop the found clusters whose documents are nearly all in known ones.
 
     Where documents have many subjects, as reviews do, every cluster lies inside others. So a found
@@ -144,19 +150,19 @@ def without_spares(result: ClusteredDocuments, n_known: int) -> ClusteredDocumen
     usual = count_true(known & (n_others > 0)) / max(count_true(known), 1)
     inside = result.memberships[known.any(axis=1)].sum(axis=0) / np.maximum(result.sizes, 1)
     is_kept = (inside < max(SPARE, usual + 0.5)) | (np.arange(len(inside)) < n_known)
-    model = result.cluster_model
+    model = result.model
     kept = (replace(c, id=id_) for id_, c in enumerate(compress(model.clusters, is_kept)))
-    return result.under(model.having(kept))
+    return result.with_model(model.having(kept))
 
 
-def notices_of(result: ClusteredDocuments) -> list[str]:
+def notices_of(result: Placement) -> list[str]:
     """Say what a user should know about a new result."""
     empty = [f'"{name}"' for name, size in zip(result.names, result.sizes, strict=True) if not size]
-    advice = "" if result.cluster_model.space.sentence_model else _BY_WORDS
+    advice = "" if result.model.space.sentence_model else _BY_WORDS
     return [
         *(
-            too_few_notices(len(result.names), result.cluster_model.okm.n_clusters)
-            if result.model
+            too_few_notices(len(result.names), result.model.okm.n_clusters)
+            if result.estimator
             else []
         ),
         *([f"No document matches {', '.join(empty)}.{advice}"] if empty else []),

@@ -37,14 +37,14 @@ def exports(report, folder):
 
 def test_measured_shares_are_exported_while_they_hold(tmp_path):
     result = cluster_documents(TEXTS, 3)
-    _, clusters, page = exports(Report.of("T", result, {}, silent), tmp_path)
+    _, clusters, page = exports(Report.of("T", result.placement, {}, silent), tmp_path)
     assert "The counts have not been checked." in clusters
     assert "The counts have not been checked." in page.partition("Main findings")[0]
 
     weights, rows = 1 + np.arange(30) % 3, result.to_measure(20).tolist()
     answers = {row: [result.names[result.strongest[row] if row % 5 else 0]] for row in rows}
     measured = result.check(answers, measure=True)
-    report = replace(Report.of("T", measured, {}, silent), weights=weights)
+    report = replace(Report.of("T", measured.placement, {}, silent), weights=weights)
     _, clusters, page = exports(report, tmp_path)
     headings = ["Share", "Corrected share", "From (95%)", "To (95%)", "Precision", "Recall"]
     for name, own in measured.shares(weights).iterrows():
@@ -54,7 +54,7 @@ def test_measured_shares_are_exported_while_they_hold(tmp_path):
         assert f"Measured range: {percent(own.low)} to {percent(own.high)}" in page
 
     _, clusters, page = exports(
-        Report.of("T", measured.on(TEXTS[:1] + REVIEWS), {}, silent), tmp_path
+        Report.of("T", measured.on(TEXTS[:1] + REVIEWS).placement, {}, silent), tmp_path
     )
     assert all(clusters[name]["Corrected share"] is None for name in result.names)
     assert ("out of date" in page, "Measured range" in page) == (True, False)
@@ -62,7 +62,7 @@ def test_measured_shares_are_exported_while_they_hold(tmp_path):
 
 def test_an_answer_in_the_sample_holds_in_the_workbook(tmp_path):
     result = cluster_documents(TEXTS, 3).check({0: []}, measure=True)
-    book, *_ = exports(Report.of("T", result, {}, silent), tmp_path)
+    book, *_ = exports(Report.of("T", result.placement, {}, silent), tmp_path)
     assert 2 not in [row[0] for row in book["Memberships"].values]
 
 
@@ -71,7 +71,7 @@ def test_a_cluster_that_was_measured_as_poor_makes_no_finding():
     poor = result.names[0]
     truth = result.memberships & ((np.arange(90) % 10 == 0)[:, None] | [False, True, True])
     answers = {row: np.array(result.ids)[truth[row]].tolist() for row in result.to_measure(45)}
-    findings = Report.of("T", result.check(answers, measure=True), {}, silent).findings
+    findings = Report.of("T", result.check(answers, measure=True).placement, {}, silent).findings
     assert findings
     assert not any(f"“{poor}” is" in each.text for each in findings)
 
@@ -83,7 +83,7 @@ def test_a_whole_document_backs_a_finding_of_complaints_with_its_complaint():
         for thing in ("floor", "lift", "door")
     ]
     found = cluster_documents([*texts, "Kind waiter"], 2, known=KNOWN, passages=False).with_tones()
-    report = Report.of("T", found, {}, silent)
+    report = Report.of("T", found.placement, {}, silent)
     [finding] = (each for each in report.findings if each.tone == -1)
     quotes = report.quotes_behind(finding)
     assert quotes
@@ -92,14 +92,16 @@ def test_a_whole_document_backs_a_finding_of_complaints_with_its_complaint():
 
 def test_a_tie_for_the_most_complaints_is_told():
     texts = ["The food was awful", "Disgusting food", "The waiter was rude", "Awful waiter"]
-    report = Report.of("T", cluster_documents(texts, 2, known=KNOWN).with_tones(), {}, silent)
+    report = Report.of(
+        "T", cluster_documents(texts, 2, known=KNOWN).with_tones().placement, {}, silent
+    )
     [text] = (each.text for each in report.findings if "most complaints" in each.text)
     assert text.endswith("It ties with “Waiter”.")
 
 
 def test_tones_are_counted_drawn_quoted_and_listed(tmp_path):
     result = cluster_documents(REVIEWS, 2, known=KNOWN).with_tones()
-    book, clusters, _ = exports(Report.of("T", result, {}, silent), tmp_path)
+    book, clusters, _ = exports(Report.of("T", result.placement, {}, silent), tmp_path)
     counts = [(clusters[name]["Praise"], clusters[name]["Complaints"]) for name in KNOWN]
     assert counts == [(4, 0), (0, 5)]
     headings, *rows = book["Memberships"].values
@@ -148,7 +150,7 @@ def test_a_share_has_its_range_beside_it_and_a_mark_if_it_lies_outside(tmp_path)
     result, poor = miscounted()
     shares = result.shares()
     assert shares.index[shares.outside].tolist() == [poor]
-    _, clusters, _ = exports(Report.of("T", result, {}, silent), tmp_path)
+    _, clusters, _ = exports(Report.of("T", result.placement, {}, silent), tmp_path)
     assert [name for name in result.names if clusters[name]["Count is outside"]] == [poor]
     assert list(clusters[poor])[3:6] == ["Share", "From (95%)", "To (95%)"]
     assert clusters[poor]["Corrected share"] == pytest.approx(shares.corrected[poor])
@@ -164,7 +166,7 @@ def test_a_share_has_its_range_beside_it_and_a_mark_if_it_lies_outside(tmp_path)
 def test_a_poor_cluster_makes_no_finding_about_a_group(tmp_path):
     result, poor = miscounted()
     groups = Groups.of_categories("side", ["a", "b"], result.members(poor) * 1.0)
-    report = replace(Report.of("T", result, {}, silent), groups=groups)
+    report = replace(Report.of("T", result.placement, {}, silent), groups=groups)
     book, _, page = exports(report, tmp_path)
     for text in (page, repr(list(book["Findings"].values))):
         assert ("is more common" in text, f"“{poor}” is" in text) == (True, False)
@@ -172,8 +174,10 @@ def test_a_poor_cluster_makes_no_finding_about_a_group(tmp_path):
 
 def test_a_cluster_with_no_subject_is_last_and_the_findings_say_that_they_pass_it_over(tmp_path):
     result = cluster_documents([*REVIEWS, "Awful food"], 2, known=KNOWN).with_tones()
-    general = result.cluster_model.changed(result.cluster("Waiter").id, kind="general")
-    report = Report.of("T", result.on(REVIEWS * 2 + ["Awful food"]).under(general), {}, silent)
+    general = result.placement.model.changed(result.cluster("Waiter").id, kind="general")
+    report = Report.of(
+        "T", result.on(REVIEWS * 2 + ["Awful food"]).placement.with_model(general), {}, silent
+    )
     assert [each.text.partition(":")[0].partition(", with")[0] for each in report.findings] == [
         "Apart from “Waiter”, “Food” draws the most complaints",
         "“Food” draws the most praise",
@@ -188,7 +192,7 @@ def test_a_cluster_with_no_subject_is_last_and_the_findings_say_that_they_pass_i
 def test_an_export_says_that_a_program_judged_its_tones(tmp_path):
     result = cluster_documents(REVIEWS, 2, known=KNOWN)
     for own in (result, result.with_tones()):
-        report = Report.of("T", own, {}, silent)
+        report = Report.of("T", own.placement, {}, silent)
         book, _, page = exports(report, tmp_path)
         sheets = [repr(list(book[name].values)) for name in ("Clusters", "Findings", "Method")]
         says = {JUDGED_BY_PROGRAM in text for text in (page, report.notices, *sheets)}
@@ -204,7 +208,7 @@ def test_a_cluster_has_a_labelled_quote_of_each_tone_the_commoner_first(tmp_path
     [rarer] = set(words) - {commoner}
     texts = [f"The food was {word}." for word in (words[rarer][0], *words[commoner])]
     result = cluster_documents([*texts, *COMPLAINTS], 2, known=KNOWN).with_tones()
-    report = Report.of("T", result, {}, silent)
+    report = Report.of("T", result.placement, {}, silent)
     _, clusters, _ = exports(report, tmp_path)
     first, second = quotes = clusters["Food"]["Quotes"].split("\n")
     assert first in [f"{commoner}: {text}" for text in texts[1:]]

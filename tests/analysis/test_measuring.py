@@ -121,7 +121,7 @@ def test_mending_the_errors_in_the_sample_teaches_nothing_and_flatters_nothing(m
     rows, before = np.flatnonzero(measured.measured), measured.shares()
     mended = measured.check(answers(rows))
     assert np.array_equal(mended.memberships[rows], TRUTH[rows])
-    assert all(each.classifier.lesson is None for each in mended.cluster_model.clusters)
+    assert all(each.classifier.lesson is None for each in mended.placement.model.clusters)
     after = mended.shares()
     assert after[FIGURES[:3]].to_numpy() == pytest.approx(before[FIGURES[:3]].to_numpy())
     assert (after.precision < 0.95).all()
@@ -301,7 +301,7 @@ def test_after_any_edits_no_cluster_has_learnt_from_what_measures_it(measured, e
     result = measured
     for edit in edits:
         result = edit(result)
-    for cluster in result.cluster_model.clusters:
+    for cluster in result.placement.model.clusters:
         if cluster.classifier:
             taught = {key for p in cluster.classifier.parts() if p.lesson for key in p.lesson.keys}
             assert taught.isdisjoint(cluster.decisions[Source.SAMPLE].keys)

@@ -61,7 +61,9 @@ QUERIES = [
 def report():
     regions = np.where(IS_NORTH, 0, 1 + np.arange(len(ANSWERS)) // 30 % 6)
     groups = Groups.of_categories("region", REGIONS, regions * 1.0)
-    return replace(Report.of("Answers", cluster_documents(ANSWERS, 3), {}, silent), groups=groups)
+    return replace(
+        Report.of("Answers", cluster_documents(ANSWERS, 3).placement, {}, silent), groups=groups
+    )
 
 
 @pytest.fixture
@@ -79,7 +81,7 @@ def test_the_page_finds_what_explorer_finds(opened):
     assert [expected[q] for q in ("parking or wait", "👍", "photovoltaic")] == [[0, 1], [3], [6]]
     assert expected["booking"] == expected["booking.com"] != []
     assert [expected[q] for q in ("amazon.de", '"lost it, again"')] == [[13], [13]]
-    with opened(Report.of("Odd", result, {}, silent)) as browser:
+    with opened(Report.of("Odd", result.placement, {}, silent)) as browser:
         found = {query: (browser.search(query), browser.rows())[1] for query in QUERIES}
         assert found == expected
         browser.search("photovoltaic or 👎")
@@ -160,7 +162,7 @@ def test_a_quote_is_the_passage_that_is_about_its_cluster():
     texts = [f"{TEXTS[row]} {TEXTS[(row + 13) % 30]}" for row in (4, 5, 6, 14, 15, 16, 24, 25, 26)]
     short = [text for row, text in enumerate(TEXTS) if row % 10 < 4]
     result = cluster_documents([*short, *texts], 3)
-    quoters, is_long = Report.of("T", result, {}, silent).quoters, np.arange(21) >= 12
+    quoters, is_long = Report.of("T", result.placement, {}, silent).quoters, np.arange(21) >= 12
     for subject in range(3):
         own = TEXTS[10 * subject : 10 * subject + 10]
         quotes = quoters[result.ids[result.strongest[4 * subject]]].best(is_long, 3)
@@ -183,7 +185,7 @@ def test_quotes_are_full_and_varied_sentences():
     twins = ["Parking costs far too much money here.", "Parking costs far too much money today."]
     others = ["The parking spaces are too narrow for a van.", "Parking is always full by nine."]
     result = cluster_documents([*scraps, *twins, *others, *TEXTS[:10]], 2, known={"Parking": []})
-    found = Report.of("T", result, {}, silent).quotes[result.cluster("Parking").id]
+    found = Report.of("T", result.placement, {}, silent).quotes[result.cluster("Parking").id]
     quotes = [quote.text for quote in found]
     assert (len(set(quotes) & set(twins)), set(quotes) - set(twins)) == (1, set(others))
 
@@ -191,7 +193,9 @@ def test_quotes_are_full_and_varied_sentences():
 def test_what_is_printed_is_true(opened):
     texts, labels = posts()
     groups = Groups.of_categories("group", list("abc"), labels * 1.0)
-    report = replace(Report.of("Posts", cluster_documents(texts, 28), {}, silent), groups=groups)
+    report = replace(
+        Report.of("Posts", cluster_documents(texts, 28).placement, {}, silent), groups=groups
+    )
     assert len(report.tops) > 24
     with opened(report, width=700) as browser:
         browser.press('[href="#c=all"]')
@@ -211,7 +215,9 @@ def test_what_is_printed_is_true(opened):
 def test_the_lists_leave_out_what_the_base_leaves_out(opened):
     result = cluster_documents([*TEXTS, "", "n/a", "No comment"], 3)
     weights = np.append(0, np.ones(32))
-    report = replace(Report.of("T", result, {}, silent), weights=weights, without_non_answers=True)
+    report = replace(
+        Report.of("T", result.placement, {}, silent), weights=weights, without_non_answers=True
+    )
     with opened(report) as browser:
         assert "Base: 29 documents, without 3 non-answers and 1 with no" in browser.printed()
         for bar in range(browser("document.querySelectorAll('.bars li').length")):
@@ -238,7 +244,9 @@ def forty():
     known = {f"{thing.capitalize()} and the like": [thing] for thing in things}
     result = cluster_documents(texts, 40, known=known).with_tones(meaning=False)
     groups = Groups.of_categories("side", ["a", "b"], np.arange(len(texts)) % 2 * 1.0)
-    return replace(Report.of("What people said of forty things", result, {}, silent), groups=groups)
+    return replace(
+        Report.of("What people said of forty things", result.placement, {}, silent), groups=groups
+    )
 
 
 @pytest.mark.parametrize("full_texts", [False, True])
@@ -281,7 +289,7 @@ def test_a_few_keys_bring_up_any_cluster_with_no_script(opened, forty):
 
 def test_an_overlap_has_a_quote_of_a_document_in_both_which_the_review_lists(opened):
     texts = [*TEXTS, "The coach praised the football striker. Bake a chocolate cake."]
-    report = Report.of("T", cluster_documents(TEXTS, 3).on(texts), {}, silent)
+    report = Report.of("T", cluster_documents(TEXTS, 3).on(texts).placement, {}, silent)
     with opened(report, full_texts=False) as browser:
         quotes = browser.visible("#overlaps blockquote")
     assert " ".join(sorted(quotes, key=texts[-1].index)) == texts[-1]

@@ -12,6 +12,7 @@ from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.entries import list_entries
 from orangecontrib.textclustering.export.rare_words import RareWords
 from orangecontrib.textclustering.export.writing import export
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.samples import TEXTS
 
 COMPLAINTS = [
@@ -28,9 +29,11 @@ def report_with(complaints, is_typed=False):
     result = cluster_documents(texts, 3)
     first, second, third = result.ids
     result = result.group([first, second])
-    model = result.cluster_model.changed(first, name="Okafor's football")
-    result = result.under(model.changed(third, name="Nurse Okafor", typed=is_typed))
-    report = Report.of("T", result, {}, silent)
+    model = result.placement.model.changed(first, name="Okafor's football")
+    result = ClusteredDocuments(
+        result.placement.with_model(model.changed(third, name="Nurse Okafor", typed=is_typed))
+    )
+    report = Report.of("T", result.placement, {}, silent)
     groups = Groups.of_categories("side", ["a", "b"], result.members(third) * 1.0)
     return replace(
         report, phrases={**report.phrases, third: ["rude OKAFOR", "fuel"]}, groups=groups

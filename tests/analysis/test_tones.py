@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering.clusters.names import with_new_names
 from orangecontrib.textclustering.clusters.tones import tone_kinds
 from orangecontrib.textclustering.datasets import SURVEY
+from orangecontrib.textclustering.naming.options import NamingOptions
 from orangecontrib.textclustering.text import tone
 from orangecontrib.textclustering.text.documents import Documents
 from orangecontrib.textclustering.text.meaning import (
@@ -161,7 +163,7 @@ def test_words_alone_judge_english_with_no_model(monkeypatch):
         found.with_tones(download=False)
     by_words = found.with_tones(meaning=False)
     assert tone_kinds(by_words.tones[[2, 3, 4], 0]).tolist() == [1, -1, -1]
-    assert by_words.with_tones().cluster_model.tone_judge.model is None
+    assert by_words.with_tones().placement.model.tone_judge.model is None
 
 
 def test_a_language_that_cannot_be_judged_is_named(monkeypatch):
@@ -224,15 +226,15 @@ def test_a_split_by_tone_keeps_the_cluster_and_applies_to_new_texts(toned, tmp_p
     split = toned.split_by_tone("Food")
     assert np.array_equal(split.memberships, toned.memberships)
     assert same(parts_of(split, "Food"), KINDS[:, 0])
-    assert split.named(split.cluster_model.naming).subclusters.names[0] == "Food: praise"
+    assert with_new_names(split.placement, NamingOptions()).subclusters.names[0] == "Food: praise"
     with pytest.raises(InputError, match="A group cannot"):
-        toned.group(toned.names).split_by_tone(toned.cluster_model.next_id)
+        toned.group(toned.names).split_by_tone(toned.placement.model.next_id)
     split.with_rule("Food", "zebra").save(tmp_path / "saved")
     new = ["Lovely food, a perfect meal", "Disgusting food", "Lovely zebra", "Awful zebra"]
     for meaning in (None, False):
         batch = load_clusters(tmp_path / "saved", meaning).on(new)
         assert parts_of(batch, "Food").tolist() == [1, -1, 1, -1]
-    assert batch.cluster_model.tone_judge.model is None
+    assert batch.placement.model.tone_judge.model is None
 
 
 def test_a_split_by_tone_follows_corrections_made_before_and_after(toned):

@@ -124,7 +124,7 @@ def test_the_flags_stay_with_their_rows_in_a_long_sheet(tmp_path):
 
 
 def exported(result, folder):
-    export(Report.of("Title", result, {}, silent), folder / "a.xlsx")
+    export(Report.of("Title", result.placement, {}, silent), folder / "a.xlsx")
     return load_workbook(folder / "a.xlsx")
 
 

@@ -8,6 +8,7 @@ from AnyQt.QtGui import QFocusEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.widgets.bench import EXPLORER, clustering
 
 
@@ -77,7 +78,7 @@ def add_clusters(bench, lines, alone=True):
 def current(bench, title=EXPLORER):
     """Give the library's result that a widget shows."""
     bench.settle()
-    return bench[title].explored.clustering
+    return ClusteredDocuments(bench[title].explored.clustering)
 
 
 def highlighted(markup):

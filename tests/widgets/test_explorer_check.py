@@ -7,6 +7,7 @@ import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 
+from orangecontrib.textclustering.result import ClusteredDocuments
 from orangecontrib.textclustering.widgets.explorer import checking, session, steps
 from tests.samples import TEXTS, table
 from tests.widgets.bench import EXPLORER, clustering, messages
@@ -43,7 +44,7 @@ def keys(widget, *pressed):
 
 def learnt(widget):
     wait_for(lambda: widget.task is None)
-    return widget.explored.clustering
+    return ClusteredDocuments(widget.explored.clustering)
 
 
 def leave(bench):

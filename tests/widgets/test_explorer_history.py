@@ -9,6 +9,7 @@ from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QMenu
 from Orange.data import Table
 
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.samples import LABELS, TEXTS, posts, table
 from tests.widgets.bench import EXPLORER, OKM
 from tools.canvas import wait_for
@@ -75,7 +76,7 @@ def test_any_history_ends_as_a_reopened_workflow_does(bench, kind, seed):
 
     assert not widget.pending
     assert not bench.errors()
-    result = widget.explored.clustering
+    result = ClusteredDocuments(widget.explored.clustering)
     sizes = [widget.tree.rows[id_].text(1) for id_ in result.ids]
     assert sizes == [str(size) for size in result.sizes]
     assert np.array_equal(widget.document_view.shown_rows, widget.listing.rows)

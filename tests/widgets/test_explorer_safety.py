@@ -15,7 +15,7 @@ from tests.samples import TEXTS, groups, plain_table, table, true_groups
 from tests.widgets.bench import EXPLORER, GROUPS, NAMER, Bench, choose, messages
 from tests.widgets.exploring import current, press, shown
 from tests.widgets.test_explorer_check import keys, opened
-from tools.canvas import wait_for
+from tools.canvas import on_result, wait_for
 
 
 def check_three(widget):
@@ -150,7 +150,7 @@ def test_a_size_and_a_share_count_the_same_documents(bench):
     texts = [*TEXTS, *["n/a"] * 10, "Nothing"]
     data = table(texts, group=["a", "b"] * 20 + ["a"])
     widget = bench.run(EXPLORER, data, meaning="words", without_non_answers=True)
-    widget.edit(lambda result, _: result.move([40], int(result.strongest[0])))
+    widget.edit(on_result(lambda result, _: result.move([40], int(result.strongest[0]))))
     bench.settle()
     cells = {item.text(0): (item.text(1), item.text(2)) for item in widget.tree.rows.values()}
     assert cells["No answer"] == ("0", "0%")

@@ -22,6 +22,7 @@ from tests.widgets.exploring import (
     shown,
     type_into,
 )
+from tools.canvas import on_result
 
 OLD_FILE = Path(__file__).parents[1] / "stored" / "version-2" / "words.clusters"
 
@@ -140,9 +141,9 @@ def test_an_edit_says_what_it_moved_lists_that_and_is_undone(bench, on_posts):
 def test_a_merger_under_the_second_clusters_name_says_who_left_the_first(bench, on_posts):
     first, second = shown(bench).names[:2]
     joining, leaving = rows_of(bench, first) - rows_of(bench, second), rows_of(bench, first)
-    on_posts.edit(lambda result, _: result.rename(second, "Mine"))
+    on_posts.edit(on_result(lambda result, _: result.rename(second, "Mine")))
     bench.settle()
-    on_posts.edit(lambda result, _: result.merge([first, "Mine"]))
+    on_posts.edit(on_result(lambda result, _: result.merge([first, "Mine"])))
     bench.settle()
     said = f"{len(joining)} documents joined “Mine”, and {len(leaving)} left “{first}”."
     assert on_posts.change_bar.label.text() == said
@@ -228,7 +229,7 @@ def test_decisions_stay_with_their_texts_and_changed_rows_are_asked_first(
     bench.send("input", data)
     reopened(bench, data)
     for title in (EXPLORER, "reopened"):
-        assert current(bench, title).texts.texts[0] != TEXTS[0]
+        assert current(bench, title).placement.texts.texts[0] != TEXTS[0]
         assert np.flatnonzero(current(bench, title).decided()).tolist() == kept
         assert f"you have decided, {3 - len(kept)} " in messages(bench[title])
         assert current(bench, title).to_check()[0] == 0

@@ -6,10 +6,11 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QDialogButtonBox, QFileDialog
 from openpyxl import load_workbook
 
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.samples import LABELS, TEXTS, table
 from tests.widgets.bench import EXPLORER, OKM, choose
 from tests.widgets.exploring import press
-from tools.canvas import wait_for
+from tools.canvas import on_result, wait_for
 
 
 @pytest.fixture
@@ -25,10 +26,14 @@ def explorer(bench, tmp_path, monkeypatch):
         first, second, third = result.ids
         grouped = result.group([first, second])
         grouped = grouped.rename(grouped.cluster(first).parent, "Ward of Okafor")
-        model = grouped.cluster_model.rename(first, "Praise for Okafor")
-        return grouped.under(model.changed(second, note="Ask Okafor").rename(third, "Others"))
+        model = grouped.placement.model.rename(first, "Praise for Okafor")
+        return ClusteredDocuments(
+            grouped.placement.with_model(
+                model.changed(second, note="Ask Okafor").rename(third, "Others")
+            )
+        )
 
-    widget.edit(edit)
+    widget.edit(on_result(edit))
     bench.settle()
     return widget
 

@@ -14,11 +14,17 @@ from typing import IO, Any
 import numpy as np
 
 from .errors import InputError
+from .saving import replacing
 from .schema import FILE_KINDS, VERSION, Stored, kind_of, values_of
 
 #: The most bytes that a file may unpack to, and of those the most in its JSON.
 MAX_UNPACKED, MAX_JSON = 300_000_000, 30_000_000
 _LONG_LIST = 100
+
+
+def save_archive(root: Stored, path: str | Path) -> None:
+    with replacing(path) as file:
+        write_archive(root, file)
 
 
 def write_archive(root: Stored, file: IO[bytes]) -> None:

@@ -66,10 +66,10 @@ _CLUSTERING = "memberships strengths names ids preferred usual colors parents"
 #: Pickled results and tables also hold these.
 KINDS = FILE_KINDS | {
     "clustering": ("base.clustering.Clustering", _CLUSTERING),
-    "result": (
-        "clusters.results.ClusteredDocuments",
-        f"{_CLUSTERING} cluster_model scores hits keys leaf_memberships estimator=model "
-        "tones=pickled_tones",
+    "result": ("result.ClusteredDocuments", "placement tones=_pickled_tones"),
+    "placement": (
+        "clusters.placement.Placement",
+        f"{_CLUSTERING} model scores hits keys leaf_memberships estimator",
     ),
     "by method": ("clusters.nodes.ByMethod", "method index"),
     "scores": ("clusters.scoring.Scores", "margins strengths taken best"),
@@ -107,7 +107,7 @@ _KIND_OF_PATH = {f"{_PACKAGE}.{path}": kind for kind, (path, _) in KINDS.items()
 class Stored:
     """Lets a class be pickled as its kind and its keys."""
 
-    def for_storage(self) -> Any:
+    def _for_storage(self) -> Any:
         """Give this object, or a copy without what must not be stored."""
         return self
 
@@ -124,7 +124,7 @@ def kind_of(value: object) -> str | None:
 
 def values_of(value: Stored) -> dict[str, Any]:
     """Give an object's values by their keys."""
-    kind, stored = kind_of(value), value.for_storage()
+    kind, stored = kind_of(value), value._for_storage()
     assert kind is not None
     if KINDS[kind][1] == _AS_THEY_ARE:
         return dict(vars(stored))

@@ -91,7 +91,7 @@ def cluster_by_topics(
     cutoff: CutOff | None = None,
     progress: Progress = silent,
 ) -> ClustersByTopics:
-    """Cluster texts by their topics. The result does not depend on the order of the texts.
+    """Cluster texts by their topics. The placement does not depend on the order of the texts.
 
     `rule` is "words" (ours) or "paper". Names are the "heaviest" topics of a cluster, or those
     "common" to all its documents. A text that shares no topic with any centre is in no cluster.
@@ -101,9 +101,9 @@ def cluster_by_topics(
     reader = TopicReader.of(tokens, cutoff or CutOff(), part(progress, 0.1, 0.2))
     topics = reader.topics(documents, part(progress, 0.2, 0.85))
     options = n_clusters, rule, centroid, overlap
-    result = cluster_topics(reader, topics, *options, part(progress, 0.85, 1))
-    warn_of([*documents.notices, *result.notices])
-    return result
+    placement = cluster_topics(reader, topics, *options, part(progress, 0.85, 1))
+    warn_of([*documents.notices, *placement.notices])
+    return placement
 
 
 def cluster_topics(

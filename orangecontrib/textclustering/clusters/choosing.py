@@ -1,14 +1,11 @@
 """Choose the documents that are most worth a person's time."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..base.arrays import Bools, Ints, count_true, largest
 from . import decisions
-
-if TYPE_CHECKING:
-    from .results import ClusteredDocuments, Which
+from .correcting import decided
+from .placement import Placement, RowNumbers, Which
 
 #: A document counts as uncertain if its margin is within about this much of a threshold.
 UNCERTAIN = 0.06
@@ -17,32 +14,32 @@ _CANDIDATES = 600  # documents, among which those to check are chosen
 _TURN, _REFUSALS = 5, 3
 
 
-def doubtful(self: "ClusteredDocuments", cluster: "Which | None" = None) -> Ints:
+def doubtful(placement: Placement, cluster: Which | None = None) -> Ints:
     """Give the members of a cluster, or of any, that a user has not placed: first those that are
     nearest to its threshold, or to another cluster."""
-    model = self.cluster_model
-    own = None if cluster is None else self.cluster(cluster)
+    model = placement.model
+    own = None if cluster is None else placement.cluster(cluster)
     level = model.children(None if own is None else own.parent)
-    shown = self.showing(level)
-    margins = np.array([self.margins(each) for each in level]).T
+    shown = placement.clustering_of(level)
+    margins = np.array([placement.margins(each) for each in level]).T
     rivals = np.where(shown.memberships, 0, shown.strengths).max(axis=1, keepdims=True)
     certainty = np.where(shown.memberships, np.minimum(margins, shown.strengths - rivals), np.inf)
     certainty = certainty.min(axis=1) if own is None else certainty[:, level.index(own)]
-    rows = np.flatnonzero(np.isfinite(certainty) & ~self.decided())
+    rows = np.flatnonzero(np.isfinite(certainty) & ~decided(placement))
     return rows[largest(-certainty[rows], len(rows))]
 
 
-def to_check(self: "ClusteredDocuments", n: int = 20, among: Bools | None = None) -> Ints:
+def to_check(placement: Placement, n: int = 20, among: RowNumbers | None = None) -> Ints:
     """Give the rows that would teach most: uncertain, typical of many others, and unlike each
     other and those already checked. Of identical texts, one row is given."""
-    model, keys = self.cluster_model, self.keys
-    vectors = model.space.vectors(self.texts).documents
+    model, keys = placement.model, placement.keys
+    vectors = model.space.vectors(placement.texts).documents
     is_checked = decisions.among(keys, model.checked)
-    is_free = ~is_checked & np.array([bool(text.strip()) for text in self.texts.texts])
+    is_free = ~is_checked & np.array([bool(text.strip()) for text in placement.texts.texts])
     is_free &= ~decisions.among(keys, model.sample_keys)
     if among is not None:
-        is_free &= np.isin(np.arange(len(keys)), self.positions(among))
-    margins = np.array([self.margins(cluster) for cluster in model.children(None)])
+        is_free &= np.isin(np.arange(len(keys)), placement.positions(among))
+    margins = np.array([placement.margins(cluster) for cluster in model.children(None)])
     doubt = np.exp(-np.square(np.abs(margins).min(axis=0) / UNCERTAIN))
     doubt = doubt * vectors.usable + 1e-6
 
@@ -63,35 +60,35 @@ def to_check(self: "ClusteredDocuments", n: int = 20, among: Bools | None = None
         gains[chosen] = -1
         chosen.append(int(gains.argmax()))
         covered = np.maximum(covered, cosines[chosen[-1]])
-    first = _lost_typical(self, is_free, is_checked)[: n // _TURN or 1] if n else []
-    rows = np.array([*_changed_rows(self, is_free, n), *first, *rows[chosen]], int)
+    first = _lost_typical(placement, is_free, is_checked)[: n // _TURN or 1] if n else []
+    rows = np.array([*_changed_rows(placement, is_free, n), *first, *rows[chosen]], int)
     return rows[np.sort(np.unique(keys[rows], return_index=True)[1])][:n]
 
 
-def _changed_rows(result: "ClusteredDocuments", is_free: Bools, n: int) -> list[int]:
+def _changed_rows(placement: Placement, is_free: Bools, n: int) -> list[int]:
     """Give the rows in which an undecided text now stands in place of a decided one."""
-    model, size = result.cluster_model, len(result.keys)
+    model, size = placement.model, len(placement.keys)
     keys, rows = np.array(model.rows, np.int64).reshape(-1, 2).T
-    rows = rows[~np.isin(keys, result.keys)]
+    rows = rows[~np.isin(keys, placement.keys)]
     is_other_batch = size != model.n_rows and len(rows) > max(len(keys) / 2, n)
     rows = np.sort(rows[rows < size])
-    return [] if is_other_batch else rows[(is_free & ~result.decided())[rows]].tolist()
+    return [] if is_other_batch else rows[(is_free & ~decided(placement))[rows]].tolist()
 
 
-def _lost_typical(result: "ClusteredDocuments", is_free: Bools, is_checked: Bools) -> list[int]:
+def _lost_typical(placement: Placement, is_free: Bools, is_checked: Bools) -> list[int]:
     """Give the most typical document of each cluster that has lost even that one.
 
     A cluster that hears only "no" about its borderline documents shrinks until it has none. It is
     then near no document, and so would never be asked about again.
     """
-    model, rows = result.cluster_model, list[int]()
+    model, rows = placement.model, list[int]()
     if not model.checked or len(model.checked) % _TURN or not is_free.any():
         return rows
-    columns = zip(model.children(None), result.memberships.T, result.strengths.T, strict=True)
+    columns = zip(model.children(None), placement.memberships.T, placement.strengths.T, strict=True)
     for cluster, members, strengths in columns:
         row = int(np.where(is_free, strengths, -1).argmax())
         is_refused = count_true(is_checked & (strengths >= strengths[row])) >= _REFUSALS
         is_lost = cluster.usual_strength and not members[row]
-        if is_lost and not is_refused and not result.decided(cluster.id).any():
+        if is_lost and not is_refused and not decided(placement, cluster.id).any():
             rows.append(row)
     return rows

@@ -1,8 +1,7 @@
-"""The edits of clusters. Each is a method of `ClusteredDocuments`, and gives a new result."""
+"""The edits of clusters. New clusters are left without a name: see `names.with_names`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,41 +18,38 @@ from .finding import beside, centres_around, find, mean_vectors
 from .measuring import joint_measurement, meaning_of
 from .model import Cluster, ClusterModel, Definition
 from .nodes import AnyOf, Centre, Classifier, Node, Outside, Part
+from .placement import Placement, Which
 from .spaces import Space
 from .teaching import learners
-
-if TYPE_CHECKING:
-    from .results import ClusteredDocuments as Result
-    from .results import Which
 
 _SAME_CLUSTER = 0.5  # of the documents of either are in both
 _LEAST_MARGIN = 0.05  # so that strictness also moves the threshold of a cluster with no members
 
 
-def rename(self: "Result", cluster: "Which", name: str) -> "Result":
-    return self.under(self.cluster_model.rename(self.cluster(cluster).id, name))
+def rename(placement: Placement, cluster: Which, name: str) -> Placement:
+    return placement.with_model(placement.model.rename(placement.cluster(cluster).id, name))
 
 
-def annotate(self: "Result", cluster: "Which", note: str) -> "Result":
-    return self.under(self.cluster_model.changed(self.cluster(cluster).id, note=note))
+def annotate(placement: Placement, cluster: Which, note: str) -> Placement:
+    return placement.with_model(placement.model.changed(placement.cluster(cluster).id, note=note))
 
 
-def with_strictness(self: "Result", cluster: "Which", strictness: float) -> "Result":
+def with_strictness(placement: Placement, cluster: Which, strictness: float) -> Placement:
     """From -1, which takes in more documents, to 1, which keeps only the more typical half."""
     if not -1 <= strictness <= 1:
         raise InputError(f"Strictness goes from -1 to 1, and cannot be {strictness}.")
-    model, id_ = self.cluster_model, self.cluster(cluster).id
+    model, id_ = placement.model, placement.cluster(cluster).id
     for below in reversed(model.branch(id_)):  # the slider's range is the members' usual margin
         own = below.classifier
         if own is not None and not own.strictness and (not own.usual_margin or own.lesson):
-            margins = self.scores[own].margins
+            margins = placement.scores[own].margins
             usual = float(np.median(margins[margins >= 0])) if (margins >= 0).any() else 0.0
             usual = round(max(usual, _LEAST_MARGIN) - 1e-8, 9)  # so that the median one stays
             model = model.with_classifier(below.id, replace(own, usual_margin=usual))
-    return self.under(model.with_strictness(id_, float(strictness)))
+    return placement.with_model(model.with_strictness(id_, float(strictness)))
 
 
-def with_rule(self: "Result", cluster: "Which", query: str) -> "Result":
+def with_rule(placement: Placement, cluster: Which, query: str) -> Placement:
     """Put every document that a search finds in a cluster, on new data too. "" is no rule."""
     queries = [line.strip() for line in query.splitlines() if line.strip()]
     for line in queries:
@@ -62,17 +58,21 @@ def with_rule(self: "Result", cluster: "Which", query: str) -> "Result":
                 "A rule searches by words. To match by meaning, put the text in the cluster's "
                 "description or examples."
             )
-        if self.documents is not None and len(self.documents):
-            search(self.documents, line)  # which refuses one that cannot be made
-    return self.under(self.cluster_model.changed(self.cluster(cluster).id, rule="\n".join(queries)))
+        if placement.documents is not None and len(placement.documents):
+            search(placement.documents, line)  # which refuses one that cannot be made
+    return placement.with_model(
+        placement.model.changed(placement.cluster(cluster).id, rule="\n".join(queries))
+    )
 
 
-def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = silent) -> "Result":
+def merge(
+    placement: Placement, clusters: Sequence[Which], progress: Progress = silent
+) -> Placement:
     """Make one cluster of several. It has the first one's id, and a name that a user gave.
 
     It has no subclusters, unless a user has worked on any of theirs.
     """
-    model, ids = self.cluster_model, list(dict.fromkeys(_ids(self, clusters)))
+    model, ids = placement.model, list(dict.fromkeys(_ids(placement, clusters)))
     parts = [model[id_] for id_ in ids]
     below = [cluster for id_ in ids for cluster in model.branch(id_)[1:]]
     if len(ids) < 2 or any(cluster.id in ids for cluster in below):
@@ -85,7 +85,7 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
     if len(classifiers) < len(parts) or any(cluster.is_touched for cluster in below):
         model = _merged_as_group(model, ids, name)
     else:
-        inside = np.any([self.members(id_) for id_ in ids], axis=0)
+        inside = np.any([placement.members(id_) for id_ in ids], axis=0)
         leaves = [leaf for id_ in ids for leaf in model.leaves(id_)]
         merged = replace(
             model[ids[0]],
@@ -93,7 +93,7 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
             strictness=0.0,
             definition=_joined([part.definition for part in parts]),
             rule="\n".join(part.rule for part in parts if part.rule),
-            decisions=_decisions_of_whole(leaves, self.keys[inside]),
+            decisions=_decisions_of_whole(leaves, placement.keys[inside]),
         )
         gone = {*ids[1:], *(cluster.id for cluster in below)}
         model = model.having(
@@ -105,35 +105,39 @@ def merge(self: "Result", clusters: Sequence["Which"], progress: Progress = sile
         name=name,
         typed=bool(name),
         note=notes,
+        usual_strength=0.0,
         kind=parts[0].kind if len({part.kind for part in parts}) == 1 else "",
-        measurement=joint_measurement(self.cluster_model, parts, meaning_of(model, model[ids[0]])),
+        measurement=joint_measurement(placement.model, parts, meaning_of(model, model[ids[0]])),
         tones=tuple(sorted(tones.items())),
     )
-    return self.under(model, progress).completed(progress).with_usual_strengths(ids[:1])
+    return placement.with_model(model, progress).with_new(ids[:1])
 
 
 def split(
-    self: "Result", cluster: "Which", n_clusters: int | str = "auto", progress: Progress = silent
-) -> "Result":
+    placement: Placement,
+    cluster: Which,
+    n_clusters: int | str = "auto",
+    progress: Progress = silent,
+) -> Placement:
     """Give a cluster children, one for each subject in it, in place of those that it has."""
-    own = self.splittable(cluster)
+    own = splittable(placement, cluster)
     assert own.classifier is not None
-    model = replace(self.cluster_model, space=self.cluster_model.space.widened(self.texts))
-    wanted = self.unit_memberships([own])[:, 0]
+    model = replace(placement.model, space=placement.model.space.widened(placement.texts))
+    wanted = placement.unit_memberships([own])[:, 0]
     parts = []
-    if count_true(wanted & ~model.space.non_answers(self.texts)) > 1:
+    if count_true(wanted & ~model.space.non_answers(placement.texts)) > 1:
         okm = model.estimator(n_clusters)
-        run = find(model.space, self.texts, okm, wanted, part(progress, 0, 0.7)).centres
+        run = find(model.space, placement.texts, okm, wanted, part(progress, 0, 0.7)).centres
         parts = [Classifier(Part(own.classifier, Centre(run, index))) for index in range(len(run))]
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
-    return self.with_parts(model, own, parts).completed(part(progress, 0.7, 1))
+    return with_parts(placement, model, own, parts)
 
 
-def splittable(self: "Result", cluster: "Which") -> Cluster:
+def splittable(placement: Placement, cluster: Which) -> Cluster:
     """Find a cluster whose children may be replaced."""
-    own = self.cluster(cluster)
-    former = self.cluster_model.branch(own.id)[1:]
+    own = placement.cluster(cluster)
+    former = placement.model.branch(own.id)[1:]
     if own.classifier is None or any(below.is_touched for below in former):
         raise InputError(
             f'"{own.name}" has parts that you have named or put there. Split those instead.'
@@ -142,100 +146,110 @@ def splittable(self: "Result", cluster: "Which") -> Cluster:
 
 
 def with_parts(
-    self: "Result",
+    placement: Placement,
     model: ClusterModel,
     own: Cluster,
     parts: Sequence[Classifier],
     names: Sequence[str] = (),
-) -> "Result":
+) -> Placement:
     """Give a cluster new children, which take over the decisions about it."""
-    members, former = self.members(own.id), model.branch(own.id)[1:]
-    whole = _decisions_of_whole(model.leaves(own.id), self.keys[members])
+    members, former = placement.members(own.id), model.branch(own.id)[1:]
+    whole = _decisions_of_whole(model.leaves(own.id), placement.keys[members])
     model = model.having(cluster for cluster in model.clusters if cluster not in former)
     model = model.changed(own.id, decisions=NO_DECISIONS).extended(parts, names, parent=own.id)
-    result = self.under(model)
+    result = placement.with_model(model)
     # What was put in the whole goes to its nearest part, and an absent text to the first.
     added = frozenset().union(*(layer.added for layer in whole))
-    rows = np.flatnonzero(among(self.keys, added))
+    rows = np.flatnonzero(among(placement.keys, added))
     homes = nearest_leaves(result, own, rows)
     for child in model.children(own.id)[::-1]:
         is_first = child.id == model.children(own.id)[0].id
-        keys = added if is_first else frozenset(self.keys[rows[homes == child.id]].tolist())
+        keys = added if is_first else frozenset(placement.keys[rows[homes == child.id]].tolist())
         decisions = tuple(Decisions(layer.added & keys, layer.removed) for layer in whole)
         model = model.changed(child.id, decisions=decisions)
         added -= keys
-    return result.under(model)
+    return result.with_model(model)
 
 
-def group(self: "Result", clusters: Sequence["Which"], progress: Progress = silent) -> "Result":
+def group(
+    placement: Placement, clusters: Sequence[Which], progress: Progress = silent
+) -> Placement:
     """Put clusters under a new one."""
-    return self.under(self.cluster_model.group(_ids(self, clusters))).completed(progress)
+    return placement.with_model(placement.model.group(_ids(placement, clusters)))
 
 
-def ungroup(self: "Result", cluster: "Which") -> "Result":
+def ungroup(placement: Placement, cluster: Which) -> Placement:
     """Let a cluster's children take its place."""
-    return self.under(self.cluster_model.ungroup(self.cluster(cluster).id))
+    return placement.with_model(placement.model.ungroup(placement.cluster(cluster).id))
 
 
-def move_under(self: "Result", clusters: Sequence["Which"], parent: "Which | None") -> "Result":
+def move_under(placement: Placement, clusters: Sequence[Which], parent: Which | None) -> Placement:
     """Put clusters under another; with None, at the top."""
-    above = None if parent is None else self.cluster(parent).id
-    return self.under(self.cluster_model.move(_ids(self, clusters), above)).completed()
+    above = None if parent is None else placement.cluster(parent).id
+    return placement.with_model(placement.model.move(_ids(placement, clusters), above))
 
 
-def discard(self: "Result", clusters: Sequence["Which"]) -> "Result":
+def discard(placement: Placement, clusters: Sequence[Which]) -> Placement:
     """Drop clusters. Their documents join no others for that."""
-    return self.under(self.cluster_model.discard(_ids(self, clusters)))
+    return placement.with_model(placement.model.discard(_ids(placement, clusters)))
 
 
 def cluster_rest(
-    self: "Result", n_clusters: int | str = "auto", progress: Progress = silent
-) -> "Result":
+    placement: Placement, n_clusters: int | str = "auto", progress: Progress = silent
+) -> Placement:
     """Find clusters among the documents that are in none."""
-    model = replace(self.cluster_model, space=self.cluster_model.space.widened(self.texts))
-    vectors = model.space.vectors(self.texts, progress)
-    wanted = (self.strongest < 0)[vectors.owners] & vectors.usable
-    if count_true(vectors.best(wanted & ~model.space.non_answers(self.texts))) < 2:
+    model = replace(placement.model, space=placement.model.space.widened(placement.texts))
+    vectors = model.space.vectors(placement.texts, progress)
+    wanted = (placement.strongest < 0)[vectors.owners] & vectors.usable
+    if count_true(vectors.best(wanted & ~model.space.non_answers(placement.texts))) < 2:
         raise InputError("The documents in no cluster are too few, or have no word in common.")
     okm = model.estimator(n_clusters)
-    others = AnyOf(tuple(c.classifier for c in learners(model, self.ids or []) if c.classifier))
-    return self.with_more(model, okm, wanted, progress, outside=others).completed(progress)
+    others = AnyOf(
+        tuple(c.classifier for c in learners(model, placement.ids or []) if c.classifier)
+    )
+    return with_more(placement, model, okm, wanted, progress, outside=others)
 
 
 def with_more(
-    self: "Result",
+    placement: Placement,
     model: ClusterModel,
     okm: OverlappingKMeans,
     wanted: Bools,
     progress: Progress,
     outside: Node | None = None,
-) -> "Result":
+) -> Placement:
     """Add the clusters that OKM finds among some passages to a model, largest first.
 
     They keep `outside` a classifier; or else they compete with the clusters that are there.
     """
-    there = [cluster for cluster in model.children(None) if self.members(cluster.id).any()]
-    found = find(model.space, self.texts, okm, wanted, part(progress, 0, 0.8), 1 if there else 2)
+    there = [cluster for cluster in model.children(None) if placement.members(cluster.id).any()]
+    found = find(
+        model.space, placement.texts, okm, wanted, part(progress, 0, 0.8), 1 if there else 2
+    )
     run = found.centres
     if there and outside is None:
-        run = beside(run, mean_vectors(model.space, self.texts, self.unit_memberships(there)))
+        run = beside(
+            run, mean_vectors(model.space, placement.texts, placement.unit_memberships(there))
+        )
     centres = [Centre(run, index, found.threshold) for index in range(len(found.centres))]
     classifiers = [Classifier(Outside(each, outside) if outside else each) for each in centres]
-    result = self.under(model.extended(classifiers), part(progress, 0.8, 1))
+    result = placement.with_model(model.extended(classifiers), part(progress, 0.8, 1))
     sizes = result.sizes[len(model.children(None)) :]
     order = [classifiers[place] for place in largest(sizes, count_true(sizes) or 1)]
-    return replace(result.under(model.extended(order)), model=self.model or found.estimator)
+    return replace(
+        result.with_model(model.extended(order)), estimator=placement.estimator or found.estimator
+    )
 
 
-def ignore(self: "Result", words: Iterable[str], progress: Progress = silent) -> "Result":
+def ignore(placement: Placement, words: Iterable[str], progress: Progress = silent) -> Placement:
     """Keep words out of the names, and let them draw no document to a cluster.
 
     The clusters that were named after them are found anew, unless a user has worked on them.
     """
     if isinstance(words, str):
         raise InputError("Give the words to ignore as a list, not as one string.")
-    model, words = self.cluster_model, [word.strip() for word in words if word.strip()]
-    language = self.texts.tokens().language
+    model, words = placement.model, [word.strip() for word in words if word.strip()]
+    language = placement.texts.tokens().language
     stems = frozenset(stem for word in words for *_, stem in find_words(word, language))
     named_after = [
         cluster
@@ -249,23 +263,23 @@ def ignore(self: "Result", words: Iterable[str], progress: Progress = silent) ->
         if cluster.parent is None and cluster.classifier and space is not model.space
         if not any(c.is_touched or c.decided_by(BY_PERSON).keys for c in model.branch(cluster.id))
     ]
-    wanted = np.asarray(self.unit_memberships(anew).any(axis=1))
+    wanted = np.asarray(placement.unit_memberships(anew).any(axis=1))
     banned = tuple(dict.fromkeys([*model.naming.banned_words, *words]))
     model = replace(model, space=space, naming=replace(model.naming, banned_words=banned))
     for cluster in named_after:
         model = model.changed(cluster.id, name="")
-    if not (wanted & space.vectors(self.texts, progress).usable).any():
-        return self.under(model, progress).completed(progress)
+    if not (wanted & space.vectors(placement.texts, progress).usable).any():
+        return placement.with_model(model, progress)
     gone = {below.id for cluster in anew for below in model.branch(cluster.id)}
     others = replace(model, clusters=tuple(c for c in model.clusters if c.id not in gone))
-    return self.with_more(others, model.estimator(len(anew)), wanted, progress).completed(progress)
+    return with_more(placement, others, model.estimator(len(anew)), wanted, progress)
 
 
-def with_names_of(self: "Result", former: "Result") -> "Result":
+def with_names_of(placement: Placement, former: Placement) -> Placement:
     """Give typed names and notes to the clusters that have much the same documents."""
-    model = self.cluster_model
-    typed = [cluster for cluster in former.cluster_model.clusters if cluster.typed or cluster.note]
-    old, new = former.showing(typed), self.showing(model.clusters)
+    model = placement.model
+    typed = [cluster for cluster in former.model.clusters if cluster.typed or cluster.note]
+    old, new = former.clustering_of(typed), placement.clustering_of(model.clusters)
     both = shared_counts(old.memberships, new.memberships)
     alike = both / np.maximum(old.sizes[:, None] + new.sizes - both, 1)
     while alike.size and alike.max() >= _SAME_CLUSTER:
@@ -277,34 +291,37 @@ def with_names_of(self: "Result", former: "Result") -> "Result":
         model = model.changed(id_, name=giver.name, typed=True) if giver.typed else model
         alike[first] = 0
         alike[:, second] = 0
-    return self.under(model).completed()
+    return placement.with_model(model)
 
 
-def with_centres(self: "Result", space: Space) -> "Result":
+def with_centres(placement: Placement, space: Space) -> Placement:
     """Give centres to clusters that another method made. Their documents stay as they are."""
-    model = ClusterModel.of(centres_around(space, self.texts, self.memberships), space, self.names)
-    result = self.of(replace(model, naming=self.cluster_model.naming), self.texts)
-    ids = range(len(self.names))
-    return result.as_given(self.memberships).with_usual_strengths(ids).with_kinds(ids)
+    model = ClusterModel.of(
+        centres_around(space, placement.texts, placement.memberships), space, placement.names
+    )
+    result = placement.of(replace(model, naming=placement.model.naming), placement.texts)
+    return as_given(result, placement.memberships).with_new(range(len(placement.names)))
 
 
-def as_given(self: "Result", memberships: Bools) -> "Result":
+def as_given(placement: Placement, memberships: Bools) -> Placement:
     """Keep documents in the clusters at the top as they are given, where the model differs."""
-    model = self.cluster_model
+    model = placement.model
     for top, given, found in zip(
-        model.children(None), memberships.T, self.memberships.T, strict=True
+        model.children(None), memberships.T, placement.memberships.T, strict=True
     ):
         joining = np.flatnonzero(given & ~found)
-        homes = nearest_leaves(self, top, joining)
+        homes = nearest_leaves(placement, top, joining)
         for leaf in model.leaves(top.id):
-            new = Decisions.of(self.keys[joining[homes == leaf.id]], self.keys[found & ~given])
+            new = Decisions.of(
+                placement.keys[joining[homes == leaf.id]], placement.keys[found & ~given]
+            )
             leaf = leaf.with_decisions(Source.GIVEN, leaf.decisions[Source.GIVEN].then(new))
             model = model.changed(leaf.id, decisions=leaf.decisions)
-    return self.under(model)
+    return placement.with_model(model)
 
 
-def _ids(result: "Result", clusters: Iterable["Which"]) -> list[int]:
-    return [result.cluster(cluster).id for cluster in clusters]
+def _ids(placement: Placement, clusters: Iterable[Which]) -> list[int]:
+    return [placement.cluster(cluster).id for cluster in clusters]
 
 
 def _decisions_of_whole(leaves: list[Cluster], member_keys: Ints) -> tuple[Decisions, ...]:

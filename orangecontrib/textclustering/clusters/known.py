@@ -8,7 +8,6 @@ clusters limit each other. Each may then grow from its *core*, the passages that
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,14 +19,13 @@ from ..okm.overlap import overlap_to_penalty
 from ..text.documents import Documents
 from ..text.languages import fold
 from ..text.mentions import count_mentions
+from .correcting import decide, relearnt
 from .finding import THRESHOLD, mean_vectors
 from .model import NO_ANSWERS, ClusterModel, Definition
 from .nodes import AnyOf, Centre, Classifier, Node
+from .placement import Placement, RowNumbers, Which
 from .seeds import definition_terms, means_no_answer, seed_vectors
 from .vectors import Vectors
-
-if TYPE_CHECKING:
-    from .results import ClusteredDocuments, Rows, Which
 
 #: By the name of each cluster, its keywords or example texts.
 Known = Mapping[str, Sequence[str]]
@@ -75,28 +73,26 @@ def with_known(
     return model
 
 
-def add_known(
-    self: "ClusteredDocuments", known: Known, progress: Progress = silent
-) -> "ClusteredDocuments":
+def add_known(placement: Placement, known: Known, progress: Progress = silent) -> Placement:
     """Add clusters, from names with keywords or example texts. The others stay as they are."""
-    model = self.cluster_model
+    model = placement.model
     definitions = definitions_of(known, [cluster.name for cluster in model.clusters])
-    grown = with_known(model, self.texts, definitions, progress)
-    return self.under(grown, progress).with_usual_strengths(range(model.next_id, grown.next_id))
+    grown = with_known(model, placement.texts, definitions, progress)
+    return placement.with_model(grown, progress).with_new(range(model.next_id, grown.next_id))
 
 
 def define(
-    self: "ClusteredDocuments",
-    cluster: "Which",
+    placement: Placement,
+    cluster: Which,
     description: str | None = None,
     keywords: Sequence[str] | None = None,
     examples: Sequence[str] | None = None,
     progress: Progress = silent,
-) -> "ClusteredDocuments":
+) -> Placement:
     """Change parts of a cluster's definition. A found cluster also keeps what it was found with."""
     if isinstance(keywords, str) or isinstance(examples, str):
         raise InputError("Give the keywords and the examples as lists, not as one string.")
-    own, model = self.cluster(cluster), self.cluster_model
+    own, model = placement.cluster(cluster), placement.model
     former = own.definition
     definition = Definition(
         former.description if description is None else " ".join(description.split()),
@@ -104,25 +100,26 @@ def define(
         former.examples if examples is None else _lines(examples),
     )
     if definition == former:
-        return self
+        return placement
     if own.classifier is None:
         raise InputError(f'"{own.name}" is a group. Define the clusters in it instead.')
     model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
     if definition.texts:
-        model, centres = _grown(model, self.texts, [definition], progress)
+        model, centres = _grown(model, placement.texts, [definition], progress)
     node = AnyOf((*_undefined(own.classifier.node), *centres))
     model = model.with_classifier(own.id, replace(own.classifier, node=node))
-    result = self.under(model.changed(own.id, definition=definition), progress)
-    return result.with_usual_strengths([own.id]).relearnt([own.id], progress=progress)
+    model = model.changed(own.id, definition=definition, usual_strength=0.0)
+    result = placement.with_model(model, progress)
+    return relearnt(result.with_new([own.id]), [own.id], progress=progress)
 
 
 def add_from(
-    self: "ClusteredDocuments", rows: "Rows", name: str, progress: Progress = silent
-) -> "ClusteredDocuments":
+    placement: Placement, rows: RowNumbers, name: str, progress: Progress = silent
+) -> Placement:
     """Add a cluster of some documents. It takes in at most as many others that are like them."""
-    model, documents = self.cluster_model, self.texts
+    model, documents = placement.model, placement.texts
     [name] = definitions_of({name: []}, [cluster.name for cluster in model.clusters])
-    members = np.isin(self.keys, self.keys[self.positions(rows)])
+    members = np.isin(placement.keys, placement.keys[placement.positions(rows)])
     if not members.any():
         raise InputError("Choose some documents for the new cluster.")
     space = model.space.widened(documents)
@@ -136,8 +133,9 @@ def add_from(
     grown = replace(model, space=space).extended(
         [Classifier(Centre(run, 0, float(threshold)))], [name], typed=True
     )
-    result = self.under(grown, progress).add(members, model.next_id, teach=False)
-    return result.with_usual_strengths([model.next_id])
+    targets = dict.fromkeys(np.flatnonzero(members).tolist(), (grown[model.next_id],))
+    result = decide(placement.with_model(grown, progress), targets, [])
+    return result.with_new([model.next_id])
 
 
 def _lines(texts: Sequence[str]) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +10,14 @@ from ..base.arrays import Bools, Ints, count_true
 from ..base.errors import InputError, warn_of
 from ..base.progress import Progress, silent
 from ..text.documents import Documents, digest
-from .correcting import decide, relearnt
+from .correcting import clusters_by_row, decide, relearnt
 from .decisions import BY_PERSON, Decisions, Source, among
 from .model import Cluster, ClusterModel
+from .placement import Placement, Which
 from .samples import Measurement, frame_numbers, refined
 
-if TYPE_CHECKING:
-    from .results import ClusteredDocuments as Result
 
-
-def to_measure(result: "Result", n: int = 200, random_state: int | None = 0) -> Ints:
+def to_measure(placement: Placement, n: int = 200, random_state: int | None = 0) -> Ints:
     """Give the rows of a random sample, for `check(..., measure=True)`.
 
     They come in random order, so any first part of them is a random sample too. Of identical
@@ -29,7 +26,7 @@ def to_measure(result: "Result", n: int = 200, random_state: int | None = 0) -> 
     """
     if not isinstance(n, Integral) or n < 0:
         raise InputError(f"The size of a sample is a whole number of 0 or more, not {n!r}.")
-    model, keys = result.cluster_model, result.keys
+    model, keys = placement.model, placement.keys
     rows = np.random.default_rng(random_state).permutation(np.argsort(keys, kind="stable"))
     rows = rows[np.sort(np.unique(keys[rows], return_index=True)[1])]
     # Those that were answered before a cluster was added may have inspired it, and so come last.
@@ -45,11 +42,12 @@ def to_measure(result: "Result", n: int = 200, random_state: int | None = 0) -> 
     return rows[is_open][np.argsort(fractions[is_open], kind="stable")][:n]
 
 
-def with_answers(result: "Result", targets: Mapping[int, Sequence[Cluster]]) -> "Result":
+def measure(placement: Placement, answers: Mapping[int, Sequence[Which]]) -> Placement:
     """Add rows to the sample, and put them in exactly the clusters that a person has given."""
-    model = result.cluster_model
-    keys, rows, copies = np.unique(result.keys, return_index=True, return_counts=True)
-    answered = frozenset(result.keys[list(targets)].tolist())
+    targets = clusters_by_row(placement, answers)
+    model = placement.model
+    keys, rows, copies = np.unique(placement.keys, return_index=True, return_counts=True)
+    answered = frozenset(placement.keys[list(targets)].tolist())
     settled = _settled(model)
     if unusable := answered & settled - model.sample_keys:
         warn_of([
@@ -61,7 +59,7 @@ def with_answers(result: "Result", targets: Mapping[int, Sequence[Cluster]]) -> 
         frames = frame_numbers(model.frames, keys)
         is_drawn = among(keys, answered - settled)
         is_drawn |= _passed_over(frames, copies, is_drawn, among(keys, settled))
-        for cluster, members in zip(model.children(None), result.memberships.T, strict=True):
+        for cluster, members in zip(model.children(None), placement.memberships.T, strict=True):
             record = measurement_of(model, cluster) or Measurement(meaning_of(model, cluster))
             is_new = ~np.isin(frames, frames[among(keys, record.drawn)])
             record = Measurement(
@@ -71,22 +69,22 @@ def with_answers(result: "Result", targets: Mapping[int, Sequence[Cluster]]) -> 
                 np.union1d(record.members, keys[is_new & members[rows]]),
             )
             model = model.changed(cluster.id, measurement=record)
-    return decide(result.under(model), targets, model.children(None), Source.SAMPLE)
+    return decide(placement.with_model(model), targets, model.children(None), Source.SAMPLE)
 
 
-def measured(result: "Result") -> Bools:
+def measured(placement: Placement) -> Bools:
     """(documents,) give one row for each text of the sample that measures the present clusters."""
-    model = result.cluster_model
-    keys, rows = np.unique(result.keys, return_index=True)
-    found = np.zeros(len(result.keys), bool)
+    model = placement.model
+    keys, rows = np.unique(placement.keys, return_index=True)
+    found = np.zeros(len(placement.keys), bool)
     found[rows] = among(keys, _drawn_for_all(model) & model.sample_keys)
     return found
 
 
-def without_sample(result: "Result") -> "Result":
+def without_sample(placement: Placement) -> Placement:
     """Give up the sample of these data, with its answers. Other batches keep theirs."""
-    model = result.cluster_model
-    gone = _keys_of_own_frames(result)
+    model = placement.model
+    gone = _keys_of_own_frames(placement)
     clusters = []
     for cluster in model.clusters:
         if record := cluster.measurement:
@@ -96,13 +94,13 @@ def without_sample(result: "Result") -> "Result":
         record = record if record and record.drawn else None
         clusters.append(replace(cluster.with_decisions(Source.SAMPLE, answers), measurement=record))
     frames = tuple(frame for frame in model.frames if frame[0] not in gone)
-    return result.under(replace(model.having(clusters), frames=frames))
+    return placement.with_model(replace(model.having(clusters), frames=frames))
 
 
-def learn_from_sample(result: "Result", progress: Progress = silent) -> "Result":
+def learn_from_sample(placement: Placement, progress: Progress = silent) -> Placement:
     """Teach the clusters from the sample of these data. They must then be measured anew."""
-    model = result.cluster_model
-    answered = model.sample_keys & _keys_of_own_frames(result)
+    model = placement.model
+    answered = model.sample_keys & _keys_of_own_frames(placement)
     clusters = []
     for cluster in model.clusters:
         decided = cluster.decided_by(BY_PERSON).only(answered)
@@ -110,7 +108,9 @@ def learn_from_sample(result: "Result", progress: Progress = silent) -> "Result"
             cluster.with_decisions(Source.USER, cluster.decisions[Source.USER].then(decided))
         )
     model = replace(model.having(clusters), checked=model.checked | answered & _settled(model))
-    return relearnt(without_sample(result.under(model)), result.ids or [], True, progress)
+    return relearnt(
+        without_sample(placement.with_model(model)), placement.ids or [], True, progress
+    )
 
 
 def measurement_of(model: ClusterModel, cluster: Cluster) -> Measurement | None:
@@ -162,11 +162,9 @@ def _passed_over(frames: Ints, copies: Ints, is_drawn: Bools, is_settled: Bools)
     return is_settled & (random.random(len(frames)) < rates[frames] * copies)
 
 
-def _keys_of_own_frames(result: "Result") -> frozenset[int]:
+def _keys_of_own_frames(placement: Placement) -> frozenset[int]:
     """Give the keys of the frames that lie mostly in these data."""
-    frames = [
-        each for each in result.cluster_model.frames if np.isin(each, result.keys).mean() > 0.5
-    ]
+    frames = [each for each in placement.model.frames if np.isin(each, placement.keys).mean() > 0.5]
     return frozenset(key for frame in frames for key in frame.tolist())
 
 

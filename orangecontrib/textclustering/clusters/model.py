@@ -142,6 +142,10 @@ class ClusterModel(Stored):
         """At 0, a document is in one cluster at most."""
         return self.okm.overlap
 
+    @property
+    def has_tones(self) -> bool:
+        return self.tone_judge is not None
+
     def estimator(self, n_clusters: int | str, detail: float = 0.5) -> OverlappingKMeans:
         """Give an estimator with the settings that these clusters were found with."""
         okm = clone(self.okm).set_params(n_clusters=n_clusters, detail=detail)

@@ -1,7 +1,7 @@
 """The table of the clusters' shares, corrected by a random sample once there is one."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,11 +21,8 @@ from .estimates import (
 )
 from .measuring import measurement_of, truth_of
 from .non_answers import find_non_answers, made_answers
+from .placement import Placement, Which
 from .samples import Measurement, frame_numbers
-
-if TYPE_CHECKING:
-    from ..clusters.results import ClusteredDocuments as Result
-    from ..clusters.results import Which
 
 MEASURED, OUT_OF_DATE, NOT_MEASURED = "measured", "out of date", "not measured"
 #: Precision and recall are withdrawn once a user has decided this share of a cluster by hand since
@@ -34,29 +31,19 @@ _MOST_CORRECTED = 0.1
 _FIGURES = "corrected low high outside precision recall sampled status".split()
 
 
-def shares(
-    self: "Result",
-    weights: ArrayLike | None = None,
-    *,
-    non_answers: bool = True,
-    clusters: Sequence["Which"] | None = None,
+def share_table(
+    placement: Placement, base: Base, clusters: Sequence[Which] | None = None
 ) -> pd.DataFrame:
-    """Give the `count` and the `share` of each cluster; by default, of those at the top.
-
-    Once there is a sample, the table also has the `corrected` share, its 95% interval from `low`
-    to `high`, whether the counted share lies `outside` that, `precision`, `recall`, the number of
-    members that were `sampled`, and a `status`.
-    Figures that are out of date are NaN. Survey `weights` apply to all but the counts, and with
-    `non_answers=False` the base leaves those out. `attrs["base"]` and `attrs["status"]` are
-    sentences to show with the table.
-    """
-    base, chosen = base_of(self, weights, non_answers), chosen_clusters(self, clusters)
-    memberships = self.memberships if clusters is None else self.showing(chosen).memberships
+    """See `ClusteredDocuments.shares`."""
+    chosen = chosen_clusters(placement, clusters)
+    memberships = (
+        placement.memberships if clusters is None else placement.clustering_of(chosen).memberships
+    )
     columns = {"count": base.counts(memberships), "share": base.shares(memberships)}
     frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
     status = "The counts have not been checked."
-    if any(each.measurement for each in self.cluster_model.clusters):
-        sample = _Sample(self, base)
+    if any(each.measurement for each in placement.model.clusters):
+        sample = _Sample(placement, base)
         rows = list(map(sample.figures, chosen, frame.share))
         frame[_FIGURES] = pd.DataFrame(rows, frame.index, _FIGURES)
         status = _summary(rows)
@@ -64,34 +51,35 @@ def shares(
     return frame
 
 
-def non_answers(self: "Result") -> Bools:
+def non_answers(placement: Placement) -> Bools:
     """(documents,) give those that are blank, or only decline to answer."""
-    found = find_non_answers(self.cluster_model.space.as_fitted(self.texts))
-    return found & ~made_answers(self.cluster_model, self.memberships, self.keys)
+    found = find_non_answers(placement.model.space.as_fitted(placement.texts))
+    return found & ~made_answers(placement.model, placement.memberships, placement.keys)
 
 
-def base_of(result: "Result", weights: ArrayLike | None, non_answers: bool) -> Base:
-    return Base.of(len(result.keys), weights, None if non_answers else result.non_answers)
+def base_of(placement: Placement, weights: ArrayLike | None, has_non_answers: bool) -> Base:
+    left_out = None if has_non_answers else non_answers(placement)
+    return Base.of(len(placement.keys), weights, left_out)
 
 
-def chosen_clusters(result: "Result", clusters: Sequence["Which"] | None) -> list[Cluster]:
+def chosen_clusters(placement: Placement, clusters: Sequence[Which] | None) -> list[Cluster]:
     if clusters is None:
-        return result.cluster_model.children(None)
+        return placement.model.children(None)
     if isinstance(clusters, str | int):
         raise InputError("Give the clusters as a list.")
-    return [result.cluster(each) for each in clusters]
+    return [placement.cluster(each) for each in clusters]
 
 
 class _Sample:
     """Works on distinct texts, since copies share their clusters and are no further evidence."""
 
-    def __init__(self, result: "Result", base: Base) -> None:
-        self.model = model = result.cluster_model
+    def __init__(self, result: Placement, base: Base) -> None:
+        self.model = model = result.model
         self.keys, self.rows, which, self.copies = np.unique(result.keys, True, True, True)
         self.weights = np.bincount(which, base.weights, len(self.keys)) / (base.weights.sum() or 1)
         self.frames = frame_numbers(model.frames, self.keys)
         #: Mending the errors in the sample does not mend those that they stand for.
-        self.unaided = result.under(model.having(map(_without_answers, model.clusters)))
+        self.unaided = result.with_model(model.having(map(_without_answers, model.clusters)))
 
     def figures(self, cluster: Cluster, share: float) -> dict[str, Any]:
         record = measurement_of(self.model, cluster)

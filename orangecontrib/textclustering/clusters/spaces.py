@@ -166,7 +166,7 @@ class TermSpace(Space):
         """The key of each column of the rows."""
         return [self.keys[kept] for kept in self.weighting.kept_]
 
-    def for_storage(self) -> "TermSpace":
+    def _for_storage(self) -> "TermSpace":
         return replace(self, keys=concealed(self.keys, self.private))
 
     def ignoring(self, stems: frozenset[str]) -> "TermSpace":

@@ -173,7 +173,7 @@ class TextSpace(Space):
     def terms_of(self, points: Floats) -> Floats:
         return points[:, self.dimensions :]
 
-    def for_storage(self) -> "TextSpace":
+    def _for_storage(self) -> "TextSpace":
         return replace(self, keys=concealed(self.keys, self.private))
 
     def training_rows(self, documents: Documents, wanted: Bools) -> tuple[Ints, Rows]:

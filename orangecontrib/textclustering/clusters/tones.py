@@ -1,12 +1,10 @@
-"""The tones of memberships. The functions that take `self` are methods of `ClusteredDocuments`."""
+"""The tones of memberships."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from sklearn.kernel_ridge import KernelRidge
 
 from ..base.arrays import Floats, Ints, count_true
@@ -20,15 +18,14 @@ from ..okm.centres import compact
 from ..text.documents import Documents
 from ..text.passages import Passages
 from ..text.tone import ToneJudge, choose_judge
+from .bases import Base
 from .correcting import decide
 from .decisions import among
+from .editing import splittable, with_parts
 from .nodes import Classifier, Scorer, Subset
 from .non_answers import find_non_answers
-from .shares import base_of, chosen_clusters
-
-if TYPE_CHECKING:
-    from ..clusters.results import ClusteredDocuments as Result
-    from ..clusters.results import Rows, Which
+from .placement import Placement, RowNumbers, Which
+from .shares import chosen_clusters
 
 #: A tone that is nearer to 0 is neutral, or mixed.
 NEUTRAL = 0.2
@@ -78,76 +75,65 @@ class ByTone(Subset):
 
 
 def with_tones(
-    self: "Result", progress: Progress = silent, download: bool = True, meaning: bool | str = True
-) -> "Result":
+    placement: Placement,
+    progress: Progress = silent,
+    download: bool = True,
+    meaning: bool | str = True,
+) -> Placement:
     """Give each membership a tone, from its own passages.
 
     This downloads a sentence model if it needs one, unless `download` is False. `meaning` may name
     a model or a folder. With False, English texts are judged by their words, and less well.
     """
-    model, texts = self.cluster_model, self.cluster_model.space.as_fitted(self.texts)
+    model, texts = placement.model, placement.model.space.as_fitted(placement.texts)
     if texts.language == "en":  # a new batch may plainly be in another language
-        texts = self.texts
+        texts = placement.texts
     at_hand = model.space.sentence_model
     if model.tone_judge is not None and meaning is True:
         at_hand = model.tone_judge.model
         meaning = at_hand is not None
     judge = choose_judge(texts, at_hand, meaning, download, part(progress, 0, 0.1))
-    _unit_tones(judge, model.space, self.texts, None, part(progress, 0.1, 1))
-    return self.under(replace(model, tone_judge=judge))
+    _unit_tones(judge, model.space, placement.texts, None, part(progress, 0.1, 1))
+    return placement.with_model(replace(model, tone_judge=judge))
 
 
-def without_tones(self: "Result") -> "Result":
+def without_tones(placement: Placement) -> Placement:
     """Corrected tones are kept for later, and clusters that were split by tone stay so."""
-    return self.under(replace(self.cluster_model, tone_judge=None))
+    return placement.with_model(replace(placement.model, tone_judge=None))
 
 
-def has_tones(self: "Result") -> bool:
-    return self.cluster_model.tone_judge is not None
-
-
-def tones(self: "Result") -> Floats | None:
-    """(documents, clusters) from -1 for a complaint to 1 for praise, and NaN outside a cluster."""
-    if self.documents is None or not self.has_tones:
-        return self.pickled_tones
-    return self.tones_of(None)
-
-
-def tones_of(self: "Result", clusters: Sequence["Which"] | None) -> Floats:
+def tones_of(placement: Placement, clusters: Sequence[Which] | None) -> Floats:
     """Give the tones in some clusters of any level: the mean over each membership's evidence."""
-    model, chosen = self.cluster_model, chosen_clusters(self, clusters)
-    found = np.full((len(chosen), len(self.keys)), np.nan)
+    model, chosen = placement.model, chosen_clusters(placement, clusters)
+    found = np.full((len(chosen), len(placement.keys)), np.nan)
     if model.tone_judge is None:
         raise InputError("These clusters have no tones yet. Use `with_tones` first.")
-    if not len(self.keys):
+    if not len(placement.keys):
         return found.T
-    unit_tones, owners = _unit_tones(model.tone_judge, model.space, self.texts, model.tone_weights)
+    unit_tones, owners = _unit_tones(
+        model.tone_judge, model.space, placement.texts, model.tone_weights
+    )
     for own, cluster in zip(found, chosen, strict=True):
         weights = np.zeros(len(owners))
         # Not the passages of its subclusters, so that a split changes nothing.
         for each in learners(model, [cluster.id]):
-            taken, best = self.passages_of(each, self.members(each.id))
+            taken, best = placement.passages_of(each)
             weights[taken] = weights[taken].clip(1)
             weights[best] = BEST_PASSAGE
         own[:] = _cautious(_means(unit_tones, owners, weights, len(own)))
         corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
         if corrections:
-            rows = np.flatnonzero(np.isin(self.keys, list(corrections)) & ~np.isnan(own))
-            own[rows] = [corrections[key] for key in self.keys[rows].tolist()]
+            rows = np.flatnonzero(np.isin(placement.keys, list(corrections)) & ~np.isnan(own))
+            own[rows] = [corrections[key] for key in placement.keys[rows].tolist()]
     return found.T
 
 
 def tone_shares(
-    self: "Result",
-    weights: ArrayLike | None = None,
-    *,
-    non_answers: bool = True,
-    clusters: Sequence["Which"] | None = None,
+    placement: Placement, base: Base, clusters: Sequence[Which] | None = None
 ) -> pd.DataFrame:
-    """Give the count of each tone in each cluster, and its share of the base. See `shares`."""
-    base, chosen = base_of(self, weights, non_answers), chosen_clusters(self, clusters)
-    own = self.tones if clusters is None else None
-    kinds = tone_kinds(self.tones_of(clusters) if own is None else own)
+    """Give the count of each tone in each cluster, and its share of the base."""
+    chosen = chosen_clusters(placement, clusters)
+    kinds = tone_kinds(tones_of(placement, clusters))
     members = {name: kinds == kind for kind, name in TONE_NAMES.items()}
     columns = {name: base.counts(each) for name, each in members.items()}
     columns |= {f"{name}_share": base.shares(each) for name, each in members.items()}
@@ -156,7 +142,9 @@ def tone_shares(
     return frame
 
 
-def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | None) -> "Result":
+def correct_tone(
+    placement: Placement, rows: RowNumbers, cluster: Which, tone: int | None
+) -> Placement:
     """Set the tone of some members to 1, 0 or -1. None takes a correction back.
 
     It holds for these texts and their copies, and similar passages learn from it.
@@ -165,30 +153,30 @@ def correct_tone(self: "Result", rows: "Rows", cluster: "Which", tone: int | Non
         raise InputError(
             f"A tone is 1 for praise, 0 for neutral or -1 for a complaint, not {tone!r}."
         )
-    model, own, chosen = self.cluster_model, self.cluster(cluster), self.positions(rows)
-    if len(outside := chosen[np.isnan(self.tones_of([own.id])[chosen, 0])]):
+    model, own, chosen = placement.model, placement.cluster(cluster), placement.positions(rows)
+    if len(outside := chosen[np.isnan(tones_of(placement, [own.id])[chosen, 0])]):
         raise InputError(f'Row {outside[0]} is not in "{own.name}", and so has no tone there.')
     if own.parent is not None and tone_of(own) is not None:
         own = model[own.parent]
-    keys = set(self.keys[chosen].tolist())
+    keys = set(placement.keys[chosen].tolist())
     for each in _related(model, own):
         kept = {key: kind for key, kind in each.tones if key not in keys}
         if each.id == own.id and tone is not None:
             kept |= dict.fromkeys(keys, int(tone))
         model = model.changed(each.id, tones=tuple(sorted(kept.items())))
-    return _sorted_by_tone(_with_tone_lesson(self.under(model)), own, keys)
+    return _sorted_by_tone(_with_tone_lesson(placement.with_model(model)), own, keys)
 
 
-def _with_tone_lesson(result: "Result") -> "Result":
+def _with_tone_lesson(placement: Placement) -> Placement:
     """Fit the judge's errors on the corrected passages, by kernel ridge regression.
 
     If some corrected texts are absent, as in the next batch, that is added to the last lesson.
     """
-    model, documents = result.cluster_model, result.texts
+    model, documents = placement.model, placement.texts
     vectors = model.space.vectors(documents)
     if model.is_locked or model.tone_judge is None or not vectors.terms.shape[1]:
-        return result
-    keys, rows = np.unique(result.keys, return_index=True)
+        return placement
+    keys, rows = np.unique(placement.keys, return_index=True)
     may_teach = ~find_non_answers(model.space.as_fitted(documents))
     targets, are_all_present = {}, True
     for cluster in model.clusters:
@@ -197,12 +185,12 @@ def _with_tone_lesson(result: "Result") -> "Result":
         are_all_present &= count_true(is_corrected) == len(corrections)
         for each in learners(model, [cluster.id]) if corrections else ():
             assert each.classifier is not None
-            best = result.scores[each.classifier].best
-            for row in rows[is_corrected & (result.members(each.id) & may_teach)[rows]]:
-                targets[best[row]] = corrections[result.keys[row]]
+            best = placement.scores[each.classifier].best
+            for row in rows[is_corrected & (placement.members(each.id) & may_teach)[rows]]:
+                targets[best[row]] = corrections[placement.keys[row]]
     weights = None if are_all_present else model.tone_weights
     if targets:
-        others = np.argsort(result.units.keys, kind="stable")[:ANCHORS]
+        others = np.argsort(placement.units.keys, kind="stable")[:ANCHORS]
         passages = np.union1d(list(targets), others)
         tones = _unit_tones(model.tone_judge, model.space, documents, weights)[0][passages]
         is_corrected = np.isin(passages, list(targets))
@@ -223,18 +211,18 @@ def _with_tone_lesson(result: "Result") -> "Result":
         if cluster.classifier and isinstance(cluster.classifier.node, ByTone):
             node = replace(cluster.classifier.node, weights=weights)
             model = model.with_classifier(cluster.id, replace(cluster.classifier, node=node))
-    return result.under(replace(model, tone_weights=weights))
+    return placement.with_model(replace(model, tone_weights=weights))
 
 
-def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent) -> "Result":
+def split_by_tone(placement: Placement, cluster: Which, progress: Progress = silent) -> Placement:
     """Give a cluster children for its praise, its complaints and the rest, on new data too."""
-    if self.cluster(cluster).classifier is None:
+    if placement.cluster(cluster).classifier is None:
         raise InputError("A group cannot be split by tone. Split the clusters in it instead.")
-    own = self.splittable(cluster)
-    self.tones_of([])  # which says so if there are none
-    model = self.cluster_model
+    own = splittable(placement, cluster)
+    tones_of(placement, [])  # which says so if there are none
+    model = placement.model
     assert model.tone_judge is not None
-    _unit_tones(model.tone_judge, model.space, self.texts, None, progress)
+    _unit_tones(model.tone_judge, model.space, placement.texts, None, progress)
     assert own.classifier is not None
     parts = [
         Classifier(ByTone(own.classifier, model.tone_judge, kind, model.tone_weights))
@@ -245,8 +233,8 @@ def split_by_tone(self: "Result", cluster: "Which", progress: Progress = silent)
     names = free_names([f"{own.name}: {name}" for name in _PART_NAMES.values()], taken)
     corrections = dict(pair for each in _related(model, own) for pair in each.tones)
     model = model.changed(own.id, tones=tuple(sorted(corrections.items())))
-    result = self.with_parts(model, own, parts, names)
-    result = result.with_usual_strengths([c.id for c in result.cluster_model.children(own.id)])
+    result = with_parts(placement, model, own, parts, names)
+    result = result.with_new([c.id for c in result.model.children(own.id)])
     return _sorted_by_tone(result, own, set(corrections))
 
 
@@ -295,15 +283,15 @@ def tone_of(cluster: Cluster) -> int | None:
     return node.kind if isinstance(node, ByTone) else None
 
 
-def _sorted_by_tone(result: "Result", parent: Cluster, keys: set[int]) -> "Result":
+def _sorted_by_tone(placement: Placement, parent: Cluster, keys: set[int]) -> Placement:
     """If a cluster is split by tone, put some of its members in the child with their tone."""
-    parts = {tone_of(child): child for child in result.cluster_model.children(parent.id)}
+    parts = {tone_of(child): child for child in placement.model.children(parent.id)}
     parts.pop(None, None)
     if not parts:
-        return result
-    kinds = tone_kinds(result.tones_of([parent.id])[:, 0])
+        return placement
+    kinds = tone_kinds(tones_of(placement, [parent.id])[:, 0])
     for kind, child in parts.items():
-        is_misplaced = (kinds == kind) & ~result.members(child.id)
-        rows = np.flatnonzero(is_misplaced & np.isin(result.keys, list(keys))).tolist()
-        result = decide(result, dict.fromkeys(rows, (child,)), list(parts.values()))
-    return result
+        is_misplaced = (kinds == kind) & ~placement.members(child.id)
+        rows = np.flatnonzero(is_misplaced & np.isin(placement.keys, list(keys))).tolist()
+        placement = decide(placement, dict.fromkeys(rows, (child,)), list(parts.values()))
+    return placement

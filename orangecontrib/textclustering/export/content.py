@@ -17,9 +17,10 @@ from ..base.versions import versions
 from ..clusters.bases import Base
 from ..clusters.explanations import needs_teaching
 from ..clusters.model import Cluster
-from ..clusters.results import ClusteredDocuments
-from ..clusters.shares import base_of
-from ..clusters.tones import JUDGED_BY_PROGRAM
+from ..clusters.names import suggested_names
+from ..clusters.placement import Placement
+from ..clusters.shares import base_of, share_table
+from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
 from . import findings
 from .findings import Finding
 from .masking import mask_contacts
@@ -45,7 +46,7 @@ class Report:
     """The fields without a default take long to make. Change the others with `replace`."""
 
     title: str
-    result: ClusteredDocuments
+    result: Placement
     #: How the clusters were made.
     method: Mapping[str, str]
     #: By the id of each cluster at the top.
@@ -67,10 +68,10 @@ class Report:
 
     @classmethod
     def of(
-        cls, title: str, result: ClusteredDocuments, method: Mapping[str, str], progress: Progress
+        cls, title: str, result: Placement, method: Mapping[str, str], progress: Progress
     ) -> "Report":
-        tops = result.cluster_model.children(None)
-        names = result.suggested_names(tops, part(progress, 0, 0.6))
+        tops = result.model.children(None)
+        names = suggested_names(result, tops, part(progress, 0, 0.6))
         phrases = {c.id: name.key_phrases[:_PHRASES] for c, name in zip(tops, names, strict=True)}
         quoters, quotes = {}, {}
         for cluster in tracked(tops, part(progress, 0.6, 1), 1):
@@ -93,24 +94,23 @@ class Report:
     @cached_property
     def figures(self) -> pd.DataFrame:
         """The `shares` and any `tone_shares` of the clusters of all levels, by id."""
-        ids = [cluster.id for cluster in self.result.cluster_model.clusters]
-        options: dict[str, Any] = {"non_answers": not self.without_non_answers, "clusters": ids}
-        frame = self.result.shares(self.weights, **options)
-        if self.result.has_tones:
-            frame = frame.assign(**self.result.tone_shares(self.weights, **options))
+        ids = [cluster.id for cluster in self.result.model.clusters]
+        frame = share_table(self.result, self.base, ids)
+        if self.result.model.has_tones:
+            frame = frame.assign(**tone_shares(self.result, self.base, ids))
         return frame.set_axis(ids)
 
     @cached_property
     def statements(self) -> dict[str, str]:
         """What a reader must know of the figures, by heading."""
-        frame = self.result.shares(self.weights, non_answers=not self.without_non_answers)
+        frame = share_table(self.result, self.base)
         found = {"Base": self.base.statement, "Checks": frame.attrs["status"]}
-        return found | {"Tones": JUDGED_BY_PROGRAM} if self.result.has_tones else found
+        return found | {"Tones": JUDGED_BY_PROGRAM} if self.result.model.has_tones else found
 
     def children(self, parent: int | None) -> list[Cluster]:
         """List the largest share first, and last the clusters that have no subject."""
         return sorted(
-            self.result.cluster_model.children(parent),
+            self.result.model.children(parent),
             key=lambda cluster: (bool(cluster.kind), -self.figures.share[cluster.id].round(12)),
         )
 
@@ -178,7 +178,7 @@ class Report:
     def notices(self) -> list[str]:
         """What the one who exports should be told."""
         notices = list(self.by_group.notices) if self.by_group else []
-        return [*notices, JUDGED_BY_PROGRAM] if self.result.has_tones else notices
+        return [*notices, JUDGED_BY_PROGRAM] if self.result.model.has_tones else notices
 
     # Findings. Which they are does not depend on what is removed or masked.
 
@@ -262,7 +262,9 @@ class Report:
         return [replace(quote, text=text) for text, quote in by_text.items() if text]
 
     def _clustering(self, clusters: list[Cluster]) -> Clustering:
-        return replace(self.result.showing(clusters), names=[self.names[c.id] for c in clusters])
+        return replace(
+            self.result.clustering_of(clusters), names=[self.names[c.id] for c in clusters]
+        )
 
     def _shown_groups(self, groups: Groups) -> Groups:
         if groups.parts:

@@ -91,7 +91,7 @@ def _folded(report: Report) -> dict[str, Any]:
 def _by_tone(report: Report, place: int) -> list[Finding]:
     """Give a cluster's documents of each tone."""
     kinds = np.where(report.base.included, report.tones[:, place], np.nan)
-    tones = sorted(TONE_NAMES.items()) if report.result.has_tones else []
+    tones = sorted(TONE_NAMES.items()) if report.result.model.has_tones else []
     return [Finding(name, place, kinds == tone, name) for tone, name in tones]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from ..base.arrays import Bools, Floats
 from ..base.progress import Progress
 from ..clusters.model import Cluster
-from ..clusters.results import ClusteredDocuments
-from ..clusters.tones import TONE_NAMES, tone_kinds
+from ..clusters.placement import Placement
+from ..clusters.tones import TONE_NAMES, tone_kinds, tones_of
 from ..naming.quotes import Passage, Quoter
 
 _QUOTES = 3  # of a cluster, or of a finding
@@ -27,11 +27,11 @@ class Quotation(Passage):
 class ClusterQuoter:
     """Quotes one cluster at the top. Rows of measurements have no quotes."""
 
-    def __init__(self, result: ClusteredDocuments, cluster: Cluster) -> None:
-        self._judge = result.cluster_model.tone_judge
+    def __init__(self, result: Placement, cluster: Cluster) -> None:
+        self._judge = result.model.tone_judge
         self._tones: Floats = np.full(len(result.memberships), np.nan)
         if self._judge:
-            self._tones = result.tones_of([cluster.id])[:, 0]
+            self._tones = tones_of(result, [cluster.id])[:, 0]
         #: (documents,) 1 for praise, -1 for a complaint, 0 for neither, and NaN for no tone.
         self.kinds = tone_kinds(self._tones)
         members = result.unit_memberships([cluster])[:, 0]
@@ -76,7 +76,7 @@ class ClusterQuoter:
 
 
 def evidence_texts(
-    result: ClusteredDocuments, clusters: Sequence[Cluster], progress: Progress
+    result: Placement, clusters: Sequence[Cluster], progress: Progress
 ) -> dict[tuple[int, int], str]:
     """Give the passages that put a document in a cluster, by its row and the cluster's position."""
     units = result.units

@@ -108,7 +108,7 @@ def _add_memberships(sheets: Sheets, report: Report, progress: Progress) -> None
         is_below = ~is_top & (np.cumsum(is_top) - 1 == places[:, None])
         table["Subclusters"] = _listed(everything.names, everything.memberships[rows] & is_below)
     table["Strength"] = np.nan_to_num(top.strengths[rows, places]).round(3)
-    if report.result.has_tones:
+    if report.result.model.has_tones:
         table["Tone"] = [TONE_NAMES[kind] for kind in report.tones[rows, places]]
     if not report.base.is_plain:
         table[_WEIGHT] = report.base.weights[rows]

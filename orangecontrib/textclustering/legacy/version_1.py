@@ -7,9 +7,9 @@ import numpy as np
 
 from ..clusters.by_topics import ByProximity, ClustersByTopics, TopicWords
 from ..clusters.model import ClusterModel
-from ..clusters.results import ClusteredDocuments
 from ..clusters.spaces import Space, TermSpace
 from ..okm import Centres, k_means
+from ..result import ClusteredDocuments
 from ..topics import TopicReader
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
@@ -42,7 +42,7 @@ class DocumentClusters(StandIn):
         columns = zip(self.memberships.T, self.strengths.T, strict=True)
         found = dict(zip((cluster.classifier for cluster in model.clusters), columns, strict=True))
         result = as_stored(model, found, np.zeros(len(self.memberships), int), self.model)
-        return result.with_usual_strengths(range(model.next_id))
+        return ClusteredDocuments(result.with_model(with_usual(model, result.median_strengths())))
 
 
 class WordCentres(StandIn):

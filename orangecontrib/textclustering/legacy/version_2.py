@@ -9,17 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from .. import result
 from ..base.clustering import Clustering
 from ..base.errors import warn_of
 from ..base.schema import restore
 from ..clusters import model as today
-from ..clusters import results, spaces
+from ..clusters import placement, spaces
 from ..clusters.nodes import ByMethod, Centre, Classifier
-from ..clusters.results import Description
 from ..clusters.scoring import Scores
 from ..clusters.spaces import Columns, OwnTokens, Words
 from ..clusters.text_space import TextSpace
 from ..okm import Centres
+from ..result import Description
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
 from .version_3 import classifier_of, estimator_for, kind_of_cluster, layers, with_exact_keys
@@ -100,7 +101,7 @@ _SAME_FIELDS = "id name parent typed usual_strength note color strictness".split
 
 
 class ClusteredDocuments(StandIn):
-    def today(self) -> results.ClusteredDocuments:
+    def today(self) -> result.ClusteredDocuments:
         model, size, found = self.cluster_model, len(self.keys), {}
         for cluster, places in zip(model.clusters, model.places, strict=True):
             members, strengths = found[cluster.classifier] = np.zeros(size, bool), np.zeros(size)
@@ -108,7 +109,7 @@ class ClusteredDocuments(StandIn):
                 rows = match.documents
                 members[rows] |= match.memberships[:, index]
                 strengths[rows] = np.maximum(strengths[rows], match.strengths[:, index])
-        return as_stored(model, found, self.keys, self.model)
+        return result.ClusteredDocuments(as_stored(model, found, self.keys, self.model))
 
 
 PlacedDocuments = ClusteredDocuments
@@ -116,7 +117,7 @@ PlacedDocuments = ClusteredDocuments
 
 def as_stored(
     model: today.ClusterModel, found: dict, keys: np.ndarray, estimator: Any
-) -> results.ClusteredDocuments:
+) -> placement.Placement:
     """Make a result with exactly the members and strengths that each classifier has `found`."""
     rows = np.arange(len(keys))
     scores = {
@@ -124,7 +125,7 @@ def as_stored(
         for classifier, (members, strengths) in found.items()
     }
     warn_of(model.notices)
-    return results.ClusteredDocuments.assemble(model, scores, {}, keys, None, estimator)
+    return placement.Placement.assemble(model, scores, {}, keys, None, estimator)
 
 
 def converted(model: today.ClusterModel, tokenizer: int) -> today.ClusterModel:

@@ -20,12 +20,13 @@ from ..clusters.correcting import nearest_leaves
 from ..clusters.decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from ..clusters.model import NO_ANSWERS, Cluster, ClusterModel
 from ..clusters.nodes import AnyOf, ByMethod, Centre, Classifier, Outside, Part
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from ..clusters.samples import Measurement, refined
 from ..clusters.spaces import Space
 from ..clusters.tones import ByTone
 from ..okm.centres import Centres
 from ..okm.k_means import OverlappingKMeans
+from ..result import ClusteredDocuments
 from ..text.documents import Documents, keys_of
 
 #: Data were the same as those of a sample if they shared this much of their texts.
@@ -63,7 +64,7 @@ class ExactKeys(Stored):
             model = _rekeyed(model, lambda key: new_keys.get(key, key))
             model = replace(model, conversion=rest if rest.keys or unseen else None)
         for _, drawn in seen:
-            result = ClusteredDocuments.assemble(model, {}, {}, keys, documents)
+            result = Placement.assemble(model, {}, {}, keys, documents)
             model = _with_frame(result, frozenset(new_keys.get(key, key) for key in drawn))
         return model, keys
 
@@ -138,11 +139,13 @@ def _model(values: dict[str, Any]) -> ClusterModel:
 
 
 def _result(values: dict[str, Any]) -> ClusteredDocuments:
-    result = restore(VERSION, "result", values)
-    model = result.cluster_model
+    tones = values.pop("tones")
+    values["model"] = values.pop("cluster_model")
+    result = restore(VERSION, "placement", values)
+    model = result.model
     for _, drawn in model.conversion.samples_of(result.keys) if model.conversion else ():
-        model = _with_frame(result.under(model), frozenset(drawn))
-    return replace(result.under(model), pickled_tones=result.pickled_tones)
+        model = _with_frame(result.with_model(model), frozenset(drawn))
+    return ClusteredDocuments(result.with_model(model), tones)
 
 
 def _answered(model: ClusterModel, leaf: Cluster, new: Decisions) -> ClusterModel:
@@ -150,13 +153,15 @@ def _answered(model: ClusterModel, leaf: Cluster, new: Decisions) -> ClusterMode
     return model.changed(leaf.id, decisions=leaf.with_decisions(Source.SAMPLE, answers).decisions)
 
 
-def _with_frame(result: ClusteredDocuments, drawn: frozenset[int]) -> ClusterModel:
+def _with_frame(result: Placement, drawn: frozenset[int]) -> ClusterModel:
     """Record the data of a sample, and its clusters' members as the classifiers alone give them.
 
     Nothing tells which decisions came after the sample, so none of them may shape its strata.
     """
-    model, keys = result.cluster_model, result.keys
-    bare = result.under(model.having(replace(c, decisions=NO_DECISIONS) for c in model.clusters))
+    model, keys = result.model, result.keys
+    bare = result.with_model(
+        model.having(replace(c, decisions=NO_DECISIONS) for c in model.clusters)
+    )
     for cluster in model.clusters:
         if (record := cluster.measurement) is None:
             continue

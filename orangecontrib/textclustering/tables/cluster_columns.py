@@ -25,7 +25,7 @@ from ..base.clustering import strongest as strongest_of
 from ..base.errors import warn_of
 from ..base.versions import as_record
 from ..clusters.model import ClusterModel
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from .building import TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
@@ -52,7 +52,7 @@ class ClusterRecipe(Recipe):
     def __call__(self, data: Table) -> dict[Any, Any]:
         warn_of(() if self.has_told else self.model.notices)
         self.has_told = True
-        return self.values(ClusteredDocuments.of(self.model, TableDocuments(data, self.reader)))
+        return self.values(Placement.of(self.model, TableDocuments(data, self.reader)))
 
     def values(self, clustering: Clustering) -> dict[Any, Any]:
         """Give each column's values, by role or by (role, cluster)."""
@@ -65,7 +65,7 @@ class ClusterRecipe(Recipe):
             "count": clustering.memberships.sum(axis=1, dtype=float),
             "combination": np.where(strongest < 0, np.nan, combination),
         }
-        if isinstance(clustering, ClusteredDocuments):
+        if isinstance(clustering, Placement):
             values["subcluster"] = _strongest_subcluster(clustering)
         for index, members in enumerate(clustering.memberships.T):
             values["member", index] = members
@@ -80,7 +80,7 @@ def _usual_combinations(memberships: Bools) -> list[bytes]:
     return [*map(bytes, alone), *dict(counts.most_common(MAX_COMBINATIONS))]
 
 
-def _strongest_subcluster(result: ClusteredDocuments) -> Floats:
+def _strongest_subcluster(result: Placement) -> Floats:
     """Within each document's strongest cluster."""
     fine = result.subclusters
     best = strongest_of(

@@ -15,9 +15,10 @@ from ..base.progress import Progress
 from ..base.schema import Stored
 from ..base.versions import as_record, with_setting
 from ..clusters.decisions import BY_PERSON
+from ..clusters.editing import as_given, with_centres
 from ..clusters.model import ClusterModel
 from ..clusters.nodes import Centre
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from ..clusters.spaces import Space, Words
 from ..clusters.text_space import TextSpace
 from ..text.documents import Documents
@@ -63,7 +64,7 @@ class ClusteredTable:
     titles: list[str]
     #: As the columns have it.
     given: Clustering
-    result: ClusteredDocuments
+    result: Placement
 
     @classmethod
     def read(
@@ -92,20 +93,20 @@ class ClusteredTable:
             steps = reader.preprocessing or documents.reader.preprocessing
             own = TableDocuments(data, replace(reader, preprocessing=steps))
             with suppress(InputError):  # it may need a sentence model that is not here
-                result = ClusteredDocuments.of(recipe.model, own, progress=progress)
+                result = Placement.of(recipe.model, own, progress=progress)
                 if result.names == names and recipe.model.is_converted:
-                    result = result.as_given(given.memberships)
+                    result = as_given(result, given.memberships)
                 if result.names == names and np.array_equal(result.memberships, given.memberships):
                     return cls(own, columns, titles, given, result)
         documents = documents.reading(clusters=columns)
         model = ClusterModel.of(Given(names), Space(), names)
-        result = ClusteredDocuments.of(model, documents).with_kinds(range(len(names)))
+        result = Placement.of(model, documents).with_new(range(len(names)))
         return cls(documents, columns, titles, given, result)
 
-    def with_centres(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
+    def with_centres(self, result: Placement, progress: Progress) -> Placement:
         """Clusters that can be edited and stored. Those from elsewhere get centres in the space in
         which OKM would cluster the table."""
-        if result.cluster_model.can_be_saved:
+        if result.model.can_be_saved:
             return result
         data, text = self.documents.table, self.documents.source
         if self.documents.are_prose:
@@ -118,13 +119,13 @@ class ClusteredTable:
         reader = replace(
             documents.reader, variables=features.documents.reader.variables, clusters=None
         )
-        return replace(result, documents=TableDocuments(documents.table, reader)).with_centres(
-            space
+        return with_centres(
+            replace(result, documents=TableDocuments(documents.table, reader)), space
         )
 
     @property
     def notices(self) -> tuple[str, ...]:
-        notices = [*self.documents.notices, *self.result.cluster_model.notices]
+        notices = [*self.documents.notices, *self.result.model.notices]
         if made_from := other_text(self.columns, self.documents):
             notices.append(
                 f'The clusters of "{self.columns.title}" were made from the texts in '
@@ -137,19 +138,19 @@ class ClusteredTable:
         place = f", in {self.documents.description}" if self.documents.are_prose else ""
         return f'Clusters of "{self.columns.title}"{place}'
 
-    def write(self, result: ClusteredDocuments, keep_terms: bool) -> Table:
+    def write(self, result: Placement, keep_terms: bool) -> Table:
         """The table, with these clusters in place of those that it had."""
         assert isinstance(result.documents, TableDocuments)
-        data, model, columns = self.documents.table, result.cluster_model, self.columns
+        data, model, columns = self.documents.table, result.model, self.columns
         fit = columns.companions(data, "fit")
-        has_children = len(self.result.cluster_model.clusters) > len(self.result.names)
+        has_children = len(self.result.model.clusters) > len(self.result.names)
         finer = columns.companions(data, "subcluster") * has_children
         overlap = columns.companions(data, "count") + columns.companions(data, "combination")
         replaced = columns.replaceable(data) + fit + finer + overlap
         options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
         settings = columns.settings
         if not np.array_equal(result.memberships, self.result.memberships):
-            runs, upstream = _runs(model), _runs(self.result.cluster_model)
+            runs, upstream = _runs(model), _runs(self.result.model)
             if upstream and runs.isdisjoint(upstream):  # they were kept from another run
                 settings = as_record(space_record(model.space, ()))
             is_taught = model.keys_decided_by(BY_PERSON)

@@ -5,7 +5,7 @@ from Orange.data import Domain, Table
 
 from ..base.arrays import Floats, dense, means
 from ..base.errors import InputError
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from ..clusters.spaces import TermSpace, Words
 from ..clusters.text_space import TextSpace
 from ..naming import Profiles
@@ -44,12 +44,12 @@ def weights_by_stem(centroids: Table, names: list[str], tokens: Tokens) -> dict[
     return weights if 2 * len(known) > len(weights) else None
 
 
-def thesis_profiles(result: ClusteredDocuments, data: Table, given: dict | None) -> Profiles:
+def thesis_profiles(result: Placement, data: Table, given: dict | None) -> Profiles:
     """The clustering's own centroids and weights, as the thesis's rule needs them (5.5).
 
     If its centres are not over words, the centroids are the means of the documents.
     """
-    tokens, model, weighting = result.texts.tokens(), result.cluster_model, TermWeighting()
+    tokens, model, weighting = result.texts.tokens(), result.model, TermWeighting()
     space, terms = model.space, marked(data.domain, TERM_MARK)
     recipe = TermRecipe.behind(data, terms) if terms else None
     if not isinstance(space, TermSpace | TextSpace) and recipe is not None:

@@ -15,9 +15,10 @@ from ..base.memo import Memo
 from ..base.progress import Progress, part, silent
 from ..base.threads import interruptible
 from ..base.versions import as_record
+from ..clusters.editing import as_given
 from ..clusters.finding import centres_around
 from ..clusters.model import ClusterModel
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from ..clusters.spaces import Space
 from ..pipeline import find_clusters
 from ..text.meaning import SentenceModel
@@ -76,7 +77,7 @@ class Runner:
         return write_clustering(
             self._representation(setup).documents,
             found,
-            found.cluster_model,
+            found.model,
             f"{self.title(setup)}, k = {len(found.names)}",
             with_fit=True,
             settings=self.record(setup),
@@ -94,7 +95,7 @@ class Runner:
         own = self._representation(setup).record | {"unit_length": None}
         return as_record(own | setup.settings(self.metric))
 
-    def _result(self, setup: Setup, progress: Progress) -> ClusteredDocuments:
+    def _result(self, setup: Setup, progress: Progress) -> Placement:
         """A peer's clusters get centres, which only place new rows."""
         own = self._representation(setup, progress)
         if setup.algorithm in OKM_VARIANTS:
@@ -102,7 +103,7 @@ class Runner:
         memberships = self.memberships(setup, progress)
         centres = centres_around(own.space, own.documents, memberships)
         model = ClusterModel.of(centres, own.space, len(centres))
-        return ClusteredDocuments.of(model, own.documents).as_given(memberships)
+        return as_given(Placement.of(model, own.documents), memberships)
 
     def _representation(self, setup: Setup, progress: Progress = silent) -> Representation:
         is_bare = setup.algorithm != "pipeline"

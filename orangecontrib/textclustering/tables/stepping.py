@@ -9,7 +9,7 @@ from ..base.arrays import Floats, dense, fingerprints
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..clusters.model import ClusterModel
-from ..clusters.results import ClusteredDocuments
+from ..clusters.placement import Placement
 from ..clusters.spaces import Columns
 from ..okm import Centres, Costs
 from ..okm.overlap import overlap_to_penalty
@@ -89,7 +89,7 @@ def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: 
     centres = Centres(points, "euclidean", okm.costs.penalty, points.var(axis=0).sum() or 1)
     model = ClusterModel.of(centres, space, len(centres))
     documents = TableDocuments(walk.data, TableReader(variables=walk.variables))
-    clustering = ClusteredDocuments.of(model, documents)
+    clustering = Placement.of(model, documents)
     clustering.memberships[walk.usable] = okm.memberships  # what is drawn, half-way or not
     regions = [state.regions(walk.corners) for state in ((okm, k_means) if beside else (okm,))]
     if point is not None and point >= len(okm.memberships):

@@ -107,6 +107,10 @@ class Documents:
         """(texts,) the row of the document that each text is, or is a passage of."""
         return np.arange(len(self))
 
+    def spans(self, rows: Sequence[int]) -> list[tuple[int, int]]:
+        """Give the start and end of each of some documents' texts, or of their passages."""
+        return [(0, len(self.texts[row])) for row in rows]
+
     def read(self, rows: Ints, progress: Progress = silent) -> list[str]:
         """Give the texts of some rows."""
         return [self.texts[row] for row in rows.tolist()]

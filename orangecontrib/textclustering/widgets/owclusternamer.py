@@ -16,7 +16,8 @@ from orangecontrib.text.topics import Topic
 
 from ..base.clustering import free_names, positions_of
 from ..base.progress import Progress, part
-from ..clusters.results import ClusteredDocuments
+from ..clusters.names import quotes_of, suggested_names, with_names
+from ..clusters.placement import Placement
 from ..naming import NamingOptions, Profiles, suggest_names
 from ..naming.quotes import Quote, as_text
 from ..tables.building import new_table, select_rows
@@ -41,7 +42,7 @@ _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    named: ClusteredDocuments
+    named: Placement
     former_names: list[str]
     top_words: list[dict[str, float]]
     summaries: list[list[Quote]]
@@ -67,7 +68,7 @@ def run(
     data, phrases, centroids = tables
     table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4), needs_text=True)
     documents, former = table.documents, table.result
-    notices, weights, model = table.notices, None, former.cluster_model
+    notices, weights, model = table.notices, None, former.model
     if centroids is not None:
         weights = weights_by_stem(centroids, former.names, documents.tokens())
         if weights is None:
@@ -84,8 +85,8 @@ def run(
     typed = [cluster.name for cluster in model.clusters if cluster.typed]
     naming = part(progress, 0.4, 0.6)
     if profiles is None:
-        found = former.under(replace(model, naming=options)).suggested_names(
-            model.children(None), naming, typed
+        found = suggested_names(
+            former.with_model(replace(model, naming=options)), model.children(None), naming, typed
         )
     else:
         found = suggest_names(documents, former.memberships, options, naming, typed, profiles)
@@ -95,12 +96,10 @@ def run(
     ]
     names = dict(zip(former.ids or [], free_names(top), strict=True))
     clusters = [replace(c, name=names.get(c.id, c.name * c.typed)) for c in model.clusters]
-    named = former.under(replace(model, clusters=tuple(clusters), naming=options))
-    named = replace(
-        named.completed(part(progress, 0.6, 0.7), former=model), colors=table.given.colors
-    )
-    shown = named.cluster_model.children(None)
-    summaries = named.quotes(shown, part(progress, 0.7, 0.9))
+    named = former.with_model(replace(model, clusters=tuple(clusters), naming=options))
+    named = replace(with_names(named, part(progress, 0.6, 0.7)), colors=table.given.colors)
+    shown = named.model.children(None)
+    summaries = quotes_of(named, shown, part(progress, 0.7, 0.9))
     profiles = Profiles.of(named.units, named.unit_memberships(shown))
     words = [profiles.top_words(cluster, options.banned_words, 100) for cluster in range(len(top))]
     texts = {

@@ -202,7 +202,7 @@ class OWClusterExplorer(WindowWidget):
             self.shares.offer_columns(new.weight_choices)
         if old is None or old.figures is not new.figures:
             self.shares.show_figures(new.figures)
-            locked = ["The clusters are locked."] * result.cluster_model.is_locked
+            locked = ["The clusters are locked."] * result.model.is_locked
             self.status.setText(" ".join([new.figures.base.statement, new.figures.status, *locked]))
         if old is None or old.figures is not new.figures or old.listing.hits is not listing.hits:
             self.tree.show_clusters(listing.explored, new.figures.base, listing, self.to_open)
@@ -213,8 +213,8 @@ class OWClusterExplorer(WindowWidget):
         if new.row not in self.document_view.selected_rows():
             self.document_view.select_rows([] if new.row is None else [new.row], make_current=True)
         self.document_text.setHtml(new.document)
-        self.shares.tones.setChecked(result.has_tones)
-        self.controls.tone.setVisible(result.has_tones)
+        self.shares.tones.setChecked(result.model.has_tones)
+        self.controls.tone.setVisible(result.model.has_tones)
 
     def _show_messages(self, view: View) -> None:
         session, is_own = self.result, self.kept.model is not None

@@ -9,7 +9,7 @@ from Orange.data import Table
 from ...base.arrays import largest
 from ...base.memo import Memo
 from ...base.progress import Progress, part
-from ...clusters.results import ClusteredDocuments
+from ...clusters.placement import Placement
 from ...okm.k_means import OverlappingKMeans
 from ...pipeline import find_clusters, notices_of
 from ...tables.cluster_columns import centroids_table, memberships_table, write_clustering
@@ -26,7 +26,7 @@ METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
 @dataclass(frozen=True, eq=False)
 class Result:
     model: OverlappingKMeans
-    clustering: ClusteredDocuments
+    clustering: Placement
     top_features: list[str]
     #: How many documents are in 0, 1, 2... clusters.
     per_document: np.ndarray
@@ -74,7 +74,7 @@ def run(
         model.n_clusters = "auto" if codes else len(known)
     found = find_clusters(documents, space, model, part(progress, 0.6, 0.9), known, codes)
     method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
-    points = found.cluster_model.points(found.cluster_model.children(None))
+    points = found.model.points(found.model.children(None))
     assert points is not None
     centres = points[:, : len(vectors.labels)]
     settings = model.get_params() | space_record(space, features.columns)
@@ -83,7 +83,7 @@ def run(
     in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
     outputs = {
         "data": write_clustering(
-            documents, found, found.cluster_model, method, with_fit=True, settings=settings
+            documents, found, found.model, method, with_fit=True, settings=settings
         ),
         "centroids": centroids_table(in_own_units, features.variables, found.names),
         "memberships": memberships_table(found),
@@ -93,7 +93,7 @@ def run(
     also = f", and meaning by {sentence_model.name}" if sentence_model else ""
     units = f"; {len(found.units):,} passages" if space.has_passages else ""
     return Result(
-        found.model or model,
+        found.estimator or model,
         found,
         [", ".join(vectors.labels[i] for i in largest(row, 10) if row[i] > 0) for row in excess],
         np.bincount(counts),

@@ -90,7 +90,7 @@ class Browse:
         if before is not None and before is not explored and before.lineage is explored.lineage:
             view.change = Change.between(before, explored)
             if len(view.states) > 1:
-                next_id = before.clustering.cluster_model.next_id
+                next_id = before.clustering.model.next_id
                 view.made = [cluster.id for cluster in explored.top if cluster.id >= next_id]
         data = session.documents.table
         columns = once("columns", self.columns, partial(read_columns, data, self.columns), progress)
@@ -102,7 +102,7 @@ class Browse:
         view.states[-1].stored()
         view.browsed = self._browsed(session, view, columns, progress)
         listing = view.browsed.listing
-        sent = result.under(result.cluster_model.flattened()) if self.level == "fine" else result
+        sent = result.with_model(result.model.flattened()) if self.level == "fine" else result
         output = once("output", (result, self.level), partial(session.write, sent), progress)
         rows = listing.rows if listing.is_narrowed else listing.rows[:0]
         selected = once("selected", (listing, self.level), partial(select_rows, output, rows))

@@ -8,7 +8,9 @@ from typing import Self
 import numpy as np
 
 from ...base.arrays import Bools, count_true
+from ...clusters.choosing import to_check
 from ...clusters.decisions import among
+from ...clusters.measuring import measured, to_measure
 from ...clusters.teaching import learners
 from ..common.table_view import Column
 from .columns import cells_markup
@@ -60,13 +62,13 @@ class Deck:
 
     @classmethod
     def of(cls, explored: Explored, wanted: Wanted, columns: Sequence[Column]) -> Self:
-        result, model = explored.clustering, explored.clustering.cluster_model
+        result, model = explored.clustering, explored.clustering.model
         if wanted.is_measuring:
-            rows, is_done = result.to_measure(_AHEAD + len(wanted.avoided)), result.measured
+            rows, is_done = to_measure(result, _AHEAD + len(wanted.avoided)), measured(result)
         else:
             is_avoided = np.isin(result.keys, result.keys[list(wanted.avoided)])
             rows, is_done = (
-                result.to_check(_AHEAD, ~is_avoided),
+                to_check(result, _AHEAD, ~is_avoided),
                 among(result.keys, model.checked),
             )
         clusters = learners(model, [cluster.id for cluster in explored.top])

@@ -79,7 +79,7 @@ class Change:
 
 def _is_only_in(cluster: Cluster, own: Explored, other: Explored) -> bool:
     """Tell whether the other state has neither a cluster nor any part of it."""
-    branch = own.clustering.cluster_model.branch(cluster.id)
+    branch = own.clustering.model.branch(cluster.id)
     return {each.id for each in branch}.isdisjoint(other.everything.ids or [])
 
 

@@ -16,7 +16,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...clusters.results import Which
+from ...clusters.placement import Which
 from ..common.controls import plain_label
 from ..common.text_view import text_view
 from .cards import Card, Option

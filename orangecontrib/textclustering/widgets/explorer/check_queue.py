@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ...base.wording import counted
-from ...clusters.results import Which
+from ...clusters.placement import Which
 from .cards import Card, Deck, Option, Wanted
 
 #: The number of answers over which the suggestions are scored, and the size of a good sample.

@@ -8,7 +8,11 @@ from AnyQt.QtGui import QCursor
 from AnyQt.QtWidgets import QFileDialog, QInputDialog, QMenu
 
 from ...base.progress import Progress
-from ...clusters.results import ClusteredDocuments
+from ...clusters import correcting, editing, known
+from ...clusters.editing import cluster_rest, move_under, with_rule, with_strictness
+from ...clusters.known import add_from
+from ...clusters.placement import Placement
+from ...clusters.tones import correct_tone, split_by_tone, without_tones
 from . import steps
 from .dialogs import NewCluster, NewClusters, confirm, split_keywords
 from .selecting import SelectingWidget
@@ -36,67 +40,69 @@ class EditingWidget(SelectingWidget, openclass=True):
         wish = ids, name, self.explored  # Enter sends it twice
         if len(ids) == 1 and name and [name] != self.selection and wish != self._renamed:
             self._renamed = wish
-            self.edit(lambda result, _: result.rename(ids[0], name))
+            self.edit(lambda result, _: editing.rename(result, ids[0], name))
 
     def set_text(self, id_: int, part: str, text: str) -> None:
         """Change a cluster's note, its rule or a part of its definition."""
         if part == "note":
-            self.edit(lambda result, _: result.annotate(id_, text))
+            self.edit(lambda result, _: editing.annotate(result, id_, text))
         elif part == "rule":
-            self.edit(lambda result, _: result.with_rule(id_, text))
+            self.edit(lambda result, _: with_rule(result, id_, text))
         else:
             values = {"keywords": split_keywords(text), "examples": text.splitlines()}
             change: dict = {part: values.get(part, text)}
-            self.edit(lambda result, progress: result.define(id_, **change, progress=progress))
+            self.edit(
+                lambda result, progress: known.define(result, id_, **change, progress=progress)
+            )
 
     def set_strictness(self, value: float) -> None:
         if ids := self.chosen():
-            self.edit(lambda result, _: result.with_strictness(ids[0], value))
+            self.edit(lambda result, _: with_strictness(result, ids[0], value))
 
     def merge(self) -> None:
         ids = self.chosen()
-        self.edit(lambda result, progress: result.merge(ids, progress))
+        self.edit(lambda result, progress: editing.merge(result, ids, progress))
 
     def split(self) -> None:
         """Split the selected cluster, or else cluster the documents that are in none."""
         if ids := self.chosen():
             self.to_open = set(ids)
-            self.edit(lambda result, progress: result.split(ids[0], progress=progress))
+            self.edit(lambda result, progress: editing.split(result, ids[0], progress=progress))
         else:
-            self.edit(lambda result, progress: result.cluster_rest(progress=progress))
+            self.edit(lambda result, progress: cluster_rest(result, progress=progress))
 
     def split_by_tone(self) -> None:
         ids = self.chosen()
         self.to_open = set(ids)
-        self.edit(lambda result, progress: result.split_by_tone(ids[0], progress))
+        self.edit(lambda result, progress: split_by_tone(result, ids[0], progress))
 
     def group(self) -> None:
         ids = self.chosen()
-        self.edit(lambda result, progress: result.group(ids, progress))
+        self.edit(lambda result, progress: editing.group(result, ids, progress))
 
     def ungroup(self) -> None:
         ids = self.chosen()
-        self.edit(lambda result, _: result.ungroup(ids[0]))
+        self.edit(lambda result, _: editing.ungroup(result, ids[0]))
 
     def discard(self) -> None:
         ids = self.chosen()
-        self.edit(lambda result, _: result.discard(ids))
+        self.edit(lambda result, _: editing.discard(result, ids))
 
     def move_clusters(self, parent: int) -> None:
         if ids := self.chosen():
-            self.edit(lambda result, _: result.move_under(ids, parent if parent >= 0 else None))
+            self.edit(lambda result, _: move_under(result, ids, parent if parent >= 0 else None))
 
     def ignore(self, words: list[str]) -> None:
-        self.edit(lambda result, progress: result.ignore(words, progress))
+        self.edit(lambda result, progress: editing.ignore(result, words, progress))
 
     def lock(self, is_locked: bool) -> None:
-        self.edit(lambda result, _: result.locked(is_locked))
+        self.edit(lambda result, _: correcting.locked(result, is_locked))
 
     def choose_tones(self, are_wanted: bool, meaning: bool | str = True) -> None:
         if are_wanted:
             self.do(partial(steps.judge_tones, meaning))
         else:
-            self.edit(lambda result, _: result.without_tones())
+            self.edit(lambda result, _: without_tones(result))
 
     # Documents
 
@@ -107,20 +113,20 @@ class EditingWidget(SelectingWidget, openclass=True):
         away = [] if add else None if target in (ALL, NONE) else self.chosen() or None
         if rows:
             self._step_past(rows)
-            self.edit(lambda result, _: result.move(rows, to, away))
+            self.edit(lambda result, _: correcting.move(result, rows, to, away))
 
     def confirm(self) -> None:
         """Say that the selected documents are right where they are."""
         if rows := self.document_view.selected_rows():
             self._step_past(rows)
-            self.edit(lambda result, _: result.confirm(rows))
+            self.edit(lambda result, _: correcting.confirm(result, rows))
 
     def correct_tone(self, tone: int | None) -> None:
         """Set the tone that the selected documents have in the selected cluster."""
         rows, ids = self.document_view.selected_rows(), self.chosen()
         if rows and ids:
             self._step_past(rows)
-            self.edit(lambda result, _: result.correct_tone(rows, ids[0], tone))
+            self.edit(lambda result, _: correct_tone(result, rows, ids[0], tone))
 
     def _step_past(self, rows: list[int]) -> None:
         """Open the next document, so that a user can go on down the list by keyboard."""
@@ -137,8 +143,8 @@ class EditingWidget(SelectingWidget, openclass=True):
         def make() -> None:
             known, rule = dialog.known(), dialog.rule.text()
 
-            def edit(result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
-                return steps.with_own_clusters(result, known, progress).with_rule(*known, rule)
+            def edit(result: Placement, progress: Progress) -> Placement:
+                return with_rule(steps.with_own_clusters(result, known, progress), *known, rule)
 
             self.edit(edit)
 
@@ -165,7 +171,7 @@ class EditingWidget(SelectingWidget, openclass=True):
 
         def make() -> None:
             name = dialog.name.text()
-            self.edit(lambda result, progress: result.add_from(rows, name, progress))
+            self.edit(lambda result, progress: add_from(result, rows, name, progress))
 
         dialog.accepted.connect(make)
         dialog.ask()

@@ -63,7 +63,7 @@ class Highlighter:
         if self._passages is None or not self.memberships[row].any():
             return 0
         result, own = self._result, compress(self._clusters, self.memberships[row])
-        leaves = (leaf for cluster in own for leaf in result.cluster_model.leaves(cluster.id))
+        leaves = (leaf for cluster in own for leaf in result.model.leaves(cluster.id))
         scores = (result.scores[leaf.classifier] for leaf in leaves if leaf.classifier)
         best = max(scores, key=lambda each: each.margins[row]).best[row]
         start, marks = self._spans(row)[best - self._passages.firsts[row]][0], self.marks(row)

@@ -9,9 +9,11 @@ from ...analysis.layout import ClusterMap, lay_out
 from ...analysis.overlaps import Intersection, intersections
 from ...base.arrays import Bools
 from ...base.clustering import Clustering, shared_counts
+from ...clusters.correcting import decided
 from ...clusters.decisions import among
 from ...clusters.model import Cluster
-from ...clusters.results import ClusteredDocuments
+from ...clusters.placement import Placement
+from ...clusters.shares import non_answers
 from .session import colors_of
 
 _INTERSECTIONS = 40
@@ -19,7 +21,7 @@ _INTERSECTIONS = 40
 
 @dataclass(frozen=True, eq=False)
 class Explored:
-    clustering: ClusteredDocuments
+    clustering: Placement
     #: The clusters of all levels, in the order of the model's.
     everything: Clustering
     #: Those of the clusters at the top.
@@ -35,24 +37,24 @@ class Explored:
     lineage: object
 
     @classmethod
-    def of(cls, result: ClusteredDocuments, lineage: object) -> Self:
-        model, non_answers = result.cluster_model, result.non_answers
+    def of(cls, result: Placement, lineage: object) -> Self:
+        model = result.model
         top = model.children(None)
         is_last = [bool(cluster.kind) for cluster in top]
         return cls(
             result,
-            result.showing(model.clusters),
+            result.clustering_of(model.clusters),
             colors_of(result),
             [top[place] for place in np.argsort(is_last, kind="stable")],
-            non_answers,
-            result.decided(),
+            non_answers(result),
+            decided(result),
             bool(among(result.keys, model.sample_keys).any()),
             lineage,
         )
 
     @property
     def clusters(self) -> tuple[Cluster, ...]:
-        return self.clustering.cluster_model.clusters
+        return self.clustering.model.clusters
 
     def place_of(self, id_: int) -> int:
         """Give a cluster's position in `everything`."""
@@ -64,7 +66,7 @@ class Explored:
     def color_of(self, cluster: Cluster) -> str:
         """A subcluster has the colour of its cluster at the top."""
         while cluster.parent is not None:
-            cluster = self.clustering.cluster_model[cluster.parent]
+            cluster = self.clustering.model[cluster.parent]
         return cluster.color
 
 

@@ -12,8 +12,8 @@ from ...base.errors import InputError
 from ...base.wording import counted
 from ...clusters.bases import Base
 from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
-from ...clusters.shares import MEASURED
-from ...clusters.tones import JUDGED_BY_PROGRAM
+from ...clusters.shares import MEASURED, share_table
+from ...clusters.tones import JUDGED_BY_PROGRAM, tone_shares
 from ...tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 
@@ -66,10 +66,10 @@ class Figures:
             weights = Weights(notices=(f"{error} The shares are not weighted.",))
         left_out = explored.non_answers if counting.without_non_answers else None
         base = Base.of(len(data), weights.values, left_out)
-        shares = result.shares(weights.values, non_answers=left_out is None)
+        shares = share_table(result, base)
         tones = ranking = None
-        if result.has_tones:
-            tones = result.tone_shares(weights.values, non_answers=left_out is None)
+        if result.model.has_tones:
+            tones = tone_shares(result, base)
         if counting.rating in data.domain:
             try:
                 ratings, of_ratings = read_numbers(data, counting.rating)

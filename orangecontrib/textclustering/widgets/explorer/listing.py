@@ -12,9 +12,11 @@ from ...base.arrays import Bools, Floats, Ints, dense, largest
 from ...base.clustering import positions_of
 from ...base.errors import InputError
 from ...base.progress import Progress
+from ...clusters import choosing
 from ...clusters.model import Cluster
-from ...clusters.results import ClusteredDocuments
-from ...clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds
+from ...clusters.names import quotes_of, suggested_names
+from ...clusters.placement import Placement
+from ...clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of
 from ...naming import Profiles
 from ...text.meaning import SentenceModel, default_model
 from ...text.search import Found, hit_spans, search
@@ -100,7 +102,7 @@ class Listing:
             strengths = strengths if found.closeness is None else found.closeness
         rows = rows[largest(strengths[rows], len(rows))]
         if choice.order == "doubtful":
-            doubtful = result.doubtful(single.id if single else None)
+            doubtful = choosing.doubtful(result, single.id if single else None)
             rows = doubtful[np.isin(doubtful, rows)]
         rows = rows[np.argsort(explored.non_answers[rows], kind="stable")]
 
@@ -182,8 +184,12 @@ class Listing:
         return hit_spans(text, self.found, self.explored.clustering.texts.all_tokens())
 
 
-def _tones(result: ClusteredDocuments, clusters: Sequence[Cluster]) -> Floats | None:
-    return tone_kinds(result.tones_of([each.id for each in clusters])) if result.has_tones else None
+def _tones(result: Placement, clusters: Sequence[Cluster]) -> Floats | None:
+    return (
+        tone_kinds(tones_of(result, [each.id for each in clusters]))
+        if result.model.has_tones
+        else None
+    )
 
 
 def _heading(choice: Choice, clusters: Sequence[Cluster], has_tones: bool) -> str:
@@ -217,9 +223,9 @@ def _inside(explored: Explored, clusters: list[int], mode: str) -> tuple[Bools, 
     return inside, own.max(axis=1) if mode == "any" else own.min(axis=1)
 
 
-def _model_for(result: ClusteredDocuments, query: str) -> SentenceModel | None:
-    if not query.startswith("~") or result.cluster_model.naming.meaning is not None:
-        return result.cluster_model.naming.meaning
+def _model_for(result: Placement, query: str) -> SentenceModel | None:
+    if not query.startswith("~") or result.model.naming.meaning is not None:
+        return result.model.naming.meaning
     try:
         return SentenceModel.find(default_model(result.texts))
     except InputError:
@@ -232,8 +238,8 @@ def _describe(explored: Explored, cluster: Cluster, progress: Progress) -> tuple
         return [], "<p>No document matches this cluster.</p>"
     if not result.texts.are_prose:
         return [], ""
-    [name] = result.suggested_names([cluster], progress)
-    [quotes] = result.quotes([cluster], progress)
+    [name] = suggested_names(result, [cluster], progress)
+    [quotes] = quotes_of(result, [cluster], progress)
     lines = "".join(
         f"<p>“{escape(quote.text)}” (row {quote.document + 1:,})</p>" for quote in quotes
     )

@@ -6,6 +6,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeySequence
 from AnyQt.QtWidgets import QPushButton
 
+from ...clusters.measuring import learn_from_sample, without_sample
 from . import steps
 from .checking import CheckingWidget
 from .commands import Commands
@@ -56,9 +57,9 @@ def make_buttons(commands: Commands) -> dict[str, QPushButton]:
 
 def enable_commands(commands: Commands, widget: CheckingWidget) -> None:
     result = None if widget.explored is None else widget.explored.clustering
-    model = None if result is None else result.cluster_model
+    model = None if result is None else result.model
     ids, single = widget.chosen(), widget.single()
-    has_tones = result is not None and result.has_tones
+    has_tones = result is not None and result.model.has_tones
     possible = {
         "Rename": single is not None,
         "Split": single is not None or (result is not None and widget.mode == "none"),
@@ -118,9 +119,9 @@ def _add_for_all(commands: Commands, widget: CheckingWidget) -> None:
     tip = "While the clusters are locked, a decision moves only the documents decided."
     add("Lock", lambda: widget.lock(commands["Lock"].isChecked()), tip)
     commands["Lock"].setCheckable(True)
-    learn = partial(widget.edit, lambda result, progress: result.learn_from_sample(progress))
+    learn = partial(widget.edit, lambda result, progress: learn_from_sample(result, progress))
     add(_ON_SAMPLE[0], learn, "Teach from the measured documents. You must then measure anew.")
-    discard = partial(widget.edit, lambda result, _: result.without_sample())
+    discard = partial(widget.edit, lambda result, _: without_sample(result))
     add(_ON_SAMPLE[1], discard, "Forget the measured documents.")
     add("Undo", widget.undo, "Take the last change back.", QKeySequence.Undo)
     add("Redo", widget.redo, "Make the change that was undone again.", QKeySequence.Redo)

@@ -17,8 +17,10 @@ from ...base.errors import InputError
 from ...base.memo import Memo
 from ...base.progress import Progress, part, silent
 from ...clusters.correcting import absence_notices
+from ...clusters.editing import with_names_of
 from ...clusters.model import ClusterModel
-from ...clusters.results import ClusteredDocuments
+from ...clusters.names import with_names, with_new_names
+from ...clusters.placement import Placement
 from ...clusters.spaces import Columns
 from ...loading import read_model
 from ...session.recovery import Recovery, fingerprint
@@ -36,7 +38,7 @@ from ..common.plots import default_colors
 MAX_EXPLORED = 300  # clusters at the top
 #: In place of the title of a column: find the clusters in the texts.
 FIND = "(find)"
-Edit = Callable[[ClusteredDocuments, Progress], ClusteredDocuments]
+Edit = Callable[[Placement, Progress], Placement]
 
 
 @dataclass(eq=False)
@@ -128,7 +130,7 @@ class Session:
     memo: Memo = field(default_factory=Memo)
     _lineage: object = field(default_factory=object)
     #: The model that was last asked for, and the documents in it.
-    _last: tuple[ClusterModel, ClusteredDocuments] | None = None
+    _last: tuple[ClusterModel, Placement] | None = None
 
     @classmethod
     def open(
@@ -152,10 +154,8 @@ class Session:
         else:
             keys = keys_of(table.documents.texts)
             members = sorted(np.sort(keys[own]).tobytes() for own in table.result.memberships.T)
-            typed = [
-                (c.name, c.note) for c in table.result.cluster_model.clusters if c.typed or c.note
-            ]
-            if not are_numbered(table.given.names) and not table.result.cluster_model.can_be_saved:
+            typed = [(c.name, c.note) for c in table.result.model.clusters if c.typed or c.note]
+            if not are_numbered(table.given.names) and not table.result.model.can_be_saved:
                 typed = [(name, "") for name in table.given.names]
             session.basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
             if typed:
@@ -174,7 +174,7 @@ class Session:
     @property
     def description(self) -> str:
         if self.is_found:
-            model = self.upstream().result.cluster_model.space.sentence_model
+            model = self.upstream().result.model.space.sentence_model
             how = "words and meaning" if model else "words"
             return f"Clusters found in {self.documents.description or 'the data'}, by {how}"
         if isinstance(self.table, ClusteredTable):
@@ -195,7 +195,7 @@ class Session:
             raise InputError(str(self.table))
         return self.table
 
-    def placed(self, kept: Kept, progress: Progress) -> ClusteredDocuments:
+    def placed(self, kept: Kept, progress: Progress) -> Placement:
         """Give the documents in the clusters."""
         if kept.model is None:
             return self.upstream(progress).result
@@ -207,9 +207,9 @@ class Session:
             raise InputError("These clusters are of texts. Choose a text column under Settings.")
         model, keys = kept.model.for_documents(self.documents)
         if self._last is not None and self._last[1].documents is self.documents:
-            result = replace(self._last[1], keys=keys).under(model, progress)
+            result = replace(self._last[1], keys=keys).with_model(model, progress)
         else:
-            result = ClusteredDocuments.of(model, self.documents, progress)
+            result = Placement.of(model, self.documents, progress)
         self._last, self.lost = (kept.model, result), tuple(absence_notices(result))
         made_from, shown = model.text_columns, self.documents.source.columns
         if made_from and shown and " ".join(made_from).casefold() != " ".join(shown).casefold():
@@ -226,37 +226,37 @@ class Session:
             result = painted(self.upstream().with_centres(result, progress), colors_of(result))
             assert isinstance(result.documents, TableDocuments)
             self.documents = result.documents
-        result = painted(edit(result, progress))
-        result = result.under(
-            replace(result.cluster_model, text_columns=self.documents.source.columns)
+        result = painted(with_names(edit(result, progress), progress))
+        result = result.with_model(
+            replace(result.model, text_columns=self.documents.source.columns)
         )
-        self._last, self.lost = (result.cluster_model, result), ()
+        self._last, self.lost = (result.model, result), ()
         basis = kept.basis if kept.model else self.basis
-        return Kept(result.cluster_model, basis, lineage=self.lineage_of(kept))
+        return Kept(result.model, basis, lineage=self.lineage_of(kept))
 
     def lineage_of(self, kept: Kept) -> object:
         return self._lineage if kept.model is None else kept.lineage
 
     def taking_upstream(self, kept: Kept, progress: Progress) -> Kept:
         former = self.placed(kept, progress)
-        if not any(cluster.typed or cluster.note for cluster in former.cluster_model.clusters):
+        if not any(cluster.typed or cluster.note for cluster in former.model.clusters):
             return Kept()
-        return self.edited(Kept(), lambda result, _: result.with_names_of(former), progress)
+        return self.edited(Kept(), lambda result, _: with_names_of(result, former), progress)
 
-    def write(self, result: ClusteredDocuments) -> Table:
+    def write(self, result: Placement) -> Table:
         colors, keep_terms = colors_of(result), self.reading.keep_terms
         are_usual = colors == _palette(len(colors)) or not all(colors)
         result = replace(result, colors=None if are_usual else colors)
         if isinstance(self.table, ClusteredTable):
             return self.table.write(result, keep_terms)
-        own = self.documents, result, result.cluster_model, "Saved clusters"
+        own = self.documents, result, result.model, "Saved clusters"
         return write_clustering(*own, keep_terms=keep_terms, with_fit=True)
 
     def _read(self, data: Table, title: str, progress: Progress) -> ClusteredTable:
         """Take the clusters that a table has, and name them if they have only numbers."""
         own = self.reading
         table = ClusteredTable.read(data, title, own.source, own.language, part(progress, 0, 0.5))
-        result, model = table.result, table.result.cluster_model
+        result, model = table.result, table.result.model
         if len(result.names) > MAX_EXPLORED:
             raise InputError(
                 f'"{table.columns.title}" has {len(result.names):,} clusters, and '
@@ -265,24 +265,24 @@ class Session:
         if are_numbered([cluster.name for cluster in model.clusters if not cluster.typed]):
             meaning = sentence_model_of(model, data)
             naming = replace(model.naming, fuller_names=own.fuller_names, meaning=meaning)
-            result = result.named(naming, part(progress, 0.5, 1))
+            result = with_new_names(result, naming, part(progress, 0.5, 1))
         self.table = table = replace(table, result=painted(result, table.given.colors))
         self.documents = table.documents
         return table
 
 
-def colors_of(result: ClusteredDocuments) -> list[str]:
-    return [cluster.color for cluster in result.cluster_model.children(None)]
+def colors_of(result: Placement) -> list[str]:
+    return [cluster.color for cluster in result.model.children(None)]
 
 
-def painted(result: ClusteredDocuments, given: list[str] | None = None) -> ClusteredDocuments:
+def painted(result: Placement, given: list[str] | None = None) -> Placement:
     """Each cluster at the top gets a colour of its own, and keeps it."""
-    model, colors = result.cluster_model, given or colors_of(result)
+    model, colors = result.model, given or colors_of(result)
     free = (color for color in _palette(len(colors)) if color not in colors)
     for cluster, color in zip(model.children(None), colors, strict=True):
         if not cluster.color or given:
             model = model.changed(cluster.id, color=color or next(free, "#999999"))
-    return result if model is result.cluster_model else result.under(model)
+    return result if model is result.model else result.with_model(model)
 
 
 def _palette(count: int) -> list[str]:

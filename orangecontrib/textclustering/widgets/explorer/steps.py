@@ -5,9 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...base.archive import save_archive
 from ...base.progress import Progress
-from ...clusters.known import Known
-from ...clusters.results import ClusteredDocuments, Which
+from ...clusters import correcting, editing
+from ...clusters.known import Known, add_known
+from ...clusters.measuring import measure
+from ...clusters.placement import Placement, Which
+from ...clusters.tones import with_tones
 from ...loading import read_model, with_sentence_model
 from ...session.recovery import Recovery
 from ...text.documents import Documents
@@ -24,13 +28,13 @@ def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
     result = session.placed(kept, progress)
     result = result if kept.model else session.upstream().with_centres(result, progress)
     columns = session.documents.source.columns if session.documents.are_prose else ()
-    result.under(replace(result.cluster_model, text_columns=columns)).save(path)
+    save_archive(replace(result.model, text_columns=columns), path)
     return f"Saved in {Path(path).name}. {WHAT_IS_SAVED}"
 
 
 def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
-    empty = ClusteredDocuments.of(read_model(Path(path)), Documents([]))
-    loaded = Kept.read(painted(empty).cluster_model, session.basis)
+    empty = Placement.of(read_model(Path(path)), Documents([]))
+    loaded = Kept.read(painted(empty).model, session.basis)
     with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
         session.placed(loaded, progress)
     return loaded
@@ -65,8 +69,8 @@ def judge_tones(
 ) -> Kept | MissingModelError:
     """Give tones to the clusters, or else the model that the user would have to download."""
 
-    def edit(result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
-        return result.with_tones(progress, download=False, meaning=meaning)
+    def edit(result: Placement, progress: Progress) -> Placement:
+        return with_tones(result, progress, download=False, meaning=meaning)
 
     try:
         return session.edited(kept, edit, progress)
@@ -75,16 +79,16 @@ def judge_tones(
 
 
 def with_own_clusters(
-    result: ClusteredDocuments, known: Known, progress: Progress, alone: bool = False
-) -> ClusteredDocuments:
+    result: Placement, known: Known, progress: Progress, alone: bool = False
+) -> Placement:
     """Add clusters from their names. Unless they are to be `alone`, the others stay, and one that
     was only found gives up a name that the user wants."""
-    model = result.cluster_model
+    model = result.model
     for cluster in model.clusters:
         if cluster.name in known and (alone or not cluster.typed):
             model = model.changed(cluster.id, name="")
-    grown = result.under(model).add_known(known, progress)
-    return grown.discard(result.ids or []) if alone else grown.completed(progress)
+    grown = add_known(result.with_model(model), known, progress)
+    return editing.discard(grown, result.ids or []) if alone else grown
 
 
 @dataclass(frozen=True)
@@ -97,10 +101,12 @@ class Answers:
     def __call__(self, session: Session, kept: Kept, progress: Progress) -> Kept:
         return session.edited(kept, self._checked, progress)
 
-    def _checked(self, result: ClusteredDocuments, progress: Progress) -> ClusteredDocuments:
-        typed = {cluster.name for cluster in result.cluster_model.clusters if cluster.typed}
+    def _checked(self, result: Placement, progress: Progress) -> Placement:
+        typed = {cluster.name for cluster in result.model.clusters if cluster.typed}
         ticked = (each for own in self.clusters.values() for each in own)
         new: Known = {name: [] for name in ticked if isinstance(name, str) and name not in typed}
         if new:
             result = with_own_clusters(result, new, progress)
-        return result.check(self.clusters, measure=self.are_measuring, progress=progress)
+        if self.are_measuring:
+            return measure(result, self.clusters)
+        return correcting.check(result, self.clusters, progress)

@@ -124,7 +124,7 @@ class ClusterTree(QTreeWidget):
             )
 
     def _fill(self, explored: Explored, base: Base, listing: Listing | None) -> None:
-        result, model = explored.clustering, explored.clustering.cluster_model
+        result, model = explored.clustering, explored.clustering.model
         sizes = base.counts(explored.everything.memberships)
         shares = base.shares(explored.everything.memberships)
         found = None if listing is None else listing.found
