@@ -1,7 +1,6 @@
 """Go from Orange's k-Means to our default, and change one thing at each step."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,11 +9,12 @@ from orangecontrib.textclustering import OverlappingKMeans, compare_clusterings
 from orangecontrib.textclustering.base.arrays import Bools, Rows
 from orangecontrib.textclustering.base.clustering import one_hot
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.clusters.spaces import Space, Words, weigh_terms
-from orangecontrib.textclustering.clusters.text_space import TextSpace
 from orangecontrib.textclustering.pipeline import find_clusters
 from orangecontrib.textclustering.text.documents import Documents
 from orangecontrib.textclustering.text.meaning import asked_model
+from orangecontrib.textclustering.vectors.counters import Words
+from orangecontrib.textclustering.vectors.passages import PassageVectorizer
+from orangecontrib.textclustering.vectors.rows import weigh_terms
 from tools.offline import stay_offline
 
 from .corpora import Corpus, load
@@ -50,9 +50,9 @@ def steps(corpus: Corpus, seeds=SEEDS) -> Iterator[tuple[str, list[Bools]]]:
         methods = (KMeans(corpus.k, random_state=seed, **settings) for seed in seeds)
         return [one_hot(method.fit(rows.astype(float)).labels, corpus.k) for method in methods]
 
-    def okm(space: Space, **settings) -> list[Bools]:
+    def okm(encoded, **settings) -> list[Bools]:
         methods = (OverlappingKMeans(corpus.k, random_state=seed, **settings) for seed in seeds)
-        return [find_clusters(documents, space, method).memberships for method in methods]
+        return [find_clusters(encoded, method).memberships for method in methods]
 
     documents = Documents(corpus.texts, corpus.language)
     words = Words(documents.language)
@@ -61,18 +61,22 @@ def steps(corpus: Corpus, seeds=SEEDS) -> Iterator[tuple[str, list[Bools]]]:
     yield "stems, and no stop words", k_means(documents.counts().matrix)
     yield "log TF×IDF, in rows of length 1", k_means(weighted.rows)
     yield "random starts, still the best of 10", k_means(weighted.rows, init="random")
-    yield "cosine distance", okm(weighted.space, overlap=0, init="random", n_init=10)
-    yield "the informed start", okm(weighted.space, overlap=0)
+    yield "cosine distance", okm(weighted.corpus(documents), overlap=0, init="random", n_init=10)
+    yield "the informed start", okm(weighted.corpus(documents), overlap=0)
 
-    whole = TextSpace.fit(documents, words, False, None)
-    yield "the pipeline's term weights", okm(replace(whole, has_thresholds=False), overlap=0)
+    whole = PassageVectorizer.fit_transform(documents, words, False, None)
+    exact = PassageVectorizer.fit_transform(documents, words, False, None, is_exact=True)
+    yield "the pipeline's term weights", okm(exact, overlap=0)
     yield "its sample and its threshold", okm(whole, overlap=0)
-    passages = TextSpace.fit(documents, words, True, None)
+    passages = PassageVectorizer.fit_transform(documents, words, True, None)
     yield "passages", okm(passages, overlap=0)
     yield "overlap between passages", okm(passages, overlap_penalty=np.inf)
     yield "overlap within a passage: our default by words", okm(passages)
     model = asked_model(corpus.sentence_model, documents, silent)
-    yield "meaning: our default with a model", okm(TextSpace.fit(documents, words, True, model))
+    yield (
+        "meaning: our default with a model",
+        okm(PassageVectorizer.fit_transform(documents, words, True, model)),
+    )
 
 
 def main() -> None:

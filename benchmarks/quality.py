@@ -13,10 +13,11 @@ from orangecontrib.textclustering import (
 )
 from orangecontrib.textclustering.analysis import peers
 from orangecontrib.textclustering.base.progress import silent
-from orangecontrib.textclustering.clusters.spaces import Words, weigh_terms
-from orangecontrib.textclustering.clusters.text_space import TextSpace
 from orangecontrib.textclustering.pipeline import find_clusters
 from orangecontrib.textclustering.text.meaning import asked_model, embed
+from orangecontrib.textclustering.vectors.counters import Words
+from orangecontrib.textclustering.vectors.passages import PassageVectorizer
+from orangecontrib.textclustering.vectors.rows import weigh_terms
 
 from .corpora import MAIN, TUNED_ON, Corpus, load, shipped
 from .report import show
@@ -63,9 +64,9 @@ def ours(corpus: Corpus, view: str, k, seed: int = 0, known=None, passages=True,
     """`cluster_documents`, without the names."""
     documents = Documents(corpus.texts, corpus.language)
     model = asked_model(corpus.sentence_model, documents, silent) if view == "meaning" else None
-    space = TextSpace.fit(documents, Words(documents.language), passages, model)
+    encoded = PassageVectorizer.fit_transform(documents, Words(documents.language), passages, model)
     okm = OverlappingKMeans(k, random_state=seed, **options)
-    return find_clusters(documents, space, okm, silent, known)
+    return find_clusters(encoded, okm, silent, known)
 
 
 def on_shipped_corpora() -> None:

@@ -19,7 +19,10 @@ from orangecontrib.textclustering.analysis.grades import phrase_key
 from orangecontrib.textclustering.analysis.internal import all_in_one, shuffled
 from orangecontrib.textclustering.analysis.sweep import Setup, weighting_for
 from orangecontrib.textclustering.base.clustering import clusters_per_document
-from orangecontrib.textclustering.naming import NamingOptions, Profiles, suggest_names
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.naming.options import NamingOptions
+from orangecontrib.textclustering.naming.profiles import Profiles
+from orangecontrib.textclustering.naming.thesis import nearest_to_centroids
 from orangecontrib.textclustering.text.documents import Documents, digest
 from orangecontrib.textclustering.text.weighting import SCHEMES
 
@@ -74,7 +77,7 @@ def thesis_names(corpus):
         weighting = weighting_for(scheme)
         profiles = Profiles(documents.tokens(), model.memberships_, weighting, centroids)
         options = NamingOptions("thesis", scheme=scheme)
-        names = suggest_names(documents, model.memberships_, options, profiles=profiles)
+        names = nearest_to_centroids(profiles, options, silent)
         for name, members in zip(names, model.memberships_.T, strict=True):
             yield scheme, k, name.text, members
 

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from orangecontrib.textclustering.analysis.layout import lay_out
-from orangecontrib.textclustering.clusters.vectors import own_products
+from orangecontrib.textclustering.vectors.vectors import own_products
 
 
 def test_passages_find_their_context_among_billions_of_cells():

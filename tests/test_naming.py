@@ -5,6 +5,7 @@ from orangecontrib.textclustering import InputError, cluster_documents, name_clu
 from orangecontrib.textclustering.base.clustering import positions_of
 from orangecontrib.textclustering.naming import rules, sample
 from orangecontrib.textclustering.naming.quotes import summarize
+from orangecontrib.textclustering.naming.sample import Sample
 from orangecontrib.textclustering.text import LANGUAGES
 from orangecontrib.textclustering.text.documents import Documents
 from orangecontrib.textclustering.text.passages import Passages
@@ -179,7 +180,10 @@ def test_a_sentence_that_many_write_counts_if_its_words_are_used_elsewhere():
 
 def quotes_of(texts):
     memberships = np.repeat([0, 1], [len(texts), 10])[:, None] == np.arange(2)
-    return [quote.text for quote in summarize(Documents([*texts, *SPACE]), memberships)[0]]
+    return [
+        quote.text
+        for quote in summarize(Sample(Passages(Documents([*texts, *SPACE]))), memberships)[0]
+    ]
 
 
 def test_quotes_are_whole_sentences_about_the_cluster():
@@ -193,10 +197,10 @@ def test_quotes_are_whole_sentences_about_the_cluster():
 
 
 def test_a_part_of_a_sentence_is_quoted_without_its_conjunction():
-    passages = Passages.of_documents(
+    passages = Passages(
         Documents([f"The room was {word}, but the parking was {word}" for word in ("bad", "odd")])
     )
-    [quotes] = summarize(passages, np.array([[False], [True]] * 2))
+    [quotes] = summarize(Sample(passages), np.array([[False], [True]] * 2))
     assert {quote.text for quote in quotes} == {"the parking was bad", "the parking was odd"}
 
 

@@ -131,7 +131,7 @@ def test_the_estimator_has_all_that_made_its_fit_among_its_parameters():
 @given(st.lists(st.sampled_from([*TEXTS[::3], ", but ", "\n", "<b>", "é😀"]) | st.text(max_size=9)))
 def test_passages_are_in_order_within_their_text(pieces):
     text = " ".join(pieces)
-    spans = Passages.of_documents(Documents([text])).spans([0])
+    spans = Passages(Documents([text])).spans([0])
     bounds = [bound for span in spans for bound in span]
     assert 1 <= len(spans) <= MAX_PASSAGES
     assert [0, *bounds, len(text)] == sorted([0, *bounds, len(text)])

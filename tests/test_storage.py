@@ -66,7 +66,7 @@ def test_a_conversion_is_told_once(tmp_path, recwarn):
     with pytest.warns(DataNotice, match="converted"):
         load_clusters(FOLDER / "words.clusters").save(tmp_path / "saved")
     recwarn.clear()
-    assert not load_clusters(tmp_path / "saved").placement.model.space.has_passages
+    assert not load_clusters(tmp_path / "saved").placement.model.vectorizer.has_passages
     assert not [each for each in recwarn if each.category is DataNotice]
 
 

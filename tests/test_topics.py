@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from orangecontrib.textclustering import Documents, InputError, cluster_by_topics, extract_topics
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.naming.quotes import summarize
+from orangecontrib.textclustering.naming.sample import Sample
 from orangecontrib.textclustering.text import LANGUAGES
 from orangecontrib.textclustering.text.parts_of_speech import Tagger
+from orangecontrib.textclustering.text.passages import Passages
 from orangecontrib.textclustering.topics import CutOff, Topic, TopicReader
 from orangecontrib.textclustering.topics.paper_rule import choose_centres, proximity
 from orangecontrib.textclustering.topics.syntax import noun_phrases, relations
@@ -226,7 +228,7 @@ def test_texts_with_no_noun_phrase_get_a_message():
 
 def test_summaries_quote_different_sentences_of_their_own_clusters():
     texts = [f"{text} {text}" for text in TEXTS]
-    summaries = summarize(Documents(texts), LABELS[:, None] == np.arange(3))
+    summaries = summarize(Sample(Passages(Documents(texts))), LABELS[:, None] == np.arange(3))
     for cluster, summary in enumerate(summaries):
         assert 2 <= len({quote.text for quote in summary}) == len(summary) <= 3
         assert all(quote.text == TEXTS[quote.document] for quote in summary)

@@ -8,7 +8,7 @@ from .base.errors import DataNotice, InputError
 from .clusters.by_topics import cluster_by_topics
 from .clusters.explanations import explain, needs_teaching
 from .loading import load_clusters
-from .naming import name_clusters
+from .naming.namer import name_clusters
 from .okm.k_means import OverlappingKMeans
 from .pipeline import cluster_documents
 from .text.documents import Documents

@@ -13,7 +13,6 @@ from .base.schema import FILE_KINDS, restore
 from .clusters.model import ClusterModel
 from .clusters.nodes import Centre, Classifier
 from .clusters.placement import Placement
-from .clusters.text_space import TextSpace
 from .clusters.tones import ByTone
 from .legacy import version_3
 from .legacy.version_2 import from_file
@@ -22,6 +21,7 @@ from .result import ClusteredDocuments
 from .text.documents import Documents
 from .text.meaning import SentenceModel, download
 from .text.tone import ToneJudge
+from .vectors.passages import PassageVectorizer
 
 
 def load_clusters(path: str | Path, meaning: bool | str | None = None) -> ClusteredDocuments:
@@ -56,12 +56,12 @@ def read_model(file: Path | IO[bytes]) -> ClusterModel:
 def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterModel:
     """True downloads the sentence model that was used, and a folder says where it is. False does
     without it, and places texts by their words."""
-    space, naming, judge = model.space, model.naming, model.tone_judge
+    vectorizer, naming, judge = model.vectorizer, model.naming, model.tone_judge
     if judge is not None and judge.model is not None and meaning is True:
         download(judge.model.name)
     elif meaning is False:
         model = replace(model.rewritten(_tones_by_words), tone_weights=None)
-    used = space.sentence_model or naming.meaning
+    used = vectorizer.sentence_model or naming.meaning
     if used is None:
         return model
     found: SentenceModel | None = None
@@ -70,17 +70,21 @@ def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterMode
         found = SentenceModel(name, used.digest)
         found.files()
     model = replace(model, naming=replace(naming, meaning=naming.meaning and found))
-    if not isinstance(space, TextSpace) or space.sentence_model is None:
+    if not isinstance(vectorizer, PassageVectorizer) or vectorizer.sentence_model is None:
         return model
-    return replace(model, space=replace(space, sentence_model=found)) if found else _by_words(model)
+    return (
+        replace(model, vectorizer=replace(vectorizer, sentence_model=found))
+        if found
+        else _by_words(model)
+    )
 
 
 def _by_words(model: ClusterModel) -> ClusterModel:
     """Take the meaning out of every centre. Words alone give lower strengths, so the thresholds
     fall too. Decisions stay, but what was learnt from them by meaning cannot be used."""
-    space = model.space
-    assert isinstance(space, TextSpace)
-    fall = (1 - space.meaning_share) ** 0.5
+    vectorizer = model.vectorizer
+    assert isinstance(vectorizer, PassageVectorizer)
+    fall = (1 - vectorizer.meaning_share) ** 0.5
 
     def by_words(part: Any) -> Any:
         match part:
@@ -89,13 +93,13 @@ def _by_words(model: ClusterModel) -> ClusterModel:
             case Centre():
                 return replace(part, threshold=part.threshold * fall)
             case Centres():
-                return replace(part, points=part.points[:, space.dimensions :])
+                return replace(part, points=part.points[:, vectorizer.dimensions :])
         return part
 
     model = model.rewritten(by_words)
     clusters = (replace(each, usual_strength=each.usual_strength * fall) for each in model.clusters)
-    words = replace(space, sentence_model=None, origin=np.zeros(0), meaning_share=0.0)
-    return replace(model.having(clusters), space=words)
+    words = replace(vectorizer, sentence_model=None, origin=np.zeros(0), meaning_share=0.0)
+    return replace(model.having(clusters), vectorizer=words)
 
 
 def _tones_by_words(part: Any) -> Any:

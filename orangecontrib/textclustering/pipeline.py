@@ -20,14 +20,15 @@ from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import GENERAL, ClusterModel
 from .clusters.names import with_new_names, with_numbers
 from .clusters.placement import Placement
-from .clusters.spaces import Space, Words
-from .clusters.text_space import TextSpace
-from .naming import NamingOptions
+from .naming.options import NamingOptions
 from .okm.k_means import OverlappingKMeans, too_few_notices
 from .okm.start import seeds_of
 from .result import ClusteredDocuments
 from .text.documents import Documents, Texts
 from .text.meaning import asked_model
+from .vectors.corpus import EncodedCorpus
+from .vectors.counters import Words
+from .vectors.passages import PassageVectorizer
 
 #: For some row numbers, the names of their clusters.
 Codes = Mapping[int, Sequence[str]]
@@ -73,8 +74,8 @@ def cluster_documents(
     model = asked_model(meaning, documents, part(progress, 0.05, 0.05)) if meaning else None
 
     words, reading = Words(documents.language), part(progress, 0.05 if meaning else 0.3, read)
-    space = TextSpace.fit(documents, words, passages, model, reading)
-    result = find_clusters(documents, space, okm, part(progress, read, 0.85), known, codes)
+    corpus = PassageVectorizer.fit_transform(documents, words, passages, model, reading)
+    result = find_clusters(corpus, okm, part(progress, read, 0.85), known, codes)
     result = with_new_names(result, replace(naming, meaning=model), part(progress, 0.85, 1))
 
     warn_of([*documents.notices, *notices_of(result)])
@@ -91,8 +92,7 @@ def general_last(result: Placement) -> Placement:
 
 
 def find_clusters(
-    documents: Documents,
-    space: Space,
+    corpus: EncodedCorpus,
     okm: OverlappingKMeans,
     progress: Progress = silent,
     known: Known | None = None,
@@ -115,18 +115,21 @@ def find_clusters(
     settings = clone(okm)
     if not isinstance(okm.random_state, Integral):  # a generator cannot be stored
         settings.set_params(random_state=seeds_of(okm.random_state, 1)[0])
-    model = ClusterModel((), space, 0, settings, NamingOptions(meaning=space.sentence_model))
+    vectorizer = corpus.vectorizer
+    model = ClusterModel(
+        (), vectorizer, 0, settings, NamingOptions(meaning=vectorizer.sentence_model)
+    )
     if definitions:
-        model = with_known(model, documents, definitions, part(progress, 0, 0.3))
-    result = Placement.of(model, documents).with_new(range(model.next_id))
+        model = with_known(model, corpus, definitions, part(progress, 0, 0.3))
+    result = Placement.of(model, corpus).with_new(range(model.next_id))
     if codes:
         result = correcting.check(result, codes, progress=part(progress, 0.3, 0.3))
 
-    vectors = model.space.vectors(documents)
+    vectors = result.corpus.vectors()
     left = ~result.unit_memberships(model.clusters).any(axis=1) & vectors.usable
     if definitions:
-        n_left = count_true(vectors.best(left & ~model.space.non_answers(documents)))
-        size = len(np.unique(documents.keys))
+        n_left = count_true(vectors.best(left & ~corpus.non_answers))
+        size = len(np.unique(result.keys))
         fewest = max(min(10, size / 4), FEWEST_LEFT * size) if is_automatic else 1
         if okm.n_clusters == len(definitions) or (codes and is_automatic) or n_left < fewest:
             return result
@@ -158,7 +161,7 @@ def without_spares(result: Placement, n_known: int) -> Placement:
 def notices_of(result: Placement) -> list[str]:
     """Say what a user should know about a new result."""
     empty = [f'"{name}"' for name, size in zip(result.names, result.sizes, strict=True) if not size]
-    advice = "" if result.model.space.sentence_model else _BY_WORDS
+    advice = "" if result.model.vectorizer.sentence_model else _BY_WORDS
     return [
         *(
             too_few_notices(len(result.names), result.model.okm.n_clusters)

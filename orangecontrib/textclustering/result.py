@@ -447,7 +447,7 @@ class ClusteredDocuments(Stored):
 
         It is NaN outside a cluster, and None before `with_tones`.
         """
-        if self.placement.documents is None or not self.placement.model.has_tones:
+        if self.placement.encoded is None or not self.placement.model.has_tones:
             return self._pickled_tones
         return self.tones_of(None)
 

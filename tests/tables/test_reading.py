@@ -9,13 +9,13 @@ from orangecontrib.text import Corpus
 from orangecontrib.textclustering import Clustering
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.clusters.model import ClusterModel
-from orangecontrib.textclustering.clusters.spaces import Space
 from orangecontrib.textclustering.tables.building import rebuild
 from orangecontrib.textclustering.tables.cluster_columns import write_clustering
 from orangecontrib.textclustering.tables.documents import read_documents
 from orangecontrib.textclustering.tables.read_clusters import choose_clustering, split_labels
 from orangecontrib.textclustering.tables.texts import choose_text
 from orangecontrib.textclustering.tables.vectors import read_features
+from orangecontrib.textclustering.vectors.rows import RowVectorizer
 from tests.samples import BOTH, LABELS, TEXTS, plain_table, table
 from tests.widgets.bench import clustering
 
@@ -24,7 +24,7 @@ MEMBERSHIPS = np.vstack((LABELS[:, None] == np.arange(3), [True, True, False]))
 
 def clustered(data=None):
     found = Clustering(MEMBERSHIPS, MEMBERSHIPS * [0.5, 0.4, 0.3], ["ball", "cake", "moon"])
-    model = ClusterModel.of(Space(), Space(), found.names)
+    model = ClusterModel.of(RowVectorizer(), RowVectorizer(), found.names)
     return write_clustering(read_documents(data or table([*TEXTS, BOTH])), found, model, "test")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Ints, largest
-from ..naming import Profiles
+from ..naming.profiles import Profiles
 from ..text import find_words
 
 _TELLING = 6  # words of a document

@@ -23,8 +23,8 @@ _AS_THEY_ARE = "*"
 FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
-        "clusters space next_id okm naming text_columns checked is_locked rows n_rows "
-        "tokenizer conversion frames tone_judge tone_weights",
+        "clusters space=vectorizer next_id okm naming text_columns checked is_locked rows "
+        "n_rows tokenizer conversion frames tone_judge tone_weights",
     ),
     "cluster": (
         "clusters.model.Cluster",
@@ -45,15 +45,15 @@ FILE_KINDS = {
     "lesson": ("clusters.nodes.Lesson", "keys directions index coefficients weights threshold"),
     "centres": ("okm.centres.Centres", "points metric penalty usual_error origin weights"),
     "text space": (
-        "clusters.text_space.TextSpace",
+        "vectors.passages.PassageVectorizer",
         "counter keys weights unknown_weight has_passages has_thresholds context repeated "
         "sentence_model origin meaning_share ignored",
     ),
-    "term space": ("clusters.spaces.TermSpace", "counter keys weighting"),
-    "columns": ("clusters.spaces.Columns", "names of_texts fill offset scale"),
-    "words": ("clusters.spaces.Words", "language"),
-    "plain words": ("clusters.spaces.PlainWords", "language stop_words"),
-    "own tokens": ("clusters.spaces.OwnTokens", ""),
+    "term space": ("vectors.rows.WeightedTerms", "counter keys weighting"),
+    "columns": ("vectors.rows.Columns", "names of_texts fill offset scale"),
+    "words": ("vectors.counters.Words", "language"),
+    "plain words": ("legacy.version_1_words.PlainWords", "language stop_words"),
+    "own tokens": ("vectors.counters.OwnTokens", ""),
     "estimator": ("okm.k_means.OverlappingKMeans", _AS_THEY_ARE),
     "weighting": ("text.weighting.TermWeighting", _AS_THEY_ARE),
     "sentence model": ("text.meaning.models.SentenceModel", "name digest"),
@@ -73,7 +73,7 @@ KINDS = FILE_KINDS | {
     ),
     "by method": ("clusters.nodes.ByMethod", "method index"),
     "scores": ("clusters.scoring.Scores", "margins strengths taken best"),
-    "no space": ("clusters.spaces.Space", ""),
+    "no space": ("vectors.rows.RowVectorizer", ""),
     "result by topics": (
         "clusters.by_topics.ClustersByTopics",
         f"{_CLUSTERING} centres cluster_model notices",

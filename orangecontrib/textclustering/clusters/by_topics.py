@@ -20,9 +20,9 @@ from ..topics.centroids import name_by_topics
 from ..topics.corpus import CorpusTopics, TopicReader
 from ..topics.cutoff import CutOff
 from ..topics.paper_rule import choose_centres, proximity
+from ..vectors.rows import RowVectorizer, weigh_terms
 from .model import ClusterModel
 from .nodes import Method
-from .spaces import Space, weigh_terms
 
 #: With overlap, the paper's rule adds each centre that is this share as near as the nearest.
 _NEARLY_AS_NEAR = 0.75
@@ -132,7 +132,7 @@ def cluster_topics(
     check_clusters(min(n_clusters, len(order)), len(topics), 1)
 
     run: Centres | Method
-    space, words = Space(), topics.word_counts
+    vectorizer, words = RowVectorizer(), topics.word_counts
     if n_clusters >= len(topics):  # "the task is considered solved"
         centres = order
         run = ByProximity(reader, topics.keys, topics.weights[order], overlap)
@@ -148,7 +148,7 @@ def cluster_topics(
     else:
         vectors = weigh_terms(TopicWords(reader), words)
         okm = OverlappingKMeans(n_clusters, overlap=0.5 if overlap else 0)
-        space = vectors.space
+        vectorizer = vectors.vectorizer
         run = okm.fit_quietly(vectors.rows, progress).centres_
         memberships, strengths = okm.memberships_, okm.strengths_
         centres = order[(strengths * memberships)[order].argmax(axis=0)]
@@ -163,5 +163,5 @@ def cluster_topics(
         )
     if alone := np.count_nonzero(~memberships.any(axis=1)):
         notices.append(f"Documents that share no topic with any centre, in no cluster: {alone:,}.")
-    model, ids = ClusterModel.of(run, space, names), list(range(len(names)))
+    model, ids = ClusterModel.of(run, vectorizer, names), list(range(len(names)))
     return ClustersByTopics(memberships, strengths, names, centres, model, notices, ids=ids)

@@ -33,7 +33,7 @@ def to_check(placement: Placement, n: int = 20, among: RowNumbers | None = None)
     """Give the rows that would teach most: uncertain, typical of many others, and unlike each
     other and those already checked. Of identical texts, one row is given."""
     model, keys = placement.model, placement.keys
-    vectors = model.space.vectors(placement.texts).documents
+    vectors = placement.corpus.vectors().documents
     is_checked = decisions.among(keys, model.checked)
     is_free = ~is_checked & np.array([bool(text.strip()) for text in placement.texts.texts])
     is_free &= ~decisions.among(keys, model.sample_keys)

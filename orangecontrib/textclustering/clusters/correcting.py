@@ -55,9 +55,10 @@ def check(
     checked = placement.model.checked.union(placement.keys[list(targets)].tolist())
     model = replace(result.model, checked=checked)
     named = {cluster.id for own in targets.values() for cluster in own} - {c.id for c in top}
-    model = taught(model, placement.texts, sorted(named), False, progress)
+    model = taught(model, placement.corpus, placement.keys, sorted(named), False, progress)
     return result.with_model(
-        taught(model, placement.texts, [c.id for c in top], True, progress), progress
+        taught(model, placement.corpus, placement.keys, [c.id for c in top], True, progress),
+        progress,
     )
 
 
@@ -87,7 +88,7 @@ def relearnt(
 ) -> Placement:
     """Let some clusters learn from the decisions about them."""
     return placement.with_model(
-        taught(placement.model, placement.texts, ids, is_check, progress), progress
+        taught(placement.model, placement.corpus, placement.keys, ids, is_check, progress), progress
     )
 
 
@@ -123,9 +124,9 @@ def nearest_leaves(placement: Placement, cluster: Cluster, rows: Ints) -> Ints:
     leaves = model.leaves(cluster.id)
     if len(leaves) == 1 or not len(rows):
         return np.full(len(rows), leaves[0].id)
-    vectors = model.space.vectors(placement.texts)
+    vectors = placement.corpus.vectors()
     vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
-    scorer = Scorer(model.space, placement.texts, vectors)
+    scorer = Scorer(placement.corpus, vectors)
 
     def fit(node: Node) -> Floats:
         """A part's centre also has a strength for documents that are not in the parent."""

@@ -12,6 +12,7 @@ from ..base.progress import Progress, part, silent
 from ..okm.k_means import OverlappingKMeans
 from ..text import find_words
 from ..text.search import search
+from ..vectors.corpus import EncodedCorpus
 from .correcting import nearest_leaves
 from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from .finding import beside, centres_around, find, mean_vectors
@@ -19,7 +20,6 @@ from .measuring import joint_measurement, meaning_of
 from .model import Cluster, ClusterModel, Definition
 from .nodes import AnyOf, Centre, Classifier, Node, Outside, Part
 from .placement import Placement, Which
-from .spaces import Space
 from .teaching import learners
 
 _SAME_CLUSTER = 0.5  # of the documents of either are in both
@@ -58,8 +58,8 @@ def with_rule(placement: Placement, cluster: Which, query: str) -> Placement:
                 "A rule searches by words. To match by meaning, put the text in the cluster's "
                 "description or examples."
             )
-        if placement.documents is not None and len(placement.documents):
-            search(placement.documents, line)  # which refuses one that cannot be made
+        if placement.encoded is not None and len(placement.keys):
+            search(placement.texts, line)  # which refuses one that cannot be made
     return placement.with_model(
         placement.model.changed(placement.cluster(cluster).id, rule="\n".join(queries))
     )
@@ -122,12 +122,13 @@ def split(
     """Give a cluster children, one for each subject in it, in place of those that it has."""
     own = splittable(placement, cluster)
     assert own.classifier is not None
-    model = replace(placement.model, space=placement.model.space.widened(placement.texts))
+    corpus = placement.corpus.widened()
+    model = replace(placement.model, vectorizer=corpus.vectorizer)
     wanted = placement.unit_memberships([own])[:, 0]
     parts = []
-    if count_true(wanted & ~model.space.non_answers(placement.texts)) > 1:
+    if count_true(wanted & ~corpus.non_answers) > 1:
         okm = model.estimator(n_clusters)
-        run = find(model.space, placement.texts, okm, wanted, part(progress, 0, 0.7)).centres
+        run = find(corpus, okm, wanted, part(progress, 0, 0.7)).centres
         parts = [Classifier(Part(own.classifier, Centre(run, index))) for index in range(len(run))]
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
@@ -198,10 +199,11 @@ def cluster_rest(
     placement: Placement, n_clusters: int | str = "auto", progress: Progress = silent
 ) -> Placement:
     """Find clusters among the documents that are in none."""
-    model = replace(placement.model, space=placement.model.space.widened(placement.texts))
-    vectors = model.space.vectors(placement.texts, progress)
+    corpus = placement.corpus.widened()
+    model = replace(placement.model, vectorizer=corpus.vectorizer)
+    vectors = corpus.vectors(progress)
     wanted = (placement.strongest < 0)[vectors.owners] & vectors.usable
-    if count_true(vectors.best(wanted & ~model.space.non_answers(placement.texts))) < 2:
+    if count_true(vectors.best(wanted & ~corpus.non_answers)) < 2:
         raise InputError("The documents in no cluster are too few, or have no word in common.")
     okm = model.estimator(n_clusters)
     others = AnyOf(
@@ -222,15 +224,12 @@ def with_more(
 
     They keep `outside` a classifier; or else they compete with the clusters that are there.
     """
+    corpus = placement.corpus.with_vectorizer(model.vectorizer)
     there = [cluster for cluster in model.children(None) if placement.members(cluster.id).any()]
-    found = find(
-        model.space, placement.texts, okm, wanted, part(progress, 0, 0.8), 1 if there else 2
-    )
+    found = find(corpus, okm, wanted, part(progress, 0, 0.8), 1 if there else 2)
     run = found.centres
     if there and outside is None:
-        run = beside(
-            run, mean_vectors(model.space, placement.texts, placement.unit_memberships(there))
-        )
+        run = beside(run, mean_vectors(corpus, placement.unit_memberships(there)))
     centres = [Centre(run, index, found.threshold) for index in range(len(found.centres))]
     classifiers = [Classifier(Outside(each, outside) if outside else each) for each in centres]
     result = placement.with_model(model.extended(classifiers), part(progress, 0.8, 1))
@@ -256,19 +255,19 @@ def ignore(placement: Placement, words: Iterable[str], progress: Progress = sile
         for cluster in model.clusters
         if not cluster.typed and stems & {stem for *_, stem in find_words(cluster.name, language)}
     ]
-    space = model.space.ignoring(stems)
+    vectorizer = model.vectorizer.ignoring(stems)
     anew = [
         cluster
         for cluster in named_after
-        if cluster.parent is None and cluster.classifier and space is not model.space
+        if cluster.parent is None and cluster.classifier and vectorizer is not model.vectorizer
         if not any(c.is_touched or c.decided_by(BY_PERSON).keys for c in model.branch(cluster.id))
     ]
     wanted = np.asarray(placement.unit_memberships(anew).any(axis=1))
     banned = tuple(dict.fromkeys([*model.naming.banned_words, *words]))
-    model = replace(model, space=space, naming=replace(model.naming, banned_words=banned))
+    model = replace(model, vectorizer=vectorizer, naming=replace(model.naming, banned_words=banned))
     for cluster in named_after:
         model = model.changed(cluster.id, name="")
-    if not (wanted & space.vectors(placement.texts, progress).usable).any():
+    if not (wanted & placement.corpus.with_vectorizer(vectorizer).vectors(progress).usable).any():
         return placement.with_model(model, progress)
     gone = {below.id for cluster in anew for below in model.branch(cluster.id)}
     others = replace(model, clusters=tuple(c for c in model.clusters if c.id not in gone))
@@ -294,12 +293,11 @@ def with_names_of(placement: Placement, former: Placement) -> Placement:
     return placement.with_model(model)
 
 
-def with_centres(placement: Placement, space: Space) -> Placement:
+def with_centres(placement: Placement, corpus: EncodedCorpus) -> Placement:
     """Give centres to clusters that another method made. Their documents stay as they are."""
-    model = ClusterModel.of(
-        centres_around(space, placement.texts, placement.memberships), space, placement.names
-    )
-    result = placement.of(replace(model, naming=placement.model.naming), placement.texts)
+    centres = centres_around(corpus, placement.memberships)
+    model = ClusterModel.of(centres, corpus.vectorizer, placement.names)
+    result = Placement.of(replace(model, naming=placement.model.naming), corpus)
     return as_given(result, placement.memberships).with_new(range(len(placement.names)))
 
 

@@ -10,22 +10,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import scipy.sparse as sp
 
 from ..base.arrays import Bools, Floats, count_true, medians, unit_rows
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..okm.centres import Centres, compact
 from ..okm.overlap import overlap_to_penalty
-from ..text.documents import Documents
 from ..text.languages import fold
 from ..text.mentions import count_mentions
+from ..text.terms import TermCounts
+from ..vectors.corpus import EncodedCorpus, Queries
+from ..vectors.vectors import Vectors
 from .correcting import decide, relearnt
-from .finding import THRESHOLD, mean_vectors
+from .finding import THRESHOLD, centres_around
 from .model import NO_ANSWERS, ClusterModel, Definition
 from .nodes import AnyOf, Centre, Classifier, Node
 from .placement import Placement, RowNumbers, Which
-from .seeds import definition_terms, means_no_answer, seed_vectors
-from .vectors import Vectors
 
 #: By the name of each cluster, its keywords or example texts.
 Known = Mapping[str, Sequence[str]]
@@ -36,6 +37,9 @@ CORE = 0.18
 GROWTH = 4000
 #: What a passage gains for each of up to two keywords.
 BONUS = 0.15
+#: The weight of a definition's words, against their weight in a passage. It grows with the square
+#: root of the number of keywords, since a user who lists words means those words.
+WORDS = 0.5
 _ROUNDS = 2
 _CLEAREST = 5  # documents
 _SAMPLE = 30_000  # passages
@@ -61,12 +65,12 @@ def definitions_of(known: Known, taken: Sequence[str] = ()) -> dict[str, Definit
 
 
 def with_known(
-    model: ClusterModel, documents: Documents, known: Mapping[str, Definition], progress: Progress
+    model: ClusterModel, corpus: EncodedCorpus, known: Mapping[str, Definition], progress: Progress
 ) -> ClusterModel:
     """Add a cluster for each definition."""
-    model, centres = _grown(model, documents, list(known.values()), progress)
+    model, centres = _grown(model, corpus, list(known.values()), progress)
     for (name, definition), centre in zip(known.items(), centres, strict=True):
-        kind = NO_ANSWERS if means_no_answer(name, documents) else ""
+        kind = NO_ANSWERS if _count(corpus, [name]).non_answers[0] else ""
         model = model.extended(
             [Classifier(centre)], [name], typed=True, definition=definition, kind=kind
         )
@@ -77,7 +81,7 @@ def add_known(placement: Placement, known: Known, progress: Progress = silent) -
     """Add clusters, from names with keywords or example texts. The others stay as they are."""
     model = placement.model
     definitions = definitions_of(known, [cluster.name for cluster in model.clusters])
-    grown = with_known(model, placement.texts, definitions, progress)
+    grown = with_known(model, placement.corpus, definitions, progress)
     return placement.with_model(grown, progress).with_new(range(model.next_id, grown.next_id))
 
 
@@ -105,7 +109,7 @@ def define(
         raise InputError(f'"{own.name}" is a group. Define the clusters in it instead.')
     model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
     if definition.texts:
-        model, centres = _grown(model, placement.texts, [definition], progress)
+        model, centres = _grown(model, placement.corpus, [definition], progress)
     node = AnyOf((*_undefined(own.classifier.node), *centres))
     model = model.with_classifier(own.id, replace(own.classifier, node=node))
     model = model.changed(own.id, definition=definition, usual_strength=0.0)
@@ -117,20 +121,18 @@ def add_from(
     placement: Placement, rows: RowNumbers, name: str, progress: Progress = silent
 ) -> Placement:
     """Add a cluster of some documents. It takes in at most as many others that are like them."""
-    model, documents = placement.model, placement.texts
+    model = placement.model
     [name] = definitions_of({name: []}, [cluster.name for cluster in model.clusters])
     members = np.isin(placement.keys, placement.keys[placement.positions(rows)])
     if not members.any():
         raise InputError("Choose some documents for the new cluster.")
-    space = model.space.widened(documents)
-    vectors = space.vectors(documents, progress)
-    point = mean_vectors(space, documents, members[vectors.owners, None])
-    run = Centres(compact(point), "cosine", 0.0)
-    if not space.of_texts:
-        run = Centres(point, "euclidean", 0.0)
-    others = np.sort(vectors.best(space.place(run, vectors)[1][:, 0])[~members])
-    threshold = max(others[-count_true(members) :].min(initial=1), CORE * space.of_texts)
-    grown = replace(model, space=space).extended(
+    corpus = placement.corpus.widened()
+    vectors = corpus.vectors(progress)
+    run = centres_around(corpus, members[vectors.owners, None])
+    others = np.sort(vectors.best(corpus.vectorizer.assign(run, vectors)[1][:, 0])[~members])
+    lowest = CORE if run.metric == "cosine" else 0
+    threshold = max(others[-count_true(members) :].min(initial=1), lowest)
+    grown = replace(model, vectorizer=corpus.vectorizer).extended(
         [Classifier(Centre(run, 0, float(threshold)))], [name], typed=True
     )
     targets = dict.fromkeys(np.flatnonzero(members).tolist(), (grown[model.next_id],))
@@ -154,19 +156,36 @@ def _undefined(node: Node) -> tuple[Node, ...]:
     return (node,)
 
 
+def _count(corpus: EncodedCorpus, texts: Sequence[str]) -> TermCounts:
+    """As a text, "No answer" may be a complaint. In a definition it means the non-answers."""
+    if not corpus.vectorizer.reads_texts or not corpus.documents.are_prose:
+        raise InputError("Known clusters need texts. Cluster by a text column, not by numbers.")
+    texts = ["n/a" if text.strip("() ").casefold() == "no answer" else text for text in texts]
+    return corpus.vectorizer.counter.count(corpus.documents.like(texts))
+
+
+def _seeds(corpus: EncodedCorpus, definitions: Sequence[Definition]) -> Floats:
+    """(definitions, features) give a unit vector for each definition."""
+    texts = [text for definition in definitions for text in definition.texts]
+    owners = np.repeat(np.arange(len(definitions)), [len(each.texts) for each in definitions])
+    groups = sp.csr_matrix((np.ones(len(texts)), (owners, np.arange(len(texts)))))
+    emphasis = WORDS * np.sqrt([1 + len(each.keywords) for each in definitions])
+    return corpus.vectorizer.encode_queries(Queries(texts, _count(corpus, texts), groups, emphasis))
+
+
 def _grown(
-    model: ClusterModel, documents: Documents, new: list[Definition], progress: Progress
+    model: ClusterModel, corpus: EncodedCorpus, new: list[Definition], progress: Progress
 ) -> tuple[ClusterModel, list[Centre]]:
     """Give a centre for each new definition. Those that the model has compete with them."""
     definitions = [*new, *(c.definition for c in model.clusters if c.definition.texts)]
-    space = model.space.widened(documents, definition_terms(model.space, documents, definitions))
-    seeds = seed_vectors(space, documents, definitions)
-    units = space.as_fitted(space.units(documents))
     phrases = [(each.description, *each.keywords) for each in definitions]
-    vectors = space.vectors(documents, progress).sample(documents.keys, _SAMPLE)
+    # Their terms count however rare they are.
+    corpus = corpus.widened(_count(corpus, [text for own in phrases for text in own]).keys)
+    seeds = _seeds(corpus, definitions)
+    vectors = corpus.vectors(progress).sample(corpus.documents.keys, _SAMPLE)
     counts, is_named = (
         np.array(each).T[vectors.numbers]
-        for each in zip(*(count_mentions(units, own) for own in phrases), strict=True)
+        for each in zip(*(count_mentions(corpus.units, own) for own in phrases), strict=True)
     )
     has_keywords = np.array([len(set(map(fold, own))) > 1 for own in phrases])
     points, thresholds, bonus = _grow(vectors, seeds, counts, is_named, has_keywords)
@@ -175,7 +194,7 @@ def _grown(
         Centre(run, index, float(thresholds[index]), True, phrases[index], bonus)
         for index in range(len(new))
     ]
-    return replace(model, space=space), centres
+    return replace(model, vectorizer=corpus.vectorizer), centres
 
 
 def _grow(

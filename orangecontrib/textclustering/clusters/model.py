@@ -12,16 +12,16 @@ from ..base.arrays import Floats, Ints
 from ..base.clustering import numbered
 from ..base.errors import InputError
 from ..base.schema import FILE_KINDS, Stored, kind_of
-from ..naming import NamingOptions
+from ..naming.options import NamingOptions
 from ..okm import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..text import TOKENIZER_VERSION
 from ..text.documents import Documents
 from ..text.tone import ToneJudge
+from ..vectors.corpus import Vectorizer
 from .decisions import NO_DECISIONS, Decisions, Source
 from .nodes import AnyOf, ByMethod, Centre, Classifier, Method, Node, Subset, rewriter, walk
 from .samples import Measurement
-from .spaces import Space
 
 #: The kinds of cluster that have no subject of their own: the texts that decline to answer, and
 #: remarks that only repeat the subject of the whole study.
@@ -101,7 +101,7 @@ class ClusterModel(Stored):
     """Clusters, and the settings that they were fitted with. Each edit gives a new model."""
 
     clusters: tuple[Cluster, ...]
-    space: Space
+    vectorizer: Vectorizer
     next_id: int
     #: Not fitted. It has the settings with which more clusters are found.
     okm: OverlappingKMeans = field(default_factory=OverlappingKMeans)
@@ -128,12 +128,14 @@ class ClusterModel(Stored):
     tone_weights: Floats | None = None
 
     @classmethod
-    def of(cls, run: Centres | Method, space: Space, names: list[str] | int) -> "ClusterModel":
+    def of(
+        cls, run: Centres | Method, vectorizer: Vectorizer, names: list[str] | int
+    ) -> "ClusterModel":
         """Make a cluster of each centre of a run, with no threshold. Its position is its id."""
         names = numbered(names) if isinstance(names, int) else names
         kind: Any = Centre if isinstance(run, Centres) else ByMethod
         classifiers = [Classifier(kind(run, index)) for index in range(len(names))]
-        return cls((), space, 0, OverlappingKMeans(metric=space.usual_metric)).extended(
+        return cls((), vectorizer, 0, OverlappingKMeans(metric=vectorizer.metric)).extended(
             classifiers, names
         )
 
@@ -205,8 +207,8 @@ class ClusterModel(Stored):
     @property
     def can_be_saved(self) -> bool:
         """Whether a file can hold it: not if another method or a table places the documents."""
-        counter = getattr(self.space, "counter", self.space)
-        return all(kind_of(each) in FILE_KINDS for each in (self.space, counter, *self.nodes))
+        counter = getattr(self.vectorizer, "counter", self.vectorizer)
+        return all(kind_of(each) in FILE_KINDS for each in (self.vectorizer, counter, *self.nodes))
 
     @property
     def notices(self) -> list[str]:
@@ -219,7 +221,7 @@ class ClusterModel(Stored):
         if len(points) < len(clusters):
             return None
         width = min(map(len, points))  # terms that were added later come last
-        return self.space.terms_of(np.array([point[:width] for point in points]))
+        return self.vectorizer.terms_of(np.array([point[:width] for point in points]))
 
     def flattened(self) -> "ClusterModel":
         """Keep the leaves alone."""

@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
+
+import numpy as np
 
 from ..base.clustering import free_names
 from ..base.progress import Progress, part, silent
-from ..naming import ClusterName, NamingOptions, suggest_names
 from ..naming.general import GENERAL_REMARKS, general_remarks
+from ..naming.namer import NAMERS, namer_for
+from ..naming.options import ClusterName, NamingOptions
+from ..naming.profiles import Profiles
 from ..naming.quotes import Quote, summarize
+from ..naming.sample import Sample
+from ..text.documents import Documents
+from ..vectors.corpus import EncodedCorpus
 from .model import GENERAL, NO_ANSWERS, Cluster, ClusterModel
 from .placement import Placement
 from .tones import tone_of
@@ -55,21 +63,42 @@ def suggested_names(
     taken: Sequence[str] = (),
 ) -> list[ClusterName]:
     """Give names that differ from each other, and from those that are `taken`."""
-    naming = placement.model.naming
-    if not clusters:
-        return []
-    if naming.rule == "thesis":
+    options = placement.model.naming
+    if not clusters or not placement.texts.are_prose:
+        return [ClusterName("", [])] * len(clusters)
+    corpus = placement.corpus
+    if NAMERS[options.rule].reads_passages:
+        sample = _sample(corpus, corpus.units)
+        memberships = placement.unit_memberships(clusters)
+    else:
+        sample = _sample(corpus, corpus.texts)
         memberships = placement.clustering_of(clusters).memberships
-        return suggest_names(placement.texts, memberships, naming, progress)
-    memberships = placement.unit_memberships(clusters)
-    return suggest_names(placement.units, memberships, naming, progress, taken)
+    namer = corpus.once("namer", options, partial(namer_for, sample, options, progress), progress)
+    return namer.names(memberships, taken, progress)
 
 
 def quotes_of(
     placement: Placement, clusters: Sequence[Cluster], progress: Progress = silent
 ) -> list[list[Quote]]:
     """Choose a few quotes for each cluster."""
-    return summarize(placement.units, placement.unit_memberships(clusters), progress)
+    if not placement.texts.are_prose:
+        return [[] for _ in clusters]
+    return summarize(passage_sample(placement), placement.unit_memberships(clusters), progress)
+
+
+def profiles_of(placement: Placement) -> Profiles:
+    """Give the words that are typical of the documents of each cluster at the top."""
+    make = partial(Profiles, placement.corpus.texts.tokens(), placement.memberships)
+    key = placement.ids, np.packbits(placement.memberships).tobytes()
+    return placement.corpus.once("profiles", key, make)
+
+
+def passage_sample(placement: Placement) -> Sample:
+    return _sample(placement.corpus, placement.corpus.passages)
+
+
+def _sample(corpus: EncodedCorpus, texts: Documents) -> Sample:
+    return corpus.once(("sample", texts is corpus.texts), None, partial(Sample, texts))
 
 
 def _called(model: ClusterModel, clusters: Sequence[Cluster], wishes: list[str]) -> ClusterModel:
@@ -96,7 +125,8 @@ def _with_general_remarks(placement: Placement, ids: list[int]) -> Placement:
         return placement
     memberships = placement.unit_memberships(model.children(None))
     names = [cluster.name for cluster in own]
-    flags = general_remarks(placement.units, memberships, names, model.naming.meaning)
+    sample = _sample(placement.corpus, placement.units)
+    flags = general_remarks(sample, memberships, names, model.naming.meaning)
     for cluster, is_general in zip(own, flags, strict=True):
         model = model.changed(cluster.id, kind=GENERAL if is_general else "")
     general = list(compress(own, flags))

@@ -7,6 +7,7 @@ if the passage is in the cluster, and its *strength*. Each cluster has a tree of
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,8 +18,8 @@ from ..base.schema import Stored
 from ..okm.centres import Centres
 from ..text.documents import Documents
 from ..text.mentions import count_mentions
-from .spaces import Space
-from .vectors import Vectors
+from ..vectors.corpus import EncodedCorpus
+from ..vectors.vectors import Vectors
 
 #: The log-odds that a margin of 1 stands for, until checked documents say otherwise.
 SLOPE = 15.0
@@ -211,11 +212,10 @@ class Assignment(NamedTuple):
 class Scorer:
     """Some passages, and the intermediate results that several nodes share."""
 
-    def __init__(self, space: Space, documents: Documents, vectors: Vectors) -> None:
-        self.space = space
-        self.documents = documents
+    def __init__(self, corpus: EncodedCorpus, vectors: Vectors) -> None:
+        self.corpus = corpus
         self.vectors = vectors
-        self.non_answers = space.non_answers(documents)[vectors.numbers]
+        self.non_answers = corpus.non_answers[vectors.numbers]
         self._kept: dict[object, Any] = {}
 
     def margins(self, node: Node) -> Floats:
@@ -230,29 +230,27 @@ class Scorer:
         if run not in kept:
             if parent is None:
                 is_placed = self.vectors.usable
-                assigned, strengths = self.space.place(run, self.vectors)
+                assigned, strengths = self.corpus.vectorizer.assign(run, self.vectors)
                 assigned, strengths = assigned[is_placed], strengths[is_placed]
             else:
                 is_placed = self.margins(parent) >= 0
                 own = self.vectors.take(np.flatnonzero(is_placed))
-                assigned, strengths = self.space.place(run, own)
+                assigned, strengths = self.corpus.vectorizer.assign(run, own)
                 assigned[np.arange(len(own)), strengths.argmax(axis=1)] = True
             kept[run] = Assignment.of(is_placed, assigned, strengths)
         return kept[run]
 
     def assignment_by(self, method: Method) -> Assignment:
         if method not in self._kept:
-            assigned, strengths = method.place(self.documents)
+            assigned, strengths = method.place(self.corpus.documents)
             rows = self.vectors.rows
             self._kept[method] = Assignment.of(rows >= 0, assigned[rows], strengths[rows])
         return self._kept[method]
 
     def mentions(self, phrases: tuple[str, ...]) -> tuple[Floats, Bools]:
         """See `count_mentions`."""
-        units = self.space.as_fitted(self.space.units(self.documents))
-        counts, is_named = units.once(
-            ("mentions", phrases), None, lambda: count_mentions(units, phrases)
-        )
+        count = partial(count_mentions, self.corpus.units, phrases)
+        counts, is_named = self.corpus.once(("mentions", phrases), None, count)
         return counts[self.vectors.numbers], is_named[self.vectors.numbers]
 
     def calibrated(self, lesson: Lesson, margins: Floats) -> Floats:

@@ -15,6 +15,7 @@ from ..base.progress import Progress, silent
 from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents
 from ..text.search import search
+from ..vectors.corpus import EncodedCorpus
 from .membership import leaf_memberships, strengths_of
 from .model import NO_ANSWERS, Cluster, ClusterModel
 from .nodes import Classifier
@@ -42,15 +43,20 @@ class Placement(Clustering):
     #: (documents, leaves)
     leaf_memberships: Bools
     #: None after pickling, which keeps no text.
-    documents: Documents | None = None
+    encoded: EncodedCorpus | None = None
     #: The estimator that found the first clusters, from a sample of the passages.
     estimator: OverlappingKMeans | None = None
 
     @classmethod
-    def of(cls, model: ClusterModel, documents: Documents, progress: Progress = silent) -> Self:
+    def of(
+        cls, model: ClusterModel, documents: Documents | EncodedCorpus, progress: Progress = silent
+    ) -> Self:
         """Place documents in a model."""
-        model, keys = model.for_documents(documents)
-        return cls.assemble(model, {}, {}, keys, documents, None, progress)
+        corpus = (
+            model.vectorizer.transform(documents) if isinstance(documents, Documents) else documents
+        )
+        model, keys = model.for_documents(corpus.documents)
+        return cls.assemble(model, {}, {}, keys, corpus, None, progress)
 
     @classmethod
     def assemble(
@@ -59,7 +65,7 @@ class Placement(Clustering):
         scores: Mapping[Classifier, Scores],
         hits: Mapping[str, Bools],
         keys: Ints,
-        documents: Documents | None = None,
+        corpus: EncodedCorpus | None = None,
         estimator: OverlappingKMeans | None = None,
         progress: Progress = silent,
     ) -> Self:
@@ -67,31 +73,31 @@ class Placement(Clustering):
         classifiers = [cluster.classifier for cluster in model.clusters if cluster.classifier]
         rules = {cluster.rule for cluster in model.clusters if cluster.rule}
         lacking = [classifier for classifier in classifiers if classifier not in scores]
+        corpus = corpus and corpus.with_vectorizer(model.vectorizer)
         if lacking or rules - hits.keys():
-            if documents is None:
+            if corpus is None:
                 raise InputError(_NO_TEXTS)
-            scores = {**scores, **score_documents(lacking, model.space, documents, progress)}
-            texts = model.space.as_fitted(documents)
-            hits = {**hits, **{rule: _hits(texts, rule) for rule in rules - hits.keys()}}
+            scores = {**scores, **score_documents(lacking, corpus, progress)}
+            hits = {**hits, **{rule: _hits(corpus.texts, rule) for rule in rules - hits.keys()}}
         scores = {classifier: scores[classifier] for classifier in classifiers}
         hits = {rule: hits[rule] for rule in rules}
         leaves = leaf_memberships(model, scores, hits, keys)
         top = _clustering_of(model, model.children(None), scores, leaves)
         return cls(model=model, scores=scores, hits=hits, keys=keys, leaf_memberships=leaves,
-                   documents=documents, estimator=estimator, **vars(top))  # fmt: skip
+                   encoded=corpus, estimator=estimator, **vars(top))  # fmt: skip
 
     def with_model(self, model: ClusterModel, progress: Progress = silent) -> Self:
         """Give the same documents in an edited model."""
-        scores = self.scores if model.space.scores_as(self.model.space) else {}
+        scores = self.scores if model.vectorizer.scores_as(self.model.vectorizer) else {}
         return self.assemble(
-            model, scores, self.hits, self.keys, self.documents, self.estimator, progress
+            model, scores, self.hits, self.keys, self.encoded, self.estimator, progress
         )
 
     def with_new(self, ids: Sequence[int]) -> Self:
         """Record of new clusters how strong their members usually are, and which of the clusters
         are mostly of non-answers."""
         model = self.model
-        declines = find_non_answers(model.space.as_fitted(self.texts))
+        declines = find_non_answers(self.corpus.texts)
         for id_ in ids:
             own = self.clustering_of([model[id_]])
             if not model[id_].usual_strength:
@@ -101,13 +107,17 @@ class Placement(Clustering):
         return self.with_model(model) if ids else self
 
     def _for_storage(self) -> Self:
-        return replace(self, documents=None)
+        return replace(self, encoded=None)
+
+    @property
+    def corpus(self) -> EncodedCorpus:
+        if self.encoded is None or not len(self.keys):
+            raise InputError(_NO_TEXTS)
+        return self.encoded
 
     @property
     def texts(self) -> Documents:
-        if self.documents is None or not len(self.documents):
-            raise InputError(_NO_TEXTS)
-        return self.documents
+        return self.corpus.documents
 
     def cluster(self, which: Which) -> Cluster:
         """Find a cluster of any level. Capitals matter only where two names differ by them."""
@@ -155,7 +165,7 @@ class Placement(Clustering):
     @property
     def units(self) -> Documents:
         """The texts that were clustered: the passages, or else the whole documents."""
-        return self.model.space.units(self.texts)
+        return self.corpus.units
 
     def unit_memberships(self, clusters: Sequence[Cluster]) -> Bools:
         """(units, clusters) give the passages that put documents in clusters."""
@@ -177,7 +187,7 @@ class Placement(Clustering):
         for ruled in self.model.clusters:
             if ruled.rule and cluster.id in (each.id for each in self.model.branch(ruled.id)):
                 find = partial(_hits, units, ruled.rule)
-                hits = np.flatnonzero(units.once(("hits", ruled.id), ruled.rule, find))
+                hits = np.flatnonzero(self.corpus.once(("hits", ruled.id), ruled.rule, find))
                 rows, firsts = np.unique(units.owners[hits], return_index=True)
                 best[rows] = np.where(scores.margins[rows] < 0, hits[firsts], best[rows])
         members = self.members(cluster.id)

@@ -8,9 +8,8 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress, silent
 from ..base.schema import Stored
-from ..text.documents import Documents
+from ..vectors.corpus import EncodedCorpus
 from .nodes import Classifier, Scorer
-from .spaces import Space
 
 _BLOCK = 100_000  # passages that are scored at a time
 
@@ -29,19 +28,18 @@ class Scores(Stored):
 
 def score_documents(
     classifiers: Iterable[Classifier],
-    space: Space,
-    documents: Documents,
+    corpus: EncodedCorpus,
     progress: Progress = silent,
 ) -> dict[Classifier, Scores]:
     """Score documents, a block at a time, so that memory does not grow with their passages."""
     blocks: dict[Classifier, list[tuple]] = {classifier: [] for classifier in classifiers}
     if not blocks:
         return {}
-    vectors = space.vectors(documents, progress)
+    vectors = corpus.vectors(progress)
     starts = np.unique(vectors.firsts[vectors.owners[::_BLOCK]]).tolist() or [0]
     for start, end in zip(starts, [*starts[1:], len(vectors)], strict=True):
         block = vectors if len(starts) == 1 else vectors.take(np.arange(start, end))
-        scorer = Scorer(space, documents, block)
+        scorer = Scorer(corpus, block)
         scorer.prepare(each.lesson for each in blocks if each.lesson)
         for classifier, parts in blocks.items():
             progress(1)

@@ -53,7 +53,7 @@ def share_table(
 
 def non_answers(placement: Placement) -> Bools:
     """(documents,) give those that are blank, or only decline to answer."""
-    found = find_non_answers(placement.model.space.as_fitted(placement.texts))
+    found = find_non_answers(placement.corpus.texts)
     return found & ~made_answers(placement.model, placement.memberships, placement.keys)
 
 

@@ -22,12 +22,12 @@ from ..base.arrays import Bools, Floats, Ints, unit_rows
 from ..base.progress import Progress, silent
 from ..base.threads import one_thread
 from ..okm.centres import Centres, compact
-from ..text.documents import Documents
+from ..vectors.corpus import EncodedCorpus
+from ..vectors.vectors import Vectors
 from .decisions import Source, among
 from .model import Cluster, ClusterModel
 from .nodes import SLOPE, Classifier, Lesson, Scorer, features, leads
 from .non_answers import find_non_answers
-from .vectors import Vectors
 
 #: The ridge of the kernel regression: the larger, the less one decision moves its neighbours.
 RIDGE = 0.7
@@ -56,7 +56,8 @@ def learners(model: ClusterModel, ids: Sequence[int]) -> list[Cluster]:
 
 def taught(
     model: ClusterModel,
-    documents: Documents,
+    corpus: EncodedCorpus,
+    keys: Ints,
     ids: Sequence[int],
     is_check: bool,
     progress: Progress = silent,
@@ -65,21 +66,20 @@ def taught(
     clusters = learners(model, ids)
     if not clusters:
         return model
-    keys = model.for_documents(documents)[1]
     # All non-answers have one vector, so a lesson about one of them would move them all.
-    is_answer = ~find_non_answers(model.space.as_fitted(documents))
+    is_answer = ~find_non_answers(corpus.texts)
     rows, is_decided, is_in = _decisions(model, clusters, keys, is_answer)
     if model.is_locked or not len(rows):
         return model
-    vectors = model.space.vectors(documents, progress)
+    vectors = corpus.vectors(progress)
     if not vectors.terms.shape[1]:  # another method places these documents
         return model
     if is_check:
-        vectors = vectors.sample(documents.keys, _SAMPLE, rows)
+        vectors = vectors.sample(corpus.documents.keys, _SAMPLE, rows)
     else:
         vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
     classifiers = [_ready_to_learn(cluster, keys) for cluster in clusters]
-    scorer = Scorer(model.space, documents, vectors)
+    scorer = Scorer(corpus, vectors)
     untaught = [each.node.decision_function(scorer) for each in classifiers]
     margins, strengths = np.transpose(untaught, (1, 2, 0))
     examples = _Examples(vectors, np.searchsorted(vectors.rows, rows), is_decided, is_in)

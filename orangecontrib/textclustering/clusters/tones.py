@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,10 @@ from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
 from ..clusters.model import Cluster, ClusterModel
-from ..clusters.spaces import Space
 from ..clusters.teaching import learners
 from ..okm.centres import compact
-from ..text.documents import Documents
-from ..text.passages import Passages
 from ..text.tone import ToneJudge, choose_judge
+from ..vectors.corpus import EncodedCorpus
 from .bases import Base
 from .correcting import decide
 from .decisions import among
@@ -62,7 +61,7 @@ class ByTone(Subset):
         """Give the parent's margins and strengths, lowered for any other tone."""
         vectors = passages.vectors
         margins, strengths = self.parent.decision_function(passages)
-        tones = _unit_tones(self.judge, passages.space, passages.documents, self.weights)[0]
+        tones = _unit_tones(self.judge, passages.corpus, self.weights)
         is_best = margins == vectors.best(margins)[vectors.owners]
         firsts = np.flatnonzero(is_best)[np.unique(vectors.owners[is_best], True)[1]]
         weights = ((margins >= 0) & vectors.are_own(strengths)).astype(float)
@@ -85,15 +84,16 @@ def with_tones(
     This downloads a sentence model if it needs one, unless `download` is False. `meaning` may name
     a model or a folder. With False, English texts are judged by their words, and less well.
     """
-    model, texts = placement.model, placement.model.space.as_fitted(placement.texts)
+    model = placement.model
+    texts = placement.corpus.texts
     if texts.language == "en":  # a new batch may plainly be in another language
         texts = placement.texts
-    at_hand = model.space.sentence_model
+    at_hand = model.vectorizer.sentence_model
     if model.tone_judge is not None and meaning is True:
         at_hand = model.tone_judge.model
         meaning = at_hand is not None
     judge = choose_judge(texts, at_hand, meaning, download, part(progress, 0, 0.1))
-    _unit_tones(judge, model.space, placement.texts, None, part(progress, 0.1, 1))
+    passage_tones(judge, placement.corpus, part(progress, 0.1, 1))
     return placement.with_model(replace(model, tone_judge=judge))
 
 
@@ -110,9 +110,8 @@ def tones_of(placement: Placement, clusters: Sequence[Which] | None) -> Floats:
         raise InputError("These clusters have no tones yet. Use `with_tones` first.")
     if not len(placement.keys):
         return found.T
-    unit_tones, owners = _unit_tones(
-        model.tone_judge, model.space, placement.texts, model.tone_weights
-    )
+    unit_tones = _unit_tones(model.tone_judge, placement.corpus, model.tone_weights)
+    owners = placement.units.owners
     for own, cluster in zip(found, chosen, strict=True):
         weights = np.zeros(len(owners))
         # Not the passages of its subclusters, so that a split changes nothing.
@@ -172,12 +171,12 @@ def _with_tone_lesson(placement: Placement) -> Placement:
 
     If some corrected texts are absent, as in the next batch, that is added to the last lesson.
     """
-    model, documents = placement.model, placement.texts
-    vectors = model.space.vectors(documents)
+    model = placement.model
+    vectors = placement.corpus.vectors()
     if model.is_locked or model.tone_judge is None or not vectors.terms.shape[1]:
         return placement
     keys, rows = np.unique(placement.keys, return_index=True)
-    may_teach = ~find_non_answers(model.space.as_fitted(documents))
+    may_teach = ~find_non_answers(placement.corpus.texts)
     targets, are_all_present = {}, True
     for cluster in model.clusters:
         corrections = dict(cluster.tones)
@@ -192,7 +191,7 @@ def _with_tone_lesson(placement: Placement) -> Placement:
     if targets:
         others = np.argsort(placement.units.keys, kind="stable")[:ANCHORS]
         passages = np.union1d(list(targets), others)
-        tones = _unit_tones(model.tone_judge, model.space, documents, weights)[0][passages]
+        tones = _unit_tones(model.tone_judge, placement.corpus, weights)[passages]
         is_corrected = np.isin(passages, list(targets))
         errors = np.zeros(len(passages))
         errors[is_corrected] = [targets[each] for each in sorted(targets)] - tones[is_corrected]
@@ -222,7 +221,7 @@ def split_by_tone(placement: Placement, cluster: Which, progress: Progress = sil
     tones_of(placement, [])  # which says so if there are none
     model = placement.model
     assert model.tone_judge is not None
-    _unit_tones(model.tone_judge, model.space, placement.texts, None, progress)
+    passage_tones(model.tone_judge, placement.corpus, progress)
     assert own.classifier is not None
     parts = [
         Classifier(ByTone(own.classifier, model.tone_judge, kind, model.tone_weights))
@@ -238,21 +237,19 @@ def split_by_tone(placement: Placement, cluster: Which, progress: Progress = sil
     return _sorted_by_tone(result, own, set(corrections))
 
 
-def _unit_tones(
-    judge: ToneJudge,
-    space: Space,
-    documents: Documents,
-    weights: Floats | None,
-    progress: Progress = silent,
-) -> tuple[Floats, Ints]:
-    """Give the tone and the document of each text that was clustered: a passage, or a whole one."""
-    passages = Passages.of_documents(space.as_fitted(documents))
-    found = judge.passage_tones(passages, progress)
-    if not space.has_passages:
-        found = _means(found, passages.owners, np.ones(len(found)), len(documents))
+def passage_tones(judge: ToneJudge, corpus: EncodedCorpus, progress: Progress = silent) -> Floats:
+    judge_all = partial(judge.passage_tones, corpus.passages, progress)
+    return corpus.once("tones", judge, judge_all, progress)
+
+
+def _unit_tones(judge: ToneJudge, corpus: EncodedCorpus, weights: Floats | None) -> Floats:
+    """Give the tone of each text that was clustered: a passage, or a whole document."""
+    found = passage_tones(judge, corpus)
+    if len(found) > len(corpus.units):
+        found = _means(found, corpus.passages.owners, np.ones(len(found)), len(corpus.units))
     if weights is not None:
-        found = (found + space.vectors(documents).products(weights)[:, 0]).clip(-1, 1)
-    return found, space.units(documents).owners
+        found = (found + corpus.vectors().products(weights)[:, 0]).clip(-1, 1)
+    return found
 
 
 def _cautious(tones: Floats) -> Floats:

@@ -8,8 +8,9 @@ import numpy as np
 from ..base.arrays import Bools, Floats
 from ..base.progress import Progress
 from ..clusters.model import Cluster
+from ..clusters.names import passage_sample
 from ..clusters.placement import Placement
-from ..clusters.tones import TONE_NAMES, tone_kinds, tones_of
+from ..clusters.tones import TONE_NAMES, passage_tones, tone_kinds, tones_of
 from ..naming.quotes import Passage, Quoter
 
 _QUOTES = 3  # of a cluster, or of a finding
@@ -28,6 +29,7 @@ class ClusterQuoter:
     """Quotes one cluster at the top. Rows of measurements have no quotes."""
 
     def __init__(self, result: Placement, cluster: Cluster) -> None:
+        self._corpus = result.corpus
         self._judge = result.model.tone_judge
         self._tones: Floats = np.full(len(result.memberships), np.nan)
         if self._judge:
@@ -35,7 +37,7 @@ class ClusterQuoter:
         #: (documents,) 1 for praise, -1 for a complaint, 0 for neither, and NaN for no tone.
         self.kinds = tone_kinds(self._tones)
         members = result.unit_memberships([cluster])[:, 0]
-        self._quoter = Quoter(result.units, members) if result.units.are_prose else None
+        self._quoter = Quoter(passage_sample(result), members) if result.units.are_prose else None
 
     def usual(self) -> list[Quotation]:
         """Give a quote of each tone that the cluster has, or without tones its best quotes."""
@@ -56,7 +58,7 @@ class ClusterQuoter:
             return self._labelled(self._quoter.best(count, among[passages.owners]))
         clarity = tone * self._tones
         clearest = among & (clarity >= np.median(clarity[among]))
-        has_tone = tone_kinds(self._judge.passage_tones(passages)) == tone
+        has_tone = tone_kinds(passage_tones(self._judge, self._corpus)) == tone
         found = self._quoter.best(count, clearest[passages.owners] & has_tone)
         return self._labelled(found) or self.best(clearest, count)
 

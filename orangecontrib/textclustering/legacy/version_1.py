@@ -7,10 +7,10 @@ import numpy as np
 
 from ..clusters.by_topics import ByProximity, ClustersByTopics, TopicWords
 from ..clusters.model import ClusterModel
-from ..clusters.spaces import Space, TermSpace
 from ..okm import Centres, k_means
 from ..result import ClusteredDocuments
 from ..topics import TopicReader
+from ..vectors.rows import RowVectorizer, WeightedTerms
 from .stand_ins import StandIn
 from .version_1_words import counter_of_version_1
 from .version_2 import as_stored, converted
@@ -37,7 +37,7 @@ class OverlappingKMeans(StandIn):
 
 class DocumentClusters(StandIn):
     def today(self) -> ClusteredDocuments:
-        space = TermSpace(counter_of_version_1(self.language), self.terms, self.weighting)
+        space = WeightedTerms(counter_of_version_1(self.language), self.terms, self.weighting)
         model = converted(ClusterModel.of(self.model.centres_, space, self.names), tokenizer=1)
         columns = zip(self.memberships.T, self.strengths.T, strict=True)
         found = dict(zip((cluster.classifier for cluster in model.clusters), columns, strict=True))
@@ -47,14 +47,14 @@ class DocumentClusters(StandIn):
 
 class WordCentres(StandIn):
     def cluster_model(self, reader: TopicReader, names: list[str]) -> ClusterModel:
-        space = TermSpace(TopicWords(reader), self.words, self.weighting)
+        space = WeightedTerms(TopicWords(reader), self.words, self.weighting)
         return ClusterModel.of(self.model.centres_, space, names)
 
 
 class PaperCentres(StandIn):
     def cluster_model(self, reader: TopicReader, names: list[str]) -> ClusterModel:
         rule = ByProximity(reader, self.keys, self.weights, self.overlap)
-        return ClusterModel.of(rule, Space(), names)
+        return ClusterModel.of(rule, RowVectorizer(), names)
 
 
 class TopicClusters(StandIn):

@@ -7,11 +7,13 @@ import numpy as np
 
 from ..clusters.model import ClusterModel
 from ..clusters.nodes import ByMethod, Centre, Classifier, Part
-from ..clusters.spaces import Columns, Counter, OwnTokens, Space, TermSpace
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
 from ..tables.clustered import Given
 from ..tables.documents import TableReader
+from ..vectors.corpus import Vectorizer
+from ..vectors.counters import Counter, OwnTokens
+from ..vectors.rows import Columns, RowVectorizer, WeightedTerms
 from .stand_ins import StandIn
 from .version_1 import with_usual
 from .version_1_words import counter_of_version_1
@@ -42,9 +44,9 @@ class TopicSource(StandIn):
 class TermRecipe(StandIn):
     def today(self) -> term_columns.TermRecipe:
         reader, counter = self.counter.parts()
-        new = term_columns.TermRecipe(reader, TermSpace(counter, self.keys, self.weighting))
+        new = term_columns.TermRecipe(reader, WeightedTerms(counter, self.keys, self.weighting))
         # Placers held the method `rows`, which unpickling looks up by its name.
-        vars(new).update(_key=self._key, rows=(reader, new.space))
+        vars(new).update(_key=self._key, rows=(reader, new.vectorizer))
         return new
 
 
@@ -52,7 +54,7 @@ class _ColumnReader(StandIn):
     pass
 
 
-def _reader_and_space(reader: Any, of_texts: bool) -> tuple[TableReader, Space]:
+def _reader_and_space(reader: Any, of_texts: bool) -> tuple[TableReader, Vectorizer]:
     if not isinstance(reader, _ColumnReader):
         return reader
     names = [variable.name for variable in reader.variables]
@@ -87,14 +89,14 @@ class Step(StandIn):
 
 class Renamed(StandIn):
     def parts(self) -> tuple[TableReader, ClusterModel]:
-        model = ClusterModel.of(Given(range(len(self.names))), Space(), self.names)
+        model = ClusterModel.of(Given(range(len(self.names))), RowVectorizer(), self.names)
         return TableReader(clusters=self.read), model
 
 
 class EditedPlacer(StandIn):
     def parts(self) -> tuple[TableReader, ClusterModel]:
         """Each step is an action on the positions of some clusters; a split has two centres."""
-        reader, space = _reader_and_space(self.reader, True) or (TableReader(), Space())
+        reader, space = _reader_and_space(self.reader, True) or (TableReader(), RowVectorizer())
         given = Given(range(len(self.names) + sum(len(step.clusters) for step in self.steps)))
         classifiers = [Classifier(ByMethod(given, index)) for index in range(len(given.columns))]
         for step in self.steps:

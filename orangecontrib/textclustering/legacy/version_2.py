@@ -14,15 +14,17 @@ from ..base.clustering import Clustering
 from ..base.errors import warn_of
 from ..base.schema import restore
 from ..clusters import model as today
-from ..clusters import placement, spaces
+from ..clusters import placement
 from ..clusters.nodes import ByMethod, Centre, Classifier
 from ..clusters.scoring import Scores
-from ..clusters.spaces import Columns, OwnTokens, Words
-from ..clusters.text_space import TextSpace
 from ..okm import Centres
 from ..result import Description
+from ..vectors.corpus import Vectorizer
+from ..vectors.counters import OwnTokens, Words
+from ..vectors.passages import PassageVectorizer
+from ..vectors.rows import Columns, RowVectorizer, WeightedTerms
 from .stand_ins import StandIn
-from .version_1_words import counter_of_version_1
+from .version_1_words import PlainWords, counter_of_version_1
 from .version_3 import classifier_of, estimator_for, kind_of_cluster, layers, with_exact_keys
 
 __all__ = ["Columns", "Description", "OwnTokens", "Words"]  # old pickles look for them here
@@ -50,13 +52,13 @@ class JointSpace(StandIn):
 
 
 class Words1(StandIn):
-    def today(self) -> spaces.PlainWords:
+    def today(self) -> PlainWords:
         return counter_of_version_1(self.language)
 
 
 class TermSpace(StandIn):
-    def today(self) -> spaces.TermSpace:
-        new = spaces.TermSpace(self.counter, self.keys, self.weighting)
+    def today(self) -> WeightedTerms:
+        new = WeightedTerms(self.counter, self.keys, self.weighting)
         vars(new)["rare_idf"] = self.rare_idf  # for `_space`
         return new
 
@@ -152,17 +154,17 @@ _FILE_KINDS = {
 }
 
 
-def _space(old: Any, has_floors: bool) -> spaces.Space:
+def _space(old: Any, has_floors: bool) -> Vectorizer:
     """Give a space of whole documents, with the same terms and weights."""
     terms = old.terms if isinstance(old, JointSpace) else old
     unknown = getattr(terms, "rare_idf", 0.0) * has_floors
     if old is terms and not unknown:
-        return old or spaces.Space()
+        return old or RowVectorizer()
     weighting = terms.weighting
     keys, weights = [terms.keys[kept] for kept in weighting.kept_], weighting.idf_[weighting.kept_]
     if "idf" not in weighting.scheme:
         weights = np.ones(len(keys))
-    space = TextSpace(terms.counter, keys, weights, unknown, has_thresholds=has_floors)
+    space = PassageVectorizer(terms.counter, keys, weights, unknown, has_thresholds=has_floors)
     if old is terms or not old.key_limit:
         return space
     return replace(space, sentence_model=old.model, origin=old.origin, meaning_share=old.share)

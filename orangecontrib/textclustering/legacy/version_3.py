@@ -22,12 +22,12 @@ from ..clusters.model import NO_ANSWERS, Cluster, ClusterModel
 from ..clusters.nodes import AnyOf, ByMethod, Centre, Classifier, Outside, Part
 from ..clusters.placement import Placement
 from ..clusters.samples import Measurement, refined
-from ..clusters.spaces import Space
 from ..clusters.tones import ByTone
 from ..okm.centres import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..result import ClusteredDocuments
 from ..text.documents import Documents, keys_of
+from ..vectors.corpus import Vectorizer
 
 #: Data were the same as those of a sample if they shared this much of their texts.
 _SAME_DATA = 0.98
@@ -64,7 +64,7 @@ class ExactKeys(Stored):
             model = _rekeyed(model, lambda key: new_keys.get(key, key))
             model = replace(model, conversion=rest if rest.keys or unseen else None)
         for _, drawn in seen:
-            result = Placement.assemble(model, {}, {}, keys, documents)
+            result = Placement.assemble(model, {}, {}, keys, model.vectorizer.transform(documents))
             model = _with_frame(result, frozenset(new_keys.get(key, key) for key in drawn))
         return model, keys
 
@@ -83,8 +83,8 @@ def layers(given: tuple[Keys, Keys], by_user: tuple[Keys, Keys]) -> tuple[Decisi
     return first, Decisions(), Decisions(), last
 
 
-def estimator_for(space: Space, overlap: float) -> OverlappingKMeans:
-    return OverlappingKMeans(metric=space.usual_metric, overlap=overlap)
+def estimator_for(space: Vectorizer, overlap: float) -> OverlappingKMeans:
+    return OverlappingKMeans(metric=space.metric, overlap=overlap)
 
 
 def kind_of_cluster(name: str) -> str:
@@ -176,7 +176,7 @@ def _with_frame(result: Placement, drawn: frozenset[int]) -> ClusterModel:
         model = model.changed(cluster.id, measurement=record)
         rows = np.flatnonzero(among(keys, answers.added))
         leaves = model.leaves(cluster.id)
-        homes = nearest_leaves(bare, cluster, rows) if bare.documents else leaves[0].id
+        homes = nearest_leaves(bare, cluster, rows) if bare.encoded else leaves[0].id
         for leaf in leaves:
             is_home = bare.members(leaf.id)[rows] | (homes == leaf.id) & ~members[rows]
             model = _answered(model, leaf, Decisions.of(keys[rows[is_home]], keys[rows[~is_home]]))

@@ -1,7 +1,1 @@
-"""Names for clusters, wherever the clusters come from."""
-
-from .namer import name_clusters, suggest_names
-from .options import ClusterName, NamingOptions
-from .profiles import Profiles
-
-__all__ = ["ClusterName", "NamingOptions", "Profiles", "name_clusters", "suggest_names"]
+"""Names and quotes for clusters, wherever the clusters come from."""

@@ -7,7 +7,6 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, dense, unit_rows
-from ..text.documents import Documents
 from ..text.languages import fold
 from ..text.meaning.encoder import embed
 from ..text.meaning.models import SentenceModel
@@ -26,17 +25,16 @@ _TYPICAL, _VERY_COMMON = 0.55, 0.3
 
 
 def general_remarks(
-    documents: Documents, memberships: Bools, names: Sequence[str], model: SentenceModel | None
+    sample: Sample, memberships: Bools, names: Sequence[str], model: SentenceModel | None
 ) -> list[bool]:
     """Tell for each name whether it has a word for the study's subject, and nothing more specific.
 
-    `memberships` has all clusters of one level, over the `documents` or passages.
+    `memberships` has all clusters of one level, over the sample's documents or passages.
     """
-    sample = Sample.of(documents)
     tokens = sample.tokens
     members = memberships[sample.rows]
     members = members[:, members.any(axis=0)]
-    everyone = sample.grouping(np.ones(len(documents), bool))
+    everyone = sample.grouping(np.ones(len(memberships), bool))
     frequencies = (everyone @ sample.terms).getnnz(axis=0)
     common = np.flatnonzero(frequencies >= max(_COMMON * everyone.shape[0], FEW_TEXTS))
     if members.shape[1] < 4 or not len(common):  # a median of fewer says little
@@ -49,7 +47,7 @@ def general_remarks(
         is_subject = (typicality >= _VERY_COMMON) & is_even
     else:
         words = embed(model, [tokens.usual_spellings[stem] for stem in common])
-        typicality = words @ unit_rows(sample.mean_vector(documents, model)[None])[0]
+        typicality = words @ unit_rows(sample.mean_vector(model)[None])[0]
         is_subject = (typicality >= _TYPICAL) & (elsewhere > 0)
     is_subject &= typicality >= 0.95 * typicality.max()
     stems = [tokens.stems[stem] for stem in common]

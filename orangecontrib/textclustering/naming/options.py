@@ -29,10 +29,8 @@ class NamingOptions(Stored):
     meaning: SentenceModel | None = None
 
     def __post_init__(self) -> None:
-        if self.rule not in ("contrast", "thesis") or self.source not in ("cluster", "corpus"):
-            raise InputError(
-                "rule must be 'contrast' or 'thesis', and source 'cluster' or 'corpus'."
-            )
+        if self.source not in ("cluster", "corpus"):
+            raise InputError(f"source must be 'cluster' or 'corpus', not {self.source!r}.")
         if isinstance(self.banned_words, str):
             raise InputError("Give the banned words as a list, not as one string.")
         object.__setattr__(self, "banned_words", tuple(self.banned_words))

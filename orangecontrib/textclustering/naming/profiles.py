@@ -1,7 +1,7 @@
 """What is typical of each cluster, in terms of its words."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,20 +10,8 @@ from sklearn.base import clone
 from ..base.arrays import Bools, Floats, Ints, fingerprints, largest, means, unit_rows
 from ..base.limits import check_clusters
 from ..text import Tokens
-from ..text.documents import Documents
 from ..text.weighting import TermWeighting
 from .candidates import stems_of
-
-
-def key_of(memberships: Bools) -> tuple:
-    """Equal for equal memberships."""
-    return memberships.shape, np.packbits(memberships).tobytes()
-
-
-def _weigh(tokens: Tokens, weighting: TermWeighting | None) -> tuple:
-    weighting = clone(weighting or TermWeighting())
-    weights = weighting.fit_transform(tokens.counts)
-    return weighting, weights, np.argsort(fingerprints(tokens.counts), kind="stable")
 
 
 class Profiles:
@@ -39,12 +27,14 @@ class Profiles:
         memberships: Bools,
         weighting: TermWeighting | None = None,
         centroids: Mapping[str, Floats] | None = None,
-        weighed: tuple | None = None,
     ) -> None:
         check_clusters(memberships.shape[1], len(tokens), 1)
         self.tokens, self.memberships = tokens, memberships
-        #: (documents, stems); and the documents in an order that depends on their content alone.
-        self.weighting, self.weights, self.order = weighed or _weigh(tokens, weighting)
+        self.weighting = clone(weighting or TermWeighting())
+        #: (documents, stems)
+        self.weights = self.weighting.fit_transform(tokens.counts)
+        #: The documents in an order that depends on their content alone.
+        self.order = np.argsort(fingerprints(tokens.counts), kind="stable")
         if centroids is None:
             members = sp.csr_matrix(memberships[self.order].T, dtype=float)
             members.indices = self.order[members.indices].astype(members.indptr.dtype)
@@ -54,14 +44,6 @@ class Profiles:
             sums = sp.csr_matrix(np.array([centroids.get(stem, zeros) for stem in tokens.stems]).T)
         #: (clusters, stems) of unit length.
         self.centroids = unit_rows(sums.sorted_indices())
-
-    @classmethod
-    def of(cls, documents: Documents, memberships: Bools) -> "Profiles":
-        """With the default weights, which names, summaries and views all share."""
-        tokens = documents.tokens()
-        weighed = documents.once("weighed stems", None, lambda: _weigh(tokens, None))
-        make = partial(cls, tokens, memberships, weighed=weighed)
-        return documents.once("profiles", key_of(memberships), make)
 
     def centroid(self, cluster: int) -> Floats:
         return self.centroids[cluster].toarray().ravel()

@@ -11,7 +11,6 @@ import scipy.sparse as sp
 from ..base.arrays import Bools, Floats, Ints, largest
 from ..base.progress import Progress, silent
 from ..text import Language, find_words, plain_text, split_sentences
-from ..text.documents import Documents
 from ..text.passages import Passages
 from ..text.tagging import is_common_english_word
 from ..text.words import is_term
@@ -58,14 +57,12 @@ def as_text(summary: list[Quote]) -> str:
     return " ".join(f"{quote.text} [{quote.document + 1}]" for quote in summary)
 
 
-def summarize(
-    documents: Documents, memberships: Bools, progress: Progress = silent
-) -> list[list[Quote]]:
-    """Choose up to three quotes for each cluster. The `documents` may be passages."""
+def summarize(sample: Sample, memberships: Bools, progress: Progress = silent) -> list[list[Quote]]:
+    """Choose up to three quotes for each cluster, from a sample of passages."""
     summaries = list[list[Quote]]()
     for members in memberships.T:
         progress(len(summaries) / memberships.shape[1])
-        best = Quoter(documents, members).best() if documents.are_prose else []
+        best = Quoter(sample, members).best()
         summaries.append([Quote(passage.text, passage.row) for passage in best])
     return summaries
 
@@ -76,11 +73,14 @@ class Quoter:
     If the cluster's `members` are whole documents, any of their passages may be quoted.
     """
 
-    def __init__(self, documents: Documents, members: Bools) -> None:
-        if not isinstance(documents, Passages):
-            documents = Passages.of_documents(documents)
+    def __init__(self, sample: Sample, members: Bools) -> None:
+        documents = sample.documents
+        assert isinstance(documents, Passages)
+        if len(members) != len(documents):
             members = members[documents.owners]
-        self.passages, self._members = documents, members
+        self.passages = documents
+        self._sample = sample
+        self._members = members
         continues = np.append(False, members[:-1] & ~documents.ends_sentence[:-1]) & members
         #: (runs,) the first and the last passage of each.
         self._firsts = np.flatnonzero(members & ~continues)
@@ -92,7 +92,7 @@ class Quoter:
         runs = np.flatnonzero(wanted[self._firsts])
         if not len(runs):
             return []
-        sample = Sample.of(self.passages).showing(self.passages, wanted)
+        sample = self._sample.with_enough_of(wanted)
         f1 = sample.f1_scores(sample.grouping(self._members) @ sample.terms)
         is_telling = (f1 >= (f1 * ~sample.is_rare).max() / 2) & ~sample.is_rare
         scores = self._relevance(sample, f1 * ~sample.is_rare, is_telling) * self._readability()

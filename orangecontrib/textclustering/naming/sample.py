@@ -26,10 +26,15 @@ _FEW_MEMBERS, _OWN_MEMBERS = 8, 150
 class Sample:
     """Some texts without their boilerplate, and with only a few of many near copies.
 
-    If the texts are passages, the `rows` of each document must be adjacent.
+    By default, whole documents are drawn, which depend on the texts and not on their order. If the
+    texts are passages, the `rows` of each document must be adjacent.
     """
 
-    def __init__(self, documents: Documents, rows: Ints) -> None:
+    def __init__(self, documents: Documents, rows: Ints | None = None) -> None:
+        self.documents = documents
+        if rows is None:
+            lengths = np.diff(documents.tokens().offsets).clip(max=_longest(documents.owners))
+            rows = self._shuffled[np.cumsum(lengths[self._shuffled]) <= _WORDS]
         longest = max(_longest(documents.owners), 20_000 // max(len(rows), 1))
         owners = documents.owners[rows]
         owners = np.cumsum(np.diff(owners, prepend=owners[:1]) != 0)
@@ -49,26 +54,16 @@ class Sample:
         #: (stems,) see `TermCounts.rare_terms`.
         self.is_rare = np.array([stem in rare for stem in tokens.stems])
 
-    @classmethod
-    def of(cls, documents: Documents) -> "Sample":
-        """Draw whole documents, which depend on the texts and not on their order."""
-
-        def draw() -> Sample:
-            tokens, order = documents.tokens(), _shuffled(documents)
-            lengths = np.diff(tokens.offsets).clip(max=_longest(documents.owners))
-            return cls(documents, order[np.cumsum(lengths[order]) <= _WORDS])
-
-        return documents.once("naming sample", None, draw)
-
-    def showing(self, documents: Documents, members: Bools) -> "Sample":
+    def with_enough_of(self, members: Bools) -> "Sample":
         """Give this sample, or another if this one has missed a cluster."""
+        documents = self.documents
         owners = documents.owners
         seen = len(np.unique(owners[self.drawn[members[self.drawn]]]))
         if seen >= _FEW_MEMBERS:
             return self
         if 2 * seen >= len(np.unique(owners[members & ~non_answers(documents.tokens())])):
             return self
-        order = _shuffled(documents)
+        order = self._shuffled
         chosen = owners[order[members[order]][:_OWN_MEMBERS]]
         is_drawn = np.isin(owners, chosen)
         is_drawn[self.drawn[: 4 * len(chosen)]] = True
@@ -91,12 +86,19 @@ class Sample:
         precision = terms.sum(axis=0).A1 / np.maximum(self.tokens.document_frequency, 1)
         return np.asarray(2 * recall * precision / (recall + precision + 1e-12))
 
-    def mean_vector(self, documents: Documents, model: SentenceModel) -> Floats:
+    def mean_vector(self, model: SentenceModel) -> Floats:
         """Give the mean meaning of the texts: a little short, so that no text equals it."""
         if model not in self._means:
-            vectors = embed(model, documents.read(spread(self.rows, 4 * EMBEDDED)))
+            vectors = embed(model, self.documents.read(spread(self.rows, 4 * EMBEDDED)))
             self._means[model] = vectors.sum(axis=0) / (len(vectors) + 1)
         return self._means[model]
+
+    @cached_property
+    def _shuffled(self) -> Ints:
+        """The texts that answer, document by document, in the order of the documents' keys."""
+        owners = self.documents.owners
+        order = np.argsort(self.documents.keys[np.searchsorted(owners, owners)], kind="stable")
+        return order[~non_answers(self.documents.tokens())[order]]
 
     @cached_property
     def terms(self) -> sp.csr_matrix:
@@ -107,17 +109,6 @@ class Sample:
 def _longest(owners: Ints) -> int:
     are_passages = len(owners) and owners[-1] + 1 < len(owners)
     return _WORDS_PER_PASSAGE if are_passages else _WORDS_PER_DOCUMENT
-
-
-def _shuffled(documents: Documents) -> Ints:
-    """Give the texts that answer, document by document, in the order of the documents' keys."""
-
-    def shuffle() -> Ints:
-        owners = documents.owners
-        order = np.argsort(documents.keys[np.searchsorted(owners, owners)], kind="stable")
-        return order[~non_answers(documents.tokens())[order]]
-
-    return documents.once("shuffled", None, shuffle)
 
 
 def spread(rows: Ints, count: int) -> Ints:

@@ -1,15 +1,35 @@
 """The thesis's rule (5.5): weigh each phrase as a document, and compare it with the centroid."""
 
+from collections.abc import Collection
+from typing import ClassVar
+
 import numpy as np
 
-from ..base.arrays import largest, unit_rows
+from ..base.arrays import Bools, largest, unit_rows
 from ..base.progress import Progress, part
 from ..text.phrases import usual_spelling
+from ..text.weighting import TermWeighting
 from . import candidates as found
 from .options import ClusterName, NamingOptions
 from .profiles import Profiles
+from .sample import Sample
 
 _KEPT = 9
+
+
+class ThesisNamer:
+    reads_passages: ClassVar[bool] = False
+
+    def __init__(self, sample: Sample, options: NamingOptions, progress: Progress) -> None:
+        self.tokens = sample.documents.tokens()
+        self.options = options
+
+    def names(
+        self, memberships: Bools, taken: Collection[str], progress: Progress
+    ) -> list[ClusterName]:
+        weighting = TermWeighting(self.options.scheme, sublinear=False)
+        profiles = Profiles(self.tokens, memberships, weighting)
+        return nearest_to_centroids(profiles, self.options, progress)
 
 
 def nearest_to_centroids(

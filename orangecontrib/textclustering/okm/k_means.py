@@ -21,7 +21,7 @@ from ..base.schema import Stored
 from ..base.threads import one_thread
 from ..base.validation import checked_rows
 from . import Centres, Costs
-from .overlap import overlap_to_penalty, usual_penalty
+from .overlap import overlap_to_penalty
 from .run import Run, run_okm
 from .start import Starter, automatic_number, seeds_of
 from .weighted import WeightedCosts
@@ -120,7 +120,7 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
         rows = self._checked_rows(X, reset=True)
         progress(0)
         starter = Starter(rows, self.metric)
-        usual = overlap_to_penalty(self.overlap, usual_penalty(starter.rows, self.metric))
+        usual = overlap_to_penalty(self.overlap, starter.usual_penalty)
         self.overlap_penalty_ = usual if self.overlap_penalty is None else self.overlap_penalty
         self.n_clusters_merits_: dict[int, float] = {}
         with one_thread():

@@ -16,6 +16,7 @@ from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import Progress, part
 from .graph import renumbered
+from .overlap import PENALTY, usual_penalty
 from .steps import Costs
 from .subjects import NeighbourGraph
 
@@ -72,6 +73,8 @@ class Starter:
             if sp.issparse(rows):  # only such columns can be far from 0, and they fill no cell
                 self.origin *= self.rows.getnnz(axis=0) == len(order)
             self.rows = arrays.shifted(self.rows, self.origin)
+        #: The α of the default overlap.
+        self.usual_penalty = usual_penalty(self.rows, metric) if owners is None else PENALTY
         self._graphs = Memo()
 
     def given(self, init: Floats) -> Floats:

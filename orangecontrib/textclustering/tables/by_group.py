@@ -18,7 +18,7 @@ from ..base.progress import Progress, part
 from ..base.wording import percent
 from ..clusters.bases import Base
 from ..clusters.non_answers import find_non_answers, made_answers
-from ..naming import NamingOptions
+from ..naming.options import NamingOptions
 from ..naming.sample import Sample
 from ..naming.shortlist import PhraseTable
 from .building import select_rows

@@ -19,13 +19,14 @@ from ..clusters.editing import as_given, with_centres
 from ..clusters.model import ClusterModel
 from ..clusters.nodes import Centre
 from ..clusters.placement import Placement
-from ..clusters.spaces import Space, Words
-from ..clusters.text_space import TextSpace
 from ..text.documents import Documents
+from ..vectors.counters import Words
+from ..vectors.passages import PassageVectorizer
+from ..vectors.rows import RowVectorizer
 from .cluster_columns import ClusterRecipe, write_clustering
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
-from .records import space_record
+from .records import vectorizer_record
 from .texts import choose_text, chosen_columns, has_prose
 from .vectors import read_features
 
@@ -99,7 +100,7 @@ class ClusteredTable:
                 if result.names == names and np.array_equal(result.memberships, given.memberships):
                     return cls(own, columns, titles, given, result)
         documents = documents.reading(clusters=columns)
-        model = ClusterModel.of(Given(names), Space(), names)
+        model = ClusterModel.of(Given(names), RowVectorizer(), names)
         result = Placement.of(model, documents).with_new(range(len(names)))
         return cls(documents, columns, titles, given, result)
 
@@ -112,16 +113,15 @@ class ClusteredTable:
         if self.documents.are_prose:
             text.remember(data := data.copy())
         features = read_features(data, "", "", True, progress)
-        space, documents = features.vectors.space, self.documents
-        is_of_words = isinstance(getattr(space, "counter", None), Words) and features.is_text
-        if documents.are_prose and (is_of_words or not ClusterModel((), space, 0).can_be_saved):
-            space = TextSpace.fit(documents, Words(documents.language), False, None, progress)
-        reader = replace(
-            documents.reader, variables=features.documents.reader.variables, clusters=None
-        )
-        return with_centres(
-            replace(result, documents=TableDocuments(documents.table, reader)), space
-        )
+        variables = features.documents.reader.variables
+        documents = self.documents.reading(variables=variables, clusters=None)
+        corpus = features.vectors.vectorizer.transform(documents)
+        is_of_words = corpus.vectorizer.language and features.is_text
+        can_be_saved = ClusterModel((), corpus.vectorizer, 0).can_be_saved
+        if documents.are_prose and (is_of_words or not can_be_saved):
+            words = Words(documents.language)
+            corpus = PassageVectorizer.fit_transform(documents, words, False, None, progress)
+        return with_centres(result, corpus)
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -140,7 +140,7 @@ class ClusteredTable:
 
     def write(self, result: Placement, keep_terms: bool) -> Table:
         """The table, with these clusters in place of those that it had."""
-        assert isinstance(result.documents, TableDocuments)
+        assert isinstance(result.texts, TableDocuments)
         data, model, columns = self.documents.table, result.model, self.columns
         fit = columns.companions(data, "fit")
         has_children = len(self.result.model.clusters) > len(self.result.names)
@@ -152,11 +152,11 @@ class ClusteredTable:
         if not np.array_equal(result.memberships, self.result.memberships):
             runs, upstream = _runs(model), _runs(self.result.model)
             if upstream and runs.isdisjoint(upstream):  # they were kept from another run
-                settings = as_record(space_record(model.space, ()))
+                settings = as_record(vectorizer_record(model.vectorizer, ()))
             is_taught = model.keys_decided_by(BY_PERSON)
             settings = with_setting(settings, "guidance", "taught" if is_taught else "edited")
         return write_clustering(
-            result.documents,
+            result.texts,
             result,
             model,
             columns.method,

@@ -12,6 +12,7 @@ from ..base.arrays import Rows
 from ..base.clustering import Clustering
 from ..base.errors import InputError
 from ..base.limits import check_texts
+from ..base.memo import Memo
 from ..base.progress import Progress, silent
 from ..base.schema import Stored
 from ..base.threads import interruptible
@@ -97,7 +98,7 @@ class TableDocuments(Documents):
         def make() -> frozenset[str]:
             return interruptible(lambda: removed_stems(tokens, steps), progress)
 
-        return self.own_memo.once("ignored", None, make, progress)
+        return self._table_memo.once("ignored", None, make, progress)
 
     def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:
         title, names, tags = title_column(self.table), self.source.columns, None
@@ -131,7 +132,12 @@ class TableDocuments(Documents):
             corpus = self.table if self._has_own_tokens() else apply(list(self.texts))
             return count_tokens(corpus, progress)
 
-        return self.own_memo.once("own terms", None, make, progress)
+        return self._table_memo.once("own terms", None, make, progress)
+
+    @cached_property
+    def _table_memo(self) -> Memo:
+        """For what Preprocess Text has left, which depends on more than the texts."""
+        return Memo()
 
     def _has_own_tokens(self) -> bool:
         steps = self.reader.preprocessing

@@ -80,6 +80,6 @@ def sentence_model_of(model: ClusterModel, data: Table) -> SentenceModel | None:
     """Give the model that clusters were made with, by OKM or through Sentence Embedding."""
     for variable in marked(data.domain, EMBEDDING_MARK)[:1]:
         recipe = getattr(variable.compute_value, "compute_shared", None)
-        if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.space, "counter"):
+        if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.vectorizer, "counter"):
             return recipe.model
-    return model.space.sentence_model
+    return model.vectorizer.sentence_model

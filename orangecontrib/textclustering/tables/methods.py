@@ -140,7 +140,7 @@ def _internal_scores(source: Input, progress: Progress) -> Callable[[Bools], dic
         vectors = read_features(data, "", "", True, progress).vectors
     except InputError:  # nothing but the clusters came with the table
         return lambda found: {"modularity": np.nan, "cohesion": np.nan}
-    return InternalScores(vectors.rows, vectors.usual_metric, part(progress, 1, 1))
+    return InternalScores(vectors.rows, vectors.vectorizer.metric, part(progress, 1, 1))
 
 
 def _scores_table(comparison: Comparison, beta: float, notices: list[str]) -> Table:

@@ -6,12 +6,13 @@ from Orange.data import Domain, Table
 from ..base.arrays import Floats, dense, means
 from ..base.errors import InputError
 from ..clusters.placement import Placement
-from ..clusters.spaces import TermSpace, Words
-from ..clusters.text_space import TextSpace
-from ..naming import Profiles
+from ..naming.profiles import Profiles
 from ..text import Tokens
 from ..text.weighting import TermWeighting
 from ..text.words import stem_words
+from ..vectors.counters import Words
+from ..vectors.passages import PassageVectorizer
+from ..vectors.rows import WeightedTerms
 from .building import TERM_MARK, columns, marked, strings
 from .term_columns import TermRecipe, scheme_of, term_of
 
@@ -50,19 +51,21 @@ def thesis_profiles(result: Placement, data: Table, given: dict | None) -> Profi
     If its centres are not over words, the centroids are the means of the documents.
     """
     tokens, model, weighting = result.texts.tokens(), result.model, TermWeighting()
-    space, terms = model.space, marked(data.domain, TERM_MARK)
+    vectorizer, terms = model.vectorizer, marked(data.domain, TERM_MARK)
     recipe = TermRecipe.behind(data, terms) if terms else None
-    if not isinstance(space, TermSpace | TextSpace) and recipe is not None:
-        space = recipe.space
-    if isinstance(space, TermSpace):
-        weighting = TermWeighting(space.weighting.scheme, sublinear=space.weighting.sublinear)
-    elif terms and not isinstance(space, TextSpace):
+    if not isinstance(vectorizer, WeightedTerms | PassageVectorizer) and recipe is not None:
+        vectorizer = recipe.vectorizer
+    if isinstance(vectorizer, WeightedTerms):
+        weighting = TermWeighting(
+            vectorizer.weighting.scheme, sublinear=vectorizer.weighting.sublinear
+        )
+    elif terms and not isinstance(vectorizer, PassageVectorizer):
         weighting = TermWeighting(scheme_of(terms[0]) or "tf", sublinear=False)
-    points = model.points(model.children(None)) if space is model.space else None
-    is_of_words = isinstance(getattr(space, "counter", None), Words)
+    points = model.points(model.children(None)) if vectorizer is model.vectorizer else None
+    is_of_words = isinstance(getattr(vectorizer, "counter", None), Words)
     if given is None and points is not None and is_of_words:
-        assert isinstance(space, TermSpace | TextSpace)
-        keys = space.terms if isinstance(space, TermSpace) else space.keys
+        assert isinstance(vectorizer, WeightedTerms | PassageVectorizer)
+        keys = vectorizer.terms if isinstance(vectorizer, WeightedTerms) else vectorizer.keys
         given = dict(zip(keys, points.T, strict=False))
     if given is None and terms:
         centroids = Table.from_numpy(Domain(terms), means(columns(data, terms), result.memberships))

@@ -8,28 +8,29 @@ import numpy as np
 from Orange.data import Variable
 from Orange.preprocess.transformation import Normalizer
 
-from ..clusters.spaces import Space, TermSpace
-from ..clusters.text_space import TextSpace
 from ..text.weighting import SCHEMES, TermWeighting
+from ..vectors.corpus import Vectorizer
+from ..vectors.passages import PassageVectorizer
+from ..vectors.rows import WeightedTerms
 from .building import EMBEDDING_MARK, TERM_MARK, sources_of
 from .term_columns import TermRecipe, scheme_of
 
 _WHOLE_ROWS: dict[str, Any] = {"pipeline": False, "passages": False, "meaning": "none"}
 
 
-def space_record(space: Space, columns: Sequence[Variable]) -> dict[str, Any]:
+def vectorizer_record(vectorizer: Vectorizer, columns: Sequence[Variable]) -> dict[str, Any]:
     """Say how a space stands for texts. `columns` are those that it reads, if it reads any."""
-    if isinstance(space, TextSpace):
-        meaning = space.sentence_model.name if space.sentence_model else "none"
+    if isinstance(vectorizer, PassageVectorizer):
+        meaning = vectorizer.sentence_model.name if vectorizer.sentence_model else "none"
         return {
-            "pipeline": space.has_thresholds,
-            "passages": space.has_passages,
+            "pipeline": vectorizer.has_thresholds,
+            "passages": vectorizer.has_passages,
             "meaning": meaning,
         }
-    if isinstance(space, TermSpace):
+    if isinstance(vectorizer, WeightedTerms):
         own = features_record(columns) if columns else _WHOLE_ROWS
-        return own | {"weighting": weighting_title(space.weighting)}
-    return features_record(columns, bool(np.any(getattr(space, "scale", 1) != 1)))
+        return own | {"weighting": weighting_title(vectorizer.weighting)}
+    return features_record(columns, bool(np.any(getattr(vectorizer, "scale", 1) != 1)))
 
 
 def features_record(variables: Sequence[Variable], is_scaled: bool = False) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def _weighting_record(term: Variable) -> dict[str, Any]:
     *_, term = sources_of(term)  # k-Means fills the gaps of its features
     recipe = getattr(term.compute_value, "compute_shared", None)
     if isinstance(recipe, TermRecipe):
-        weighting = recipe.space.weighting
+        weighting = recipe.vectorizer.weighting
         return {"weighting": weighting_title(weighting), "unit_length": weighting.unit_length}
     bag = getattr(recipe, "vectorizer", None)
     return {

@@ -1,6 +1,6 @@
 """Cluster a table by any setup of a sweep."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from Orange.clustering.louvain import Louvain
@@ -19,12 +19,11 @@ from ..clusters.editing import as_given
 from ..clusters.finding import centres_around
 from ..clusters.model import ClusterModel
 from ..clusters.placement import Placement
-from ..clusters.spaces import Space
 from ..pipeline import find_clusters
 from ..text.meaning import SentenceModel
+from ..vectors.corpus import EncodedCorpus
 from .cluster_columns import write_clustering
-from .documents import TableDocuments
-from .records import space_record
+from .records import vectorizer_record
 from .vectors import Features
 
 
@@ -32,13 +31,12 @@ from .vectors import Features
 class Representation:
     """The documents in one space. They keep their vectors and OKM's start from run to run."""
 
-    documents: TableDocuments
-    space: Space
+    corpus: EncodedCorpus
     record: dict
 
     @cached_property
     def rows(self) -> Rows:
-        return self.space.vectors(self.documents).as_rows()
+        return self.corpus.vectors().as_rows()
 
 
 class Runner:
@@ -55,7 +53,7 @@ class Runner:
     def __init__(self, features: Features, sentence_model: SentenceModel | None) -> None:
         self.features = features
         self.sentence_model = sentence_model
-        self.metric = features.vectors.usual_metric
+        self.metric = features.vectors.vectorizer.metric
         self._memo = Memo()
 
     def memberships(self, setup: Setup, progress: Progress) -> Bools:
@@ -75,7 +73,7 @@ class Runner:
         """Run a setup again, and give the table with its clusters."""
         found = self._result(setup, progress)
         return write_clustering(
-            self._representation(setup).documents,
+            self.features.documents,
             found,
             found.model,
             f"{self.title(setup)}, k = {len(found.names)}",
@@ -99,11 +97,11 @@ class Runner:
         """A peer's clusters get centres, which only place new rows."""
         own = self._representation(setup, progress)
         if setup.algorithm in OKM_VARIANTS:
-            return find_clusters(own.documents, own.space, setup.model(self.metric), progress)
+            return find_clusters(own.corpus, setup.model(self.metric), progress)
         memberships = self.memberships(setup, progress)
-        centres = centres_around(own.space, own.documents, memberships)
-        model = ClusterModel.of(centres, own.space, len(centres))
-        return as_given(Placement.of(model, own.documents), memberships)
+        centres = centres_around(own.corpus, memberships)
+        model = ClusterModel.of(centres, own.corpus.vectorizer, len(centres))
+        return as_given(Placement.of(model, own.corpus), memberships)
 
     def _representation(self, setup: Setup, progress: Progress = silent) -> Representation:
         is_bare = setup.algorithm != "pipeline"
@@ -114,9 +112,8 @@ class Runner:
             if features.counted is not None and setup.weighting != "default":
                 features = features.counted.weighted(weighting_for(setup.weighting))
             model = self.sentence_model if setup.view == "meaning" else None
-            features = replace(features, documents=features.documents.reading())
-            space = features.space(setup.unit == "passages", model, is_bare, progress)
-            return Representation(features.documents, space, space_record(space, features.columns))
+            corpus = features.corpus(setup.unit == "passages", model, is_bare, progress)
+            return Representation(corpus, vectorizer_record(corpus.vectorizer, features.columns))
 
         slot = is_bare, setup.unit, setup.view, setup.weighting
         return self._memo.once(slot, None, make, progress)

@@ -10,10 +10,10 @@ from ..base.errors import InputError
 from ..base.progress import Progress
 from ..clusters.model import ClusterModel
 from ..clusters.placement import Placement
-from ..clusters.spaces import Columns
 from ..okm import Centres, Costs
 from ..okm.overlap import overlap_to_penalty
 from ..okm.stepping import State, states
+from ..vectors.rows import Columns
 from .building import columns
 from .cluster_columns import centroids_table, write_clustering
 from .documents import TableDocuments, TableReader
@@ -85,9 +85,9 @@ class Walk:
 def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: Progress) -> dict:
     """Give the outputs of a step, the regions of each method shown, and a point's candidates."""
     okm, k_means = walk.at(step)
-    points, space = okm.costs.centres, Columns([v.name for v in walk.variables], False, np.nan)
+    points, vectorizer = okm.costs.centres, Columns([v.name for v in walk.variables], False, np.nan)
     centres = Centres(points, "euclidean", okm.costs.penalty, points.var(axis=0).sum() or 1)
-    model = ClusterModel.of(centres, space, len(centres))
+    model = ClusterModel.of(centres, vectorizer, len(centres))
     documents = TableDocuments(walk.data, TableReader(variables=walk.variables))
     clustering = Placement.of(model, documents)
     clustering.memberships[walk.usable] = okm.memberships  # what is drawn, half-way or not

@@ -22,9 +22,9 @@ from ..base.memo import Memo
 from ..base.progress import Progress, nth, part
 from ..base.versions import read_record
 from ..base.wording import listed
-from ..clusters.spaces import Words
 from ..text.documents import Documents
 from ..text.meaning import MissingModelError, SentenceModel
+from ..vectors.counters import Words
 from .inputs import Input, leak_notices
 from .matching import match_rows
 from .runs import Runner

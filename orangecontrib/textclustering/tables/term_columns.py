@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Table, Variable
 
 from ..base.clustering import free_names
-from ..clusters.spaces import TermSpace, Weighted
+from ..vectors.rows import Weighted, WeightedTerms
 from .building import TERM_MARK
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
@@ -15,12 +15,14 @@ from .documents import TableDocuments, TableReader
 class TermRecipe(Recipe):
     """The weights of new documents, over the terms that were fitted."""
 
-    def __init__(self, reader: TableReader, space: TermSpace) -> None:
+    def __init__(self, reader: TableReader, vectorizer: WeightedTerms) -> None:
         super().__init__()
-        self.reader, self.space = reader, space
+        self.reader, self.vectorizer = reader, vectorizer
 
     def __call__(self, data: Table) -> sp.csc_matrix:
-        return self.space.rows(TableDocuments(data, self.reader)).tocsc()  # Orange takes columns
+        return self.vectorizer.rows(
+            TableDocuments(data, self.reader)
+        ).tocsc()  # Orange takes columns
 
     @classmethod
     def behind(cls, data: Table, variables: Sequence[Variable]) -> "TermRecipe | None":
@@ -28,15 +30,15 @@ class TermRecipe(Recipe):
         recipe = getattr(variables[0].compute_value, "compute_shared", None)
         if not isinstance(recipe, cls) or recipe.reader.text is None:
             return None
-        whole = [Column(recipe, index) for index in range(len(recipe.space.weighting.kept_))]
+        whole = [Column(recipe, index) for index in range(len(recipe.vectorizer.weighting.kept_))]
         has_text = all(name in data.domain for name in recipe.reader.text.columns)
         return recipe if has_text and [v.compute_value for v in variables] == whole else None
 
 
 def term_variables(reader: TableReader, vectors: Weighted, taken: list[str]) -> list[Variable]:
     """A column for each term, marked as orange3-text marks its own."""
-    assert isinstance(vectors.space, TermSpace)
-    recipe, weighting = TermRecipe(reader, vectors.space), vectors.space.weighting
+    assert isinstance(vectors.vectorizer, WeightedTerms)
+    recipe, weighting = TermRecipe(reader, vectors.vectorizer), vectors.vectorizer.weighting
     marks = {"hidden": True, "skip-normalization": True, TERM_MARK: True}
     variables, idfs = [], weighting.idf_[weighting.kept_].tolist()
     for index, name in enumerate(free_names(vectors.labels, taken)):

@@ -8,6 +8,8 @@ from ..base.progress import Progress, part
 from ..base.wording import snippet
 from ..clusters.by_topics import cluster_topics
 from ..naming.quotes import as_text, summarize
+from ..naming.sample import Sample
+from ..text.passages import Passages
 from ..topics.cutoff import CutOff
 from .building import new_table
 from .cluster_columns import safe_names, write_clustering
@@ -34,7 +36,9 @@ class TopicClustering:
             found.reader, found.topics, **settings, progress=part(progress, 0.7, 0.85)
         )
         self.clusters = clusters
-        self.summaries = summarize(documents, clusters.memberships, part(progress, 0.85, 0.95))
+        self.summaries = summarize(
+            Sample(Passages(documents)), clusters.memberships, part(progress, 0.85, 0.95)
+        )
         self.centres = [snippet(documents.texts[row]) for row in clusters.centres]
         self.description = found.description
         self.notices = [*found.notices, *clusters.notices]

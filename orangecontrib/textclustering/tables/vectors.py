@@ -14,20 +14,13 @@ from ..base.arrays import canonical
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..base.wording import listed
-from ..clusters.spaces import (
-    Columns,
-    Counter,
-    OwnTokens,
-    Space,
-    Weighted,
-    Words,
-    weigh_terms,
-)
-from ..clusters.text_space import TextSpace
-from ..clusters.vectors import Vectors
 from ..text import TermCounts
 from ..text.meaning import SentenceModel
 from ..text.weighting import TermWeighting
+from ..vectors.corpus import EncodedCorpus
+from ..vectors.counters import Counter, OwnTokens, Words
+from ..vectors.passages import PassageVectorizer
+from ..vectors.rows import Columns, Weighted, weigh_terms
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
 from .profiles import measurements
@@ -74,14 +67,14 @@ class Features:
         """Whether a sentence model could be added. Columns from upstream stay as they are."""
         return self.counted is not None and self.documents.are_prose
 
-    def space(
+    def corpus(
         self, passages: bool, sentence_model: SentenceModel | None, exact: bool, progress: Progress
-    ) -> Space:
+    ) -> EncodedCorpus:
         """Columns, and the settings of a paper, give whole rows with exact OKM."""
         if not self.is_text or self.counted is None or (exact and sentence_model is None):
-            return self.vectors.space
+            return self.vectors.corpus(self.documents)
         own = self.documents, self.counted.counter, passages and not exact, sentence_model
-        return replace(TextSpace.fit(*own, progress), has_thresholds=not exact)
+        return PassageVectorizer.fit_transform(*own, progress, is_exact=exact)
 
     @cached_property
     def variables(self) -> Sequence[Variable]:
@@ -153,9 +146,8 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
     documents = TableDocuments(data, TableReader(variables=variables))
     rows, labels = own.rows(documents), list(map(term_of, variables))
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
-        documents, space = TableDocuments(data, recipe.reader), recipe.space
-        documents.own_memo.once("vectors", space, lambda: Vectors.of_rows(rows, True))
-        return Features(documents, Weighted(space, rows, labels), what, columns=variables)
+        documents, vectorizer = TableDocuments(data, recipe.reader), recipe.vectorizer
+        return Features(documents, Weighted(vectorizer, rows, labels), what, columns=variables)
     return Features(documents, Weighted(own, rows, labels), what, columns=variables)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
@@ -13,7 +13,7 @@ import numpy as np
 from ..base.arrays import Ints, Rows
 from ..base.errors import InputError
 from ..base.limits import check_texts
-from ..base.memo import Memo, Value
+from ..base.memo import Memo
 from ..base.progress import Progress, silent
 from . import TermCounts, Tokens, count_terms, tokenize
 
@@ -89,7 +89,8 @@ class Documents:
         ignored = self.ignored(progress) | tokens.speakers
         if not ignored:
             return tokens
-        return self.once("ignoring", None, lambda: tokens.with_stop_words(ignored))
+        key = tokens, ignored
+        return self._memo.once("ignoring", key, lambda: tokens.with_stop_words(ignored))
 
     def counts(self, progress: Progress = silent) -> TermCounts:
         """How often each document has each term."""
@@ -139,19 +140,6 @@ class Documents:
         if stated != self.stated or tokens.language.code != language:
             other.stated, other.fixed = language, True
         return other
-
-    def once(
-        self, slot: Hashable, key: object, make: Callable[[], Value], progress: Progress = silent
-    ) -> Value:
-        """Keep something that depends on nothing but the texts, how they are read, and `key`."""
-        return self._memo.once(
-            slot, (self.stated, self.fixed, self.ignored(progress), key), make, progress
-        )
-
-    @cached_property
-    def own_memo(self) -> Memo:
-        """For what may depend on more than the texts, such as on the table that they are in."""
-        return Memo()
 
     @cached_property
     def _memo(self) -> Memo:

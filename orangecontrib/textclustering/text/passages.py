@@ -36,11 +36,6 @@ class Passages(Documents):
         self.firsts = np.searchsorted(self._tokens.clauses[self._clauses], self._tokens.offsets)
         self._counts = np.diff(self.firsts)
 
-    @classmethod
-    def of_documents(cls, documents: Documents, progress: Progress = silent) -> "Passages":
-        """Split documents, or give the passages that they were split into before."""
-        return documents.once("passages", None, lambda: cls(documents, progress), progress)
-
     def __len__(self) -> int:
         return int(self.firsts[-1])
 

@@ -12,10 +12,7 @@ import scipy.sparse as sp
 
 from ..base.arrays import Bools, Ints
 from .copies import Copies, find_copies
-from .languages import fold
-from .pieces import BREAK
 from .tokens import Tokens
-from .words import is_unspaced
 
 #: The key of the one term that all non-answers have, and no other text.
 NO_ANSWER = "∅"
@@ -143,26 +140,15 @@ def count_terms(tokens: Tokens) -> TermCounts:
     return whole.keep(np.flatnonzero(matrix.getnnz(axis=0)))
 
 
-def count_plain_words(tokens: Tokens, stop_words: frozenset[str]) -> TermCounts:
-    """Count the stems of all words but the `stop_words`, with no regard to negation."""
-    words = [fold(word) or word for word in tokens.spellings]
-    is_counted = np.array([word not in stop_words or is_unspaced(word) for word in words])
-    stems = tokens.language.stem(words)
-    keys, columns = np.unique(np.array(stems, object), return_inverse=True)
-    positions = np.flatnonzero((tokens.words != BREAK) & is_counted[tokens.words])
-    matrix = tokens.tally(positions, columns[tokens.words[positions]], len(keys))
-    return _with_character_pairs(TermCounts(matrix, keys.tolist(), keys.tolist()), tokens)
-
-
 def _count_stems(tokens: Tokens) -> TermCounts:
     """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
     used = np.flatnonzero(tokens.document_frequency).tolist()  # a word may occur only negated
     shown = tokens.usual_spellings
     keys, labels = [tokens.stems[stem] for stem in used], [shown[stem].lower() for stem in used]
-    return _with_character_pairs(TermCounts(tokens.counts[:, used], keys, labels), tokens)
+    return with_character_pairs(TermCounts(tokens.counts[:, used], keys, labels), tokens)
 
 
-def _with_character_pairs(stems: TermCounts, tokens: Tokens) -> TermCounts:
+def with_character_pairs(stems: TermCounts, tokens: Tokens) -> TermCounts:
     if not tokens.unspaced.any():
         return stems
     pairs = _count_character_pairs(tokens)

@@ -64,10 +64,6 @@ class ToneJudge(Stored):
     model: SentenceModel | None
     language: str = "en"
 
-    def passage_tones(self, passages: Passages, progress: Progress = silent) -> Floats:
-        """(passages,) give tones from -1 to 1. Each depends on its own document alone."""
-        return passages.once("tones", self, lambda: self._in_context(passages, progress), progress)
-
     def judge(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """(texts,) give the tone of each text by itself."""
         if self.model is None and self.language != "en":
@@ -113,8 +109,11 @@ class ToneJudge(Stored):
             return sp.hstack((_WORDS.transform(plain), cues), format="csr")
         return np.hstack((embed(self.model, texts, progress), cues))
 
-    def _in_context(self, passages: Passages, progress: Progress) -> Floats:
-        """The less clear a passage is, the more it takes on of its sentence and its document."""
+    def passage_tones(self, passages: Passages, progress: Progress = silent) -> Floats:
+        """(passages,) give tones from -1 to 1. Each depends on its own document alone.
+
+        The less clear a passage is, the more it takes on of its sentence and its document.
+        """
         if not len(passages):
             return np.zeros(0)
         texts = passages.read(np.arange(len(passages)), part(progress, 0, 0.05))

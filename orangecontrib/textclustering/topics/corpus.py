@@ -100,8 +100,7 @@ class TopicReader(Stored):
         return cls(tokens.language.code, cutoff, phrases)
 
     def topics(self, documents: Documents, progress: Progress = silent) -> CorpusTopics:
-        make = partial(self.read, *documents.sections(), progress)
-        return documents.own_memo.once("topics", self, make, progress)
+        return self.read(*documents.sections(), progress)
 
     def count(self, documents: Documents, progress: Progress = silent) -> TermCounts:
         """Count the topics as terms."""

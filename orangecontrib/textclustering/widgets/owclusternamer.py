@@ -18,8 +18,10 @@ from ..base.clustering import free_names, positions_of
 from ..base.progress import Progress, part
 from ..clusters.names import quotes_of, suggested_names, with_names
 from ..clusters.placement import Placement
-from ..naming import NamingOptions, Profiles, suggest_names
+from ..naming.options import NamingOptions
+from ..naming.profiles import Profiles
 from ..naming.quotes import Quote, as_text
+from ..naming.thesis import nearest_to_centroids
 from ..tables.building import new_table, select_rows
 from ..tables.cluster_columns import safe_names
 from ..tables.clustered import ClusteredTable
@@ -89,7 +91,7 @@ def run(
             former.with_model(replace(model, naming=options)), model.children(None), naming, typed
         )
     else:
-        found = suggest_names(documents, former.memberships, options, naming, typed, profiles)
+        found = nearest_to_centroids(profiles, options, naming)
     top = [
         c.name if c.typed else name.text or c.name
         for c, name in zip(model.children(None), found, strict=True)
@@ -100,7 +102,7 @@ def run(
     named = replace(with_names(named, part(progress, 0.6, 0.7)), colors=table.given.colors)
     shown = named.model.children(None)
     summaries = quotes_of(named, shown, part(progress, 0.7, 0.9))
-    profiles = Profiles.of(named.units, named.unit_memberships(shown))
+    profiles = Profiles(named.units.tokens(), named.unit_memberships(shown))
     words = [profiles.top_words(cluster, options.banned_words, 100) for cluster in range(len(top))]
     texts = {
         "Name": named.names,

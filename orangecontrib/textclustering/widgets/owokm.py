@@ -184,14 +184,14 @@ class OWOverlappingKMeans(MeaningWidget):
 
     def changed_since(self, version: int) -> str:
         model = self.result.model
-        if version == 1 and not self.result.clustering.model.space.has_passages:
+        if version == 1 and not self.result.clustering.model.vectorizer.has_passages:
             return "clusters" * (model.metric == "cosine" or 0 < self.overlap < 100)
         return "clusters" * (
             model.metric == "cosine" and (self.init == "informed" or not is_exact(model))
         )
 
     def advice_after_change(self) -> str:
-        if not self.result.clustering.model.space.has_passages:
+        if not self.result.clustering.model.vectorizer.has_passages:
             return ""
         return ' It clustered whole documents: to do that again, choose "Whole documents".'
 

@@ -15,7 +15,7 @@ from ...pipeline import find_clusters, notices_of
 from ...tables.cluster_columns import centroids_table, memberships_table, write_clustering
 from ...tables.codes import read_codes
 from ...tables.known_clusters import known_notices, read_known
-from ...tables.records import space_record
+from ...tables.records import vectorizer_record
 from ...tables.vectors import Features, read_features
 from ...text.meaning import SentenceModel
 from .meaning import Meaning
@@ -62,25 +62,25 @@ def run(
         sentence_model = meaning.model(documents, is_plain)
         offer = "" if sentence_model else meaning.offered(documents)
     wish = features, passages, sentence_model, is_exact(model)
-    space = memo.once(
-        "space", wish, partial(Features.space, *wish, part(progress, 0.1, 0.6)), progress
-    )
+    encode = partial(Features.corpus, *wish, part(progress, 0.1, 0.6))
+    corpus = memo.once("corpus", wish, encode, progress)
+    vectorizer = corpus.vectorizer
     known = None if tables[1] is None else read_known(tables[1])
-    model.metric = model.metric or space.usual_metric
+    model.metric = model.metric or vectorizer.metric
     codes, code_notices = None, list[str]()
     if codes_column:
         codes, code_notices = read_codes(tables[0], codes_column, documents)
     if known and only_known:
         model.n_clusters = "auto" if codes else len(known)
-    found = find_clusters(documents, space, model, part(progress, 0.6, 0.9), known, codes)
+    found = find_clusters(corpus, model, part(progress, 0.6, 0.9), known, codes)
     method = "Weighted OKM" if model.weighted else "OKM" if model.overlap else "OKM, no overlap"
     points = found.model.points(found.model.children(None))
     assert points is not None
     centres = points[:, : len(vectors.labels)]
-    settings = model.get_params() | space_record(space, features.columns)
+    settings = model.get_params() | vectorizer_record(vectorizer, features.columns)
     settings["guidance"] = "taught" if codes else "known clusters" if known else None
     settings["codes"] = codes_column or None
-    in_own_units = centres * getattr(space, "scale", 1) + getattr(space, "offset", 0)
+    in_own_units = centres * getattr(vectorizer, "scale", 1) + getattr(vectorizer, "offset", 0)
     outputs = {
         "data": write_clustering(
             documents, found, found.model, method, with_fit=True, settings=settings
@@ -91,7 +91,7 @@ def run(
     excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
     counts = found.memberships.sum(axis=1)
     also = f", and meaning by {sentence_model.name}" if sentence_model else ""
-    units = f"; {len(found.units):,} passages" if space.has_passages else ""
+    units = f"; {len(found.units):,} passages" if vectorizer.has_passages else ""
     return Result(
         found.estimator or model,
         found,

@@ -13,7 +13,8 @@ from AnyQt.QtGui import QColor
 from ...analysis.pulls import pulls
 from ...base.arrays import Bools
 from ...clusters.model import Cluster
-from ...naming import Profiles
+from ...clusters.names import profiles_of
+from ...naming.profiles import Profiles
 from ...text.passages import Passages
 from ..common.text_view import HIGHLIGHT, MAX_SHOWN, tint
 from .explored import Explored
@@ -107,7 +108,7 @@ class Highlighter:
 
     @cached_property
     def _profiles(self) -> Profiles:
-        return Profiles.of(self._result.texts, self.memberships)
+        return profiles_of(self._result)
 
     def _find(self, row: int) -> list[Mark]:
         if self._passages is None:

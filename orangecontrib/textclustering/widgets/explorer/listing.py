@@ -14,10 +14,9 @@ from ...base.errors import InputError
 from ...base.progress import Progress
 from ...clusters import choosing
 from ...clusters.model import Cluster
-from ...clusters.names import quotes_of, suggested_names
+from ...clusters.names import profiles_of, quotes_of, suggested_names
 from ...clusters.placement import Placement
 from ...clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of
-from ...naming import Profiles
 from ...text.meaning import SentenceModel, default_model
 from ...text.search import Found, hit_spans, search
 from ..common.table_view import Column
@@ -215,7 +214,7 @@ def _inside(explored: Explored, clusters: list[int], mode: str) -> tuple[Bools, 
     if mode == "exactly":
         inside &= result.memberships.sum(axis=1) == len(clusters)
     if result.texts.are_prose and np.allclose(strengths, memberships):  # the method gave none
-        profiles = Profiles.of(result.texts, result.memberships)
+        profiles = profiles_of(result)
         strengths = (profiles.weights @ dense(profiles.centroids).T)[
             :, np.minimum(clusters, len(result.names) - 1)
         ]

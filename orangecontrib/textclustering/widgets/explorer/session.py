@@ -21,7 +21,6 @@ from ...clusters.editing import with_names_of
 from ...clusters.model import ClusterModel
 from ...clusters.names import with_names, with_new_names
 from ...clusters.placement import Placement
-from ...clusters.spaces import Columns
 from ...loading import read_model
 from ...session.recovery import Recovery, fingerprint
 from ...tables.building import require_rows
@@ -174,7 +173,7 @@ class Session:
     @property
     def description(self) -> str:
         if self.is_found:
-            model = self.upstream().result.model.space.sentence_model
+            model = self.upstream().result.model.vectorizer.sentence_model
             how = "words and meaning" if model else "words"
             return f"Clusters found in {self.documents.description or 'the data'}, by {how}"
         if isinstance(self.table, ClusteredTable):
@@ -201,12 +200,10 @@ class Session:
             return self.upstream(progress).result
         if self._last is not None and self._last[0] is kept.model:
             return self._last[1]
-        space = kept.model.space
-        is_of_columns = isinstance(getattr(space, "counter", space), Columns)
-        if not is_of_columns and not self.documents.are_prose:
+        if kept.model.vectorizer.reads_texts and not self.documents.are_prose:
             raise InputError("These clusters are of texts. Choose a text column under Settings.")
         model, keys = kept.model.for_documents(self.documents)
-        if self._last is not None and self._last[1].documents is self.documents:
+        if self._last is not None and self._last[1].texts is self.documents:
             result = replace(self._last[1], keys=keys).with_model(model, progress)
         else:
             result = Placement.of(model, self.documents, progress)
@@ -224,8 +221,8 @@ class Session:
         result = self.placed(kept, progress)
         if kept.model is None:
             result = painted(self.upstream().with_centres(result, progress), colors_of(result))
-            assert isinstance(result.documents, TableDocuments)
-            self.documents = result.documents
+            assert isinstance(result.texts, TableDocuments)
+            self.documents = result.texts
         result = painted(with_names(edit(result, progress), progress))
         result = result.with_model(
             replace(result.model, text_columns=self.documents.source.columns)

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.arrays import Bools, Floats, Ints, Rows, squared_lengths, unit_rows
+from ..base.arrays import Bools, Floats, Ints, squared_lengths, unit_rows
 from ..base.progress import Progress, part, silent
 from ..okm import Centres
 from ..text import TermCounts, counts_with_misspellings, find_words, get_language
@@ -17,7 +17,9 @@ from ..text.opinions import opinion_words, tone_directions
 from ..text.passages import Passages
 from ..text.terms import concealed, term_digest
 from ..text.weighting import log_counts
-from .spaces import Counter, Space, TermSpace, Words, weigh_terms
+from .corpus import EncodedCorpus, Queries, TrainingSet, Vectorizer
+from .counters import Counter, Words
+from .rows import WeightedTerms, weigh_terms
 from .vectors import Vectors, own_products
 
 #: A passage's vector is its own, plus this many times the mean of its document's passages.
@@ -30,13 +32,15 @@ IDF_POWER = 0.5
 REPEATS = 3
 #: The weight of words such as "excellent" while clusters are found.
 OPINION_WEIGHT = 0.2
+#: So many times a query's tone is added to it. Sentence models put "rude" near "polite".
+TONE = 4.0
 #: OKM learns from at most so many passages.
 SAMPLE = 12_000
 _BLOCK = 20_000  # passages that are embedded at a time
 
 
 @dataclass(frozen=True, eq=False)
-class TextSpace(Space):
+class PassageVectorizer(Vectorizer):
     """A vector has length 1, if the terms that the space does not know are counted too.
 
     Without them, a stray text with one common word would look like a perfect member.
@@ -62,75 +66,74 @@ class TextSpace(Space):
     private: frozenset[str] = frozenset()
 
     @classmethod
-    def fit(
+    def fit_transform(
         cls,
         documents: Documents,
         counter: Counter,
         passages: bool,
         model: SentenceModel | None,
         progress: Progress = silent,
-    ) -> "TextSpace":
+        is_exact: bool = False,
+    ) -> EncodedCorpus:
+        """Learn the terms and the mean meaning of some documents, and give their corpus."""
         reading = part(progress, 0, 0.05 if model else 1)
         counts = counter.count(documents, part(reading, 0, 0.6))
         reading(0.7)
-        terms = weigh_terms(counter, counts).space
+        terms = weigh_terms(counter, counts).vectorizer
         reading(0.8)
-        assert isinstance(terms, TermSpace)
+        assert isinstance(terms, WeightedTerms)
         n_texts = counts.counted.sum()  # among very few, most words are new and so tell little
-        space = cls(
+        fitted = cls(
             counter,
             terms.keys,
             terms.weighting.idf_**IDF_POWER,
             float(np.log(n_texts + 1) * min(n_texts / 24, 1)) ** IDF_POWER,
             has_passages=passages and isinstance(counter, Words),
+            has_thresholds=not is_exact,
             ignored=documents.all_tokens().speakers,
             private=terms.private,
-            context=CONTEXT,
         )
-        if space.has_passages:
-            units = Passages.of_documents(documents)
-            reading(0.9)
-            space = replace(space, repeated=_repeated(documents, units))
+        corpus = fitted.transform(documents)
+        if fitted.has_passages:
+            fitted = replace(fitted, repeated=_repeated(documents, corpus.passages))
         if model is None:
-            return space
-        sample = space._sample(documents, space.counts(documents).matrix.getnnz(axis=1) > 0)
-        done = 0.05 + 0.95 * len(sample) / len(space.units(documents))
-        texts = space._without_ignored(space.units(documents).read(sample), documents.language)
+            return corpus.with_vectorizer(fitted)
+        sample = fitted._sample(corpus, fitted.counts(corpus).matrix.getnnz(axis=1) > 0)
+        done = 0.05 + 0.95 * len(sample) / len(corpus.units)
+        texts = fitted._without_ignored(corpus.units.read(sample), documents.language)
         vectors = embed(model, texts, part(progress, 0.05, done))
         # A little short of the mean, so that a text keeps a direction even if it is the only one.
         origin = vectors.sum(axis=0, dtype=float) / (len(vectors) + 0.01)
-        space = replace(space, sentence_model=model, origin=origin, meaning_share=MEANING)
-        space.vectors(documents, part(progress, done, 1))
-        return space
+        fitted = replace(fitted, sentence_model=model, origin=origin, meaning_share=MEANING)
+        corpus = corpus.with_vectorizer(fitted)
+        corpus.vectors(part(progress, done, 1))
+        return corpus
 
     @property
     def dimensions(self) -> int:
         return len(self.origin)
 
-    def units(self, documents: Documents) -> Documents:
-        return Passages.of_documents(self.as_fitted(documents)) if self.has_passages else documents
+    def non_answers(self, corpus: EncodedCorpus) -> Bools:
+        return self.counts(corpus).non_answers
 
-    def non_answers(self, documents: Documents) -> Bools:
-        return self.counts(documents).non_answers
-
-    def scores_as(self, former: Space) -> bool:
-        """A space that was only widened has the same scores."""
+    def scores_as(self, former: Vectorizer) -> bool:
+        """One that was only widened has the same scores."""
         same = ("ignored", "meaning_share", "sentence_model", "has_passages")
         return all(getattr(self, name) == getattr(former, name, None) for name in same)
 
-    def counts(self, documents: Documents, progress: Progress = silent) -> TermCounts:
+    def counts(self, corpus: EncodedCorpus) -> TermCounts:
         """Count the terms of each passage."""
-        if self.has_passages:
-            return self.units(documents).counts(progress)
-        return self.counter.count(documents, progress)
+        return corpus.units.counts() if self.has_passages else self.counter.count(corpus.documents)
 
-    def make_vectors(self, documents: Documents, progress: Progress) -> Vectors:
+    def encode(self, corpus: EncodedCorpus, progress: Progress) -> Vectors:
+        documents = corpus.documents
         if not len(documents):
             empty = Vectors.of_rows(sp.csr_matrix((0, len(self.keys))), True)
             return replace(empty, meaning=np.zeros((0, self.dimensions)))
         read = 0.05 if self.meaning_share else 0.7
         self.counter.count(documents, part(progress, 0, read))
-        units, counts = self.units(documents), self.counts(documents)
+        units = corpus.units
+        counts = self.counts(corpus)
         owners = units.owners
         words = self._words(counts, owners)
         has_words = words.getnnz(axis=1) > 0
@@ -163,7 +166,21 @@ class TextSpace(Space):
         usable, rows = has_meaning | has_known_words, np.arange(len(documents))
         return Vectors(meaning, terms, owners, rows, usable, context, scale, self.context)
 
-    def place(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
+    def encode_queries(self, queries: Queries) -> Floats:
+        words = unit_rows(queries.terms(self.keys) * self.weights ** (1 / IDF_POWER))
+        if self.sentence_model is None or not self.meaning_share:
+            return np.hstack((np.zeros((len(words), self.dimensions)), words))
+        vectors = embed(self.sentence_model, queries.texts).astype(float)
+        meaning = unit_rows(queries.groups @ (vectors * ~queries.counts.non_answers[:, None]))
+        [common] = unit_rows(self.origin[None])  # what all documents share tells none apart
+        meaning -= np.outer(meaning @ common, common)
+        praise, complaint = tone_directions(self.sentence_model)
+        [tone] = unit_rows((praise - complaint)[None])
+        meaning = unit_rows(meaning + TONE * np.outer(meaning @ tone, tone))
+        words *= queries.emphasis[:, None] * (1 - self.meaning_share) ** 0.5
+        return unit_rows(np.hstack((meaning * self.meaning_share**0.5, words)))
+
+    def assign(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
         if centres.metric != "cosine" or centres.weights is not None:
             return centres.place(vectors.as_rows()[:, : centres.points.shape[1]])
         cosines, lengths = vectors.directions(centres.points)
@@ -173,33 +190,36 @@ class TextSpace(Space):
     def terms_of(self, points: Floats) -> Floats:
         return points[:, self.dimensions :]
 
-    def _for_storage(self) -> "TextSpace":
+    def _for_storage(self) -> "PassageVectorizer":
         return replace(self, keys=concealed(self.keys, self.private))
 
-    def training_rows(self, documents: Documents, wanted: Bools) -> tuple[Ints, Rows]:
+    def training_set(self, corpus: EncodedCorpus, wanted: Bools) -> TrainingSet:
         """Opinions are turned down, so that clusters form around things and not around "awful"."""
         if not self.has_thresholds:
-            return super().training_rows(documents, wanted)
-        sample = self._sample(documents, wanted)
-        vectors = self.vectors(documents).take(sample)
+            return super().training_set(corpus, wanted)
+        sample = self._sample(corpus, wanted)
+        vectors = corpus.vectors().take(sample)
         if self.sentence_model is not None and self.meaning_share:
             tones = np.linalg.qr((tone_directions(self.sentence_model) - self.origin).T)[0]
             opinion = (1 - OPINION_WEIGHT) * vectors.meaning @ tones @ tones.T
             vectors = replace(vectors, meaning=vectors.meaning - opinion)
-        is_opinion = opinion_words(self.labels(documents), documents.language)
+        is_opinion = opinion_words(self._labels(corpus), corpus.documents.language)
         weights = np.append(np.ones(self.dimensions), np.where(is_opinion, OPINION_WEIGHT, 1))
         rows = vectors.as_rows() @ sp.diags(weights)
         # A passage that has nothing in common with any other would only blur some centre.
         is_linked = rows[:, rows.getnnz(axis=0) > 1].getnnz(axis=1) > 0
-        return (sample[is_linked], rows[is_linked]) if is_linked.any() else (sample, rows)
+        if is_linked.any():
+            sample, rows = sample[is_linked], rows[is_linked]
+        owners = corpus.units.owners[sample] if self.has_passages else None
+        return TrainingSet(sample, rows, owners, corpus.units.keys[sample], is_exact=False)
 
-    def labels(self, documents: Documents) -> list[str]:
+    def _labels(self, corpus: EncodedCorpus) -> list[str]:
         """Give the word that shows each term: "violins" for the stem "violin"."""
-        counts = self.counts(documents)
+        counts = self.counts(corpus)
         shown = dict(zip(counts.keys, counts.labels, strict=True))
         return [shown.get(key, key) for key in counts.revealed(self.keys)]
 
-    def widened(self, documents: Documents, keywords: Sequence[str] = ()) -> "TextSpace":
+    def widened(self, documents: Documents, keywords: Sequence[str] = ()) -> "PassageVectorizer":
         """New terms keep the weight that they had while unknown, so no cosine changes."""
         counts = self.counter.count(documents)
         shared = compress(counts.keys, counts.frequencies > 1)
@@ -213,7 +233,7 @@ class TextSpace(Space):
         private = self.private | counts.rare_terms.intersection(new)
         return replace(self, keys=[*self.keys, *new], weights=weights, private=private)
 
-    def ignoring(self, stems: frozenset[str]) -> "TextSpace":
+    def ignoring(self, stems: frozenset[str]) -> "PassageVectorizer":
         return replace(self, ignored=self.ignored | stems)
 
     def _words(self, counts: TermCounts, owners: Ints) -> sp.csr_matrix:
@@ -256,15 +276,15 @@ class TextSpace(Space):
 
         return list(map(kept, texts)) if self.ignored else texts
 
-    def _sample(self, documents: Documents, wanted: Bools) -> Ints:
+    def _sample(self, corpus: EncodedCorpus, wanted: Bools) -> Ints:
         """The lowest keys make a sample that stays much the same when a few documents change."""
-        units = self.units(documents)
+        units = corpus.units
         owners = units.owners
-        counted = self.counter.count(documents).counted[owners] & wanted
+        counted = self.counter.count(corpus.documents).counted[owners] & wanted
         chosen = np.flatnonzero(counted)
         chosen = chosen[np.argsort(units.keys[chosen], kind="stable")]
         is_kept = np.bincount(owners)[owners[chosen]] == 1  # but a part of a text counts once
-        is_kept[np.unique(self.counts(documents).contents[chosen], return_index=True)[1]] = True
+        is_kept[np.unique(self.counts(corpus).contents[chosen], return_index=True)[1]] = True
         return np.sort(chosen[is_kept][:SAMPLE])
 
 

@@ -1,0 +1,1 @@
+"""Turn documents into vectors: one for each passage, or one for each row of a table."""
