@@ -9,9 +9,9 @@ from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.export.content import Report
-from orangecontrib.textclustering.export.masking import mask_contacts
 from orangecontrib.textclustering.export.writing import export
 from orangecontrib.textclustering.result import ClusteredDocuments
+from orangecontrib.textclustering.text.masking import mask_contacts
 from tests.samples import LABELS, TEXTS
 
 NUMBERS = [
