@@ -5,6 +5,7 @@ from .analysis.ratings import rank_by_rating
 from .analysis.scores import compare_clusterings
 from .base.clustering import Clustering
 from .base.errors import DataNotice, InputError
+from .chat.server import ChatServer
 from .clusters.by_topics import cluster_by_topics
 from .clusters.explanations import explain, needs_teaching
 from .loading import load_clusters
@@ -19,6 +20,7 @@ from .topics import extract_topics
 legacy.install()
 
 __all__ = [
+    "ChatServer",
     "Clustering",
     "DataNotice",
     "Documents",

@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,9 @@ from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
 from .base.wording import percent
+from .chat.fitness import start_conversation
+from .chat.screening import WRITTEN_BY_MODEL
+from .chat.server import ChatServer
 from .clusters import correcting
 from .clusters.bases import Base
 from .clusters.correcting import absence_notices
@@ -31,6 +35,7 @@ from .export.writing import check_ending, export
 from .files.reading import file_kind
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
+from .result import ClusteredDocuments
 from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, locate
@@ -40,6 +45,8 @@ from .tables.own_cells import own_cells
 from .tables.texts import choose_text, found_columns
 from .tables.weights import read_weights
 from .text.meaning import ENGLISH, SentenceModel
+
+_KEY_VARIABLE = "TEXTCLUSTERING_CHAT_KEY"
 
 
 def parser() -> argparse.ArgumentParser:
@@ -88,6 +95,18 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--known", metavar="FILE", help="a table of clusters' names, and keywords or examples")
     add("--codes", metavar="COLUMN", help="learn the clusters from the rows that have codes here")
+    add(
+        "--chat",
+        nargs=2,
+        metavar=("ADDRESS", "MODEL"),
+        help="send texts to a language model, which drafts a codebook unless you give one, and "
+        f"checks documents; any key is read from the variable {_KEY_VARIABLE}",
+    )
+    add("--about", default="", metavar="TEXT", help="tell the language model what the texts answer")
+    add("--checks", type=int, default=200, metavar="N", help="the model's checks (default: 200)")
+    add("--summaries", action="store_true", help="let the model also name and summarise")
+    add("--context", type=int, default=4096, metavar="N", help="its tokens (default: 4096)")
+    add("--allow-forwarding", action="store_true", help="let a local server pass texts to a cloud")
     add("--export", metavar="FILE", help="write a workbook (.xlsx) or a summary page (.html)")
     add("--full-texts", action="store_true", help="put every document in the exported page")
     add("--title", default="", help="the title of the export")
@@ -125,6 +144,8 @@ def as_json(clustering: Placement, base: Base) -> str:
         {"name": name, "documents": np.flatnonzero(members).tolist()}
         for name, members in zip(clustering.names, clustering.memberships.T, strict=True)
     ]
+    for cluster, summary in zip(clusters, ClusteredDocuments(clustering).summaries, strict=True):
+        cluster.update({"summary": summary} if summary else {})
     for tone, members in by_tone(clustering).items():
         for cluster, own in zip(clusters, members.T, strict=True):
             cluster[tone] = np.flatnonzero(own).tolist()
@@ -152,6 +173,8 @@ def as_text(clustering: Placement, base: Base) -> str:
     ]
     for row, name in zip(rows, ["name", *counted.names], strict=True):
         lines.append("".join(map(str.rjust, row, widths)) + f"  {name}")
+    for name, summary in zip(counted.names, ClusteredDocuments(clustering).summaries, strict=True):
+        lines += ["", f"{name}: {summary} ({WRITTEN_BY_MODEL})"] if summary else []
     return "\n".join(lines if base.is_plain else [*lines, "", base.statement])
 
 
@@ -182,6 +205,8 @@ def check(options: argparse.Namespace) -> None:
         check_ending(options.export)
     elif options.group or options.full_texts or options.title:
         raise InputError("--group, --full-texts and --title are for an export. Add --export.")
+    if not options.chat and (options.about or options.summaries or options.allow_forwarding):
+        raise InputError("--about, --summaries and --allow-forwarding need --chat.")
     if options.known and not Path(options.known).is_file():
         raise InputError(f'There is no file "{options.known}".')
     if options.heading_rows is not None and options.heading_rows < 0:
@@ -267,12 +292,41 @@ def find(
     ).placement
 
 
+def fit_server(options: argparse.Namespace) -> ChatServer:
+    """Test the language model, before any work is done."""
+    address, model = options.chat
+    key = os.environ.get(_KEY_VARIABLE)
+    server = ChatServer(
+        address, model, key, options.context, allow_forwarding=options.allow_forwarding
+    )
+    start_conversation(server, None, silent)
+    return server
+
+
+def helped(placement: Placement, server: ChatServer, options: argparse.Namespace) -> Placement:
+    """Let a language model do its jobs. If a later one fails, the earlier ones are kept."""
+    result = first = ClusteredDocuments(placement)
+    try:
+        if not (options.use or options.known or options.codes):
+            result = result.drafted_by(server, options.k or "auto", options.about)
+        if options.checks:
+            result = result.checked_by(server, options.checks)
+        if options.summaries:
+            result = result.named_by(server, options.about)
+    except InputError as error:
+        if result is first:
+            raise
+        warn_of([str(error)])
+    return result.placement
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     if options.file is None:
         take_sample(options)
     try:
         check(options)
+        server = options.chat and fit_server(options)
         data = read(options.file, options.sheet, options.heading_rows, options.encoding).table
         groups = read_crossed(data, options.group) if options.group else None
         weights = read_weights(data, options.weights)
@@ -284,6 +338,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents, saved)
+            if server:
+                clustering = helped(clustering, server, options)
             if options.tones:
                 meaning = True if options.meaning is None else options.meaning
                 clustering = with_tones(clustering, meaning=meaning != "none" and meaning)

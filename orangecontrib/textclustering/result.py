@@ -14,7 +14,19 @@ from .base.clustering import Clustering
 from .base.errors import warn_of
 from .base.progress import Progress, silent
 from .base.schema import Stored
-from .clusters import choosing, correcting, editing, known, measuring, names, shares, tones
+from .chat.conversation import Ask
+from .chat.fitness import start_conversation
+from .clusters import (
+    assisting,
+    choosing,
+    correcting,
+    editing,
+    known,
+    measuring,
+    names,
+    shares,
+    tones,
+)
 from .clusters.known import Known, add_known
 from .clusters.model import Cluster
 from .clusters.placement import Placement, RowNumbers, Which
@@ -354,6 +366,72 @@ class ClusteredDocuments(Stored):
             At most `n` rows, whose texts all differ.
         """
         return choosing.to_check(self.placement, n, among)
+
+    # A language model
+
+    def drafted_by(
+        self,
+        ask: Ask,
+        n_clusters: int | str = "auto",
+        about: str = "",
+        *,
+        context: int | None = None,
+        progress: Progress = silent,
+    ) -> "ClusteredDocuments":
+        """Let a language model write a codebook, from examples of every cluster.
+
+        It takes the place of the clusters that you have not worked on. If no usable reply comes,
+        this raises `InputError`; if a part is missing, it warns.
+
+        Parameters
+        ----------
+        ask : callable
+            Any function from a prompt to a reply, such as a `ChatServer`.
+        n_clusters : int or "auto"
+            The total, with the clusters that stay.
+        about : str
+            What the texts answer.
+        context : int, optional
+            The most tokens of a prompt with its reply: by default a server's own, or else 32,000.
+        progress : callable
+        """
+        conversation = start_conversation(ask, context, progress)
+        themes = assisting.draft(self.placement, conversation, n_clusters, about, progress)
+        warn_of(conversation.notices)
+        return _named(assisting.with_codebook(self.placement, themes, conversation.model, silent))
+
+    def checked_by(
+        self, ask: Ask, n: int = 200, *, context: int | None = None, progress: Progress = silent
+    ) -> "ClusteredDocuments":
+        """Teach the clusters by a language model's codes for `n` documents. See `drafted_by`.
+
+        Your own decisions overrule the model's, and the model's never measure.
+        """
+        conversation = start_conversation(ask, context, progress)
+        checked = assisting.with_checks(self.placement, conversation, n, progress)
+        warn_of(conversation.notices)
+        return _named(checked)
+
+    def without_model_checks(self, progress: Progress = silent) -> "ClusteredDocuments":
+        """Remove all decisions of a language model, with what was learnt from them."""
+        return _named(assisting.without_checks(self.placement, progress))
+
+    def named_by(
+        self, ask: Ask, about: str = "", *, context: int | None = None, progress: Progress = silent
+    ) -> "ClusteredDocuments":
+        """Let a language model write `summaries`, and the names that you have not typed.
+
+        The parameters are those of `drafted_by`.
+        """
+        conversation = start_conversation(ask, context, progress)
+        named = assisting.with_written_names(self.placement, conversation, about, progress)
+        warn_of(conversation.notices)
+        return _named(named)
+
+    @property
+    def summaries(self) -> list[str]:
+        """What a language model has said of each cluster, or else ""."""
+        return assisting.summaries(self.placement, self.placement.model.children(None))
 
     # Measuring
 

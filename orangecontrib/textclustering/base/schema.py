@@ -24,19 +24,20 @@ FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
         "clusters space=vectorizer next_id okm naming text_columns checked is_locked rows "
-        "n_rows tokenizer conversion frames tone_judge tone_weights",
+        "n_rows tokenizer conversion frames tone_judge tone_weights helpers",
     ),
     "cluster": (
         "clusters.model.Cluster",
         "id name classifier parent typed usual_strength note color strictness definition rule "
-        "cluster_kind=kind decisions measurement tones",
+        "cluster_kind=kind decisions measurement tones is_named_by_model summary",
     ),
     "decisions": ("clusters.decisions.Decisions", "added removed"),
     "measurement": ("clusters.samples.Measurement", "meaning drawn known members"),
     "exact keys": ("legacy.version_3.ExactKeys", "keys samples"),
     "tone judge": ("text.tone.ToneJudge", "model language"),
     "by tone": ("clusters.tones.ByTone", "parent judge tone=kind weights"),
-    "definition": ("clusters.model.Definition", "description keywords examples"),
+    "definition": ("clusters.model.Definition", "description keywords examples is_drafted"),
+    "summary": ("chat.screening.Summary", "text quotations"),
     "classifier": ("clusters.nodes.Classifier", "node lesson strictness usual_margin"),
     "centre": ("clusters.nodes.Centre", "run index threshold is_defined phrases bonus"),
     "any of": ("clusters.nodes.AnyOf", "nodes"),

@@ -5,6 +5,7 @@ import numpy as np
 from ..base.arrays import Bools, Ints, count_true, largest
 from . import decisions
 from .correcting import decided
+from .decisions import Source
 from .placement import Placement, RowNumbers, Which
 
 #: A document counts as uncertain if its margin is within about this much of a threshold.
@@ -47,7 +48,8 @@ def to_check(placement: Placement, n: int = 20, among: RowNumbers | None = None)
     rows = rows[np.unique(keys[rows], return_index=True)[1]]
     luck = 1 + keys[rows] * (2 * len(model.checked) + 1) % 1009 / 1009  # so that not all are alike
     rows = rows[largest(doubt[rows] * luck, max(_CANDIDATES, n))]
-    seen = np.flatnonzero(is_checked)
+    by_model = decisions.among(keys, model.keys_decided_by([Source.LANGUAGE_MODEL]))
+    seen = np.flatnonzero(is_checked | by_model)
     seen = seen[np.unique(keys[seen], return_index=True)[1]][:_CANDIDATES]
     every = np.union1d(rows, seen)
     cosines = vectors.take(every).kernel().clip(0)[np.searchsorted(every, rows)].astype(np.float32)

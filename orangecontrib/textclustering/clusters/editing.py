@@ -106,6 +106,8 @@ def merge(
         typed=bool(name),
         note=notes,
         usual_strength=0.0,
+        is_named_by_model=False,
+        summary=None,
         kind=parts[0].kind if len({part.kind for part in parts}) == 1 else "",
         measurement=joint_measurement(placement.model, parts, meaning_of(model, model[ids[0]])),
         tones=tuple(sorted(tones.items())),
@@ -341,6 +343,7 @@ def _joined(definitions: list[Definition]) -> Definition:
         ", ".join(each.description for each in definitions if each.description),
         tuple(word for each in definitions for word in each.keywords),
         tuple(text for each in definitions for text in each.examples),
+        all(each.is_drafted or not each.texts for each in definitions),
     )
 
 

@@ -68,7 +68,7 @@ def with_known(
     model: ClusterModel, corpus: EncodedCorpus, known: Mapping[str, Definition], progress: Progress
 ) -> ClusterModel:
     """Add a cluster for each definition."""
-    model, centres = _grown(model, corpus, list(known.values()), progress)
+    model, centres = grow_centres(model, corpus, list(known.values()), progress)
     for (name, definition), centre in zip(known.items(), centres, strict=True):
         kind = NO_ANSWERS if _count(corpus, [name]).non_answers[0] else ""
         model = model.extended(
@@ -103,13 +103,13 @@ def define(
         former.keywords if keywords is None else _lines(keywords),
         former.examples if examples is None else _lines(examples),
     )
-    if definition == former:
+    if definition == replace(former, is_drafted=False):
         return placement
     if own.classifier is None:
         raise InputError(f'"{own.name}" is a group. Define the clusters in it instead.')
     model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
     if definition.texts:
-        model, centres = _grown(model, placement.corpus, [definition], progress)
+        model, centres = grow_centres(model, placement.corpus, [definition], progress)
     node = AnyOf((*_undefined(own.classifier.node), *centres))
     model = model.with_classifier(own.id, replace(own.classifier, node=node))
     model = model.changed(own.id, definition=definition, usual_strength=0.0)
@@ -173,10 +173,21 @@ def _seeds(corpus: EncodedCorpus, definitions: Sequence[Definition]) -> Floats:
     return corpus.vectorizer.encode_queries(Queries(texts, _count(corpus, texts), groups, emphasis))
 
 
-def _grown(
-    model: ClusterModel, corpus: EncodedCorpus, new: list[Definition], progress: Progress
+def grow_centres(
+    model: ClusterModel,
+    corpus: EncodedCorpus,
+    new: list[Definition],
+    progress: Progress,
+    names: Sequence[str] = (),
 ) -> tuple[ClusterModel, list[Centre]]:
-    """Give a centre for each new definition. Those that the model has compete with them."""
+    """Give a centre for each new definition. Those that the model has compete with them.
+
+    Any `names` count as further keywords.
+    """
+    if names:
+        new = [
+            replace(a, keywords=_lines([b, *a.keywords])) for a, b in zip(new, names, strict=True)
+        ]
     definitions = [*new, *(c.definition for c in model.clusters if c.definition.texts)]
     phrases = [(each.description, *each.keywords) for each in definitions]
     # Their terms count however rare they are.

@@ -12,6 +12,7 @@ from ..base.arrays import Floats, Ints
 from ..base.clustering import numbered
 from ..base.errors import InputError
 from ..base.schema import FILE_KINDS, Stored, kind_of
+from ..chat.screening import Summary
 from ..naming.options import NamingOptions
 from ..okm import Centres
 from ..okm.k_means import OverlappingKMeans
@@ -39,6 +40,8 @@ class Definition(Stored):
     description: str = ""
     keywords: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
+    #: Whether a language model wrote it, and not the user.
+    is_drafted: bool = False
 
     @property
     def texts(self) -> list[str]:
@@ -74,11 +77,15 @@ class Cluster(Stored):
     measurement: Measurement | None = None
     #: The key and the tone of each member whose tone a user has corrected.
     tones: tuple[tuple[int, int], ...] = ()
+    is_named_by_model: bool = False
+    #: Written by a language model.
+    summary: Summary | None = None
 
     @property
     def is_touched(self) -> bool:
         """Whether it holds something that a user has typed."""
-        return bool(self.typed or self.note or self.rule or self.definition.texts)
+        is_defined = self.definition.texts and not self.definition.is_drafted
+        return bool(self.typed or self.note or self.rule or is_defined)
 
     def decided_by(self, sources: Iterable[Source]) -> Decisions:
         return Decisions.in_order(self.decisions[source] for source in sources)
@@ -126,6 +133,8 @@ class ClusterModel(Stored):
     tone_judge: ToneJudge | None = None
     #: (1, features) what corrections have taught: its product with a passage is added to the tone.
     tone_weights: Floats | None = None
+    #: Each job that a language model has done, such as "drafted", with the model's name.
+    helpers: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(
@@ -147,6 +156,14 @@ class ClusterModel(Stored):
     @property
     def has_tones(self) -> bool:
         return self.tone_judge is not None
+
+    @property
+    def help_statement(self) -> str:
+        """Says which language models have helped, as in "drafted by qwen3, named by qwen3"."""
+        return ", ".join(f"{job} by {name}" for job, name in self.helpers)
+
+    def helped(self, job: str, name: str) -> "ClusterModel":
+        return replace(self, helpers=tuple(dict.fromkeys([*self.helpers, (job, name)])))
 
     def estimator(self, n_clusters: int | str, detail: float = 0.5) -> OverlappingKMeans:
         """Give an estimator with the settings that these clusters were found with."""
@@ -287,7 +304,8 @@ class ClusterModel(Stored):
             taken = f' Another cluster is called "{name}".' if name else ""
             raise InputError(f"A cluster needs a name of its own.{taken}")
         is_general = self[id_].kind == GENERAL  # a user who names it has found a subject in it
-        return self.changed(id_, name=name, typed=True, kind="" if is_general else self[id_].kind)
+        kind = "" if is_general else self[id_].kind
+        return self.changed(id_, name=name, typed=True, is_named_by_model=False, kind=kind)
 
     def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":
         """Put clusters under another, or at the top. A new parent keeps its own documents."""

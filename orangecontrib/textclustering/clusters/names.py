@@ -47,9 +47,11 @@ def with_numbers(placement: Placement) -> Placement:
 def with_new_names(
     placement: Placement, options: NamingOptions, progress: Progress = silent
 ) -> Placement:
-    """Name all clusters anew, but for those that a user has named or split by tone."""
+    """Name all clusters anew, unless a user or a language model has named them, or their tone."""
     clusters = (
-        each if each.typed or tone_of(each) is not None else replace(each, name="")
+        each
+        if each.typed or each.is_named_by_model or tone_of(each) is not None
+        else replace(each, name="")
         for each in placement.model.clusters
     )
     model = replace(placement.model.having(clusters), naming=options)
@@ -106,7 +108,10 @@ def _called(model: ClusterModel, clusters: Sequence[Cluster], wishes: list[str])
     wishes = [wish or _number(model, c) for c, wish in zip(clusters, wishes, strict=True)]
     taken = [cluster.name for cluster in model.clusters]
     names = dict(zip((cluster.id for cluster in clusters), free_names(wishes, taken), strict=True))
-    return model.having(replace(c, name=names.get(c.id, c.name)) for c in model.clusters)
+    return model.having(
+        replace(c, name=names[c.id], is_named_by_model=False) if c.id in names else c
+        for c in model.clusters
+    )
 
 
 def _number(model: ClusterModel, cluster: Cluster) -> str:

@@ -86,7 +86,9 @@ def taught(
     progress(1)
     with one_thread():
         if is_check:
-            is_checked = among(keys[rows], model.checked)
+            is_checked = among(
+                keys[rows], model.checked | model.keys_decided_by([Source.LANGUAGE_MODEL])
+            )
             trust = is_checked.sum() / (is_checked.sum() + FEW_CHECKS)
             lessons = _after_check(examples, is_checked, trust, margins, strengths)
         else:

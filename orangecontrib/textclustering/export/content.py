@@ -14,6 +14,7 @@ from ..base.arrays import Bools, Floats, Ints, count_true, largest
 from ..base.clustering import Clustering, free_names, shared_counts
 from ..base.progress import Progress, part, tracked
 from ..base.versions import versions
+from ..clusters.assisting import summaries
 from ..clusters.bases import Base
 from ..clusters.explanations import needs_teaching
 from ..clusters.model import Cluster
@@ -21,9 +22,9 @@ from ..clusters.names import suggested_names
 from ..clusters.placement import Placement
 from ..clusters.shares import base_of, share_table
 from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
+from ..text.masking import mask_contacts
 from . import findings
 from .findings import Finding
-from .masking import mask_contacts
 from .quoting import ClusterQuoter, Quotation
 from .rare_words import RareWords
 
@@ -77,6 +78,8 @@ class Report:
         for cluster in tracked(tops, part(progress, 0.6, 1), 1):
             quoters[cluster.id] = quoter = ClusterQuoter(result, cluster)
             quotes[cluster.id] = quoter.usual()
+        if result.model.helpers:
+            method = {**method, "Language model": result.model.help_statement}
         return cls(title, result, {**method, "Exported with": versions()}, phrases, quoters, quotes)
 
     def weighted(self, weights: Floats | None, source: str) -> "Report":
@@ -224,6 +227,12 @@ class Report:
         """By id, as they are shown."""
         wishes = [self.shown_name(c.name) or f"Cluster {n}" for n, c in enumerate(self.clusters, 1)]
         return dict(zip((c.id for c in self.clusters), free_names(wishes), strict=True))
+
+    @cached_property
+    def summaries(self) -> dict[int, str]:
+        """By id, what a language model has said of each cluster."""
+        ids = [cluster.id for cluster in self.clusters]
+        return dict(zip(ids, summaries(self.result, self.clusters), strict=True))
 
     @property
     def shown_method(self) -> dict[str, str]:

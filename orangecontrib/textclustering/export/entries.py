@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from ..analysis.groups import MISSING
 from ..base.arrays import Bools
 from ..base.progress import Progress, silent, tracked
+from ..chat.screening import WRITTEN_BY_MODEL
 from ..clusters.model import Cluster
+from ..text.masking import mask_contacts
 from .content import Report
 from .findings import Finding
-from .masking import mask_contacts
 from .quoting import Quotation
 
 _OFFERED = 12  # quotes
@@ -63,6 +64,8 @@ def list_entries(
             own += map(name, report.phrases[cluster.id])
         if cluster.note:
             own.append(Entry(mask_contacts(cluster.note), cluster.note))
+        if summary := report.summaries[cluster.id]:
+            own.append(Entry(f"{WRITTEN_BY_MODEL}: {mask_contacts(summary)}", summary))
         return name(cluster.name, [*own, *map(of_cluster, report.children(cluster.id))])
 
     def of_finding(finding: Finding) -> Entry:

@@ -15,6 +15,7 @@ from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part
 from ..base.saving import scratch_folder
+from ..chat.screening import WRITTEN_BY_MODEL
 from ..clusters.explanations import MEANINGS
 from ..clusters.tones import TONE_NAMES
 from .content import Report
@@ -142,6 +143,8 @@ def _add_clusters(sheets: Sheets, report: Report) -> None:
             table[heading] = _formatted(cells, numbers) if numbers else cells
             if name in MEANINGS:
                 notes.append(f"{heading}: {MEANINGS[name]}")
+    if any(report.summaries.values()):
+        table[WRITTEN_BY_MODEL] = [report.shown(report.summaries[each.id]) for each in clusters]
     table["Note"] = [report.shown(each.note) for each in clusters]
     table["Key phrases"] = ["; ".join(report.phrases_of(each)) for each in clusters]
     table["Quotes"] = ["\n".join(map(str, report.quotes_of(each))) for each in clusters]
