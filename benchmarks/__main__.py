@@ -14,6 +14,7 @@ BENCHMARKS = {
     "chain-overlap": "chain.overlap",
     "names": "grading.means",
     "teaching": "teaching.curves",
+    "language-model": "language_model.main",
     "learning-speed": "teaching.speed",
     "shares": "measuring.shares",
     "tones": "measuring.tones",

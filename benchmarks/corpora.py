@@ -27,6 +27,23 @@ MAIN = {
     "reuters-262": (15, "en"),
     "cycling-consultation": (8, "de"),
     "newsgroups-2000": (20, "en"),
+    "cannabis-arguments": (12, "en"),
+}
+#: What a grader or a language model is told of each study.
+SUBJECTS = {
+    "hotel-reviews": "reviews of hotels",
+    "patient-feedback": "patients' feedback on health services",
+    "banking-intents": "questions to an online bank",
+    "stackoverflow-titles": "titles of programming questions",
+    "reuters-2000": "financial news stories",
+    "reuters-262": "financial news stories",
+    "congress-bills": "summaries of bills in the US Congress",
+    "restaurant-reviews": "sentences from reviews of restaurants",
+    "happy-moments": "what made you happy recently?",
+    "assistant-queries": "requests to a voice assistant",
+    "cycling-consultation": "citizens' suggestions for cycling in their city",
+    "newsgroups-2000": "posts in online forums",
+    "cannabis-arguments": "arguments on legalising cannabis",
 }
 #: The way of finding clusters was settled on these. The others were looked at afterwards.
 TUNED_ON = list(MAIN)[:7]
