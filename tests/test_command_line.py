@@ -144,7 +144,7 @@ def test_with_no_file_the_survey_is_clustered_with_a_model_that_is_here(
     assert printed.startswith("326 documents")
     assert "a language model wrote" in notes
     assert ("Add --meaning" in notes) != has_model
-    assert (read_model(tmp_path / "a.clusters").space.sentence_model is not None) == has_model
+    assert (read_model(tmp_path / "a.clusters").vectorizer.sentence_model is not None) == has_model
 
 
 def test_a_sample_corpus_is_clustered_without_any_network_call():

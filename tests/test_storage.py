@@ -16,7 +16,7 @@ from tests.samples import TEXTS
 from tests.test_stored_version_2 import FOLDER, stored
 
 #: Fields that are left out of storage on purpose.
-NOT_STORED = {"documents", "private", "is_converted"}
+NOT_STORED = {"encoded", "private", "is_converted"}
 
 
 @pytest.fixture(scope="module")

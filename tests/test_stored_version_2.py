@@ -39,7 +39,7 @@ def placed_by_user(result, cluster, then):
     placed, exact = result.on(OLD), keys_of(OLD)
     own = placed.cluster(cluster.id).decisions[Source.USER]
     return all(
-        np.array_equal(among(placed.keys, keys), np.isin(exact, then[name]))
+        np.array_equal(among(placed.placement.keys, keys), np.isin(exact, then[name]))
         for name, keys in (("added", own.added), ("removed", own.removed))
     )
 

@@ -52,7 +52,7 @@ def check_whole(result, expected):
         if now.status == "measured":
             assert now.low <= then["corrected"] <= now.high
     assert list(result.placement.model.naming.banned_words) == expected["banned"]
-    assert placed.has_tones == expected["has tones"]
+    assert placed.placement.model.has_tones == expected["has tones"]
     assert placed.measured.sum() == len({OLD[row] for row in expected["sample"]})
     assert not set(placed.to_check(len(OLD)).tolist()) & set(expected["checked"])
     sampled = {OLD[row] for row in expected["sample"]}

@@ -154,7 +154,9 @@ def test_a_group_keeps_its_name_and_note_when_its_children_leave():
 
 def test_decisions_stay_with_texts_that_were_read_with_excels_escapes():
     escaped = [text.replace(" ", "_x000D_\n", 1) for text in TEXTS]
-    result = replace(cluster_documents(escaped, 3), keys=keys_of(escaped))
+    result = ClusteredDocuments(
+        replace(cluster_documents(escaped, 3).placement, keys=keys_of(escaped))
+    )
     result = result.locked().check({0: [], 12: [], 25: []})
     as_in_version_2 = with_exact_keys(result.placement.model)
     placed = ClusteredDocuments(result.placement.with_model(as_in_version_2)).on(

@@ -196,7 +196,7 @@ def test_an_export_says_that_a_program_judged_its_tones(tmp_path):
         book, _, page = exports(report, tmp_path)
         sheets = [repr(list(book[name].values)) for name in ("Clusters", "Findings", "Method")]
         says = {JUDGED_BY_PROGRAM in text for text in (page, report.notices, *sheets)}
-        assert says == {own.has_tones}
+        assert says == {own.placement.model.has_tones}
 
 
 @pytest.mark.parametrize("commoner", ["Complaint", "Praise"])

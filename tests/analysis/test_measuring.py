@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
 from orangecontrib.textclustering.clusters.decisions import Source
 from orangecontrib.textclustering.clusters.explanations import MEANINGS, explain, needs_teaching
+from orangecontrib.textclustering.clusters.nodes import walk
 
 WORDS = {
     "Parking": "parking car spaces barrier ticket garage".split(),
@@ -303,7 +304,8 @@ def test_after_any_edits_no_cluster_has_learnt_from_what_measures_it(measured, e
         result = edit(result)
     for cluster in result.placement.model.clusters:
         if cluster.classifier:
-            taught = {key for p in cluster.classifier.parts() if p.lesson for key in p.lesson.keys}
+            lessons = (getattr(node, "lesson", None) for node in walk(cluster.classifier))
+            taught = {key for lesson in lessons if lesson for key in lesson.keys}
             assert taught.isdisjoint(cluster.decisions[Source.SAMPLE].keys)
     frame = result.shares()
     valid = frame[frame.status == "measured"]

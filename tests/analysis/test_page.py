@@ -14,6 +14,7 @@ from orangecontrib.textclustering.base.wording import percent
 from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.entries import list_entries
 from orangecontrib.textclustering.export.writing import export
+from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.browser import Browser
 from tests.samples import BOTH, LABELS, TEXTS, posts
 
@@ -171,7 +172,10 @@ def test_a_quote_is_the_passage_that_is_about_its_cluster():
 
 
 def test_a_page_has_the_quotes_that_explorer_shows(report):
-    shown = [[quote.text for quote in each.quotes] for each in report.result.descriptions]
+    shown = [
+        [quote.text for quote in each.quotes]
+        for each in ClusteredDocuments(report.result).descriptions
+    ]
     assert [[quote.text for quote in report.quotes[id_]] for id_ in report.result.ids] == shown
 
 

@@ -56,12 +56,14 @@ def test_a_plain_table_is_about_its_text_only_if_that_reads_like_sentences(texts
     data = rebuild(
         plain_table(texts), features=([ContinuousVariable("x")], np.arange(24.0)[:, None] / 3)
     )
-    assert read_features(data, "", "", True, silent).vectors.space.of_texts == (kind == "terms")
+    assert read_features(data, "", "", True, silent).vectors.vectorizer.reads_texts == (
+        kind == "terms"
+    )
 
 
 @pytest.mark.parametrize("name", ["heart_disease", "zoo", "titanic", "brown-selected"])
 def test_oranges_own_tables_are_measurements(name):
-    assert not read_features(Table(name), "", "", True, silent).vectors.space.of_texts
+    assert not read_features(Table(name), "", "", True, silent).vectors.vectorizer.of_texts
 
 
 def test_a_long_repeated_question_does_not_outweigh_its_answers():

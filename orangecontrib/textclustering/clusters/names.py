@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from ..base.arrays import Bools
 from ..base.clustering import free_names
 from ..base.progress import Progress, part, silent
 from ..naming.general import GENERAL_REMARKS, general_remarks
@@ -88,10 +89,10 @@ def quotes_of(
     return summarize(passage_sample(placement), placement.unit_memberships(clusters), progress)
 
 
-def profiles_of(placement: Placement) -> Profiles:
-    """Give the words that are typical of the documents of each cluster at the top."""
-    make = partial(Profiles, placement.corpus.texts.tokens(), placement.memberships)
-    key = placement.ids, np.packbits(placement.memberships).tobytes()
+def profiles_of(placement: Placement, memberships: Bools) -> Profiles:
+    """Give the words that are typical of the documents of some clusters."""
+    key = memberships.shape, np.packbits(memberships).tobytes()
+    make = partial(Profiles, placement.corpus.texts.tokens(), memberships)
     return placement.corpus.once("profiles", key, make)
 
 

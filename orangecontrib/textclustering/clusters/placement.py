@@ -213,8 +213,8 @@ def _clustering_of(
     leaves: Bools,
 ) -> Clustering:
     column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
-    memberships = np.zeros((len(leaves), len(clusters)), bool, order="F")
-    strengths = np.zeros(memberships.shape, order="F")
+    memberships = np.zeros((len(leaves), len(clusters)), bool)
+    strengths = np.zeros(memberships.shape)
     for place, cluster in enumerate(clusters):
         for id_ in model.leaf_ids(cluster.id):
             memberships[:, place] |= leaves[:, column_of[id_]]

@@ -46,7 +46,7 @@ class TermRecipe(StandIn):
         reader, counter = self.counter.parts()
         new = term_columns.TermRecipe(reader, WeightedTerms(counter, self.keys, self.weighting))
         # Placers held the method `rows`, which unpickling looks up by its name.
-        vars(new).update(_key=self._key, rows=(reader, new.vectorizer))
+        vars(new).update(_key=self._key, rows=(reader, new.space))
         return new
 
 

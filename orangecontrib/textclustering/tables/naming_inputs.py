@@ -54,7 +54,7 @@ def thesis_profiles(result: Placement, data: Table, given: dict | None) -> Profi
     vectorizer, terms = model.vectorizer, marked(data.domain, TERM_MARK)
     recipe = TermRecipe.behind(data, terms) if terms else None
     if not isinstance(vectorizer, WeightedTerms | PassageVectorizer) and recipe is not None:
-        vectorizer = recipe.vectorizer
+        vectorizer = recipe.space
     if isinstance(vectorizer, WeightedTerms):
         weighting = TermWeighting(
             vectorizer.weighting.scheme, sublinear=vectorizer.weighting.sublinear

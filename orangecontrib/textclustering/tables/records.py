@@ -64,7 +64,7 @@ def _weighting_record(term: Variable) -> dict[str, Any]:
     *_, term = sources_of(term)  # k-Means fills the gaps of its features
     recipe = getattr(term.compute_value, "compute_shared", None)
     if isinstance(recipe, TermRecipe):
-        weighting = recipe.vectorizer.weighting
+        weighting = recipe.space.weighting
         return {"weighting": weighting_title(weighting), "unit_length": weighting.unit_length}
     bag = getattr(recipe, "vectorizer", None)
     return {

@@ -17,12 +17,10 @@ class TermRecipe(Recipe):
 
     def __init__(self, reader: TableReader, vectorizer: WeightedTerms) -> None:
         super().__init__()
-        self.reader, self.vectorizer = reader, vectorizer
+        self.reader, self.space = reader, vectorizer
 
     def __call__(self, data: Table) -> sp.csc_matrix:
-        return self.vectorizer.rows(
-            TableDocuments(data, self.reader)
-        ).tocsc()  # Orange takes columns
+        return self.space.rows(TableDocuments(data, self.reader)).tocsc()  # Orange takes columns
 
     @classmethod
     def behind(cls, data: Table, variables: Sequence[Variable]) -> "TermRecipe | None":
@@ -30,7 +28,7 @@ class TermRecipe(Recipe):
         recipe = getattr(variables[0].compute_value, "compute_shared", None)
         if not isinstance(recipe, cls) or recipe.reader.text is None:
             return None
-        whole = [Column(recipe, index) for index in range(len(recipe.vectorizer.weighting.kept_))]
+        whole = [Column(recipe, index) for index in range(len(recipe.space.weighting.kept_))]
         has_text = all(name in data.domain for name in recipe.reader.text.columns)
         return recipe if has_text and [v.compute_value for v in variables] == whole else None
 

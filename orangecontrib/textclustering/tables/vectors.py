@@ -146,7 +146,7 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
     documents = TableDocuments(data, TableReader(variables=variables))
     rows, labels = own.rows(documents), list(map(term_of, variables))
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
-        documents, vectorizer = TableDocuments(data, recipe.reader), recipe.vectorizer
+        documents, vectorizer = TableDocuments(data, recipe.reader), recipe.space
         return Features(documents, Weighted(vectorizer, rows, labels), what, columns=variables)
     return Features(documents, Weighted(own, rows, labels), what, columns=variables)
 

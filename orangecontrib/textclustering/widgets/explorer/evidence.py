@@ -108,7 +108,7 @@ class Highlighter:
 
     @cached_property
     def _profiles(self) -> Profiles:
-        return profiles_of(self._result)
+        return profiles_of(self._result, self.memberships)
 
     def _find(self, row: int) -> list[Mark]:
         if self._passages is None:

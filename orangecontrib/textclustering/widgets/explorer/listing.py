@@ -214,7 +214,7 @@ def _inside(explored: Explored, clusters: list[int], mode: str) -> tuple[Bools, 
     if mode == "exactly":
         inside &= result.memberships.sum(axis=1) == len(clusters)
     if result.texts.are_prose and np.allclose(strengths, memberships):  # the method gave none
-        profiles = profiles_of(result)
+        profiles = profiles_of(result, result.memberships)
         strengths = (profiles.weights @ dense(profiles.centroids).T)[
             :, np.minimum(clusters, len(result.names) - 1)
         ]
