@@ -45,7 +45,7 @@ def test_a_long_text_counts_from_start_to_end(result):
     placed = result.on(["\n\n".join(" ".join(part * 4) for part in (FOOTBALL, BAKING, SPACE))])
     assert placed.memberships.all()
     assert len(placed.placement.units) <= MAX_PASSAGES
-    assert placed.evidence(0, "space")[-1][1] == len(placed.texts.texts[0])
+    assert placed.evidence(0, "space")[-1][1] == len(placed.placement.texts.texts[0])
 
 
 @both_ways

@@ -1,8 +1,9 @@
 """Set up everything that a task needs, in `.venv`, and do it. Needs only Python 3.11 or later.
 
 python3 tools/run.py demo          open the example in Orange; with no display, print it
-python3 tools/run.py check         lint, types and tests
+python3 tools/run.py check         lint, imports, types and tests
 python3 tools/run.py wheel         build the file that users install, in dist
+python3 tools/run.py package       build the files for PyPI, in dist, and try them out
 python3 tools/run.py wine ...      the tests with Windows' Python, under Wine on Debian
 python3 tools/run.py screenshots   remake the pictures in doc/images
 python3 tools/run.py benchmark ... see doc/benchmarks.md
@@ -14,6 +15,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +24,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXAMPLE = ROOT / "orangecontrib/textclustering/tutorials/05-named-clusters.ows"
+DIST = ROOT / "dist"
 QT_LIBRARIES = """
     fonts-dejavu-core libasound2 libdbus-1-3 libegl1 libfontconfig1 libgbm1 libgl1 libglib2.0-0
     libnss3 libx11-xcb1 libxcb-cursor0 libxcb-dri3-0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0
@@ -30,9 +34,9 @@ QT_LIBRARIES = """
 WINE_PACKAGES = ["binutils-mingw-w64-x86-64", "fonts-dejavu-core", "wine", "wine64"]
 
 
-def run(*command: object) -> None:
+def run(*command: object, folder: Path = ROOT) -> None:
     print("+", *command, file=sys.stderr, flush=True)
-    if status := subprocess.call([str(word) for word in command], cwd=ROOT):
+    if status := subprocess.call([str(word) for word in command], cwd=folder):
         sys.exit(status)
 
 
@@ -62,6 +66,16 @@ def install_python_packages() -> None:
         stamp.write_text(wanted)
 
 
+@contextmanager
+def fresh_environment(*requirements: str) -> Iterator[Path]:
+    """Give the Python of a temporary environment that has only these packages."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "venv", folder)
+        python = folder / PYTHON.relative_to(VENV)
+        run(python, "-m", "pip", "install", "--quiet", *requirements)
+        yield python
+
+
 def fetch_model() -> bool:
     """The English sentence model, 24 MB, unless it is there."""
     return not subprocess.call(
@@ -81,18 +95,29 @@ def demo() -> None:
 def check() -> None:
     run(PYTHON, "-m", "ruff", "check", ".")
     run(PYTHON, "-m", "ruff", "format", "--check", ".")
+    run(PYTHON.with_name("lint-imports"), "--no-cache")
     run(PYTHON, "-m", "mypy")
     run(PYTHON, "-m", "pytest", "--quiet", "--numprocesses=2", "--dist=loadfile")
 
 
 def wheel() -> None:
-    """This needs none of the add-on's own packages, so it has a small environment of its own."""
-    shutil.rmtree(ROOT / "build", ignore_errors=True)  # or files that are gone would be packed
-    with tempfile.TemporaryDirectory() as folder:
-        run(sys.executable, "-m", "venv", folder)
-        python = folder / PYTHON.relative_to(VENV)
-        run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", ".")
-    print("The wheel is in", ROOT / "dist")
+    """Build the source archive, and the wheel from that, so that no stale file is packed."""
+    shutil.rmtree(DIST, ignore_errors=True)
+    with fresh_environment("build") as python:
+        run(python, "-m", "build", "--quiet")
+    print("The wheel is in", DIST)
+
+
+def package() -> None:
+    wheel()
+    with fresh_environment("twine") as python:
+        run(python, "-m", "twine", "check", "--strict", *DIST.iterdir())
+    install_debian_packages(QT_LIBRARIES)
+    [built] = DIST.glob("*.whl")
+    with fresh_environment(f"{built}[qt]") as python, tempfile.TemporaryDirectory() as folder:
+        # Away from the source code, only what the wheel holds can be imported.
+        shutil.copytree(ROOT / "tools", Path(folder, "tools"))
+        run(python, "-m", "tools.installed", folder=Path(folder))
 
 
 def wine() -> None:
@@ -109,10 +134,12 @@ def benchmark() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, check, wheel, wine, screenshots, benchmark)}
+    tasks = {
+        task.__name__: task for task in (demo, check, wheel, package, wine, screenshots, benchmark)
+    }
     if len(sys.argv) < 2 or sys.argv[1] not in tasks or sys.version_info[:2] < (3, 11):
         sys.exit(__doc__)
-    if sys.argv[1] != "wheel":
+    if sys.argv[1] not in ("wheel", "package"):  # which have environments of their own
         install_debian_packages(QT_LIBRARIES)
         install_python_packages()
         if not fetch_model() and sys.argv[1] != "demo":  # which then clusters by words

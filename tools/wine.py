@@ -1,7 +1,7 @@
 """Run the tests with Windows' Python under Wine: python3 tools/run.py wine [pytest's arguments]
 
-The Python is conda-forge's, and the packages are Windows wheels, in the versions that Orange's
-installer pins. They are kept in the user's cache, so that all checkouts share them.
+The Python is conda-forge's, and the packages are Windows wheels, in the versions that the installer
+of Orange 3.39 pins. They are kept in the user's cache, so that all checkouts share them.
 """
 
 import os
@@ -48,7 +48,7 @@ def install_packages() -> None:
         *(sys.executable, "-m", "uv", "pip", "install", "--quiet", "--system-certs"),
         *("--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION),
         *("--target", WINDOWS_PYTHON / "Lib" / "site-packages"),
-        *("--constraints", ROOT / "tools" / "orange-pins.txt"),
+        *("--constraints", ROOT / "tools" / "orange-pins-3.39.txt"),
         *("--excludes", HOME / "excluded.txt"),
         *("--editable", ".[qt,dev]"),
     )
