@@ -24,7 +24,7 @@ from orangecontrib.textclustering.tables.own_cells import own_cells
 from orangecontrib.textclustering.tables.texts import choose_text
 from orangecontrib.textclustering.tables.weights import read_numbers
 from tests.samples import TEXTS
-from tests.tables.test_files import cells, read, read_rows
+from tests.tables.test_files import cells, open_document, read, read_rows
 from tests.tables.test_group_columns import sizes
 from tests.test_command_line import save
 
@@ -273,7 +273,7 @@ def test_a_formula_with_no_stored_value_gets_a_notice(tmp_path, stored, is_told)
 
 def test_a_formula_with_no_stored_value_gets_a_notice_in_an_ods(tmp_path):
     frame = pd.DataFrame({"answer": TEXTS, "score": ["HERE", *range(29)]})
-    frame.to_excel(tmp_path / "a.ods", index=False, engine="odf")
+    open_document(tmp_path / "a.ods", frame)
     formula = b'<table:table-cell table:formula="of:=3+4"/>'
     with (
         zipfile.ZipFile(tmp_path / "a.ods") as old,

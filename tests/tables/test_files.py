@@ -2,7 +2,10 @@
 
 import csv
 import gzip
+import io
 import pickle
+import re
+import zipfile
 from datetime import datetime
 
 import pandas as pd
@@ -40,6 +43,15 @@ def workbook(path, **sheets):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
     return path
+
+
+def open_document(path, frame):
+    """Save as .ods. pandas 1.5 puts texts in the attribute for numbers, so that is taken out."""
+    written = io.BytesIO()
+    frame.to_excel(written, index=False, engine="odf")
+    with zipfile.ZipFile(written) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(b'(?<="string") office:value="[^"]*"', b"", old.read(name)))
 
 
 def read(path, encoding="", **choices):
@@ -316,7 +328,7 @@ def test_the_other_sheet_is_named_and_can_be_chosen(tmp_path, capsys):
 
 def test_other_kinds_of_file_are_read_alike(tmp_path):
     frame = pd.DataFrame(ANSWERS, columns=HEADINGS)
-    frame.to_excel(tmp_path / "a.ods", index=False, engine="odf")
+    open_document(tmp_path / "a.ods", frame)
     workbook(tmp_path / "misnamed.xls", Sheet=[HEADINGS, *ANSWERS])
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(frame.to_csv(index=False).encode()))
     clean = content(read_rows(tmp_path, [HEADINGS, *ANSWERS]).table)
