@@ -60,7 +60,7 @@ def with_sentence_model(model: ClusterModel, meaning: bool | str) -> ClusterMode
     if judge is not None and judge.model is not None and meaning is True:
         download(judge.model.name)
     elif meaning is False:
-        model = replace(model.rewritten(_tones_by_words), tone_weights=None)
+        model = replace(model.rewritten(_tones_by_words), tone_weights=())
     used = vectorizer.sentence_model or naming.meaning
     if used is None:
         return model
@@ -107,7 +107,7 @@ def _tones_by_words(part: Any) -> Any:
         case ToneJudge():
             return replace(part, model=None)
         case ByTone():
-            return replace(part, weights=None)
+            return replace(part, weights=())
     return part
 
 

@@ -474,6 +474,7 @@ class ClusteredDocuments(Stored):
         *,
         non_answers: bool = True,
         clusters: Sequence[Which] | None = None,
+        question: str = "",
     ) -> pd.DataFrame:
         """Give the `count` and the `share` of each cluster, and what a sample has measured.
 
@@ -485,6 +486,9 @@ class ClusteredDocuments(Stored):
             Whether the base has the non-answers.
         clusters : list of clusters, optional
             By default, those at the top.
+        question : str
+            In a study with several questions, the one whose respondents are the base. By default,
+            each respondent counts once in every cluster that has any of their answers.
 
         Returns
         -------
@@ -494,9 +498,8 @@ class ClusteredDocuments(Stored):
             number of members that were `sampled`, and a `status`. Figures that are out of date
             are NaN. `attrs["base"]` and `attrs["status"]` are sentences to show with the table.
         """
-        return shares.share_table(
-            self.placement, base_of(self.placement, weights, non_answers), clusters
-        )
+        base = base_of(self.placement, weights, non_answers, question)
+        return shares.share_table(self.placement, base, clusters)
 
     # Tones
 
@@ -539,9 +542,10 @@ class ClusteredDocuments(Stored):
         *,
         non_answers: bool = True,
         clusters: Sequence[Which] | None = None,
+        question: str = "",
     ) -> pd.DataFrame:
         """Give the count and the share of each tone in each cluster. See `shares`."""
-        base = base_of(self.placement, weights, non_answers)
+        base = base_of(self.placement, weights, non_answers, question)
         return tones.tone_shares(self.placement, base, clusters)
 
     def correct_tone(

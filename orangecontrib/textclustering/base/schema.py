@@ -24,7 +24,7 @@ FILE_KINDS = {
     "model": (
         "clusters.model.ClusterModel",
         "clusters space=vectorizer next_id okm naming text_columns checked is_locked rows "
-        "n_rows tokenizer conversion frames tone_judge tone_weights helpers",
+        "n_rows tokenizer conversion frames tone_judge tone_weights helpers questions",
     ),
     "cluster": (
         "clusters.model.Cluster",
@@ -70,8 +70,9 @@ KINDS = FILE_KINDS | {
     "result": ("result.ClusteredDocuments", "placement tones=_pickled_tones"),
     "placement": (
         "clusters.placement.Placement",
-        f"{_CLUSTERING} model scores hits keys leaf_memberships estimator",
+        f"{_CLUSTERING} model scores hits keys leaf_memberships estimator questions",
     ),
+    "questions": ("text.study.Questions", "names positions respondents"),
     "by method": ("clusters.nodes.ByMethod", "method index"),
     "scores": ("clusters.scoring.Scores", "margins strengths taken best"),
     "no space": ("vectors.rows.RowVectorizer", ""),

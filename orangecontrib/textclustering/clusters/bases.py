@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Bools, Floats, count_true
 from ..base.errors import InputError
 from ..base.wording import counted
+from ..text.study import Questions
 from .estimates import effective_size
 
 
@@ -18,12 +20,27 @@ class Base:
     weights: Floats
     is_weighted: bool = False
     n_non_answers: int = 0
+    #: In a study with several questions: the one whose answers these are, or "" for all.
+    question: str | None = None
+    #: (documents, documents) for all questions: each person's first row has all their answers.
+    pooling: sp.csr_matrix | None = None
+    #: The documents, or the respondents, that have no weight.
+    n_weightless: int = 0
 
     @classmethod
     def of(
-        cls, n_documents: int, weights: ArrayLike | None = None, left_out: Bools | None = None
+        cls,
+        n_documents: int,
+        weights: ArrayLike | None = None,
+        left_out: Bools | None = None,
+        questions: Questions | None = None,
+        question: str = "",
     ) -> Self:
-        """Check the weights, and leave out the non-answers. A missing weight counts as 0."""
+        """Check the weights, and leave out the non-answers. A missing weight counts as 0.
+
+        With `questions`, the base is the respondents of one `question`. With none chosen, it is all
+        respondents, and each counts once in a cluster that has any of their answers.
+        """
         own = np.ones(n_documents) if weights is None else numbers(weights, n_documents, "weight")
         own = np.nan_to_num(own)
         if (own < 0).any():
@@ -31,9 +48,32 @@ class Base:
         if n_documents and not own.any():
             raise InputError("All weights are 0 or missing.")
         left_out = np.zeros(n_documents, bool) if left_out is None else left_out
-        if n_documents and not own[~left_out].any():
+        is_asked, pooling = np.ones(n_documents, bool), None
+        if question and questions is None:
+            raise InputError(f'There is no question "{question}": these texts answer only one.')
+        if questions is not None and question:
+            is_asked = questions.answers_to(question)
+        elif questions is not None:
+            _, firsts, people = np.unique(questions.respondents, True, True)
+            rows = np.arange(n_documents)
+            pooling = sp.csr_matrix((~left_out, (firsts[people], rows)), (n_documents, n_documents))
+            is_asked = np.isin(rows, firsts)
+            left_out = ~(pooling @ np.ones(n_documents, bool))
+        is_counted = is_asked & ~left_out
+        if n_documents and not own[is_counted].any():
             raise InputError("Every text is a non-answer, so no document is left in the base.")
-        return cls(np.where(left_out, 0.0, own), weights is not None, count_true(left_out))
+        return cls(
+            np.where(is_counted, own, 0.0),
+            weights is not None,
+            count_true(is_asked & left_out),
+            None if questions is None else question,
+            pooling,
+            count_true(is_counted & (own == 0)),
+        )
+
+    def pooled(self, memberships: Bools) -> Bools:
+        """Give the row that stands for a person the memberships of all their answers."""
+        return memberships if self.pooling is None else self.pooling @ memberships
 
     @property
     def included(self) -> Bools:
@@ -54,21 +94,23 @@ class Base:
 
     def counts(self, memberships: Bools) -> np.ndarray:
         """(clusters,) give the number of members in the base, without their weights."""
-        return np.count_nonzero(memberships[self.included], axis=0)
+        return np.count_nonzero(self.pooled(memberships)[self.included], axis=0)
 
     def shares(self, memberships: Bools) -> Floats:
         """(clusters,) give the weighted share of the base that each cluster has."""
-        return np.einsum("d,dc->c", self.weights, memberships) / (self.weights.sum() or 1)
+        totals = np.einsum("d,dc->c", self.weights, self.pooled(memberships))
+        return totals / (self.weights.sum() or 1)
 
     @property
     def statement(self) -> str:
         """The sentence that stands under a table."""
-        weightless = len(self.weights) - self.size - self.n_non_answers
         left_out = [
             *([counted(self.n_non_answers, "non-answer")] if self.n_non_answers else []),
-            *([f"{weightless:,} with no weight"] if weightless else []),
+            *([f"{self.n_weightless:,} with no weight"] if self.n_weightless else []),
         ]
-        text = f"Base: {counted(self.size, 'document')}"
+        text = f"Base: {counted(self.size, 'document' if self.question is None else 'respondent')}"
+        if self.question is not None:
+            text += f' to "{self.question}"' if self.question else " to any question"
         if left_out:
             text += f", without {' and '.join(left_out)}"
         if self.is_weighted:

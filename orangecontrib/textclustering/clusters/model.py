@@ -17,7 +17,7 @@ from ..naming.options import NamingOptions
 from ..okm import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..text import TOKENIZER_VERSION
-from ..text.documents import Documents
+from ..text.documents import Documents, keys_of
 from ..text.tone import ToneJudge
 from ..vectors.corpus import Vectorizer
 from .decisions import NO_DECISIONS, Decisions, Source
@@ -27,6 +27,10 @@ from .samples import Measurement
 #: The kinds of cluster that have no subject of their own: the texts that decline to answer, and
 #: remarks that only repeat the subject of the whole study.
 NO_ANSWERS, GENERAL = "no answers", "general"
+#: What corrections of tone have taught: the name of each question, or "", with (1, features)
+#: weights. Their product with a passage is added to its tone.
+ToneWeights = tuple[tuple[str, Floats], ...]
+
 _CONVERTED = (
     "These clusters were stored by an earlier version, and have been converted. Names, notes and "
     "your decisions are as they were, but a few other documents may now be placed differently."
@@ -131,10 +135,11 @@ class ClusterModel(Stored):
     #: The sorted keys of each set of texts that the random sample was drawn from.
     frames: tuple[Ints, ...] = ()
     tone_judge: ToneJudge | None = None
-    #: (1, features) what corrections have taught: its product with a passage is added to the tone.
-    tone_weights: Floats | None = None
+    tone_weights: ToneWeights = ()
     #: Each job that a language model has done, such as "drafted", with the model's name.
     helpers: tuple[tuple[str, str], ...] = ()
+    #: In a study with several questions, the name of each and what its texts' keys are mixed with.
+    questions: tuple[tuple[str, int], ...] = ()
 
     @classmethod
     def of(
@@ -213,9 +218,23 @@ class ClusterModel(Stored):
 
     def for_documents(self, documents: Documents) -> tuple["ClusterModel", Ints]:
         """Give the model to use on some documents, and the keys by which it knows them."""
-        if self.conversion is None:
-            return self, documents.keys
-        return self.conversion.applied(self, documents)
+        model, keys = self, documents.keys
+        if self.conversion is not None:
+            model, keys = self.conversion.applied(self, documents)
+        salts = dict(self.questions)
+        if documents.questions is None:
+            return model, keys ^ salts.get(documents.column, 0)
+        # "Nothing" means other things under other questions, and so has another key. A question
+        # that was coded by itself before the others were added keeps its keys.
+        if not salts and len(self.text_columns) == 1:
+            salts[self.text_columns[0]] = 0
+        names = documents.questions.names
+        for name, salt in zip(names, keys_of(names).tolist(), strict=True):
+            salts.setdefault(name, salt)
+        if len(salts) > len(self.questions):
+            model = replace(model, questions=tuple(salts.items()))
+        own = np.array([salts[name] for name in names], np.int64)
+        return model, keys ^ own[documents.questions.positions]
 
     @property
     def nodes(self) -> list[Node]:

@@ -15,6 +15,7 @@ from ..base.progress import Progress, silent
 from ..okm.k_means import OverlappingKMeans
 from ..text.documents import Documents
 from ..text.search import search
+from ..text.study import Questions
 from ..vectors.corpus import EncodedCorpus
 from .membership import leaf_memberships, strengths_of
 from .model import NO_ANSWERS, Cluster, ClusterModel
@@ -46,6 +47,8 @@ class Placement(Clustering):
     encoded: EncodedCorpus | None = None
     #: The estimator that found the first clusters, from a sample of the passages.
     estimator: OverlappingKMeans | None = None
+    #: None unless the documents answer several questions.
+    questions: Questions | None = None
 
     @classmethod
     def of(
@@ -56,7 +59,8 @@ class Placement(Clustering):
             model.vectorizer.transform(documents) if isinstance(documents, Documents) else documents
         )
         model, keys = model.for_documents(corpus.documents)
-        return cls.assemble(model, {}, {}, keys, corpus, None, progress)
+        placement = cls.assemble(model, {}, {}, keys, corpus, None, progress)
+        return replace(placement, questions=corpus.documents.questions)
 
     @classmethod
     def assemble(
@@ -89,9 +93,10 @@ class Placement(Clustering):
     def with_model(self, model: ClusterModel, progress: Progress = silent) -> Self:
         """Give the same documents in an edited model."""
         scores = self.scores if model.vectorizer.scores_as(self.model.vectorizer) else {}
-        return self.assemble(
+        placement = self.assemble(
             model, scores, self.hits, self.keys, self.encoded, self.estimator, progress
         )
+        return replace(placement, questions=self.questions)
 
     def with_new(self, ids: Sequence[int]) -> Self:
         """Record of new clusters how strong their members usually are, and which of the clusters

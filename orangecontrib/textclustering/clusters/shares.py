@@ -42,7 +42,10 @@ def share_table(
     columns = {"count": base.counts(memberships), "share": base.shares(memberships)}
     frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
     status = "The counts have not been checked."
-    if any(each.measurement for each in placement.model.clusters):
+    has_sample = any(each.measurement for each in placement.model.clusters)
+    if has_sample and base.pooling is not None:
+        status = "The sample measures each question by itself. Choose one to see its ranges."
+    elif has_sample:
         sample = _Sample(placement, base)
         rows = list(map(sample.figures, chosen, frame.share))
         frame[_FIGURES] = pd.DataFrame(rows, frame.index, _FIGURES)
@@ -57,9 +60,11 @@ def non_answers(placement: Placement) -> Bools:
     return found & ~made_answers(placement.model, placement.memberships, placement.keys)
 
 
-def base_of(placement: Placement, weights: ArrayLike | None, has_non_answers: bool) -> Base:
+def base_of(
+    placement: Placement, weights: ArrayLike | None, has_non_answers: bool, question: str = ""
+) -> Base:
     left_out = None if has_non_answers else non_answers(placement)
-    return Base.of(len(placement.keys), weights, left_out)
+    return Base.of(len(placement.keys), weights, left_out, placement.questions, question)
 
 
 def chosen_clusters(placement: Placement, clusters: Sequence[Which] | None) -> list[Cluster]:
@@ -78,6 +83,10 @@ class _Sample:
         self.keys, self.rows, which, self.copies = np.unique(result.keys, True, True, True)
         self.weights = np.bincount(which, base.weights, len(self.keys)) / (base.weights.sum() or 1)
         self.frames = frame_numbers(model.frames, self.keys)
+        #: The draws that answer one question are a random sample of that question's answers.
+        self.is_asked = np.ones(len(self.keys), bool)
+        if result.questions and base.question:
+            self.is_asked = result.questions.answers_to(base.question)[self.rows]
         #: Mending the errors in the sample does not mend those that they stand for.
         self.unaided = result.with_model(model.having(map(_without_answers, model.clusters)))
 
@@ -88,12 +97,12 @@ class _Sample:
             return _no_figures(OUT_OF_DATE if had_any else NOT_MEASURED)
         said = truth_of(self.model, cluster)
         truth = np.where(among(self.keys, said.keys), among(self.keys, said.added), np.nan)
-        is_eligible = ~among(self.keys, record.known) | np.isnan(truth)
+        is_eligible = (~among(self.keys, record.known) | np.isnan(truth)) & self.is_asked
         is_sampled = among(self.keys, record.drawn) & is_eligible & ~np.isnan(truth)
         if status := self._lack(is_eligible, is_sampled, record):
             return _no_figures(status)
         odds = np.zeros(len(self.keys))
-        for frame in np.unique(self.frames):
+        for frame in np.unique(self.frames[self.is_asked]):
             own = is_eligible & (self.frames == frame)
             odds[own] = odds_of_being_left(self.copies[own], count_true(own & is_sampled))
         odds *= is_sampled
@@ -104,7 +113,7 @@ class _Sample:
         # Later decisions do not enter the estimate, but they bound it.
         least, most = self.weights @ (truth == 1), self.weights @ (truth != 0)
         corrected, low, high = np.clip(estimate, least, most).round(12)
-        members = self.unaided.members(cluster.id)[self.rows]
+        members = self.unaided.members(cluster.id)[self.rows] & self.is_asked
         n_corrected = count_true(is_later & (were_members | (truth == 1)))
         is_answered = among(self.keys, self.model.decisions_on(cluster.id, [Source.SAMPLE]).keys)
         precision, recall = estimate_accuracy(members, truth, self.weights, odds * is_answered)

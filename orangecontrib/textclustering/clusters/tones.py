@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.kernel_ridge import KernelRidge
 
-from ..base.arrays import Floats, Ints, count_true
+from ..base.arrays import Bools, Floats, Ints, count_true
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
@@ -21,6 +21,7 @@ from .bases import Base
 from .correcting import decide
 from .decisions import among
 from .editing import splittable, with_parts
+from .model import ToneWeights
 from .nodes import Classifier, Scorer, Subset
 from .non_answers import find_non_answers
 from .placement import Placement, RowNumbers, Which
@@ -54,8 +55,7 @@ class ByTone(Subset):
 
     judge: ToneJudge
     kind: int
-    #: See `ClusterModel.tone_weights`.
-    weights: Floats | None = None
+    weights: ToneWeights = ()
 
     def decision_function(self, passages: Scorer) -> tuple[Floats, Floats]:
         """Give the parent's margins and strengths, lowered for any other tone."""
@@ -187,30 +187,45 @@ def _with_tone_lesson(placement: Placement) -> Placement:
             best = placement.scores[each.classifier].best
             for row in rows[is_corrected & (placement.members(each.id) & may_teach)[rows]]:
                 targets[best[row]] = corrections[placement.keys[row]]
-    weights = None if are_all_present else model.tone_weights
-    if targets:
-        others = np.argsort(placement.units.keys, kind="stable")[:ANCHORS]
-        passages = np.union1d(list(targets), others)
-        tones = _unit_tones(model.tone_judge, placement.corpus, weights)[passages]
-        is_corrected = np.isin(passages, list(targets))
-        errors = np.zeros(len(passages))
-        errors[is_corrected] = [targets[each] for each in sorted(targets)] - tones[is_corrected]
-        own = vectors.take(passages)
-        kernel = own.kernel()
-        # A passage that is much like a corrected one may well have the same error.
-        is_used = is_corrected | (kernel[is_corrected].max(axis=0) < ALIKE)
-        dual = np.zeros(len(passages))
-        regression = KernelRidge(RIDGE, kernel="precomputed")
-        dual[is_used] = regression.fit(kernel[np.ix_(is_used, is_used)], errors[is_used]).dual_coef_
-        new = own.sums(dual[:, None])
-        if weights is not None:
-            new[:, : weights.shape[1]] += weights
-        weights = compact(new)
+    former = () if are_all_present else model.tone_weights
+    tones = _unit_tones(model.tone_judge, placement.corpus, former)
+    by_question = dict(former)
+    for question, is_own in _by_question(placement.corpus).items():
+        if own := {passage: tone for passage, tone in targets.items() if is_own[passage]}:
+            new = _fitted_errors(placement, tones, own, is_own)
+            if question in by_question:
+                new[:, : by_question[question].shape[1]] += by_question[question]
+            by_question[question] = compact(new)
+    weights = tuple(by_question.items())
     for cluster in model.clusters:
         if cluster.classifier and isinstance(cluster.classifier.node, ByTone):
             node = replace(cluster.classifier.node, weights=weights)
             model = model.with_classifier(cluster.id, replace(cluster.classifier, node=node))
     return placement.with_model(replace(model, tone_weights=weights))
+
+
+def _fitted_errors(placement: Placement, tones: Floats, targets: dict, among: Bools) -> Floats:
+    """(1, features) fit the errors of some passages, and keep the tones of a sample of others."""
+    others = np.argsort(placement.units.keys, kind="stable")
+    passages = np.union1d(list(targets), others[among[others]][:ANCHORS])
+    is_corrected = np.isin(passages, list(targets))
+    errors = np.array([targets.get(each, tones[each]) for each in passages]) - tones[passages]
+    own = placement.corpus.vectors().take(passages)
+    kernel = own.kernel()
+    # A passage that is much like a corrected one may well have the same error.
+    is_used = is_corrected | (kernel[is_corrected].max(axis=0) < ALIKE)
+    dual = np.zeros(len(passages))
+    regression = KernelRidge(RIDGE, kernel="precomputed")
+    dual[is_used] = regression.fit(kernel[np.ix_(is_used, is_used)], errors[is_used]).dual_coef_
+    return own.sums(dual[:, None])
+
+
+def _by_question(corpus: EncodedCorpus) -> dict[str, Bools]:
+    """Mark each question's passages. A tone that is learnt under one may be wrong under another."""
+    questions = corpus.documents.questions
+    if questions is None:
+        return {"": np.ones(len(corpus.units), bool)}
+    return {name: questions.answers_to(name)[corpus.units.owners] for name in questions.names}
 
 
 def split_by_tone(placement: Placement, cluster: Which, progress: Progress = silent) -> Placement:
@@ -242,13 +257,15 @@ def passage_tones(judge: ToneJudge, corpus: EncodedCorpus, progress: Progress = 
     return corpus.once("tones", judge, judge_all, progress)
 
 
-def _unit_tones(judge: ToneJudge, corpus: EncodedCorpus, weights: Floats | None) -> Floats:
+def _unit_tones(judge: ToneJudge, corpus: EncodedCorpus, weights: ToneWeights) -> Floats:
     """Give the tone of each text that was clustered: a passage, or a whole document."""
     found = passage_tones(judge, corpus)
     if len(found) > len(corpus.units):
         found = _means(found, corpus.passages.owners, np.ones(len(found)), len(corpus.units))
-    if weights is not None:
-        found = (found + corpus.vectors().products(weights)[:, 0]).clip(-1, 1)
+    for question, own in weights:
+        # A question may be coded alone at one time, and with others at another.
+        is_own = _by_question(corpus).get(question, question in ("", corpus.documents.column))
+        found = (found + is_own * corpus.vectors().products(own)[:, 0]).clip(-1, 1)
     return found
 
 

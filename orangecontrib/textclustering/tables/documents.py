@@ -18,8 +18,10 @@ from ..base.schema import Stored
 from ..base.threads import interruptible
 from ..text import LANGUAGES, TermCounts
 from ..text.documents import Documents
+from ..text.study import Questions
 from .building import TERM_MARK, columns, marked, new_table, strings
 from .preprocessed import Preprocessing, count_tokens, preprocessing_of, removed_stems
+from .study import read_questions
 from .texts import TextSource, choose_text, chosen_columns, title_column
 
 
@@ -52,6 +54,11 @@ class TableDocuments(Documents):
         self.table, self.reader, self.are_prose = table, reader, reader.text is not None
         self.source = reader.text or TextSource(())
         self.stated, self.fixed = self.source.language, self.source.stated_by == "user"
+        self.column = " + ".join(self.source.columns)
+
+    @cached_property
+    def questions(self) -> Questions | None:  # type: ignore[override]
+        return read_questions(self.table) if self.are_prose else None
 
     def __len__(self) -> int:
         return len(self.table)

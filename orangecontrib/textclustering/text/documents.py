@@ -16,6 +16,7 @@ from ..base.limits import check_texts
 from ..base.memo import Memo
 from ..base.progress import Progress, silent
 from . import TermCounts, Tokens, count_terms, tokenize
+from .study import Questions
 
 _MEMOS: WeakValueDictionary[tuple[str, ...], Memo] = WeakValueDictionary()
 
@@ -45,8 +46,18 @@ class Documents:
 
     #: False for measurements, whose texts only list their values.
     are_prose = True
+    #: The name of the column that the texts are in, if they come from a table.
+    column = ""
 
-    def __init__(self, texts: Iterable[str], language: str = "en", *, fixed: bool = False) -> None:
+    def __init__(
+        self,
+        texts: Iterable[str],
+        language: str = "en",
+        *,
+        fixed: bool = False,
+        questions: Questions | None = None,
+    ) -> None:
+        self.questions = questions
         self.texts: Sequence[str] = [t if isinstance(t, str) else "" for t in check_texts(texts)]
         self.stated, self.fixed = language, fixed
 

@@ -24,6 +24,7 @@ class Passages(Documents):
 
     def __init__(self, documents: Documents, progress: Progress = silent) -> None:
         self.stated, self.fixed = documents.language, True
+        self.questions = None
         self._tokens = documents.all_tokens(progress)
         self._whole_texts = documents.texts
         self._document_keys = documents.keys
