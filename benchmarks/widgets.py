@@ -50,7 +50,7 @@ def chain(
 ) -> Callable[[], None]:
     """Add and open widgets. Gives what connects them, each to the one before."""
     for name in names:
-        by_words = {"meaning": "words"} if name == "Overlapping K-Means" else {}
+        by_words = {"meaning": "words"} if name in ("Overlapping K-Means", "Cluster Namer") else {}
         workflow.add(name, **by_words | settings.get(name, {})).show()
     workflow.settle()
 

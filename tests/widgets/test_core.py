@@ -190,7 +190,10 @@ def test_okm_shows_and_sends_its_result(bench):
     choose(widget.presets, "As in the thesis")
     choose(widget.controls.distance, "Euclidean")
     bench.settle()
-    assert (widget.result.model.overlap_penalty_, widget.result.model.init) == (0, "random")
+    assert (
+        widget.result.clustering.estimator.overlap_penalty_,
+        widget.result.clustering.estimator.init,
+    ) == (0, "random")
     assert not clustering(bench.output(OKM, "Data")).memberships[-2:].any()
 
 

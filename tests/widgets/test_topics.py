@@ -78,7 +78,7 @@ def test_markup_scripts_and_menus_of_imported_files_are_no_topics(bench, tmp_pat
 def test_topics_can_be_names_and_terms(bench):
     data = table(subject=LABELS)
     bench.run(TREE, data)
-    bench.after("input", NAMER)
+    bench.after("input", NAMER, meaning="words")
     bench.link(TREE, "Topics", NAMER, "Phrases")
     bench.settle()
     assert list(map(lead, clustering(bench.output(NAMER, "Data")).names)) == [

@@ -7,10 +7,11 @@ from Orange.data import Table
 from Orange.widgets import gui
 
 from ..tables.embedding_columns import TableEmbedding
+from ..text.meaning.choice import AUTOMATIC
 from . import icon_path
 from .common.base import Job, table_input, table_output
 from .common.controls import form
-from .common.meaning import AUTOMATIC, MeaningWidget
+from .common.meaning import MeaningWidget
 
 
 class OWSentenceEmbedding(MeaningWidget):

@@ -13,9 +13,9 @@ from Orange.widgets.widget import Msg, OWWidget
 
 from ..legacy.edits import describe
 from ..text.meaning import MissingModelError
+from ..text.meaning.choice import WORDS
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
-from .common.meaning import WORDS
 from .common.reports import report_settings, report_tree
 from .explorer import steps
 from .explorer.browsing import Browse, Browsed, View

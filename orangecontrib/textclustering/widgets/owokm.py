@@ -1,8 +1,5 @@
 """The Overlapping K-Means widget."""
 
-from functools import partial
-from typing import Any, ClassVar
-
 import numpy as np
 import pyqtgraph as pg
 from Orange.data import Table
@@ -15,6 +12,7 @@ from ..base.versions import versions
 from ..okm import THESIS_SETTINGS
 from ..okm.k_means import OverlappingKMeans
 from ..tables.codes import code_columns
+from ..tables.okm_clusters import OKMJob
 from ..tables.vectors import KINDS, available_kinds
 from . import icon_path
 from .common.base import Job, table_input, table_output
@@ -26,12 +24,12 @@ from .common.controls import (
     form,
     overlap_slider,
     plain_label,
+    slider,
     spin,
 )
-from .common.meaning import AUTOMATIC, DEFAULT, WORDS, MeaningWidget
-from .common.okm_job import METRICS, Result, is_exact, run
-from .common.plots import BAR, StillPlot, cluster_colors
-from .common.reports import report_settings, report_view
+from .common.meaning import VIEWS, MeaningWidget
+from .common.plots import BAR, LINES, StillPlot, cluster_colors
+from .common.reports import report_view
 from .common.table_view import Column, TableView
 
 _UNITS = {"passages": "Passages", "documents": "Whole documents"}
@@ -39,25 +37,16 @@ _STARTS = {"informed": "Informed", "random": "Random"}
 _STOPS = {"relative": "Objective changes < 0.1 %", "distortion": "Distortion changes < 0.001"}
 
 
-def merits(result: Result) -> dict[int, float]:
-    """Give the merit of each number of clusters, best first. Like the table, the numbers include
-    the clusters that OKM did not find, such as that of the non-answers."""
-    found = getattr(result.model, "n_clusters_merits_", {})
-    others = len(result.clustering.names) - next(iter(found), 0)
-    return {number + max(others, 0): merit for number, merit in found.items()}
-
-
-def summary(result: Result) -> str:
-    """The result in a few sentences."""
-    clustering, ranked = result.clustering, list(merits(result))
-    text = f"{len(clustering.names)} clusters"
-    if ranked:
-        runners_up = ", ".join(map(str, ranked[1:4]))
-        text += ", chosen automatically" + (f" (runners-up: {runners_up})" if runners_up else "")
-    if len(clustering.subclusters.names) > len(clustering.names):
-        text += f", with {len(clustering.subclusters.names)} subclusters"
-    text += f". {clustering.clusters_per_document:.2f} clusters a document."
-    return text
+_THESIS = {
+    "distance": THESIS_SETTINGS["metric"],
+    "init": THESIS_SETTINGS["init"],
+    "stop": THESIS_SETTINGS["stop"],
+    "overlap": 100,
+    "weighted": False,
+}
+_METRICS = {"": "Automatic", "cosine": "Cosine", "euclidean": "Euclidean"}
+#: If a smaller share of the documents is in several clusters, the widget says how to get more.
+_LITTLE_OVERLAP = 0.03
 
 
 class OWOverlappingKMeans(MeaningWidget):
@@ -77,21 +66,10 @@ class OWOverlappingKMeans(MeaningWidget):
         memberships = table_output("Memberships", dynamic=False)
 
     graph_name = "plots"
-    RECOMMENDED: ClassVar[dict[str, Any]] = {
-        "overlap": 50,
-        "distance": "",
-        "init": "informed",
-        "stop": "relative",
-        "weighted": False,
-    }
-    THESIS: ClassVar[dict[str, Any]] = {
-        **{name: THESIS_SETTINGS[name] for name in ("init", "stop")},
-        "distance": THESIS_SETTINGS["metric"],
-        "overlap": 100,
-        "weighted": False,
-    }
 
+    settings_version = 4
     n_clusters = Setting(0)  # 0 is automatic
+    detail = Setting(50)  # per cent
     overlap = Setting(50)  # per cent
     units = Setting("passages")
     distance = Setting("")
@@ -108,9 +86,8 @@ class OWOverlappingKMeans(MeaningWidget):
     def __init__(self) -> None:
         super().__init__("Cluster by:")
         self.known: Table | None = None
-        choices = {AUTOMATIC: "Automatic", WORDS: "Words alone", DEFAULT: "Words and meaning"}
         tip = "Automatic adds meaning to raw text, once a sentence model is on this computer."
-        self.add_meaning(self.input_form, "Meaning:", choices, tip)
+        self.add_meaning(self.input_form, "Meaning:", VIEWS, tip)
         self._add_controls()
         self.summary = plain_label()
         self.view = TableView(TableView.NoSelection)
@@ -128,15 +105,16 @@ class OWOverlappingKMeans(MeaningWidget):
         self.mainArea.layout().addWidget(self.summary)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.plots)
+        self._show_controls()
 
     def _add_controls(self) -> None:
         box = form(self.controlArea, "Clusters")
         tip = "Automatic shows its choice, and the runners-up, above the table."
         box.addRow("Number:", spin(self, "n_clusters", 0, MAX_CLUSTERS, tip, lowest="Automatic"))
-        tip = (
-            "With passages, a text is in the clusters of its sentences and clauses. Columns, "
-            "preprocessed tokens and the thesis's settings always give whole documents."
-        )
+        tip = "While the number is automatic, this asks for fewer clusters or for more."
+        box.addRow("Detail:", slider(self, "detail", "Broad", "Fine", tip))
+        self.connect_control("n_clusters", self.controls.detail.setDisabled)
+        tip = "With passages, a text is in the clusters of its sentences and clauses."
         box.addRow("Cluster:", Choice(self, "units", _UNITS, tip))
         box.addRow("Overlap:", overlap_slider(self))
         tip = (
@@ -146,12 +124,11 @@ class OWOverlappingKMeans(MeaningWidget):
         box.addRow("Learn from codes:", Choice(self, "codes", {"": "None"}, tip))
         tip = "Otherwise more clusters are found, among the documents that those leave."
         box.addRow(check(self, "only_known", "Only the known clusters", tip))
-        self.controls.only_known.hide()
 
         self.advanced = Advanced(self.controlArea)
         box = form(self.advanced.body, "Method")
         tip = "Automatic is cosine for documents and embeddings, and Euclidean for other numbers."
-        box.addRow("Distance:", Choice(self, "distance", METRICS, tip))
+        box.addRow("Distance:", Choice(self, "distance", _METRICS, tip))
         tip = "Informed starts from groups of similar documents, Random from any documents."
         box.addRow("Start:", Choice(self, "init", _STARTS, tip))
         tip = "The run with the lowest objective is kept. Random starts need about 10."
@@ -164,7 +141,7 @@ class OWOverlappingKMeans(MeaningWidget):
         box.addRow(check(self, "weighted", "Weighted OKM", tip))
         tip = "Gives measurements a mean of 0 and a deviation of 1. Terms are left alone."
         box.addRow(check(self, "normalize", "Normalize numeric features", tip))
-        self.presets = Presets(self, "As in the thesis", self.THESIS)
+        self.presets = Presets(self, "As in the thesis", _THESIS)
         box.insertRow(0, "Settings:", self.presets)
         gui.rubber(self.controlArea)
 
@@ -177,94 +154,123 @@ class OWOverlappingKMeans(MeaningWidget):
     @Inputs.known
     def set_known(self, known: Table | None) -> None:
         self.known = known
-        self.controls.only_known.setVisible(known is not None)
 
     def other_sources(self, data: Table) -> dict[str, str]:
         return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
 
     def changed_since(self, version: int) -> str:
-        model = self.result.model
-        if version == 1 and not self.result.clustering.model.vectorizer.has_passages:
-            return "clusters" * (model.metric == "cosine" or 0 < self.overlap < 100)
-        return "clusters" * (
-            model.metric == "cosine" and (self.init == "informed" or not is_exact(model))
-        )
+        """Random starts on whole rows, with a given number and no penalty to tune, are as ever."""
+        is_fixed = self.init == "random" and self.n_clusters and self.overlap in (0, 100)
+        return "" if is_fixed and version > 1 and not self._has_passages() else "clusters"
 
     def advice_after_change(self) -> str:
-        if not self.result.clustering.model.vectorizer.has_passages:
-            return ""
-        return ' It clustered whole documents: to do that again, choose "Whole documents".'
+        if self.earlier_version < 3 and self._has_passages():
+            return ' It clustered whole documents: to do that again, choose "Whole documents".'
+        return ""
 
     def job(self) -> Job | None:
         if self.data is None:
+            self._show_controls()
             return None
-        model = OverlappingKMeans(
+        estimator = OverlappingKMeans(
             self.n_clusters or "auto",
             self.distance,
             init=self.init,
             n_init=self.restarts,
             random_state=self.seed,
             overlap=self.overlap / 100,
+            detail=0.5 if self.n_clusters else self.detail / 100,
             stop=self.stop,
             weighted=self.weighted,
         )
-        choices = self.source, self.language, self.normalize
-        tables, meaning = (self.data, self.known), self.chosen_meaning()
-        passages = self.units == "passages"
-        codes = self.codes if self.codes in self.data.domain else ""
-        settings = choices, model, meaning, passages, self.only_known
-        return partial(run, tables, *settings, self.memo, codes_column=codes)
+        return OKMJob(
+            self.data,
+            self.source,
+            self.language,
+            self.chosen_meaning(),
+            estimator,
+            self.units == "passages",
+            self.normalize,
+            self.known,
+            self.only_known,
+            self.codes if self.codes in self.data.domain else "",
+            self.memo,
+        )
+
+    def on_exception(self, ex: Exception) -> None:
+        self._show_controls()
+        super().on_exception(ex)
 
     def show_result(self) -> None:
         super().show_result()
-        result = self.result
-        self.overlap_plot.clear()
-        self.objective_plot.clear()
-        self._show_merits({} if result is None else merits(result))
-        self.summary.setText("" if result is None else summary(result))
-        if result is None:
+        for view in (self.summary, self.overlap_plot, self.objective_plot, self.merit_plot):
+            view.clear()
+        self.merit_plot.hide()
+        if self.result is None:
             self.view.set_columns([])
             return
-        names = result.clustering.names
+        self._show_controls()
+        found = self.result.clustering
+        tip = "Documents that are in another cluster too."
         self.view.set_columns(
             [
-                Column("Cluster", names, np.arange(len(names)), cluster_colors(result.clustering)),
-                Column("Size", result.clustering.sizes),
-                Column(
-                    "Shared",
-                    result.clustering.shared,
-                    tip="Documents that are in another cluster too.",
-                ),
-                Column("Top terms or features", result.top_features, wide=True),
+                Column("Cluster", found.names, np.arange(len(found.names)), cluster_colors(found)),
+                Column("Size", found.sizes),
+                Column("Shared", found.shared, tip=tip),
+                Column("Top terms or features", self.result.top_features, wide=True),
             ]
         )
-        present = np.flatnonzero(result.per_document)
-        bars = pg.BarGraphItem(x=present, height=result.per_document[present], width=0.7, brush=BAR)
-        self.overlap_plot.addItem(bars)
-        self.overlap_plot.tick_at(present.tolist())
-        history = getattr(result.model, "objective_history_", [])
-        self.objective_plot.plot(
-            np.arange(len(history)) + 1, history, pen=pg.mkPen(BAR, width=2),
-            symbol="o", symbolSize=6, symbolBrush=BAR, symbolPen=None,
-        )  # fmt: skip
-        self.objective_plot.tick_at(range(1, len(history) + 1))
+        numbers, counts = np.unique(found.memberships.sum(axis=1), return_counts=True)
+        self.overlap_plot.addItem(pg.BarGraphItem(x=numbers, height=counts, width=0.7, brush=BAR))
+        self.overlap_plot.tick_at(numbers.tolist())
+        history = getattr(found.estimator, "objective_history_", [])
+        _draw(self.objective_plot, dict(enumerate(history, 1)))
+        text = f"{len(found.names)} clusters"
+        if merits := self.result.merits:
+            _draw(self.merit_plot, merits)
+            self.merit_plot.addItem(
+                pg.InfiniteLine(len(found.names), pen=pg.mkPen(LINES[1], width=2))
+            )
+            self.merit_plot.show()
+            others = [str(number) for number in merits if number != len(found.names)][:3]
+            text += ", chosen automatically" + (
+                f" (runners-up: {', '.join(others)})" if others else ""
+            )
+        share = counts[numbers > 1].sum() / counts.sum()
+        text += f". {share:.0%} of the documents are in several."
+        self.summary.setText(text + (self._more_overlap() if share < _LITTLE_OVERLAP else ""))
 
-    def _show_merits(self, merits: dict[int, float]) -> None:
-        """The first is the number that was chosen."""
-        self.merit_plot.clear()
-        self.merit_plot.setVisible(len(merits) > 1)
-        if len(merits) > 1:
-            numbers, chosen = sorted(merits), next(iter(merits))
-            self.merit_plot.plot(numbers, [merits[k] for k in numbers], pen=pg.mkPen(BAR, width=2))
-            self.merit_plot.plot([chosen], [merits[chosen]], symbol="o", symbolBrush="#e8762c")
-            self.merit_plot.tick_at(numbers[:: len(numbers) // 6 + 1])
+    def _has_passages(self) -> bool:
+        return self.result.clustering.model.vectorizer.has_passages
 
-    def send_report(self) -> None:
-        if self.result is not None:
-            penalty = getattr(self.result.model, "overlap_penalty_", None)
-            settings = {
-                "Input": self.result.description,
-                "Result": summary(self.result),
+    def _more_overlap(self) -> str:
+        """Say which control gives more overlap."""
+        if self.overlap and self.result.can_split and not self._has_passages():
+            return " For more overlap, set Cluster to Passages, or move Overlap to the right."
+        if self.overlap < 100:
+            return " For more overlap, move Overlap to the right."
+        return " For more overlap, raise Number."
+
+    def _show_controls(self) -> None:
+        """Hide those that do not apply to the result. With none, any may be needed to get one."""
+        result = self.result
+        is_text = not result or result.is_text
+        self.controls.detail.setDisabled(not result.merits if result else self.n_clusters > 0)
+        self.controls.only_known.setVisible(self.known is not None)
+        for field, applies in (
+            (self.controls.language, is_text),
+            (self.meaning_row, is_text),
+            (self.controls.units, not result or result.can_split),
+            (self.controls.codes, not result or result.can_learn),
+        ):
+            field.setVisible(applies)
+            field.parent().layout().labelForField(field).setVisible(applies)
+
+    def report_result(self) -> None:
+        penalty = getattr(self.result.clustering.estimator, "overlap_penalty_", None)
+        self.report_input(
+            {
+                "Result": self.summary.text(),
                 "Overlap": f"{self.overlap} %"
                 + ("" if penalty is None else f" (α = {penalty:.3g})"),
                 "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
@@ -272,9 +278,18 @@ class OWOverlappingKMeans(MeaningWidget):
                 "Weighted": "yes" if self.weighted else "no",
                 "Versions": versions(),
             }
-            report_settings(self, settings)
-            report_view(self, "Clusters", self.view)
-            self.report_plot("Overlap", self.overlap_plot.plotItem)
-            self.report_plot("Objective", self.objective_plot.plotItem)
-            if not self.merit_plot.isHidden():
-                self.report_plot("Merits", self.merit_plot.plotItem)
+        )
+        report_view(self, "Clusters", self.view)
+        self.report_plot("Overlap", self.overlap_plot.plotItem)
+        self.report_plot("Objective", self.objective_plot.plotItem)
+        if self.result.merits:
+            self.report_plot("Merits", self.merit_plot.plotItem)
+
+
+def _draw(plot: StillPlot, curve: dict[int, float]) -> None:
+    numbers = sorted(curve)
+    values = [curve[number] for number in numbers]
+    plot.plot(
+        numbers, values, pen=pg.mkPen(BAR, width=2), symbolSize=4, symbolBrush=BAR, symbolPen=None
+    )
+    plot.tick_at(numbers[:: len(numbers) // 6 + 1])

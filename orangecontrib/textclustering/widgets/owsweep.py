@@ -15,11 +15,12 @@ from ..analysis.sweep import ALGORITHMS, LEVELS, Setup
 from ..base.limits import MAX_CLUSTERS
 from ..legacy.sweep_settings import convert_sweep_settings
 from ..tables.sweeps import Grid, Sweep, run_sweep, selected_run
+from ..text.meaning.choice import AUTOMATIC
 from . import icon_path
 from .common.base import Job, OutputJob, table_output
 from .common.controls import Advanced, CheckList, Choice, Presets, check, form, plain_label, spin
 from .common.curves import CurvePlot
-from .common.meaning import AUTOMATIC, MeaningWidget
+from .common.meaning import MeaningWidget
 from .common.reports import report_settings, report_view
 from .common.scoring import ScoringWidget
 from .common.table_view import Column, TableView
@@ -69,18 +70,6 @@ class OWClusteringSweep(MeaningWidget, ScoringWidget):
     graph_name = "plot.plotItem"
     VIEW_SETTINGS = (*MeaningWidget.VIEW_SETTINGS, "measure", "summary", "corpus", "table_k")
     HAS_WORDS = False
-    RECOMMENDED: ClassVar[dict[str, Any]] = {
-        **_USUAL,
-        **_QUESTIONS["Overlap or none"],
-        "k_from": 2,
-        "k_to": 20,
-        "k_step": 3,
-        "k_of_truth": False,
-        "restarts": 3,
-        "steadiness": False,
-        "measure": "agreement",
-        "summary": "mean",
-    }
     THESIS: ClassVar[dict[str, Any]] = {
         **_USUAL,
         "algorithms": ["okm", "thesis"],

@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import starmap
-from typing import Any, ClassVar
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel
@@ -23,6 +22,14 @@ from .common.table_view import Column, TableView
 
 _UNITS = {"words": "Words", "topics": "Topics"}
 
+_THESIS = {
+    "scheme": "tf",
+    "sublinear": False,
+    "unit_length": False,
+    "min_documents": 1,
+    "max_percent": 100,
+    "max_terms": 0,
+}
 _UNCOUNTED = " Non-answers, empty texts and most of many copies are not counted."
 
 
@@ -47,21 +54,6 @@ class OWTermWeighting(TextWidget):
     class Outputs:
         data = table_output("Data", default=True)
         terms = table_output("Terms", dynamic=False)
-
-    RECOMMENDED: ClassVar[dict[str, Any]] = {
-        "scheme": "tfidf",
-        "sublinear": True,
-        "unit_length": True,
-        "min_documents": 0,
-        "max_percent": 100,
-        "max_terms": 0,
-    }
-    THESIS: ClassVar[dict[str, Any]] = RECOMMENDED | {
-        "scheme": "tf",
-        "sublinear": False,
-        "unit_length": False,
-        "min_documents": 1,
-    }
 
     unit = Setting("words")
     scheme = Setting("tfidf")
@@ -116,7 +108,7 @@ class OWTermWeighting(TextWidget):
         tip = "Only the terms with the most weight are kept. Orange's k-Means is quick with 500."
         control = spin(self, "max_terms", 0, 10**6, tip, step=100, lowest="All")
         box.addRow("Number of terms:", control)
-        self.presets = Presets(self, "As in the thesis", self.THESIS)
+        self.presets = Presets(self, "As in the thesis", _THESIS)
         weights.insertRow(0, "Settings:", self.presets)
         gui.rubber(self.controlArea)
 

@@ -1,7 +1,6 @@
 """The Topic Clustering widget."""
 
 from functools import partial
-from typing import Any, ClassVar
 
 from Orange.data import Table
 from Orange.widgets import gui
@@ -22,6 +21,9 @@ _RULES = {"words": "Words of the topics", "paper": "Whole topics"}
 _CENTROIDS = {"heaviest": "Heaviest topics", "common": "Topics that all share"}
 
 
+_PAPER = {"rule": "paper", "overlap": False, "cutoff_rule": "coverage", "cutoff_value": 80}
+
+
 class OWTopicClustering(TopicsWidget):
     name = "Topic Clustering"
     description = "Cluster documents by the noun phrases that they share."
@@ -35,13 +37,6 @@ class OWTopicClustering(TopicsWidget):
     class Outputs:
         data = table_output("Data", default=True)
         names = table_output("Names", dynamic=False)
-
-    RECOMMENDED: ClassVar[dict[str, Any]] = {
-        "rule": "words",
-        "overlap": False,
-        "cutoff_rule": "coverage",
-        "cutoff_value": 80,
-    }
 
     n_clusters = Setting(10)
     rule = Setting("words")
@@ -58,7 +53,7 @@ class OWTopicClustering(TopicsWidget):
         tip = "If a cluster has no topic that all its documents share, the heaviest are used."
         box.addRow("Name by:", Choice(self, "centroid", _CENTROIDS, tip))
         box.addRow(check(self, "overlap", "Allow overlap", "A document may join several clusters."))
-        self.presets = Presets(self, "As in the paper", self.RECOMMENDED | {"rule": "paper"})
+        self.presets = Presets(self, "As in the paper", _PAPER)
         box.insertRow(0, "Settings:", self.presets)
         gui.rubber(self.controlArea)
 

@@ -131,7 +131,7 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
 
     @classmethod
     def migrate_settings(cls, settings: dict, version: int | None) -> None:
-        if version in (1, 2):
+        if version and version < cls.settings_version:
             is_first = settings.pop("is_from_version_1", False)
             settings["earlier_version"] = 1 if is_first else version
 

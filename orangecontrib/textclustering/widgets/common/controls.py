@@ -9,7 +9,6 @@ from AnyQt.QtWidgets import (
     QComboBox,
     QFormLayout,
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QSizePolicy,
@@ -77,21 +76,23 @@ def check(widget: ThreadedWidget, setting: str, label: str, tip: str) -> QWidget
     return gui.checkBox(None, widget, setting, label, callback=widget.setting_changed, tooltip=tip)
 
 
-def overlap_slider(widget: ThreadedWidget) -> QVBoxLayout:
-    """The control for the setting `overlap`, in per cent."""
-    slider = gui.hSlider(
-        None, widget, "overlap", minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
-        callback=widget.setting_changed, tooltip="Further right, documents join more clusters.",
+def slider(widget: ThreadedWidget, setting: str, left: str, right: str, tip: str) -> QGridLayout:
+    """A slider in per cent that recomputes the widget, with a label under each end."""
+    control = gui.hSlider(
+        None, widget, setting, minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
+        callback=widget.setting_changed, tooltip=tip,
     )  # fmt: skip
-    slider.setTracking(False)
-    ends = QHBoxLayout()
-    ends.addWidget(QLabel("<small>none (k-means)</small>"))
-    ends.addStretch()
-    ends.addWidget(QLabel("<small>plain OKM</small>"))
-    scale = QVBoxLayout(spacing=0)
-    scale.addWidget(slider)
-    scale.addLayout(ends)
+    control.setTracking(False)
+    scale = QGridLayout(spacing=0)
+    scale.addWidget(control, 0, 0, 1, 2)
+    scale.addWidget(QLabel(f"<small>{left}</small>"), 1, 0)
+    scale.addWidget(QLabel(f"<small>{right}</small>"), 1, 1, Qt.AlignRight)
     return scale
+
+
+def overlap_slider(widget: ThreadedWidget) -> QGridLayout:
+    tip = "Further right, documents join more clusters."
+    return slider(widget, "overlap", "none (k-means)", "plain OKM", tip)
 
 
 class Advanced(QWidget):
@@ -199,8 +200,8 @@ class Presets(QComboBox):
     def __init__(self, widget: ThreadedWidget, label: str, paper: Mapping[str, Any]) -> None:
         super().__init__(toolTip="This sets the controls to our defaults, or as in the source.")
         self._widget = widget
-        # Orange replaces a widget's defaults with the values that were used last.
-        ours = {name: type(widget).RECOMMENDED[name] for name in paper}
+        # A new widget starts with the values that were used last, but its class keeps ours.
+        ours = {name: getattr(type(widget), name).default for name in paper}
         self._presets = [ours, dict(paper)]
         self.addItems(["Recommended", label, "Custom"])
         self.model().item(2).setEnabled(False)

@@ -1,55 +1,26 @@
 """The choice of a sentence model, which a workflow remembers."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 
-from AnyQt.QtWidgets import QFileDialog, QFormLayout, QHBoxLayout, QInputDialog, QMenu, QToolButton
+from AnyQt.QtWidgets import (
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QInputDialog,
+    QMenu,
+    QToolButton,
+    QWidget,
+)
 from Orange.widgets.settings import Setting
 
 from ...legacy.sentence_models import migrate_meaning
-from ...text.documents import Documents
-from ...text.meaning import MissingModelError, SentenceModel, default_model, is_path, public_name
+from ...text.meaning import MissingModelError, SentenceModel, is_path, public_name
+from ...text.meaning.choice import AUTOMATIC, DEFAULT, WORDS, Meaning
 from .controls import Choice
 from .download import Offer
 from .reading import TextWidget
 
-#: Besides these, the setting can be a name on the hub, or a folder's last name and a slash.
-AUTOMATIC, WORDS, DEFAULT = "", "words", "default"
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """What a user chose, for the worker thread."""
-
-    choice: str
-    #: The one that a stored workflow used.
-    required: SentenceModel | None
-
-    def model(self, documents: Documents, automatic: bool = True) -> SentenceModel | None:
-        """Give the chosen model. With no choice, it is the default if `automatic` and here."""
-        if self.required is not None:
-            self.required.files()
-            return self.required
-        if self.choice == AUTOMATIC and automatic and not self.offered(documents):
-            return SentenceModel.find(default_model(documents))
-        if self.choice in (AUTOMATIC, WORDS):
-            return None
-        return SentenceModel.find(
-            default_model(documents) if self.choice == DEFAULT else self.choice
-        )
-
-    def needed(self, documents: Documents) -> SentenceModel:
-        """Give the model for work that cannot do without one."""
-        model = replace(self, choice=self.choice or DEFAULT).model(documents)
-        assert model is not None
-        return model
-
-    def offered(self, documents: Documents) -> str:
-        """Give the name of the default model, if it is not here."""
-        try:
-            SentenceModel.find(default_model(documents))
-        except MissingModelError as error:
-            return error.name
-        return ""
+VIEWS = {AUTOMATIC: "Automatic", WORDS: "Words alone", DEFAULT: "Words and meaning"}
 
 
 class MeaningWidget(TextWidget, openclass=True):
@@ -77,10 +48,12 @@ class MeaningWidget(TextWidget, openclass=True):
             text="…", toolTip="Choose another sentence model.", popupMode=QToolButton.InstantPopup
         )
         other.setMenu(menu)
-        row = QHBoxLayout(spacing=2)
+        self.meaning_row = QWidget()
+        row = QHBoxLayout(self.meaning_row, spacing=2)
+        row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(Choice(self, "meaning", {}, tip, self._meaning_changed), 1)
         row.addWidget(other)
-        box.addRow(label, row)
+        box.addRow(label, self.meaning_row)
         box.addRow(self.offer)
         self.offer.downloaded.connect(self._downloaded)
         self.offer.declined.connect(lambda: self.choose_meaning(WORDS))

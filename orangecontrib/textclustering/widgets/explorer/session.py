@@ -28,10 +28,10 @@ from ...tables.cluster_columns import write_clustering
 from ...tables.clustered import ClusteredTable, documents_of, other_text
 from ...tables.documents import TableDocuments
 from ...tables.embedding_columns import sentence_model_of
+from ...tables.okm_clusters import OKMJob
 from ...tables.read_clusters import ClusterColumns, find_clusterings
 from ...text.documents import digest, keys_of
-from ..common.meaning import Meaning
-from ..common.okm_job import run_with_defaults
+from ...text.meaning.choice import Meaning
 from ..common.plots import default_colors
 
 MAX_EXPLORED = 300  # clusters at the top
@@ -185,7 +185,7 @@ class Session:
         if self.table is None:
             own = self.reading
             choices = own.source, own.language, Meaning(own.meaning, None)
-            found = run_with_defaults(self.documents.table, *choices, part(progress, 0.1, 0.8))
+            found = OKMJob(self.documents.table, *choices)(part(progress, 0.1, 0.8))
             self._read(found.outputs["data"], "", part(progress, 0.8, 1))
             new = (notice for notice in found.notices if notice not in self.notices)
             self.is_found, self.finding_notices = True, tuple(new)

@@ -15,9 +15,9 @@ from AnyQt.QtWidgets import (
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
+from ...text.meaning.choice import AUTOMATIC, WORDS
 from ..common.controls import Choice, plain_label, search_box
 from ..common.download import Offer
-from ..common.meaning import AUTOMATIC, WORDS
 from ..common.text_view import text_view
 from . import steps
 from .bars import Banner, ChangeBar, RecoveryBar
