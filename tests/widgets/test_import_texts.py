@@ -52,6 +52,14 @@ def column(bench, name):
     return list(bench.output(IMPORT, "Data").get_column(name))
 
 
+def tick(widget, *names):
+    """Click the boxes of some open questions."""
+    for name in names:
+        wait_for(lambda: widget.task is None)
+        (item,) = widget.question_list.findItems(name, Qt.MatchExactly)
+        item.setCheckState(Qt.Unchecked if item.checkState() == Qt.Checked else Qt.Checked)
+
+
 def test_it_has_an_icon_a_help_page_and_a_small_window(bench):
     description = next(each for each in registry().widgets() if each.name == IMPORT)
     assert Path(description.icon).is_file()
@@ -68,7 +76,7 @@ def test_it_has_an_icon_a_help_page_and_a_small_window(bench):
 def test_an_export_is_clustered_with_no_setting_touched(bench, opened, tmp_path, above):
     widget = opened(save(tmp_path / "a.csv", above + ANSWERS))
     assert not messages(widget)
-    assert f"Heading rows: {len(above)}\nText: answer\nRows: 30" in widget.note.text()
+    assert f"Heading rows: {len(above)}.   Text: answer.   Rows: 30" in widget.note.text()
     model = widget.view.model()
     assert model.headerData(3, Qt.Horizontal) == "rating\n(number)"
     assert [model.index(1, place).data() for place in range(5)] == ANSWERS[1]
@@ -86,7 +94,7 @@ def test_long_texts_and_padded_ids_are_read_whole(bench, opened, tmp_path):
 def test_the_chosen_text_is_the_one_that_the_next_widgets_read(bench, opened, tmp_path):
     short = ["high prices", "slow delivery", "rude staff"] * 10
     rows = [["long", "short"], *zip(TEXTS, short, strict=True)]
-    choose(opened(save(tmp_path / "a.csv", rows)).controls.text, "short")
+    tick(opened(save(tmp_path / "a.csv", rows)), "long", "short")
     assert bench.after(IMPORT, OKM).source_note.text().startswith("Words of short")
     data = bench.output(IMPORT, "Data")
     assert Corpus.from_table(data.domain, data).documents == short
@@ -145,7 +153,7 @@ def test_the_type_of_an_ambiguous_column_can_be_chosen_and_is_saved(bench, opene
 
 def test_a_type_that_leaves_no_text_can_be_taken_back(bench, opened, tmp_path):
     widget = opened(save(tmp_path / "a.csv", [HEADINGS, *ANSWERS]))
-    choose(widget.controls.text, "answer")
+    tick(widget, "answer", "answer")
     set_type(bench, "answer", "Number (1,234.5)")
     assert "holds numbers" in messages(widget)
     assert widget.controls.column_type.isEnabled()

@@ -68,7 +68,7 @@ def test_a_workflow_finds_the_shipped_survey_on_any_computer(stored, found):
     with Workflow() as workflow:
         widget = workflow.add("Import Texts", path=stored)
         workflow.settle()
-        assert Path(widget.path) == Path(found or stored)
+        assert Path(widget.files[0]["path"]) == Path(found or stored)
         assert bool(workflow.errors()) == (found is None)
 
 

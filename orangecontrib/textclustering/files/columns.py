@@ -1,6 +1,7 @@
 """Part a sheet into columns, each with its heading and its data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,21 @@ class SheetColumn:
     cells: np.ndarray
     #: The same as strings, with no spaces around them.
     texts: list[str]
+    #: Whether numbers and dates are strings among the cells, as they are in a CSV file.
+    has_numerals: bool = False
+
+    def take(self, rows: Ints) -> Self:
+        texts = [self.texts[row] for row in rows.tolist()]
+        return replace(self, cells=self.cells[rows], texts=texts)
+
+    def blank(self, n_rows: int) -> Self:
+        """Give a column with the same heading and empty cells."""
+        return replace(self, cells=np.full(n_rows, None), texts=[""] * n_rows)
+
+    def followed_by(self, other: Self) -> Self:
+        cells = np.concatenate([self.cells, other.cells])
+        has_numerals = self.has_numerals or other.has_numerals
+        return replace(self, cells=cells, texts=self.texts + other.texts, has_numerals=has_numerals)
 
 
 def split_columns(
@@ -52,7 +68,9 @@ def split_columns(
     cells, texts = (_unmerged(each, sheet, body) for each in (sheet.cells, sheet.texts))
     headings = column_headings(grid[:heading_rows].tolist(), len(columns))
     found = [
-        SheetColumn(heading, label, cells[:, column], texts[:, column].tolist())
+        SheetColumn(
+            heading, label, cells[:, column], texts[:, column].tolist(), bool(sheet.encoding)
+        )
         for column, (heading, label) in zip(columns, headings, strict=True)
     ]
     return found, heading_rows, notices + left_out

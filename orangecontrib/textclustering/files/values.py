@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import partial
 
 import numpy as np
 from babel.numbers import parse_decimal
@@ -122,6 +123,34 @@ def read_values(
     return Values(are_dates, numbers, strays, doubts)
 
 
+def later_values(
+    title: str,
+    cells: Sequence[str],
+    earlier: Sequence[str],
+    notation: str,
+    are_dates: bool,
+    has_point: bool,
+) -> Values:
+    """Read further cells of a column that is known to hold numbers, or to hold dates.
+
+    If they can be read in two ways, the `earlier` cells may decide. If not, they are all strays.
+    """
+    find = _date_notation if are_dates else partial(_number_notation, has_point=has_point)
+    looks_right = _looks_like_date if are_dates else _looks_like_number
+    doubts: tuple[str, ...] = ()
+    for evidence in () if notation else (cells, [*cells, *earlier]):
+        texts = list(filter(looks_right, map(_normalised, dict.fromkeys(evidence))))
+        try:
+            notation, doubts = find(title, texts)
+        except InputError as error:
+            doubts = (str(error),)
+        if not doubts:
+            break
+    if notation and (values := read_values(title, cells, notation=notation)):
+        return replace(values, doubts=doubts)
+    return Values(are_dates, np.full(len(cells), np.nan), Counter(filter(None, cells)), doubts)
+
+
 def looks_like_value(cell: str) -> bool:
     """Tell whether a cell has the form of a number or a date."""
     if len(cell) > _LONGEST:
@@ -165,7 +194,7 @@ def _find_notation(
         _refuse_labels(title, numbers)
         return _number_notation(title, numbers, has_point)
     if _are_values(dates := list(filter(_looks_like_date, counts)), counts):
-        return _date_notation(title, dates), ()
+        return _date_notation(title, dates)
     return "", ()
 
 
@@ -225,7 +254,7 @@ def _parse_number(text: str, notation: str) -> float:
     return float(parse_decimal(digits, "de" if has_comma else "en", strict=True))
 
 
-def _date_notation(title: str, texts: list[str]) -> str:
+def _date_notation(title: str, texts: list[str]) -> tuple[str, tuple[str, ...]]:
     """Find the order of day and month from the dates that can be read in one order only."""
     dates = {match[0]: (int(match[1]), int(match[3])) for match in map(_YEAR_LAST, texts) if match}
     days_first = [text for text, (first, second) in dates.items() if second <= 12 < first <= 31]
@@ -237,7 +266,7 @@ def _date_notation(title: str, texts: list[str]) -> str:
             f"{months_first[0]}. {cure}"
         )
     if months_first:
-        return MONTH_FIRST
+        return MONTH_FIRST, ()
     for text, (first, second) in dates.items():
         # No country puts the month first and parts it from the day with a point.
         if not days_first and "." not in text and second != first <= 12:
@@ -245,7 +274,7 @@ def _date_notation(title: str, texts: list[str]) -> str:
                 f'The dates in "{title}" are ambiguous: in {text}, either the day or the month '
                 f"may come first. {cure}"
             )
-    return DAY_FIRST
+    return DAY_FIRST, ()
 
 
 class _RecentYears(date_parser.parserinfo):

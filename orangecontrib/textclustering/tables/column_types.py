@@ -1,6 +1,7 @@
 """Give each column of a file its type and its codes for a missing value."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,8 @@ from Orange.misc.collections import natural_sorted
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..files.columns import SheetColumn
-from ..files.missing import find_missing_codes, without_codes
-from ..files.values import LabelsError, Values, is_plain_number, read_values
+from ..files.missing import as_code, find_missing_codes, without_codes
+from ..files.values import LabelsError, Values, is_plain_number, later_values, read_values
 
 #: The types that a user can choose, beside the notations of numbers and dates.
 STRING, CATEGORY = "text", "category"
@@ -54,9 +55,8 @@ def typed_column(
     is_numbered = is_category and all(map(is_plain_number, filled))
     notices: tuple[str, ...] = ()
     if choice.kind not in (STRING, CATEGORY) and not is_numbered:
-        has_point = any(isinstance(cell, float) for cell in column.cells)  # as a workbook may
         try:
-            values = read_values(name, cells, progress, choice.kind, has_point)
+            values = read_values(name, cells, progress, choice.kind, _has_point(column.cells))
         except InputError as error:
             notices = (f'"{name}" was kept as it is written. {error}',)
             is_category = is_category or isinstance(error, LabelsError)
@@ -68,9 +68,52 @@ def typed_column(
     if not is_category:
         return TypedColumn(StringVariable(name), np.array(cells, object), codes, notices)
     categories = natural_sorted(set(filled))
-    indices = pd.Index(categories).get_indexer(cells)
-    numbers = np.where(indices < 0, np.nan, indices)
+    numbers = _positions(cells, categories)
     return TypedColumn(DiscreteVariable(name, categories), numbers, codes, notices)
+
+
+def continued_column(
+    variable: Variable,
+    earlier: np.ndarray,
+    column: SheetColumn,
+    choice: ColumnChoice,
+    earlier_codes: list[str],
+) -> TypedColumn:
+    """Read the last cells of a column. Its type and its `earlier` values stay as they are."""
+    texts = column.texts[len(earlier) :]
+    codes = choice.missing_codes
+    if codes is None:
+        present = set(map(as_code, set(texts))).intersection(find_missing_codes(column.texts))
+        codes = sorted(present.union(earlier_codes))
+    cells = without_codes(texts, codes)
+    values: np.ndarray = np.array(cells, object)
+    notices: tuple[str, ...] = ()
+    continued = variable
+    if variable.is_discrete:
+        new = natural_sorted(set(cells) - {"", "?", *variable.values})
+        continued = DiscreteVariable(variable.name, [*variable.values, *new])
+        values = _positions(cells, continued.values)
+    elif variable.is_continuous:
+        before = without_codes(column.texts[: len(earlier)], codes)
+        has_point = _has_point(column.cells[len(earlier) :])
+        found = later_values(variable.name, cells, before, choice.kind, variable.is_time, has_point)
+        values = found.numbers
+        notices = found.notices(variable.name)
+        if not variable.is_time:
+            together = replace(found, numbers=np.concatenate([earlier, values]))
+            continued = _continuous(variable.name, together)
+    continued.attributes.update(variable.attributes)
+    return TypedColumn(continued, np.concatenate([earlier, values]), codes, notices)
+
+
+def _has_point(cells: np.ndarray) -> bool:
+    """A workbook's fractions are numbers, which are written with a decimal point."""
+    return any(isinstance(cell, float) for cell in cells)
+
+
+def _positions(cells: list[str], categories: Sequence[str]) -> np.ndarray:
+    indices = pd.Index(categories).get_indexer(cells)
+    return np.where(indices < 0, np.nan, indices)
 
 
 def _continuous(name: str, values: Values) -> Variable:

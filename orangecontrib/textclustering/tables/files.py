@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from itertools import compress
 from pathlib import Path
 from types import MappingProxyType
 
 import numpy as np
-from Orange.data import Domain, Table
+from Orange.data import Domain, Table, Variable
 from Orange.data.io import CSVReader, FileFormat, Flags
 from Orange.data.util import get_unique_names_duplicates
 
@@ -20,8 +19,9 @@ from ..files.columns import SheetColumn, split_columns
 from ..files.missing import missing_notices
 from ..files.reading import choose_sheet, explaining_errors, file_kind, read_sheets
 from ..files.sheet import Sheet
-from .column_types import CHOSEN, ColumnChoice, TypedColumn, typed_column
+from .column_types import CHOSEN, STRING, ColumnChoice, TypedColumn, typed_column
 from .own_cells import keep_cells
+from .study import ROLE
 from .texts import LABEL
 
 _TYPES = "continuous c discrete d string s text time t".split()
@@ -90,8 +90,12 @@ class OpenFile:
         heading_rows: int | None = None,
         choices: Mapping[str, ColumnChoice] = MappingProxyType({}),
         progress: Progress = silent,
+        as_written: bool = False,
     ) -> Imported:
-        """Make the table. `choices` are by the names of columns. What is not given is detected."""
+        """Make the table. `choices` are by the names of columns. What is not given is detected.
+
+        If they are wanted `as_written`, all cells stay strings.
+        """
         if self.table is not None:
             return Imported(self.table)
         chosen, notices = choose_sheet(self.sheets, sheet, self.path.name)
@@ -99,10 +103,14 @@ class OpenFile:
         codes = {}
         table = _annotated_table(chosen, self.path) if heading_rows is None else None
         if table is None:
-            columns, heading_rows, of_rows = split_columns(chosen, self.path.name, heading_rows)
+            found, heading_rows, of_rows = split_columns(chosen, self.path.name, heading_rows)
+            names = [" ".join(c.heading.split()) or f"Column {n}" for n, c in enumerate(found, 1)]
+            columns = dict(zip(get_unique_names_duplicates(names), found, strict=True))
+            if as_written:
+                choices = dict.fromkeys(columns, ColumnChoice(STRING, []))
             typed = _typed_columns(columns, choices, progress)
-            table = _table(typed)
-            keep_cells(table, dict(zip(typed, columns, strict=True)), bool(chosen.encoding))
+            table = table_of({column.variable: column.values for column in typed.values()})
+            keep_cells(table, columns)
             codes = {name: column.missing_codes for name, column in typed.items()}
             given = [name for name, own in choices.items() if own.missing_codes is not None]
             notices += of_rows
@@ -114,15 +122,11 @@ class OpenFile:
 
 
 def _typed_columns(
-    columns: list[SheetColumn], choices: Mapping[str, ColumnChoice], progress: Progress
+    columns: dict[str, SheetColumn], choices: Mapping[str, ColumnChoice], progress: Progress
 ) -> dict[str, TypedColumn]:
-    """Give each column a type, and a name that no other has."""
-    names = get_unique_names_duplicates(
-        [" ".join(each.heading.split()) or f"Column {n}" for n, each in enumerate(columns, 1)]
-    )
     typed = {}
-    for index, (name, column) in enumerate(zip(names, columns, strict=True)):
-        step = part(progress, index / len(names), (index + 1) / len(names))
+    for index, (name, column) in enumerate(columns.items()):
+        step = part(progress, index / len(columns), (index + 1) / len(columns))
         step(0)
         typed[name] = typed_column(name, column, choices.get(name, ColumnChoice()), step)
         attributes = typed[name].variable.attributes
@@ -133,13 +137,33 @@ def _typed_columns(
     return typed
 
 
-def _table(typed: dict[str, TypedColumn]) -> Table:
-    """Make a table whose metas are the strings, and whose features are the other columns."""
-    variables = [column.variable for column in typed.values()]
-    cells = np.array([column.values for column in typed.values()], object).T
-    is_meta = np.array([variable.is_string for variable in variables])
-    domain = Domain(list(compress(variables, ~is_meta)), metas=list(compress(variables, is_meta)))
-    return Table.from_numpy(domain, cells[:, ~is_meta].astype(float), metas=cells[:, is_meta])
+def table_of(
+    columns: Mapping[Variable, np.ndarray],
+    like: Table | None = None,
+    weights: np.ndarray | None = None,
+) -> Table:
+    """Make a table whose metas are the strings and a study's columns, and the rest its features.
+
+    The columns of a table that it is `like` keep their roles.
+    """
+    domain = like.domain if like else Domain([])
+    were_metas = {variable.name for variable in domain.metas}
+    were_classes = {variable.name for variable in domain.class_vars}
+    metas = [v for v in columns if v.is_string or v.name in were_metas or ROLE in v.attributes]
+    classes = [v for v in columns if v.name in were_classes and v not in metas]
+    others = {*metas, *classes}
+    features = [v for v in columns if v not in others]
+    n_rows = len(next(iter(columns.values())))
+
+    def block(variables: list[Variable], dtype: type) -> np.ndarray:
+        return np.array([columns[v] for v in variables], dtype).reshape(-1, n_rows).T
+
+    blocks = block(features, float), block(classes, float), block(metas, object)
+    table = Table.from_numpy(Domain(features, classes, metas), *blocks, weights)
+    if like:
+        table.name = like.name
+        table.attributes = dict(like.attributes)
+    return table
 
 
 def _annotated_table(sheet: Sheet, path: Path) -> Table | None:

@@ -58,7 +58,7 @@ def own_columns(domain: Domain) -> list[Variable]:
     ]
 
 
-def keep_cells(data: Table, sources: Mapping[str, SheetColumn], is_text_file: bool) -> None:
+def keep_cells(data: Table, sources: Mapping[str, SheetColumn]) -> None:
     """Note in a table that was just read the cells from which each of its columns was made."""
     columns = {}
     for name, source in sources.items():
@@ -66,9 +66,22 @@ def keep_cells(data: Table, sources: Mapping[str, SheetColumn], is_text_file: bo
         is_numeric = variable.is_continuous or (
             variable.is_discrete and all(map(is_plain_number, variable.values))
         )
-        columns[name] = _Original(source, _values(data, variable), is_text_file and is_numeric)
+        columns[name] = _Original(
+            source, _values(data, variable), source.has_numerals and is_numeric
+        )
     rows = {id_: row for row, id_ in enumerate(data.ids.tolist())}
     data.attributes[_ORIGINALS] = _Originals(columns, rows)
+
+
+def file_columns(data: Table) -> dict[str, SheetColumn]:
+    """Give the cells of a table that was just read. Orange's own formats have only values."""
+    if originals := _originals(data).columns:
+        return {name: original.column for name, original in originals.items()}
+    cells = {v.name: _column_cells(data, v) for v in own_columns(data.domain)}
+    return {
+        name: SheetColumn(name, "", np.array(own, object), list(map(_written, own)))
+        for name, own in cells.items()
+    }
 
 
 def in_file_order(data: Table) -> list[Variable]:
@@ -93,7 +106,8 @@ def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> Cells:
             is_same = (now == before) | (pd.isna(now) & pd.isna(before))
             for row in np.flatnonzero(is_same & (rows >= 0)).tolist():
                 cell = original.column.cells[rows[row]]
-                cells[row] = _typed(cell) if cell and original.are_numerals else cell
+                is_numeral = original.are_numerals and isinstance(cell, str)
+                cells[row] = _typed(cell) if is_numeral else cell
         result.append((heading, cells))
     return result
 
@@ -108,6 +122,10 @@ def _values(data: Table, variable: Variable) -> np.ndarray:
     if variable.is_continuous:
         return column(data, variable).astype(object)
     return np.array(strings(data, variable), object)
+
+
+def _written(cell: object) -> str:
+    return "" if pd.isna(cell) else format(cell, ".15g" if isinstance(cell, float) else "")
 
 
 def _typed(cell: str) -> object:

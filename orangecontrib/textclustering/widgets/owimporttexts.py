@@ -1,12 +1,22 @@
 """The Import Texts widget."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from AnyQt.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QPushButton
+from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSizePolicy,
+)
 from Orange.data import (
     ContinuousVariable,
     DiscreteVariable,
@@ -17,11 +27,13 @@ from Orange.data import (
 )
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.utils.filedialogs import RecentPath
 
 from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import part
+from ..base.wording import quoted
 from ..datasets import shipped_file
 from ..files.headings import MOST_HEADING_ROWS
 from ..files.missing import as_code
@@ -30,9 +42,11 @@ from ..files.values import COMMA, DAY_FIRST, MONTH_FIRST, POINT
 from ..files.workbooks import WORKBOOK_ENDINGS
 from ..tables.building import column, strings
 from ..tables.column_types import CATEGORY, STRING, ColumnChoice
-from ..tables.files import OpenFile
+from ..tables.files import Imported, OpenFile
 from ..tables.own_cells import in_file_order
-from ..tables.texts import LABEL, choose_text, text_columns, with_text
+from ..tables.study import ANSWER, ROLE
+from ..tables.study_files import join_waves, open_questions, stack_questions, text_of_waves
+from ..tables.texts import LABEL, text_columns, with_text
 from . import icon_path
 from .common.base import Job, TaskProgress, ThreadedWidget, table_output
 from .common.controls import Choice, form, plain_label, spin
@@ -77,70 +91,98 @@ _TYPE_NAMES = {
     TimeVariable: "date",
 }
 _PATTERNS = " ".join(f"*{ending}" for ending in (*WORKBOOK_ENDINGS, *TEXT_ENDINGS, ".tab"))
+_OF_A_FILE = "sheet", "heading_rows", "encoding"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 200, 300, 1000
 
 
 @dataclass(frozen=True)
-class Choices:
-    """What the user has set. An empty string and None stand for automatic."""
+class FileChoice:
+    """A file, and how the user wants it read. An empty string and -1 stand for automatic."""
 
-    sheet: str
-    heading_rows: int | None
-    encoding: str
-    text: str
-    columns: dict[str, ColumnChoice]
+    path: str
+    #: From the workflow's folder, if the file is in or under it.
+    relative_path: str = ""
+    sheet: str = ""
+    heading_rows: int = -1
+    encoding: str = ""
+    wave: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.wave or Path(self.path).stem
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     """The table, and what the widget shows of it."""
 
-    preview: list[Column]
-    #: The place of the text among the preview's columns.
-    text_place: int
-    #: What was read, and how.
-    facts: dict[str, str]
+    #: By the names of the columns.
+    preview: dict[str, Column]
+    #: The column that holds the text, or the last of them.
+    text: str
+    #: For each file, what was read, and how.
+    facts: list[dict[str, str]]
+    #: The columns that look like open questions, and are not used.
+    other_questions: list[str]
     notices: tuple[str, ...]
     outputs: dict[str, Table]
 
 
-def run(path: Path, choices: Choices, memo: Memo, progress: TaskProgress) -> Reading:
-    """The choices that the file allows are reported early, so that a wrong one can be put right."""
-    read = partial(OpenFile.read, path, choices.encoding, part(progress, 0, 0.5))
-    file = memo.once("file", (path, choices.encoding), read, progress)
-    progress.report({"sheet": [sheet.name for sheet in file.sheets]})
-    step = part(progress, 0.5, 0.95)
-    imported = file.imported(choices.sheet, choices.heading_rows, choices.columns, step)
-    table = imported.table
-    notices = imported.notices
-    candidates = set(text_columns(table.domain))
-    texts = [variable.name for variable in in_file_order(table) if variable in candidates]
-    progress.report({"text": texts, "column": imported.missing_codes})
+def run(
+    files: list[FileChoice],
+    questions: list[str],
+    choices: dict[str, ColumnChoice],
+    memo: Memo,
+    progress: TaskProgress,
+) -> Reading:
+    """The choices that the files allow are reported early, so that a wrong one can be put right."""
+    waves = []
+    for place, own in enumerate(files):
+        step = part(progress, 0.9 * place / len(files), 0.9 * (place + 1) / len(files))
+        read = partial(OpenFile.read, Path(own.path), own.encoding, part(step, 0, 0.5))
+        file = memo.once(own.path, own.encoding, read, progress)
+        progress.report({"sheets": {own.path: [sheet.name for sheet in file.sheets]}})
+        heading_rows = None if own.heading_rows < 0 else own.heading_rows
+        waves.append(file.imported(own.sheet, heading_rows, choices, part(step, 0.5, 1), place > 0))
+    study = join_waves(waves, [own.name for own in files], choices, part(progress, 0.9, 0.9))
+    table = study.table
+    candidates = {v.name for v in text_columns(table.domain) if ROLE not in v.attributes}
+    offered = [variable.name for variable in in_file_order(table) if variable.name in candidates]
+    likely = open_questions(table)
+    progress.report({"questions": likely + offered, "codes": study.missing_codes})
 
     try:
-        names = choose_text(table, [choices.text] if choices.text else []).columns
-        table = with_text(table, names)
+        names = text_of_waves(waves, questions, table)
     except InputError as error:
-        if choices.text:
+        if questions or waves[1:]:
             raise
-        names = ()
-        notices += (str(error),)
-    shown = in_file_order(table)[:_PREVIEW_COLUMNS]
+        names = []
+        study = replace(study, notices=(*study.notices, str(error)))
+    others = [name for name in likely if name not in names]
+    if len(questions) > 1:
+        study = stack_questions(study, names)
+        table = study.table
+        names = [ANSWER]
+    elif names:
+        table = with_text(table, names)
     head = table[:_PREVIEW_ROWS]
-    preview = [
-        _preview_column(head, each, each.name in names, imported.missing_codes.get(each.name))
-        for each in shown
-    ]
-    place = next((n for n, variable in enumerate(shown) if variable.name in names[-1:]), 0)
-    facts = {
-        "Sheet": imported.sheet,
-        "Encoding": imported.encoding,
-        "Heading rows": imported.heading_rows,
-        "Text": " + ".join(names),
-        "Rows": f"{len(table):,}",
+    preview = {
+        v.name: _preview_column(head, v, v.name in names, study.missing_codes.get(v.name))
+        for v in in_file_order(table)[:_PREVIEW_COLUMNS]
     }
-    known = {name: str(fact) for name, fact in facts.items() if fact not in ("", None)}
-    return Reading(preview, place, known, notices, {"data": table})
+    facts = [_facts(wave, names) for wave in waves]
+    return Reading(preview, "".join(names[-1:]), facts, others, study.notices, {"data": table})
+
+
+def _facts(wave: Imported, text: list[str]) -> dict[str, str]:
+    facts = {
+        "Sheet": wave.sheet,
+        "Encoding": wave.encoding,
+        "Heading rows": wave.heading_rows,
+        "Text": " + ".join(text),
+        "Rows": f"{len(wave.table):,}",
+    }
+    return {name: str(fact) for name, fact in facts.items() if fact not in ("", None)}
 
 
 def _preview_column(
@@ -167,37 +209,40 @@ class OWImportTexts(ThreadedWidget):
     class Outputs:
         data = table_output("Data")
 
-    VIEW_SETTINGS = (*ThreadedWidget.VIEW_SETTINGS, "relative_path")
+    class Information(OWWidget.Information):
+        other_questions = Msg("There seem to be more open questions, which you can tick: {}.")
 
-    path = Setting("", schema_only=True)
-    #: From the workflow's folder, if the file is in or under it.
-    relative_path = Setting("", schema_only=True)
-    sheet = Setting("", schema_only=True)
-    #: -1 is automatic.
-    heading_rows = Setting(-1, schema_only=True)
-    encoding = Setting("", schema_only=True)
-    text = Setting("", schema_only=True)
+    #: For each wave, the fields of a `FileChoice`.
+    files: list[dict] = Setting([], schema_only=True)
+    #: The ticked columns. With None, the automatic choice is shown as ticked.
+    questions: list[str] | None = Setting(None, schema_only=True)
     #: By the names of the columns that the user has changed, the fields of a `ColumnChoice`.
     column_choices: dict[str, dict] = Setting({}, schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
         self.input_summaries = {}
-        #: The column whose type and codes are shown, and that type.
-        self.column = self.column_type = ""
-        #: The codes with which each column was last read.
+        #: What the controls show of the selected file, and of the selected column.
+        self.sheet = self.encoding = self.column = self.column_type = ""
+        self.heading_rows = -1
+        #: The sheets of each file, and the codes with which each column was last read.
+        self._sheets: dict[str, list[str]] = {}
         self._codes: dict[str, list[str]] = {}
-        self.open_button = QPushButton("Open…", autoDefault=False, clicked=self._ask_for_file)
-        self.reload_button = QPushButton("Reload", autoDefault=False, clicked=self.reload)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.open_button)
-        buttons.addWidget(self.reload_button)
-        self.file_label = plain_label()
-        box = form(self.controlArea, "File")
-        box.addRow(buttons)
-        box.addRow(self.file_label)
 
-        box = form(self.controlArea, "Reading")
+        box = form(self.controlArea, "Files")
+        self.open_button = _button("Open…", "Start again with another file.", self._open)
+        self.add_button = _button("Add Wave…", "Add a later file of the same survey.", self._add)
+        self.remove_button = _button("Remove", "Take the selected wave out.", self._remove)
+        self.reload_button = _button("Reload", "Read the files again.", self.reload)
+        buttons = QHBoxLayout()
+        for button in (self.open_button, self.add_button, self.remove_button, self.reload_button):
+            buttons.addWidget(button)
+        box.addRow(buttons)
+        self.file_list = QListWidget(toolTip="Double-click a wave to give it another name.")
+        self.file_list.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self.file_list.currentRowChanged.connect(self._show_file)
+        self.file_list.itemChanged.connect(lambda item: self._change_file(wave=item.text().strip()))
+        box.addRow(self.file_list)
         tip = "Automatic takes the sheet with the most text."
         box.addRow("Sheet:", Choice(self, "sheet", _AUTOMATIC, tip))
         tip = "This many rows stand above the data. Titles count, and empty rows do not."
@@ -207,10 +252,14 @@ class OWImportTexts(ThreadedWidget):
         )
         tip = "Choose another encoding if the preview has wrong letters."
         box.addRow("Encoding:", Choice(self, "encoding", _ENCODINGS, tip))
-        tip = "The next widgets read this column. Automatic takes the one with the most text."
-        box.addRow("Text column:", Choice(self, "text", _AUTOMATIC, tip))
-        self.note = plain_label()
-        box.addRow(self.note)
+
+        tip = "Tick the columns to cluster. Several share one set of clusters."
+        self.question_list = QListWidget(toolTip=tip, minimumHeight=self.file_list.height())
+        self.question_list.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Ignored)
+        self.question_list.itemChanged.connect(self._questions_ticked)
+        box = gui.vBox(self.controlArea, "Open questions")
+        box.layout().addWidget(self.question_list)
+        self.controlArea.layout().setStretchFactor(box, 1)
 
         box = form(self.controlArea, "Columns")
         tip = "Choose a column here, or click it in the preview."
@@ -222,28 +271,43 @@ class OWImportTexts(ThreadedWidget):
         self.codes_edit.editingFinished.connect(self._codes_typed)
         box.addRow("Missing:", self.codes_edit)
         self.column_box = box.parentWidget()
-        gui.rubber(self.controlArea)
 
         self.view = TableView(TableView.NoSelection)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.clicked.connect(lambda index: self._select_column(index.column()))
         self.view.horizontalHeader().sectionClicked.connect(self._select_column)
-        self.caption = plain_label(f"The preview shows the first {_PREVIEW_ROWS} rows.")
+        self.note = plain_label()
         self.mainArea.layout().addWidget(self.view, 1)
-        self.mainArea.layout().addWidget(self.caption)
+        self.mainArea.layout().addWidget(self.note)
+        self.files = [self._found(own) for own in self.files]
         self._show_column()
-        if self.path:
-            self._find_file()
+        self._list_files()
         self.commit.now()
+
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        """There used to be one file, and one text column."""
+        super().migrate_settings(settings, version)
+        own = {f.name: settings.pop(f.name) for f in fields(FileChoice) if f.name in settings}
+        if own.get("path"):
+            settings["files"] = [own]
+        if text := settings.pop("text", ""):
+            settings["questions"] = [text]
 
     def open_file(self, path: str) -> None:
         """Read another file, with every choice back on automatic."""
-        self._set_path(path)
-        self.sheet = self.encoding = self.text = ""
-        self.heading_rows = -1
+        self.files = []
+        self.questions = None
         self.column_choices = {}
-        self.on_partial_result({"sheet": [], "text": [], "column": {}})
-        self.reload()
+        self.on_partial_result({"questions": [], "codes": {}})
+        self.memo = Memo()
+        self.add_wave(path)
+
+    def add_wave(self, path: str) -> None:
+        self.files.append(self._place(path))
+        self.result = None
+        self._list_files()
+        self.commit.now()
 
     def reload(self) -> None:
         self.memo = Memo()
@@ -251,41 +315,52 @@ class OWImportTexts(ThreadedWidget):
 
     def workflowEnvChanged(self, key: str, value: Any, oldvalue: Any) -> None:
         """The workflow is being saved in another folder."""
-        if key == "basedir" and self.path:
-            self._set_path(self.path)
+        if key == "basedir":
+            self.files = [own | self._place(own["path"]) for own in self.files]
+
+    def setting_changed(self) -> None:
+        if self.files:
+            shown = {name: getattr(self, name) for name in _OF_A_FILE}
+            if replace(self._file(), **shown) != self._file():
+                self.files[self.file_list.currentRow()].update(shown)
+        super().setting_changed()
 
     def job(self) -> Job | None:
-        if not self.path:
+        if not self.files:
             return None
-        heading_rows = None if self.heading_rows < 0 else self.heading_rows
-        columns = {name: ColumnChoice(**own) for name, own in self.column_choices.items()}
-        choices = Choices(self.sheet, heading_rows, self.encoding, self.text, columns)
-        return partial(run, Path(self.path), choices, self.memo)
+        files = [FileChoice(**own) for own in self.files]
+        choices = {name: ColumnChoice(**own) for name, own in self.column_choices.items()}
+        return partial(run, files, list(self.questions or ()), choices, self.memo)
 
     def on_partial_result(self, result: dict[str, Any]) -> None:
-        """Offer the file's sheets or columns. A chosen one that is gone stays in sight."""
-        for setting in result.keys() - {"column"}:
-            offered = filter(None, [*result[setting], getattr(self, setting)])
-            getattr(self.controls, setting).set_items(_AUTOMATIC | {name: name for name in offered})
-        if "column" in result:
-            self._codes = result["column"]
-            self.controls.column.set_items({name: name for name in self._codes})
-            self.column = self.controls.column.currentText()
-            self._show_column()
+        """Offer the files' sheets or columns. A chosen one that is gone stays in sight."""
+        if "sheets" in result:
+            self._sheets |= result["sheets"]
+            self._show_file()
+            return
+        with QSignalBlocker(self.question_list):
+            self.question_list.clear()
+            for name in dict.fromkeys([*result["questions"], *(self.questions or ())]):
+                item = QListWidgetItem(name, self.question_list)
+                item.setToolTip(plain_tooltip(name))
+                item.setCheckState(Qt.Checked if name in (self.questions or ()) else Qt.Unchecked)
+        self._codes = result["codes"]
+        self.controls.column.set_items({name: name for name in self._codes})
+        self.column = self.controls.column.currentText()
+        self._show_column()
 
     def show_result(self) -> None:
-        kind = file_kind(Path(self.path)) if self.path else ""
-        self.file_label.setText(Path(self.path).name or "No file is open.")
-        self.file_label.setToolTip(plain_tooltip(self.path))
-        self.reload_button.setEnabled(bool(self.path))
-        self.controls.sheet.setEnabled(kind == "workbook")
-        self.controls.encoding.setEnabled(kind == "text")
-        self.controls.heading_rows.setEnabled(kind in ("workbook", "text"))
-        self.controls.text.setEnabled(bool(self.path))
-        facts = self.result.facts if self.result else {}
-        self.note.setText("\n".join(f"{name}: {fact}" for name, fact in facts.items()))
-        self.view.set_columns(self.result.preview if self.result else [])
-        self.caption.setVisible(len(self.view.shown_rows) == _PREVIEW_ROWS)
+        self.view.set_columns(list(self.result.preview.values()) if self.result else [])
+        self._show_file()
+        if self.result is None:
+            return
+        others = self.result.other_questions
+        self.Information.other_questions(quoted(others), shown=bool(others))
+        if self.questions is None:
+            with QSignalBlocker(self.question_list):
+                for item in self.question_list.findItems(self.result.text, Qt.MatchExactly):
+                    item.setCheckState(Qt.Checked)
+                    self.question_list.scrollToItem(item)
         self._scroll()
 
     def showEvent(self, event: Any) -> None:
@@ -294,18 +369,63 @@ class OWImportTexts(ThreadedWidget):
 
     def send_report(self) -> None:
         if self.result is not None:
-            report_settings(self, {"File": Path(self.path).name} | self.result.facts)
+            for own, facts in zip(self.files, self.result.facts, strict=False):
+                report_settings(self, {"File": Path(own["path"]).name} | facts)
 
     def _scroll(self) -> None:
         """Show the column that was just changed, or else the text, which may be far right."""
         if self.result is not None:
-            is_changed = self.column in self.column_choices
-            place = self.controls.column.currentIndex() if is_changed else self.result.text_place
-            self.view.scrollTo(self.view.model().index(0, place))
+            name = self.column if self.column in self.column_choices else self.result.text
+            if name in self.result.preview:
+                place = list(self.result.preview).index(name)
+                self.view.scrollTo(self.view.model().index(0, place))
+
+    def _file(self) -> FileChoice:
+        """Give the selected file."""
+        return FileChoice(**self.files[self.file_list.currentRow()] if self.files else {"path": ""})
+
+    def _list_files(self) -> None:
+        with QSignalBlocker(self.file_list):
+            self.file_list.clear()
+            for own in self.files:
+                item = QListWidgetItem(FileChoice(**own).name, self.file_list)
+                item.setToolTip(plain_tooltip(own["path"]))
+                item.setFlags(item.flags() | Qt.ItemIsEditable)
+            self.file_list.setCurrentRow(len(self.files) - 1)
+        self._show_file()
+
+    def _show_file(self) -> None:
+        file = self._file()
+        sheets = filter(None, [*self._sheets.get(file.path, ()), file.sheet])
+        self.controls.sheet.set_items(_AUTOMATIC | {name: name for name in sheets})
+        for name in _OF_A_FILE:
+            setattr(self, name, getattr(file, name))
+        kind = file_kind(Path(file.path))
+        self.controls.sheet.setEnabled(kind == "workbook")
+        self.controls.encoding.setEnabled(kind == "text")
+        self.controls.heading_rows.setEnabled(kind != "orange")
+        self.add_button.setEnabled(bool(self.files))
+        self.reload_button.setEnabled(bool(self.files))
+        self.remove_button.setEnabled(len(self.files) > 1)
+        facts = self.result.facts[self.file_list.currentRow()] if self.result else {}
+        told = [f"{name}: {fact}." for name, fact in facts.items()]
+        if len(self.view.shown_rows) == _PREVIEW_ROWS:
+            told.append(f"The preview shows the first {_PREVIEW_ROWS} rows.")
+        self.note.setText("   ".join(told))
+
+    def _change_file(self, **changes: str) -> None:
+        self.files[self.file_list.currentRow()].update(changes)
+        self.setting_changed()
+
+    def _questions_ticked(self) -> None:
+        items = map(self.question_list.item, range(self.question_list.count()))
+        self.questions = [item.text() for item in items if item.checkState() == Qt.Checked]
+        self.setting_changed()
 
     def _select_column(self, place: int) -> None:
-        self.column = self.controls.column.itemText(place)
-        self._show_column()
+        if (name := list(self.result.preview)[place]) in self._codes:
+            self.column = name
+            self._show_column()
 
     def _show_column(self) -> None:
         own = self.column_choices.get(self.column, {})
@@ -324,32 +444,50 @@ class OWImportTexts(ThreadedWidget):
             codes = map(str.strip, re.split("[,;]", self.codes_edit.text()))
             self._change_column(missing_codes=[as_code(code) for code in codes if code])
 
-    def _change_column(self, **fields: Any) -> None:
-        own = self.column_choices.pop(self.column, {}) | fields
+    def _change_column(self, **changes: Any) -> None:
+        own = self.column_choices.pop(self.column, {}) | changes
         if ColumnChoice(**own) != ColumnChoice():
             self.column_choices[self.column] = own
         self.setting_changed()
 
-    def _ask_for_file(self) -> None:
-        start = self.path if self.path and not shipped_file(self.path) else self.dialog_path()
-        kinds = f"Spreadsheets and text files ({_PATTERNS});;All files (*)"
-        if path := QFileDialog.getOpenFileName(self, "Import Texts", start, kinds)[0]:
+    def _open(self) -> None:
+        if path := self._ask_for_file():
             self.open_file(path)
 
-    def _find_file(self) -> None:
-        """Look for the file as Orange's File widget does, since the workflow may have moved."""
+    def _add(self) -> None:
+        if path := self._ask_for_file():
+            self.add_wave(path)
+
+    def _remove(self) -> None:
+        del self.files[self.file_list.currentRow()]
+        self.result = None
+        self._list_files()
+        self.commit.now()
+
+    def _ask_for_file(self) -> str:
+        path = self._file().path
+        start = path if path and not shipped_file(path) else self.dialog_path()
+        kinds = f"Spreadsheets and text files ({_PATTERNS});;All files (*)"
+        return str(QFileDialog.getOpenFileName(self, "Import Texts", start, kinds)[0])
+
+    def _found(self, own: dict) -> dict:
+        """Look for a file as Orange's File widget does, since the workflow may have moved."""
+        file = FileChoice(**own)
         stored = RecentPath(
-            self.path, "basedir" if self.relative_path else None, self.relative_path
+            file.path, "basedir" if file.relative_path else None, file.relative_path
         )
-        if found := stored.resolve(self._folders()):
-            self._set_path(found.abspath)
-        elif shipped := shipped_file(self.path):
-            self._set_path(str(shipped))
+        found = stored.resolve(self._folders())
+        path = found.abspath if found else shipped_file(file.path)
+        return own | self._place(str(path)) if path else own
 
     def _folders(self) -> list[tuple[str, str]]:
         folder = self.workflowEnv().get("basedir")
         return [("basedir", folder)] if folder else []
 
-    def _set_path(self, path: str) -> None:
+    def _place(self, path: str) -> dict[str, str]:
         place = RecentPath.create(path, self._folders())
-        self.path, self.relative_path = place.abspath, place.relpath or ""
+        return {"path": place.abspath, "relative_path": place.relpath or ""}
+
+
+def _button(text: str, tip: str, on_click: Callable[[], None]) -> QPushButton:
+    return QPushButton(text, autoDefault=False, toolTip=tip, clicked=lambda: on_click())
