@@ -5,6 +5,7 @@ python3 tools/run.py check         lint, imports, types and tests
 python3 tools/run.py wheel         build the file that users install, in dist
 python3 tools/run.py package       build the files for PyPI, in dist, and try them out
 python3 tools/run.py wine ...      the tests with Windows' Python, under Wine on Debian
+python3 tools/run.py chat          try the guard against weak models on a real llama-server
 python3 tools/run.py screenshots   remake the pictures in doc/images
 python3 tools/run.py benchmark ... see doc/benchmarks.md
 """
@@ -125,6 +126,11 @@ def wine() -> None:
     run(PYTHON, "-m", "tools.wine", *sys.argv[2:])
 
 
+def chat() -> None:
+    run(PYTHON, "-m", "pip", "install", "--quiet", "gguf", "ml_dtypes", "safetensors")
+    run(PYTHON, "-m", "tools.weak_model")
+
+
 def screenshots() -> None:
     run(PYTHON, "-m", "tools.screenshots")
 
@@ -134,9 +140,8 @@ def benchmark() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {
-        task.__name__: task for task in (demo, check, wheel, package, wine, screenshots, benchmark)
-    }
+    functions = demo, check, wheel, package, wine, chat, screenshots, benchmark
+    tasks = {task.__name__: task for task in functions}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks or sys.version_info[:2] < (3, 11):
         sys.exit(__doc__)
     if sys.argv[1] not in ("wheel", "package"):  # which have environments of their own
