@@ -58,5 +58,6 @@ def _forms(tokens: Tokens, stem: str, spelling: str) -> Floats:
         is_same = tokens.is_stop[column] | np.array(
             [fold(tokens.spellings[w]) == fold(spelling) for w in words]
         )
-        found[tokens.documents_at(np.flatnonzero(np.isin(tokens.words, words[is_same])))] = 1
+        is_found = np.isin(tokens.words, words[is_same], kind="sort")  # faster for a few words
+        found[tokens.documents_at(np.flatnonzero(is_found))] = 1
     return found * ~tokens.in_non_answer[tokens.offsets[:-1]]
