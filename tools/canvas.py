@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import tempfile
 import time
 import uuid
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from AnyQt.QtCore import QEvent, QEventLoop
+from AnyQt.QtCore import QEvent, QEventLoop, QSettings
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
 from Orange.data import Table
@@ -25,6 +26,7 @@ from orangecontrib.textclustering.result import ClusteredDocuments
 from .offline import stay_offline
 
 EXAMPLES = sorted(Path(str(files("orangecontrib.textclustering.tutorials"))).glob("*.ows"))
+_SETTINGS = tempfile.TemporaryDirectory()
 IS_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 
 
@@ -40,6 +42,8 @@ def start_application() -> QApplication:
     import AnyQt.QtWebEngineWidgets  # noqa: F401  must come before the application
 
     stay_offline()
+    QSettings.setDefaultFormat(QSettings.IniFormat)
+    QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, _SETTINGS.name)
     for method in ("read_defaults", "write_defaults", "update_defaults", "fast_save"):
         setattr(SettingsHandler, method, lambda *args, **kwargs: None)
     return QApplication.instance() or QApplication(["orange"])

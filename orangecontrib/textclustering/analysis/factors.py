@@ -11,6 +11,8 @@ Factors = dict[str, str]
 UNIT = "the use of passages"
 VIEW = "the use of meaning"
 _GUIDANCE = "the user's guidance"
+_HELP = "the help of a language model"
+_UNGUIDED = {_GUIDANCE: "unguided", _HELP: "no language model"}
 _LENGTH = "the length of the rows"
 _UNSCALED = "rows not of unit length"
 #: The factors that a label always has. It has another only to tell methods apart.
@@ -18,6 +20,7 @@ LABELLED = (UNIT, VIEW, "weighting", "start", "overlap")
 #: For each setting of a record: its factor, the phrases for some values, and that for any other.
 _PHRASES: dict[str, tuple[str, dict[str, str], str]] = {
     "guidance": (_GUIDANCE, {}, "{}"),
+    "language_model": (_HELP, {}, "helped by {}"),
     "passages": (UNIT, {"True": "passages"}, "documents"),
     "meaning": (VIEW, {"none": "words"}, "meaning"),
     "pipeline": ("the rest of the pipeline", {"True": "pipeline"}, "bare"),
@@ -44,7 +47,7 @@ def factors_of(algorithm: str, record: str) -> Factors:
         A phrase for each factor that the record tells of.
     """
     settings = read_record(record)
-    factors = {"algorithm": algorithm, _GUIDANCE: "unguided"}
+    factors = {"algorithm": algorithm, **_UNGUIDED}
     for name, (factor, special, usual) in _PHRASES.items():
         if value := settings.get(name):
             factors[factor] = special.get(value, usual.format(value))
@@ -87,7 +90,7 @@ def phrases(factors: Factors, names: Collection[str]) -> list[str]:
 
 def label(title: str, factors: Factors, also: Sequence[str] = ()) -> str:
     """Give "OKM (passages, words, informed start, overlap 0.5)", and `also` some other factors."""
-    guidance = [] if factors[_GUIDANCE] == "unguided" else [_GUIDANCE]
+    guidance = [name for name, none in _UNGUIDED.items() if factors[name] != none]
     ran = ", ".join(phrases(factors, [*guidance, *LABELLED, *also]))
     return f"{title} ({ran})" if ran else title
 

@@ -1,6 +1,7 @@
 """Parts of messages."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -24,6 +25,11 @@ def percent(share: float) -> str:
 def quoted(items: Iterable[object]) -> str:
     """Give each item in quotation marks, with commas between them."""
     return ", ".join(f'"{item}"' for item in items)
+
+
+def split_words(text: str) -> list[str]:
+    """Give the entries of a list that is separated by commas, semicolons or line ends."""
+    return [word.strip() for word in re.split(r"[,;\t\r\n，、]", text) if word.strip()]
 
 
 def snippet(text: str, length: int = 200) -> str:

@@ -10,13 +10,14 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Any
 
 import numpy as np
 
 from ..base.errors import InputError
 from ..base.progress import Progress
-from ..base.threads import interruptible
 from ..text.documents import digest
 from ..text.masking import mask_contacts
 from .server import BYTES_PER_TOKEN, MAX_BYTES, ChatServer, count_tokens
@@ -97,7 +98,7 @@ class Conversation:
             self.consent = None
         progress(0)
         if isinstance(self.ask, ChatServer):
-            reply = interruptible(lambda: self._reply_to(prompt), progress)
+            reply = self._awaited(prompt, progress)
         else:
             reply = self._reply_to(prompt)
         found = read_reply(prompt, reply)
@@ -110,6 +111,11 @@ class Conversation:
         self.has_failed |= self._n_unusable >= _MOST_UNUSABLE
         return found
 
+    def stop(self) -> None:
+        """End the job as a failure would. Another thread may call this."""
+        self.notices.append("You stopped the model.")
+        self.has_failed = True
+
     def require(self, result: object) -> None:
         """Refuse a job that has given nothing."""
         self.notices = list(dict.fromkeys(self.notices))
@@ -117,6 +123,16 @@ class Conversation:
             raise InputError(
                 " ".join(["No usable reply came, so nothing has changed.", *self.notices])
             )
+
+    def _awaited(self, prompt: str, progress: Progress) -> str:
+        """Wait for a server in a thread that, once given up, does not keep Python from ending."""
+        replies: SimpleQueue[str] = SimpleQueue()
+        Thread(target=lambda: replies.put(self._reply_to(prompt)), daemon=True).start()
+        while not self.has_failed:
+            with suppress(Empty):
+                return replies.get(timeout=0.1)
+            progress(0)
+        return ""
 
     def _reply_to(self, prompt: str) -> str:
         try:

@@ -1,7 +1,7 @@
 """The three jobs of a language model: to draft a codebook, check documents and name clusters."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -17,7 +17,8 @@ from ..chat.conversation import Conversation
 from ..chat.drafting import MOST_THEMES, Theme, draft_codebook
 from ..chat.examples import Examples
 from ..chat.naming import name_groups
-from ..chat.screening import Screen
+from ..chat.screening import Screen, Summary
+from ..text import find_words
 from ..text.documents import keys_of
 from ..text.languages import LANGUAGES
 from ..text.masking import mask_contacts
@@ -140,6 +141,7 @@ def with_checks(
     if not is_open.any():
         raise InputError("Every document has been checked already.")
     size = texts_per_prompt(conversation, task, texts.read(np.flatnonzero(is_open)[:1000]))
+    n = min(n, len(np.unique(placement.keys[is_open])))
     conversation.n_texts = n
     n_asked = n_coded = 0
     while n_asked < n and is_open.any() and not conversation.has_failed:
@@ -211,16 +213,38 @@ def with_written_names(
     typed = [cluster.name for cluster in model.clusters if cluster.typed]
     found = name_groups(conversation, groups, about, language, typed, part(progress, 0.05, 1))
     screen = Screen(placement.corpus.texts, [text for group in groups for text in group.texts])
+    replies = {
+        clusters[at].id: (
+            name if screen.allows(name) else "",
+            screen.summary(text, examples[at][1]),
+        )
+        for at, (name, text) in found.items()
+    }
+    return with_replies(placement, replies, [conversation.model])
+
+
+def with_replies(
+    placement: Placement, replies: Mapping[int, tuple[str, Summary]], authors: Sequence[str]
+) -> Placement:
+    """Give clusters, by id, a summary and a name. A name with a banned word is passed over."""
+    model = placement.model
+    language = placement.texts.tokens().language
+
+    def stems(text: str) -> set[str]:
+        return {stem for *_, stem in find_words(text, language)}
+
+    banned = list(filter(None, map(stems, model.naming.banned_words)))
     wishes = {}
-    for position, (name, summary) in found.items():
-        cluster = clusters[position]
-        model = model.changed(cluster.id, summary=screen.summary(summary, examples[position][1]))
-        if not cluster.typed and screen.allows(name):
-            wishes[cluster.id] = name
+    for id_, (name, summary) in replies.items():
+        model = model.changed(id_, summary=summary)
+        if name and not model[id_].typed and not any(map(stems(name).issuperset, banned)):
+            wishes[id_] = name
     taken = [cluster.name for cluster in model.clusters if cluster.id not in wishes]
     for id_, name in zip(wishes, free_names(list(wishes.values()), taken), strict=True):
         model = model.changed(id_, name=name, is_named_by_model=True)
-    return placement.with_model(model.helped("named", conversation.model))
+    for author in authors:
+        model = model.helped("named", author)
+    return placement.with_model(model)
 
 
 def summaries(placement: Placement, clusters: Sequence[Cluster]) -> list[str]:

@@ -1,5 +1,6 @@
 """A table that has clusters, as a model that can be named and edited."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -155,6 +156,9 @@ class ClusteredTable:
                 settings = as_record(vectorizer_record(model.vectorizer, ()))
             is_taught = model.keys_decided_by(BY_PERSON)
             settings = with_setting(settings, "guidance", "taught" if is_taught else "edited")
+        if model.helpers or self.result.model.helpers:
+            helpers = " and ".join(dict.fromkeys(name for _, name in model.helpers))
+            settings = with_setting(settings, "language_model", re.sub("[,;]", "", helpers))
         return write_clustering(
             result.texts,
             result,

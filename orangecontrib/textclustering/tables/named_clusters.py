@@ -9,8 +9,13 @@ from orangecontrib.text.topics import Topic
 
 from ..base.clustering import free_names
 from ..base.progress import Progress, part
+from ..base.wording import counted
+from ..chat.screening import WRITTEN_BY_MODEL
+from ..clusters import assisting
+from ..clusters.model import NO_ANSWERS
 from ..clusters.names import quotes_of, suggested_names, with_names
 from ..clusters.placement import Placement
+from ..clusters.written_names import WrittenNames, with_stored_names
 from ..naming.options import NamingOptions
 from ..naming.profiles import Profiles
 from ..naming.quotes import Quote, as_text
@@ -28,6 +33,7 @@ _REFUSED = (
     "The connected centroids belong to other clusters, or are not made of terms. "
     "The clustering's own centroids are used instead."
 )
+_UNWRITTEN = 'No language model has named {} yet. Press "Ask a Language Model…".'
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,8 @@ class NamedClusters:
     clustering: Placement
     top_words: list[dict[str, float]]
     summaries: list[list[Quote]]
+    #: What a language model has said of each cluster, or else "".
+    model_summaries: list[str]
     #: Those of all the clusterings that the table has.
     titles: list[str]
     description: str
@@ -67,9 +75,13 @@ def name_table(
     options: NamingOptions,
     meaning: Meaning,
     keep_terms: bool,
+    written: WrittenNames | None,
     progress: Progress,
 ) -> NamedClusters:
-    """Name a table's clusters. The `choices` are the clustering, the text and the language."""
+    """Name a table's clusters. The `choices` are the clustering, the text and the language.
+
+    With what a language model has `written`, the rule names only the clusters that it has not.
+    """
     table = ClusteredTable.read(data, *choices, part(progress, 0, 0.4), needs_text=True)
     former = table.result
 
@@ -83,10 +95,14 @@ def name_table(
     given = None if phrases is None else read_phrases(phrases)
     options = replace(options, meaning=inherited or chosen, phrases=given)
     model = replace(former.model, naming=options)
+    model = with_stored_names(former.with_model(model), written or {}).model
 
     top = model.children(None)
-    typed = [cluster.name for cluster in model.clusters if cluster.typed]
+    kept = {c.id: c.name for c in model.clusters if c.typed or c.is_named_by_model}
     notices = table.notices
+    n_left = sum(not (c.id in kept or c.summary or c.kind == NO_ANSWERS) for c in top)
+    if written is not None and n_left:
+        notices += (_UNWRITTEN.format(counted(n_left, "cluster")),)
     if options.rule == "thesis" or centroids is not None:
         profiles = own_profiles(table)
     if centroids is not None:
@@ -97,15 +113,15 @@ def name_table(
     if options.rule == "thesis":
         found = nearest_to_centroids(profiles, options, naming)
     else:
-        found = suggested_names(former.with_model(model), top, naming, typed)
+        found = suggested_names(former.with_model(model), top, naming, list(kept.values()))
 
     # Clusters that are left with no name, as the subclusters are, get one from `with_names`.
     wishes: list[str] = []
     for cluster, name in zip(top, found, strict=True):
         free = (each for each in (name.text, *name.key_phrases) if each not in wishes)
-        wishes.append(cluster.name if cluster.typed else next(free, name.text) or cluster.name)
-    names = dict(zip(former.ids or [], free_names(wishes), strict=True))
-    renamed = (c if c.typed else replace(c, name=names.get(c.id, "")) for c in model.clusters)
+        wishes.append(kept.get(cluster.id) or next(free, name.text) or cluster.name)
+    names = dict(zip(former.ids or [], free_names(wishes), strict=True)) | kept
+    renamed = (replace(c, name=names.get(c.id, "")) for c in model.clusters)
     named = with_names(former.with_model(model.having(renamed)), part(progress, 0.6, 0.7))
     named = replace(named, colors=table.given.colors)
 
@@ -124,11 +140,14 @@ def name_table(
         "Top words": [", ".join(list(own)[:10]) for own in words],
         "Summary": list(map(as_text, summaries)),
     }
+    said = assisting.summaries(named, top)
+    if any(said):
+        texts[WRITTEN_BY_MODEL] = said
     outputs = {
         "data": table.write(named, keep_terms),
         "names": new_table("Names", {"Size": named.sizes}, texts),
     }
     description = table.description + (", named by meaning" if options.meaning else "")
     return NamedClusters(
-        named, words, summaries, table.titles, description, notices, outputs, chosen, offer
+        named, words, summaries, said, table.titles, description, notices, outputs, chosen, offer
     )

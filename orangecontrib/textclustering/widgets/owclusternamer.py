@@ -1,6 +1,5 @@
 """The Cluster Namer widget."""
 
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +14,15 @@ from orangecontrib.text.topics import Topic
 
 from ..base.clustering import positions_of
 from ..base.progress import Progress
+from ..base.wording import split_words
+from ..chat.screening import WRITTEN_BY_MODEL
+from ..clusters.written_names import WrittenNames, written_names
 from ..naming.options import NamingOptions
 from ..tables.building import select_rows
 from ..tables.named_clusters import NamedClusters, name_table
 from . import icon_path
+from .assistant.dialog import AssistantDialog
+from .assistant.jobs import NAME
 from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Advanced, Choice, Presets, form, spin
 from .common.meaning import VIEWS, MeaningWidget
@@ -28,7 +32,11 @@ from .common.reports import report_view
 from .common.table_view import Column, TableView
 from .common.text_view import summaries_markup, text_view
 
-_RULES = {"contrast": "Most telling phrase", "thesis": "Nearest the centroid"}
+_RULES = {
+    "contrast": "Most telling phrase",
+    "thesis": "Nearest the centroid",
+    "model": "A language model",
+}
 _THESIS = {"rule": "thesis", "candidates": "cluster", "min_frequency": 3}
 _SOURCES = {"cluster": "The cluster's documents", "corpus": "The whole corpus"}
 
@@ -42,13 +50,8 @@ def selected_outputs(
     return {
         "selected_data": select_rows(named.outputs["data"], rows),
         "topic": named.topic(clusters),
-        "view": summaries_markup(names, named.summaries, clusters),
+        "view": summaries_markup(names, named.summaries, clusters, named.model_summaries),
     }
-
-
-def split_words(text: str) -> list[str]:
-    """The entries of a list that is separated by commas, semicolons or line ends."""
-    return [word.strip() for word in re.split(r"[,;\t\r\n]", text) if word.strip()]
 
 
 class OWClusterNamer(ClustersWidget, MeaningWidget):
@@ -78,6 +81,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
     candidates = Setting("cluster")
     min_frequency = Setting(3)
     banned_words = Setting("", schema_only=True)
+    written: WrittenNames = Setting({}, schema_only=True)
     selection: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
@@ -98,10 +102,15 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         row.addWidget(edit)
         row.addWidget(gui.button(None, self, "Load…", self._ask_for_words, autoDefault=False))
         box.addRow("Banned words:", row)
+        self.ask_button = gui.button(
+            None, self, "Ask a Language Model…", self._ask_model, autoDefault=False
+        )
+        self.ask_button.setToolTip(NAME.explanation)
+        box.addRow(self.ask_button)
 
         self.advanced = Advanced(self.controlArea)
         box = form(self.advanced.body, "")
-        tip = "Our rule looks for a telling noun phrase. The other is the rule of the thesis."
+        tip = "Our rule looks for a telling noun phrase. The second is the rule of the thesis."
         box.addRow("Naming rule:", Choice(self, "rule", _RULES, tip))
         tip = "A phrase's frequency is counted in these documents."
         box.addRow("Count phrases in:", Choice(self, "candidates", _SOURCES, tip))
@@ -141,18 +150,22 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         if self.data is None:
             return None
         banned = split_words(self.banned_words)
+        rule, written = ("contrast", self.written) if self.rule == "model" else (self.rule, None)
         options = NamingOptions(
-            self.rule, self.candidates, self.min_frequency, banned, self.fuller_names
+            rule, self.candidates, self.min_frequency, banned, self.fuller_names
         )
         tables = self.data, self.phrases, self.centroids
         meaning = self.chosen_meaning()
-        return partial(name_table, *tables, self.choices(), options, meaning, self.keep_terms)
+        return partial(
+            name_table, *tables, self.choices(), options, meaning, self.keep_terms, written
+        )
 
     def output_job(self) -> OutputJob:
         return partial(selected_outputs, list(self.selection))
 
     def show_result(self) -> None:
         super().show_result()
+        self.ask_button.setEnabled(self.result is not None)
         if self.result is None:
             self.view.set_columns([])
             self.summary.clear()
@@ -160,10 +173,12 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         named = self.result.clustering
         table = self.result.outputs["names"]
         names = named.names
+        said = self.result.model_summaries
         self.view.set_columns(
             [
                 Column("Name", names, colors=cluster_colors(named), bold=[True] * len(names)),
                 Column("Size", named.sizes),
+                *([Column(WRITTEN_BY_MODEL, said, wide=True)] if any(said) else []),
                 Column("Other good phrases", table.get_column("Runners-up"), wide=True),
                 Column("Top words", table.get_column("Top words"), wide=True),
                 Column("Former name", table.get_column("Was"), order=np.arange(len(names))),
@@ -192,6 +207,17 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         if path:
             self.load_banned_words(path)
 
+    def _ask_model(self) -> None:
+        named = self.result.clustering
+        dialog = AssistantDialog(self, NAME, lambda _: named, written_names)
+        dialog.succeeded.connect(self._keep_written)
+        dialog.open()
+
+    def _keep_written(self, written: WrittenNames) -> None:
+        self.written = written
+        self.rule = "model"
+        self.commit.now()
+
     def _select(self) -> None:
         self.selection = [self.result.clustering.names[i] for i in self.view.selected_rows()]
         self.update_outputs()
@@ -201,6 +227,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         self.report_input(
             {
                 "Naming rule": _RULES[self.rule],
+                "Language model": self.result.clustering.model.help_statement or "none",
                 "Phrases counted in": source,
                 "Banned words": self.banned_words or "none",
             }

@@ -10,7 +10,7 @@ from typing import Any
 
 from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtGui import QColor, QPalette
-from AnyQt.QtWidgets import QLabel, QVBoxLayout
+from AnyQt.QtWidgets import QDialog, QLabel, QVBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -213,6 +213,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
             raise ex
 
     def onDeleteWidget(self) -> None:
+        for dialog in self.findChildren(QDialog):  # one may have a thread of its own
+            dialog.reject()
         self.shutdown()
         super().onDeleteWidget()
 

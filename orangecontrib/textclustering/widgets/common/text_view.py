@@ -7,6 +7,7 @@ from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
 from ...base.wording import snippet
+from ...chat.screening import WRITTEN_BY_MODEL
 from ...naming.quotes import Quote, as_text
 
 #: The characters of one text that a view shows. Qt needs a second to lay out a novel.
@@ -36,12 +37,20 @@ def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> s
     return "".join(parts).replace("\n", "<br/>")
 
 
-def summaries_markup(names: list[str], summaries: list[list[Quote]], clusters: list[int]) -> str:
-    """The summaries of some clusters, each after its name."""
+def model_summary(text: str) -> str:
+    """Markup for what a language model has said, which says who wrote it."""
+    return text and f"<i>{WRITTEN_BY_MODEL}:</i> {escape(text)}"
+
+
+def summaries_markup(
+    names: list[str], summaries: list[list[Quote]], clusters: list[int], said: Sequence[str] = ()
+) -> str:
+    """The quotes of some clusters, each after its name and what a language model has `said`."""
     paragraphs = []
     for cluster in clusters:
         quotes = "".join(f"<br/>• {escape(as_text([quote]))}" for quote in summaries[cluster])
-        paragraphs.append(f"<p><b>{escape(names[cluster])}</b>{quotes}</p>")
+        summary = f"<br/>{model_summary(said[cluster])}" if said and said[cluster] else ""
+        paragraphs.append(f"<p><b>{escape(names[cluster])}</b>{summary}{quotes}</p>")
     return "".join(paragraphs)
 
 
