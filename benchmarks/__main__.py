@@ -15,6 +15,7 @@ BENCHMARKS = {
     "names": "grading.means",
     "teaching": "teaching.curves",
     "language-model": "language_model.main",
+    "new-subjects": "waves.main",
     "learning-speed": "teaching.speed",
     "shares": "measuring.shares",
     "tones": "measuring.tones",

@@ -109,3 +109,47 @@ def test_the_base_of_all_questions_is_the_people_who_answered_any(n_people, n_qu
     assert base.shares(members.reshape(-1, 1))[0] == pytest.approx(
         weights @ is_member / (weights @ has_answered)
     )
+
+
+def mixed(sentences, size, seed):
+    """Texts that all differ, each from the words of one subject."""
+    random = np.random.default_rng(seed)
+    words = " ".join(sentences).lower().replace(".", "").split()
+    return [" ".join(random.choice(words, 9)) for _ in range(size)]
+
+
+FIRST = mixed(FOOTBALL, 100, 0) + mixed(BAKING, 100, 1)
+#: The old cluster takes these in, since they begin with its words.
+LAUNCHES = [f"{ours} {text}" for ours, text in zip(FIRST, mixed(SPACE[:3], 25, 2), strict=False)]
+SECOND = mixed(FOOTBALL, 90, 3) + mixed(BAKING, 90, 4)
+
+
+@pytest.fixture(scope="module")
+def first_wave():
+    return cluster_documents(FIRST, 2).rename(0, "Ours").move([0], 0).move([150], 0)
+
+
+def test_a_wave_changes_no_earlier_row(first_wave):
+    both = first_wave.on(FIRST + SECOND + LAUNCHES)
+    assert np.array_equal(both.memberships[:200], first_wave.memberships)
+    assert both.strengths[:200] == pytest.approx(first_wave.strengths)
+
+
+def test_an_absorbed_subject_is_proposed_and_becomes_a_cluster(first_wave, tmp_path):
+    both = first_wave.on(FIRST + SECOND + LAUNCHES)
+    assert both.memberships[380:].any(axis=1).mean() > 0.8
+    [subject] = both.new_subjects(range(200, 405))
+    assert list(subject.rows) == list(range(380, 405))
+    assert (subject.share, subject.former_share) == (25 / 205, 0)
+    grown = both.add_subject(subject)
+    assert grown.names == [*both.names, subject.name]
+    assert np.array_equal(grown.memberships[:, :2], both.memberships)
+    assert not grown.new_subjects(range(200, 405))
+    grown.save(tmp_path / "waves.clusters")
+    assert load_clusters(tmp_path / "waves.clusters").predict(LAUNCHES)[:, 2].all()
+
+
+def test_random_halves_seldom_have_a_new_subject(first_wave):
+    both = first_wave.on(FIRST + SECOND + ["Great match"] * 60)
+    halves = (np.random.default_rng(seed).permutation(440)[:220] for seed in range(30))
+    assert sum(bool(both.new_subjects(half)) for half in halves) <= 3

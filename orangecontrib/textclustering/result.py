@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -21,6 +22,7 @@ from .clusters import (
     choosing,
     correcting,
     editing,
+    emerging,
     known,
     measuring,
     names,
@@ -266,6 +268,27 @@ class ClusteredDocuments(Stored):
     ) -> "ClusteredDocuments":
         """Add a cluster of some `rows`. It takes in at most as many others that are like them."""
         return _named(known.add_from(self.placement, rows, name, progress))
+
+    def new_subjects(self, rows: RowNumbers, progress: Progress = silent) -> list[emerging.Subject]:
+        """Propose subjects that are common in a new wave, and were rare before it.
+
+        Parameters
+        ----------
+        rows : array of int or of bool
+            The documents of the new wave.
+        progress : callable
+
+        Returns
+        -------
+        list of Subject
+            Each has a `name`, its `rows`, its `share` of the wave and its `former_share`.
+        """
+        is_new = np.isin(np.arange(len(self.memberships)), self.placement.positions(rows))
+        return emerging.new_subjects(self.placement, is_new, progress)
+
+    def add_subject(self, subject: emerging.Subject) -> "ClusteredDocuments":
+        """Make a cluster of one of the `new_subjects`. The others stay as they are."""
+        return _named(emerging.add_subject(self.placement, subject))
 
     def define(
         self,

@@ -1,0 +1,148 @@
+"""Find the subjects that are new in a wave, also where old clusters have absorbed them.
+
+A new subject shows as a neighbourhood of similar documents that are nearly all from the new wave.
+This is a scan statistic (Kulldorff 1997): every neighbourhood gets a score, and the highest scores
+under shuffled waves tell how high one must be to be more than chance.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.special import rel_entr
+
+from ..base.arrays import Bools, Floats, Ints, count_true, unit_rows
+from ..base.clustering import free_names
+from ..base.errors import InputError
+from ..base.progress import Progress, silent
+from ..vectors.corpus import EncodedCorpus
+from .finding import centres_around
+from .names import suggested_names
+from .nodes import Centre, Classifier
+from .placement import Placement
+
+#: The chance that a subject is proposed where there is none.
+RISK = 0.06
+#: A neighbourhood is centred on a third of this many documents, and a fifth have its full weight.
+NEIGHBOURS = 45
+_SAMPLE = 1500  # documents of the new wave; of the earlier ones, twice as many
+_SHUFFLES = 500
+_MOST_SUBJECTS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A proposal for a cluster.
+
+    Attributes
+    ----------
+    name : str
+    rows : array of int
+        The documents that it would have.
+    share, former_share : float
+        Its share of the new documents, and of the earlier ones.
+    """
+
+    name: str
+    rows: Ints
+    share: float
+    former_share: float
+    centre: Centre
+
+
+def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silent) -> list[Subject]:
+    """Propose subjects that were rare before the documents that are new, the clearest first."""
+    if is_new.all() or not is_new.any():
+        raise InputError("Some of the documents must be new, and some must be earlier ones.")
+    corpus = placement.corpus.widened()
+    centres = [_centre(corpus, rows, is_new) for rows in _scan(corpus, is_new, progress)]
+    if not centres:
+        return []
+    model = replace(placement.model, vectorizer=corpus.vectorizer)
+    trial = placement.with_model(model.extended([Classifier(centre) for centre in centres]))
+    clusters = [trial.model[model.next_id + place] for place in range(len(centres))]
+    names = suggested_names(trial, clusters, taken=[each.name for each in model.clusters])
+    covered = [placement.members(each.id) for each in model.clusters]
+    subjects = []
+    for cluster, centre, name in zip(clusters, centres, names, strict=True):
+        members = trial.members(cluster.id)
+        share, former_share = members[is_new].mean(), members[~is_new].mean()
+        # A cluster or an earlier proposal may be this subject already.
+        is_known = any(
+            3 * count_true(members & own) > 2 * count_true(members | own) for own in covered
+        )
+        if not is_known and share > 2 * former_share:
+            rows = np.flatnonzero(members)
+            subjects.append(Subject(name.text or "New subject", rows, share, former_share, centre))
+            covered.append(members)
+    return subjects
+
+
+def add_subject(placement: Placement, subject: Subject) -> Placement:
+    """Make a cluster of a proposal. The other clusters stay as they are."""
+    model = replace(placement.model, vectorizer=placement.corpus.widened().vectorizer)
+    names = free_names([subject.name], [cluster.name for cluster in model.clusters])
+    grown = model.extended([Classifier(subject.centre)], names)
+    return placement.with_model(grown).with_new([model.next_id])
+
+
+def _scan(corpus: EncodedCorpus, is_new: Bools, progress: Progress) -> list[Ints]:
+    """Give the new rows of each neighbourhood that has more of them than chance would give."""
+    random = np.random.default_rng(0)
+    vectors = corpus.vectors(progress)
+    # In random order, so that a tie between neighbours favours neither side.
+    rows = random.permutation(np.flatnonzero(vectors.best(vectors.usable & ~corpus.non_answers)))
+    is_new = is_new[rows]
+    is_taken = np.where(is_new, is_new.cumsum() <= _SAMPLE, (~is_new).cumsum() <= 2 * _SAMPLE)
+    rows, is_new = rows[is_taken], is_new[is_taken]
+    size = min(NEIGHBOURS, len(rows) // 4)
+    if size < 5:
+        return []
+    places = np.argsort(np.argsort(rows))
+    cosines = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows))).documents.kernel()
+    weights = _neighbourhoods(cosines.astype(np.float32)[np.ix_(places, places)], size)
+    progress(0.8)
+    excess = is_new - is_new.mean()
+    shuffled = random.permuted(np.tile(excess, (_SHUFFLES, 1)), axis=1)
+    by_chance = np.quantile((weights @ shuffled.T).max(axis=0), 1 - RISK)
+    scores = weights @ excess
+    found: list[Ints] = []
+    while scores.max() > by_chance and len(found) < _MOST_SUBJECTS:
+        best = weights[scores.argmax()]
+        core = best.indices[(best.data > best.data.max() / 3) & is_new[best.indices]]
+        found.append(rows[core])
+        scores[(weights @ best.T).toarray()[:, 0] > 0.25] = 0
+    return found
+
+
+def _neighbourhoods(cosines: Floats, size: int) -> sp.csr_matrix:
+    """(documents, documents) give rows of length 1, which weigh the neighbours of each document.
+
+    They are the neighbours of the mean of its nearest ones, which is a step of mean shift.
+    """
+
+    def matrix(values: Floats, columns: Ints) -> sp.csr_matrix:
+        starts = np.arange(len(columns) + 1) * columns.shape[1]
+        return sp.csr_matrix((values.ravel(), columns.ravel(), starts), cosines.shape)
+
+    nearest = np.argpartition(-cosines, size // 3, axis=1)[:, : size // 3]
+    to_mean = matrix(np.ones(nearest.shape, np.float32), nearest) @ cosines
+    nearest = np.argpartition(-to_mean, [size // 5, size], axis=1)[:, : size + 1]
+    closeness = np.take_along_axis(to_mean, nearest, axis=1)
+    weights = np.minimum(closeness, closeness[:, [size // 5]]) - closeness[:, [size]]
+    return unit_rows(matrix(weights + 1e-6, nearest))
+
+
+def _centre(corpus: EncodedCorpus, rows: Ints, is_new: Bools) -> Centre:
+    """Centre a cluster on some rows, with the threshold that best parts new from earlier ones."""
+    vectors = corpus.vectors()
+    run = centres_around(corpus, np.isin(vectors.owners, rows)[:, None])
+    strengths = vectors.best(corpus.vectorizer.assign(run, vectors)[1][:, 0])
+    order = np.argsort(-strengths)
+    sizes = np.arange(1, len(order) + 1)
+    shares, usual = is_new[order].cumsum() / sizes, is_new.mean()
+    log_likelihood_ratios = sizes * (rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual))
+    # Copies cannot be parted, so a cut lies only where the strength falls.
+    can_cut = (shares > usual) & (np.diff(strengths[order], append=-1) < 0)
+    last = (log_likelihood_ratios * can_cut).argmax()
+    return Centre(run, 0, float(strengths[order[last : last + 2]].mean()))
