@@ -8,6 +8,7 @@ from .base.errors import DataNotice, InputError
 from .chat.server import ChatServer
 from .clusters.by_topics import cluster_by_topics
 from .clusters.explanations import explain, needs_teaching
+from .files.codebook import read_codebook, write_codebook
 from .loading import load_clusters
 from .naming.namer import name_clusters
 from .okm.k_means import OverlappingKMeans
@@ -37,4 +38,6 @@ __all__ = [
     "name_clusters",
     "needs_teaching",
     "rank_by_rating",
+    "read_codebook",
+    "write_codebook",
 ]

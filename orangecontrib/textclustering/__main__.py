@@ -23,15 +23,18 @@ from .chat.screening import WRITTEN_BY_MODEL
 from .chat.server import ChatServer
 from .clusters import correcting
 from .clusters.bases import Base
+from .clusters.codebook import apply_codebook, codebook_table
 from .clusters.correcting import absence_notices
 from .clusters.known import add_known
 from .clusters.model import ClusterModel
+from .clusters.names import with_names
 from .clusters.placement import Placement
 from .clusters.shares import base_of
 from .clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of, with_tones
 from .datasets import SURVEY
 from .export.content import Report
 from .export.writing import check_ending, export
+from .files.codebook import check_codebook_ending, read_codebook, write_codebook
 from .files.reading import file_kind
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
@@ -40,10 +43,11 @@ from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, locate
 from .tables.group_columns import read_crossed
-from .tables.known_clusters import known_notices, read_known
+from .tables.known_clusters import known_table
 from .tables.own_cells import own_cells
 from .tables.texts import choose_text, found_columns
 from .tables.weights import read_weights
+from .text.codebook import ROLES, Codebook
 from .text.meaning import ENGLISH, SentenceModel
 
 _KEY_VARIABLE = "TEXTCLUSTERING_CHAT_KEY"
@@ -93,7 +97,16 @@ def parser() -> argparse.ArgumentParser:
         action="store_true",
         help="cluster whole documents, and not their passages",
     )
-    add("--known", metavar="FILE", help="a table of clusters' names, and keywords or examples")
+    add("--known", metavar="FILE", help="a codebook; with --use, it edits the saved clusters")
+    add(
+        "--known-column",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("HEADING", "ROLE"),
+        help=f"say what a column of the codebook holds: {', '.join(ROLES)}",
+    )
+    add("--save-codebook", metavar="FILE", help="write the codebook to a spreadsheet (.xlsx)")
     add("--codes", metavar="COLUMN", help="learn the clusters from the rows that have codes here")
     add(
         "--chat",
@@ -199,16 +212,16 @@ def take_sample(options: argparse.Namespace) -> None:
 
 def check(options: argparse.Namespace) -> None:
     """Before any work is done."""
-    if options.use and (options.k is not None or options.known or options.ban):
-        raise InputError("--use finds no new clusters, so it takes no -k, --known or --ban.")
+    if options.use and (options.k is not None or options.ban):
+        raise InputError("--use finds no new clusters, so it takes no -k or --ban.")
     if options.export:
         check_ending(options.export)
     elif options.group or options.full_texts or options.title:
         raise InputError("--group, --full-texts and --title are for an export. Add --export.")
     if not options.chat and (options.about or options.summaries or options.allow_forwarding):
         raise InputError("--about, --summaries and --allow-forwarding need --chat.")
-    if options.known and not Path(options.known).is_file():
-        raise InputError(f'There is no file "{options.known}".')
+    if options.save_codebook:
+        check_codebook_ending(options.save_codebook)
     if options.heading_rows is not None and options.heading_rows < 0:
         raise InputError("--heading-rows must be 0 or more.")
     path = locate(options.file)
@@ -220,10 +233,14 @@ def check(options: argparse.Namespace) -> None:
     ):
         if is_misplaced:
             raise InputError(f'{option} does not apply to a file like "{path.name}".')
-    for name in (options.save, options.export):
+    for name in (options.save, options.export, options.save_codebook):
         if is_same_file(name, path) or is_same_file(name, options.known):
             raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
-    for option, name in (("--save", options.save), ("--use", options.use)):
+    for option, name in (
+        ("--save", options.save),
+        ("--use", options.use),
+        ("--save-codebook", options.save_codebook),
+    ):
         if is_same_file(options.export, name):
             raise InputError(
                 f'--export would overwrite the clusters in "{name}", the file of {option}. '
@@ -252,10 +269,23 @@ def read(
     return imported
 
 
-def placed(saved: ClusterModel, documents: TableDocuments, codes: Codes | None) -> Placement:
-    """Put documents in saved clusters, which go on learning from any codes."""
+def read_known(options: argparse.Namespace) -> Codebook:
+    path = Path(options.known)
+    is_orange = file_kind(path) == "orange"
+    table = known_table(read(options.known).table) if is_orange else read_codebook(path)
+    return Codebook.of(table, dict(options.known_column))
+
+
+def placed(
+    saved: ClusterModel, documents: TableDocuments, known: Codebook | None, codes: Codes | None
+) -> Placement:
+    """Put documents in saved clusters, which follow any codebook and learn from any codes."""
     result = Placement.of(saved, documents)
     notices = absence_notices(result)
+    if known is not None:
+        result, changes = apply_codebook(result, known)
+        result = with_names(result)
+        notices += changes
     if codes:
         names = {name for own in codes.values() for name in own}
         new = sorted(names - {cluster.name for cluster in saved.clusters})
@@ -276,17 +306,16 @@ def find(
     if options.codes:
         codes, notices = read_codes(documents.table, options.codes, documents)
     warn_of(notices)
+    known = read_known(options) if options.known else None
     if saved is not None:
-        return placed(saved, documents, codes)
-    known = read(options.known).table if options.known else None
-    warn_of([] if known is None else known_notices(known))
+        return placed(saved, documents, known, codes)
     return cluster_documents(
         documents,
         "auto" if options.k is None else options.k,
         random_state=options.seed,
         banned_words=options.ban,
         meaning=options.meaning != "none" and options.meaning,
-        known=None if known is None else read_known(known),
+        known=known,
         codes=codes,
         passages=not options.whole_documents,
     ).placement
@@ -349,6 +378,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.save:
             model = replace(clustering.model, text_columns=source.columns)
             save_archive(model, options.save)
+        if options.save_codebook:
+            write_codebook(codebook_table(clustering), options.save_codebook)
         if options.export:
             method = {
                 "Text": documents.description,

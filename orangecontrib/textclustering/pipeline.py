@@ -9,12 +9,14 @@ from itertools import compress
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone
 
 from .base.arrays import count_true
 from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
 from .clusters import correcting
+from .clusters.codebook import arranged, known_of
 from .clusters.editing import with_more
 from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import GENERAL, ClusterModel
@@ -24,6 +26,7 @@ from .naming.options import NamingOptions
 from .okm.k_means import OverlappingKMeans, too_few_notices
 from .okm.start import seeds_of
 from .result import ClusteredDocuments
+from .text.codebook import Codebook
 from .text.documents import Documents, Texts
 from .text.meaning import asked_model
 from .vectors.corpus import EncodedCorpus
@@ -49,7 +52,7 @@ def cluster_documents(
     detail: float = 0.5,
     banned_words: Sequence[str] = (),
     meaning: bool | str = False,
-    known: Known | None = None,
+    known: Known | pd.DataFrame | Codebook | None = None,
     codes: Codes | None = None,
     passages: bool = True,
     progress: Progress = silent,
@@ -60,8 +63,8 @@ def cluster_documents(
     keeps its row; one with no usable word is in no cluster. `overlap` goes from 0 (one cluster for
     each text) to 1. No name will hold one of the `banned_words`. `meaning` adds a sentence model:
     True for the language's own, which is downloaded once, or a name or a folder. `known` clusters
-    come first, each from its name and its keywords or examples. `codes` gives the clusters of
-    some rows by name; those clusters are learnt, and take in the other rows.
+    come first, each from its name and its keywords or examples, or from a row of a codebook.
+    `codes` gives the clusters of some rows by name; those are learnt, and take in the other rows.
 
     Unusable input raises `InputError`; anything else worth knowing is a `DataNotice` warning.
     """
@@ -69,6 +72,10 @@ def cluster_documents(
     okm.check_parameters()
     naming = NamingOptions(banned_words=banned_words)
     documents = Documents.of(texts, language)
+    codebook = None
+    if isinstance(known, pd.DataFrame | Codebook):
+        codebook = known if isinstance(known, Codebook) else Codebook.of(known)
+        known = known_of(codebook)
     read = 0.7 if meaning else 0.4  # the share of the time that reading takes
     documents.all_tokens(part(progress, 0, 0.05 if meaning else 0.3))
     model = asked_model(meaning, documents, part(progress, 0.05, 0.05)) if meaning else None
@@ -79,7 +86,11 @@ def cluster_documents(
     result = with_new_names(result, replace(naming, meaning=model), part(progress, 0.85, 1))
 
     warn_of([*documents.notices, *notices_of(result)])
-    return ClusteredDocuments(general_last(result))
+    result = general_last(result)
+    if codebook:
+        result, notices = arranged(result, codebook)
+        warn_of(notices)
+    return ClusteredDocuments(result)
 
 
 def general_last(result: Placement) -> Placement:

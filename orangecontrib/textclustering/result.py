@@ -20,6 +20,7 @@ from .chat.fitness import start_conversation
 from .clusters import (
     assisting,
     choosing,
+    codebook,
     correcting,
     editing,
     emerging,
@@ -35,6 +36,7 @@ from .clusters.placement import Placement, RowNumbers, Which
 from .clusters.shares import base_of
 from .naming.quotes import Quote
 from .okm.k_means import OverlappingKMeans
+from .text.codebook import Codebook
 from .text.documents import Documents, Texts
 
 
@@ -310,6 +312,35 @@ class ClusteredDocuments(Stored):
         """
         parts = description, keywords, examples
         return _named(known.define(self.placement, cluster, *parts, progress))
+
+    def codebook(self) -> pd.DataFrame:
+        """Give a table with a row for each cluster of any level, for `write_codebook`."""
+        return codebook.codebook_table(self.placement)
+
+    def with_codebook(
+        self,
+        table: pd.DataFrame,
+        columns: Mapping[str, str] | None = None,
+        by_number: bool | None = None,
+        progress: Progress = silent,
+    ) -> "ClusteredDocuments":
+        """Rename, regroup, define and add clusters as a codebook says. Warnings tell what changed.
+
+        Parameters
+        ----------
+        table : DataFrame
+            An edited `codebook`, or one of your own.
+        columns : mapping of str to str, optional
+            For any headings, what they hold: "number", "parent", "name", "description",
+            "keywords", "examples", "rule", or "" for nothing.
+        by_number : bool, optional
+            Whether its numbers are those of these clusters. By default, this is inferred.
+        progress : callable
+        """
+        read = Codebook.of(table, columns)
+        edited, notices = codebook.apply_codebook(self.placement, read, by_number, progress)
+        warn_of(notices)
+        return _named(edited)
 
     # Decisions and teaching
 

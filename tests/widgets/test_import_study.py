@@ -10,10 +10,11 @@ from orangecontrib.textclustering.tables.building import strings
 from orangecontrib.textclustering.tables.own_cells import own_cells
 from orangecontrib.textclustering.tables.study import latest_wave, read_questions
 from orangecontrib.textclustering.tables.texts import choose_text
-from tests.samples import TEXTS
+from tests.samples import TEXTS, table
 from tests.tables.test_files import workbook
+from tests.test_codebook import OWN
 from tests.test_command_line import save
-from tests.widgets.bench import OKM, Bench, choose, clustering, messages
+from tests.widgets.bench import EXPLORER, NAMER, OKM, Bench, choose, clustering, messages
 from tests.widgets.test_import_texts import IMPORT, set_type, tick
 
 LIKED = [f"{text} Truly, it is so." for text in TEXTS]
@@ -177,3 +178,17 @@ def test_waves_keep_their_names_and_sheets_in_a_moved_workflow(bench, tmp_path):
     with Bench(tmp_path / "new" / "a.ows") as moved:
         assert cells(moved) == found
         assert moved[IMPORT].question_list.item(1).checkState() == Qt.Checked
+
+
+def test_a_codebook_with_nets_is_read_as_known_clusters(bench, tmp_path):
+    okm = bench.run(OKM, table(), only_known=True)
+    bench.add(IMPORT, path=save(tmp_path / "codes.csv", OWN))
+    bench.link(IMPORT, "Data", OKM, "Known Clusters")
+    bench.after(OKM, NAMER)
+    found = clustering(bench.output(NAMER, "Data"))
+    assert found.names == ["Space", "Leisure"]
+    assert found.memberships[[0, 10, 20]].tolist() == [[False, True], [False, True], [True, False]]
+    assert len(bench.output(OKM, "Centroids")) == 3
+    assert 'not used: "Base"' in messages(okm)
+    bench.after(OKM, EXPLORER)
+    assert clustering(bench.output(EXPLORER, "Data")).names == found.names

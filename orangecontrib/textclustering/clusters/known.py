@@ -17,6 +17,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..okm.centres import Centres, compact
 from ..okm.overlap import overlap_to_penalty
+from ..text.codebook import KEYWORD_WORDS
 from ..text.languages import fold
 from ..text.mentions import count_mentions
 from ..text.terms import TermCounts
@@ -28,8 +29,8 @@ from .model import NO_ANSWERS, ClusterModel, Definition
 from .nodes import AnyOf, Centre, Classifier, Node
 from .placement import Placement, RowNumbers, Which
 
-#: By the name of each cluster, its keywords or example texts.
-Known = Mapping[str, Sequence[str]]
+#: By the name of each cluster, its keywords or example texts, or its whole definition.
+Known = Mapping[str, Sequence[str] | Definition]
 
 #: The cosine with the seed that puts a passage in the core. So does a mention of a keyword.
 CORE = 0.18
@@ -43,7 +44,6 @@ WORDS = 0.5
 _ROUNDS = 2
 _CLEAREST = 5  # documents
 _SAMPLE = 30_000  # passages
-_KEYWORD_WORDS = 3  # a longer text is an example
 
 
 def definitions_of(known: Known, taken: Sequence[str] = ()) -> dict[str, Definition]:
@@ -57,8 +57,11 @@ def definitions_of(known: Known, taken: Sequence[str] = ()) -> dict[str, Definit
         raise InputError("Each known cluster needs a name of its own.")
     definitions = {}
     for name, given in zip(names, known.values(), strict=True):
+        if isinstance(given, Definition):
+            definitions[name] = given
+            continue
         texts = _lines(given)
-        keywords = tuple(text for text in texts if len(text.split()) <= _KEYWORD_WORDS)
+        keywords = tuple(text for text in texts if len(text.split()) <= KEYWORD_WORDS)
         examples = tuple(text for text in texts if text not in keywords)
         definitions[name] = Definition(name, keywords, examples)
     return definitions
@@ -67,8 +70,14 @@ def definitions_of(known: Known, taken: Sequence[str] = ()) -> dict[str, Definit
 def with_known(
     model: ClusterModel, corpus: EncodedCorpus, known: Mapping[str, Definition], progress: Progress
 ) -> ClusterModel:
-    """Add a cluster for each definition."""
-    model, centres = grow_centres(model, corpus, list(known.values()), progress)
+    """Add a cluster for each definition. Texts mention its name rather than its description."""
+    seeds = [
+        Definition(name, own.keywords, (own.description, *own.examples))
+        if own.description != name
+        else own
+        for name, own in known.items()
+    ]
+    model, centres = grow_centres(model, corpus, seeds, progress)
     for (name, definition), centre in zip(known.items(), centres, strict=True):
         kind = NO_ANSWERS if _count(corpus, [name]).non_answers[0] else ""
         model = model.extended(
@@ -96,7 +105,7 @@ def define(
     """Change parts of a cluster's definition. A found cluster also keeps what it was found with."""
     if isinstance(keywords, str) or isinstance(examples, str):
         raise InputError("Give the keywords and the examples as lists, not as one string.")
-    own, model = placement.cluster(cluster), placement.model
+    own = placement.cluster(cluster)
     former = own.definition
     definition = Definition(
         former.description if description is None else " ".join(description.split()),
@@ -107,14 +116,29 @@ def define(
         return placement
     if own.classifier is None:
         raise InputError(f'"{own.name}" is a group. Define the clusters in it instead.')
-    model, centres = model.changed(own.id, definition=Definition()), list[Centre]()
-    if definition.texts:
-        model, centres = grow_centres(model, placement.corpus, [definition], progress)
-    node = AnyOf((*_undefined(own.classifier.node), *centres))
-    model = model.with_classifier(own.id, replace(own.classifier, node=node))
-    model = model.changed(own.id, definition=definition, usual_strength=0.0)
-    result = placement.with_model(model, progress)
-    return relearnt(result.with_new([own.id]), [own.id], progress=progress)
+    return redefined(placement, {own.id: definition}, progress)
+
+
+def redefined(
+    placement: Placement, definitions: Mapping[int, Definition], progress: Progress
+) -> Placement:
+    """Give some clusters other definitions, by their ids. None of them may be a group."""
+    model = placement.model
+    for id_ in definitions:
+        model = model.changed(id_, definition=Definition())
+    filled = {id_: definition for id_, definition in definitions.items() if definition.texts}
+    centres: list[Centre] = []
+    if filled:
+        model, centres = grow_centres(model, placement.corpus, list(filled.values()), progress)
+    grown = {id_: [centre] for id_, centre in zip(filled, centres, strict=True)}
+    for id_, definition in definitions.items():
+        classifier = model[id_].classifier
+        assert classifier is not None
+        node = AnyOf((*_undefined(classifier.node), *grown.get(id_, ())))
+        model = model.with_classifier(id_, replace(classifier, node=node))
+        model = model.changed(id_, definition=definition, usual_strength=0.0)
+    ids = list(definitions)
+    return relearnt(placement.with_model(model, progress).with_new(ids), ids, progress=progress)
 
 
 def add_from(

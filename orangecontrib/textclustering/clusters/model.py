@@ -1,6 +1,6 @@
 """The model: a tree of clusters that keep their identity through edits, and hold no document."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -328,13 +328,17 @@ class ClusterModel(Stored):
 
     def move(self, ids: Sequence[int], parent: int | None) -> "ClusterModel":
         """Put clusters under another, or at the top. A new parent keeps its own documents."""
-        if any(parent == cluster.id for id_ in ids for cluster in self.branch(id_)):
-            raise InputError("A cluster cannot be moved into itself.")
+        return self.with_parents(dict.fromkeys(ids, parent))
+
+    def with_parents(self, parents: Mapping[int, int | None]) -> "ClusterModel":
+        """Move several clusters at once, each under the parent that is given for its id."""
         model = self
-        for id_ in {self[id_].parent for id_ in ids} | {parent}:
+        for id_ in {self[id_].parent for id_ in parents} | set(parents.values()):
             model = model if id_ is None else model._as_group(id_)
-        moved = (replace(c, parent=parent) if c.id in ids else c for c in model.clusters)
-        return model.having(moved).without_empty_groups()
+        model = model.having(replace(c, parent=parents.get(c.id, c.parent)) for c in model.clusters)
+        if sum(len(model.branch(top.id)) for top in model.children(None)) < len(model.clusters):
+            raise InputError("A cluster cannot be moved into itself.")
+        return model.without_empty_groups()
 
     def group(self, ids: Sequence[int]) -> "ClusterModel":
         """Put clusters under a new one, which has no name yet."""

@@ -65,7 +65,7 @@ def split_columns(
     if sheet.encoding and heading_rows:
         notices += _check_widths(sheet, head, body, file_name)
     body, left_out = _data_rows(sheet, head, body)
-    cells, texts = (_unmerged(each, sheet, body) for each in (sheet.cells, sheet.texts))
+    cells, texts = (unmerged(each, sheet, body) for each in (sheet.cells, sheet.texts))
     headings = column_headings(grid[:heading_rows].tolist(), len(columns))
     found = [
         SheetColumn(
@@ -117,7 +117,7 @@ def _data_rows(sheet: Sheet, head: Ints, body: Ints) -> tuple[Ints, list[str]]:
     return body, notices
 
 
-def _unmerged(cells: np.ndarray, sheet: Sheet, body: Ints) -> np.ndarray:
+def unmerged(cells: np.ndarray, sheet: Sheet, body: Ints) -> np.ndarray:
     """Give the rows of data, in which the value of a merged cell fills all that it covers."""
     cells = cells.copy()
     starts = set(body.tolist())

@@ -8,14 +8,16 @@ from Orange.data import Table
 from ..base.arrays import largest
 from ..base.memo import Memo
 from ..base.progress import Progress, part
+from ..clusters.codebook import arranged, known_of
 from ..clusters.placement import Placement
 from ..okm.k_means import OverlappingKMeans
 from ..pipeline import find_clusters, notices_of
+from ..text.codebook import Codebook
 from ..text.meaning import SentenceModel
 from ..text.meaning.choice import Meaning
 from .cluster_columns import centroids_table, memberships_table, write_clustering
 from .codes import code_columns, read_codes
-from .known_clusters import known_notices, read_known
+from .known_clusters import known_table
 from .records import vectorizer_record
 from .vectors import Features, read_features
 
@@ -87,16 +89,20 @@ class OKMJob:
         okm.metric = okm.metric or vectorizer.metric
 
         notices = list(features.notices)
-        known = codes = None
+        known = codes = codebook = None
         if self.codes:
             codes, about_codes = read_codes(self.data, self.codes, documents)
             notices += about_codes
         if self.known is not None:
-            known = read_known(self.known)
-            notices += known_notices(self.known)
+            codebook = Codebook.of(known_table(self.known))
+            known = known_of(codebook)
         if known and self.only_known:
             okm.n_clusters = "auto" if codes else len(known)
-        found = find_clusters(corpus, okm, part(progress, 0.6, 0.9), known, codes)
+        found = tree = find_clusters(corpus, okm, part(progress, 0.6, 0.9), known, codes)
+        if codebook:
+            tree, about_codebook = arranged(found, codebook)
+            found = tree.with_model(tree.model.flattened())  # groups have no centres
+            notices += about_codebook
 
         labels = features.vectors.labels
         points = found.model.points(found.model.children(None))
@@ -111,10 +117,10 @@ class OKMJob:
         settings["codes"] = self.codes or None
         outputs = {
             "data": write_clustering(
-                documents, found, found.model, method, with_fit=True, settings=settings
+                documents, tree, tree.model, method, with_fit=True, settings=settings
             ),
             "centroids": centroids_table(in_own_units, features.variables, found.names),
-            "memberships": memberships_table(found),
+            "memberships": memberships_table(tree),
         }
         meaning = f", and meaning by {model.name}" if model else ""
         units = f"{len(found.units):,} passages" if vectorizer.has_passages else "whole rows"
