@@ -9,6 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orangecontrib.textclustering import DataNotice, InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.chat.coding import coding_task, texts_per_prompt
+from orangecontrib.textclustering.chat.conversation import USUAL_CONTEXT, Conversation
+from orangecontrib.textclustering.chat.examples import Examples
+from orangecontrib.textclustering.chat.naming import name_groups
 from orangecontrib.textclustering.chat.server import count_tokens
 from orangecontrib.textclustering.clusters.assisting import disagreements
 from tests.chat.stand_ins import THEMES, Model, as_reply, parts_of
@@ -70,6 +75,18 @@ def test_prompts_leave_room_for_their_replies(long_texts, job, context):
     getattr(long_texts, job)(ask, context=context)
     assert max(sizes) < 0.9 * context
     assert context < 32_000 or len(sizes) == (2 if job == "checked_by" else 1)
+
+
+def test_the_most_clusters_take_one_prompt_to_name_and_two_to_check():
+    group = Examples(0.01, "some phrase, " * 8, ["Ein längerer Satz. " * 20] * 10)
+    model = Model()
+    conversation = Conversation(
+        lambda p: model.prompts.append(p) or as_reply(p, [{"name": "A"}]), USUAL_CONTEXT
+    )
+    name_groups(conversation, [group] * 60, "", "German", [], silent)
+    assert len(model.prompts) == 1
+    task = coding_task(conversation, [("名", "長" * 300)] * 60)
+    assert texts_per_prompt(conversation, task, ["長" * 2000]) == 100
 
 
 def test_a_draft_in_pieces_shows_every_cluster_and_merges_what_is_proposed(long_texts):

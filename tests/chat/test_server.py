@@ -57,7 +57,18 @@ def test_a_failure_names_its_cause_and_not_the_key(monkeypatch, reply, message):
         with pytest.raises(InputError, match=message) as error:
             server("Hello")
     assert "secret" not in str(error.value) + repr(server)
+    assert running.address not in str(error.value)
     assert "/v1/elsewhere" not in [path for path, *_ in running.requests]
+
+
+@pytest.mark.parametrize(
+    ("model", "called"),
+    [("/home/ann/big", "big"), (r"ann\big.gguf", "big.gguf"), ("maker/big:8b", "maker/big:8b")],
+)
+def test_the_path_of_a_model_is_not_kept(found, monkeypatch, model, called):
+    with serving(Model(), monkeypatch) as running:
+        named = found.named_by(ChatServer(running.address, model))
+    assert named.placement.model.help_statement == f"named by {called}"
 
 
 def test_a_slow_reply_ends(monkeypatch):

@@ -11,6 +11,7 @@ MOST_TEXTS = 100
 #: The characters of a text that are sent: at most, and if there is little room.
 _LONGEST, _ENOUGH = 1500, 600
 _LINE_BYTES, _REPLY_TOKENS = 24, 36  # for each text
+_CODEBOOK_BYTES = 20_000  # which leaves room for the most texts in the usual context
 
 _TASK = """You are coding texts with a codebook. For each text, give the numbers of all the themes \
 that it is clearly about. Most texts have one, some have several, and some have none.
@@ -22,7 +23,8 @@ The themes:
 def coding_task(conversation: Conversation, themes: Sequence[tuple[str, str]]) -> Task:
     """List the themes by name and description, in at most two fifths of the context."""
     lines = [f"{name}: {description}" if description else name for name, description in themes]
-    lines = fitted(lines, conversation.context * BYTES_PER_TOKEN * 2 // 5 - 6 * len(lines), 300)
+    room = min(conversation.context * BYTES_PER_TOKEN * 2 // 5, _CODEBOOK_BYTES)
+    lines = fitted(lines, room - 6 * len(lines), 300)
     listed = "\n".join(f"{number}. {as_json(line)}" for number, line in enumerate(lines, 1))
     return Task(_TASK.format(themes=listed), {"themes": [2, 7]}, "the number n of the text")
 

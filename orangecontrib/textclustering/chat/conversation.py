@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
@@ -79,8 +80,11 @@ class Conversation:
 
     @property
     def model(self) -> str:
-        """What a report calls the model."""
-        return self.ask.model if isinstance(self.ask, ChatServer) else "a chat assistant"
+        """What a report calls the model. Some servers know it by its path, which is private."""
+        if not isinstance(self.ask, ChatServer):
+            return "a chat assistant"
+        path = PureWindowsPath(self.ask.model)  # which reads the paths of every system
+        return path.name if path.root or path.suffix == ".gguf" else self.ask.model
 
     def room(self, task: Task, reply_tokens: int) -> int:
         """Give the bytes that are left for the data of a prompt."""

@@ -1,6 +1,7 @@
 """Let a language model name and summarise some groups of texts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..base.progress import Progress, nth
 from .conversation import Conversation, Task, as_json, fitted, one_line, study_of
@@ -8,6 +9,7 @@ from .examples import Examples, as_data, in_pieces
 from .server import BYTES_PER_TOKEN
 
 _REPLY_TOKENS = 110  # for each group
+_FEWER_EXAMPLES = 6
 _TASK = """You are naming groups of texts for a client's report.{study} Each line of data has one \
 group's size, its frequent words and some random passages.
 
@@ -37,9 +39,16 @@ def name_groups(
         text = _TASK.format(study=study_of(about), language=language, taken=others)
         return Task(text, {"name": "…", "summary": "…"}, "the number n of the group")
 
+    def divided(own: Sequence[Examples]) -> list[list[int]]:
+        room = conversation.room(task([""]), 0) - room_for_names
+        return in_pieces(own, room, _REPLY_TOKENS * BYTES_PER_TOKEN)
+
+    # Fewer examples of each are better than a second prompt, which names only some of the groups.
+    fewer = [replace(group, texts=group.texts[:_FEWER_EXAMPLES]) for group in groups]
+    if len(divided(groups)) > len(divided(fewer)) == 1:
+        groups = fewer
     conversation.n_texts = sum(len(group.texts) for group in groups)
-    room = conversation.room(task([""]), 0) - room_for_names
-    pieces = in_pieces(groups, room, _REPLY_TOKENS * BYTES_PER_TOKEN)
+    pieces = divided(groups)
     for done, piece in enumerate(pieces):
         asked = task([*taken, *(name for name, _ in found.values())])
         own = [groups[position] for position in piece]

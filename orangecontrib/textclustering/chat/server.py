@@ -81,7 +81,7 @@ class ChatServer:
     def __call__(self, prompt: str) -> str:
         if self.is_local and not self.allow_forwarding and self.forwards():
             raise InputError(
-                f'{self.address} would pass the texts for "{self.model}" on to a cloud. Choose a '
+                f'The server would pass the texts for "{self.model}" on to a cloud. Choose a '
                 "model that runs on this computer, or allow forwarding."
             )
         request: dict[str, Any] = {
@@ -101,7 +101,7 @@ class ChatServer:
             case {"choices": [{"message": {"content": str(reply)}}, *_]} if reply.strip():
                 return reply
         raise InputError(
-            f"{self.address} gave no reply. The prompt may be too long for its context: "
+            "The server gave no reply. The prompt may be too long for its context: "
             f"{self._excerpt(json.dumps(answer))}"
         )
 
@@ -129,25 +129,21 @@ class ChatServer:
                 for chunk in response.iter_raw():
                     body += chunk
                     if len(body) > MAX_BYTES or time.monotonic() > deadline:
-                        raise InputError(f"The reply of {self.address} is too long, or too slow.")
+                        raise InputError("The server's reply is too long, or too slow.")
         except httpx.TimeoutException:
-            raise InputError(f"{self.address} did not answer in time.") from None
+            raise InputError("The server did not answer in time.") from None
         except httpx.HTTPError as error:
             cause = self._excerpt(str(error))
-            raise InputError(
-                f"{self.address} cannot be reached ({cause}). Is it running?"
-            ) from None
+            raise InputError(f"The server cannot be reached ({cause}). Is it running?") from None
         text = body.decode(errors="replace")
         if response.is_redirect:
-            raise InputError(
-                f"{self.address} redirects, which is not followed. Give the new address."
-            )
+            raise InputError("The server redirects, which is not followed. Give the new address.")
         if response.status_code in (401, 403):
-            raise InputError(f"{self.address} needs a key, or refuses this one.")
+            raise InputError("The server needs a key, or refuses this one.")
         if response.is_success:
             with suppress(ValueError, RecursionError):
                 return json.loads(text)
-        raise InputError(f"{self.address} answered {response.status_code}: {self._excerpt(text)}")
+        raise InputError(f"The server answered {response.status_code}: {self._excerpt(text)}")
 
     def _excerpt(self, text: str) -> str:
         return snippet(text.replace(self._key, "[key]") if self._key else text)
