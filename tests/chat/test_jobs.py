@@ -174,6 +174,15 @@ def test_a_person_overrules_the_model_before_and_after(found):
     assert checked.without_model_checks().memberships[:2, 2].all()
 
 
+def test_a_document_is_checked_again_only_for_new_clusters(found):
+    checked = found.rename(0, "Mine").checked_by(wrong, 30)
+    with pytest.raises(InputError, match="checked already"):
+        checked.checked_by(wrong)
+    model = Model()
+    checked.drafted_by(Model()).checked_by(model)
+    assert len(parts_of(model.prompts[0])[1]) == 30
+
+
 def test_a_reply_codes_only_its_own_batch(found):
     asked = []
 

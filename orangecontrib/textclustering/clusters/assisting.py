@@ -137,7 +137,8 @@ def with_checks(
     task = coding_task(conversation, [(c.name, _description(c)) for c in clusters])
     # The model is not asked what a person has said, nor about "n/a".
     is_open = ~decided(placement) & ~find_non_answers(placement.corpus.texts)
-    is_open &= ~among(placement.keys, placement.model.keys_decided_by([Source.LANGUAGE_MODEL]))
+    coded = (placement.model.decisions_on(c.id, [Source.LANGUAGE_MODEL]).keys for c in clusters)
+    is_open &= ~among(placement.keys, frozenset.intersection(*coded))
     if not is_open.any():
         raise InputError("Every document has been checked already.")
     size = texts_per_prompt(conversation, task, texts.read(np.flatnonzero(is_open)[:1000]))

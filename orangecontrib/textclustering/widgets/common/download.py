@@ -46,7 +46,7 @@ class Offer(QWidget, ConcurrentMixin):
             else:
                 self.button.setText(f"Download a Sentence Model ({size_of(name)})")
             source = f"{name}, from huggingface.co" if is_hub_name(name) else name
-            self.button.setToolTip(f"The model is {source}. Your texts never leave this computer.")
+            self.button.setToolTip(f"The model is {source}. It runs on this computer.")
             self.button.show()
             self.words_button.setVisible(is_needed)
             self.problem.setVisible(bool(self.problem.text()))
