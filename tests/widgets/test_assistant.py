@@ -4,7 +4,8 @@ import threading
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import QSettings
+from AnyQt.QtCore import QSettings, Qt
+from AnyQt.QtTest import QTest
 
 from orangecontrib.textclustering import ChatServer
 from orangecontrib.textclustering.chat import server as servers
@@ -118,6 +119,8 @@ def test_no_text_leaves_without_consent(bench, namer, monkeypatch, is_forwarding
         assert running.address in page.message.text()
         assert ("cloud" in page.message.text()) == is_forwarding
         assert "30 texts" in page.message.text()
+        QTest.keyClick(dialog, Qt.Key_Return)
+        assert dialog.page is page
         assert not any(text in prompt for prompt in model.prompts for text in TEXTS)
         shown = page.prompt.toPlainText()
         work = dialog.task.future

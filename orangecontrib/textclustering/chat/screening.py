@@ -58,10 +58,11 @@ class Screen:
         capitalised = set(_CAPITALISED.findall(text))
         is_english = documents.language == "en"
         words = find_words(text, self._language)
+        rare = documents.rare_terms
         self._names = {
             stem
             for start, end, stem in words
-            if stem in documents.rare_terms
+            if stem in rare
             if text[start:end] in capitalised
             or (is_english and not is_common_english_word(text[start:end]))
         }

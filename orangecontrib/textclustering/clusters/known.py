@@ -19,14 +19,13 @@ from ..okm.centres import Centres, compact
 from ..okm.overlap import overlap_to_penalty
 from ..text.codebook import KEYWORD_WORDS
 from ..text.languages import fold
-from ..text.mentions import count_mentions
 from ..text.terms import TermCounts
 from ..vectors.corpus import EncodedCorpus, Queries
 from ..vectors.vectors import Vectors
 from .correcting import decide, relearnt
 from .finding import THRESHOLD, centres_around
 from .model import NO_ANSWERS, ClusterModel, Definition
-from .nodes import AnyOf, Centre, Classifier, Node
+from .nodes import AnyOf, Centre, Classifier, Node, Scorer
 from .placement import Placement, RowNumbers, Which
 
 #: By the name of each cluster, its keywords or example texts, or its whole definition.
@@ -218,10 +217,8 @@ def grow_centres(
     corpus = corpus.widened(_count(corpus, [text for own in phrases for text in own]).keys)
     seeds = _seeds(corpus, definitions)
     vectors = corpus.vectors(progress).sample(corpus.documents.keys, _SAMPLE)
-    counts, is_named = (
-        np.array(each).T[vectors.numbers]
-        for each in zip(*(count_mentions(corpus.units, own) for own in phrases), strict=True)
-    )
+    mentions = map(Scorer(corpus, vectors).mentions, phrases)
+    counts, is_named = (np.array(each).T for each in zip(*mentions, strict=True))
     has_keywords = np.array([len(set(map(fold, own))) > 1 for own in phrases])
     points, thresholds, bonus = _grow(vectors, seeds, counts, is_named, has_keywords)
     run = Centres(compact(points), "cosine", overlap_to_penalty(model.overlap))

@@ -173,14 +173,17 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         named = self.result.clustering
         table = self.result.outputs["names"]
         names = named.names
-        said = self.result.model_summaries
+        words = [
+            Column("Other good phrases", table.get_column("Runners-up"), wide=True),
+            Column("Top words", table.get_column("Top words"), wide=True),
+        ]
+        if any(self.result.model_summaries):
+            words = [Column(WRITTEN_BY_MODEL, self.result.model_summaries, wide=True)]
         self.view.set_columns(
             [
                 Column("Name", names, colors=cluster_colors(named), bold=[True] * len(names)),
                 Column("Size", named.sizes),
-                *([Column(WRITTEN_BY_MODEL, said, wide=True)] if any(said) else []),
-                Column("Other good phrases", table.get_column("Runners-up"), wide=True),
-                Column("Top words", table.get_column("Top words"), wide=True),
+                *words,
                 Column("Former name", table.get_column("Was"), order=np.arange(len(names))),
             ]
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from AnyQt.QtCore import Qt, pyqtSignal
+from AnyQt.QtGui import QKeyEvent
 from AnyQt.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -82,6 +83,8 @@ class AssistantDialog(QDialog, ConcurrentMixin):
         self.stop_button = buttons.addButton("Stop and Keep", QDialogButtonBox.ActionRole)
         self.stop_button.setToolTip("Ask no more, and use what the model has answered so far.")
         self.stop_button.clicked.connect(self._stop)
+        for button in buttons.buttons():
+            button.setAutoDefault(False)
         layout = QVBoxLayout(self)
         layout.addWidget(self.set_up, 1)
         layout.addWidget(self.bar)
@@ -93,6 +96,11 @@ class AssistantDialog(QDialog, ConcurrentMixin):
         self.cancel()
         self.set_up.connection.cancel()
         super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Once a job runs, a stray Enter neither gives consent nor ends it."""
+        if self.task is None or event.key() not in (Qt.Key_Return, Qt.Key_Enter):
+            super().keyPressEvent(event)
 
     def on_partial_result(self, make_page: Callable[[], Page]) -> None:
         self._show(make_page())

@@ -15,7 +15,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...base.wording import counted, split_words
+from ...base.wording import split_words
 from ...chat.drafting import Theme
 from ..common.controls import plain_label
 
@@ -44,8 +44,8 @@ class Consent(Page):
 
     def __init__(self, where: str, prompt: str, n_texts: int) -> None:
         super().__init__(
-            f"Your texts would leave this computer. Up to {counted(n_texts, 'text')}, whole or in "
-            f"part, would go to {where}. {_MASKED}\n\n"
+            f"Your texts would leave this computer. Up to {n_texts:,} texts or parts of texts "
+            f"would go to {where}. {_MASKED}\n\n"
             "This is the first prompt. Any others are like it.",
             "Send",
         )
@@ -59,7 +59,7 @@ class Paste(Page):
     def __init__(self, prompt: str, number: int, n_texts: int, problem: str) -> None:
         super().__init__(
             f"Prompt {number}. Copy it into a new chat with your assistant. Whoever runs the "
-            f"assistant then gets your texts: up to {n_texts:,} in this job, whole or in part. "
+            f"assistant then gets up to {n_texts:,} of your texts or parts of texts in this job. "
             f"{_MASKED}",
             "Use the Reply",
             can_stop=number > 1,
@@ -68,6 +68,7 @@ class Paste(Page):
         self.copy = QPushButton("Copy the Prompt", autoDefault=False)
         self.copy.clicked.connect(lambda: QApplication.clipboard().setText(prompt))
         self.problem = plain_label(problem)
+        self.problem.setStyleSheet("font-weight: bold")
         self.reply = QPlainTextEdit(tabChangesFocus=True)
         self.reply.setPlaceholderText(
             "Paste the whole reply here. If it was cut off, ask for the rest, and paste that too."
