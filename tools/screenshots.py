@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from AnyQt.QtCore import QRectF, Qt
 from AnyQt.QtGui import QImage, QPainter
+from AnyQt.QtWidgets import QDialog
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
@@ -142,11 +143,22 @@ def add_venn_diagram(workflow: Workflow, namer: str, n_clusters: int) -> None:
     venn.handleNewSignals()
 
 
+def shoot_prompt(namer) -> None:
+    namer.ask_button.click()
+    dialog = namer.findChild(QDialog)
+    dialog.go_button.click()
+    wait_for(lambda: dialog.page.action)
+    pause(0.5)
+    save(dialog.grab().toImage(), "language-model")
+    dialog.reject()
+
+
 def widget_pictures() -> None:
     with example(5) as workflow:
         shoot_canvas(workflow, "workflow")
         workflow["Overlapping names"].view.selectRow(2)
         shoot(workflow, "Overlapping names", "cluster-namer")
+        shoot_prompt(workflow["Overlapping names"])
         add_venn_diagram(workflow, "Overlapping names", 3)
         shoot(workflow, "Venn Diagram", "venn-diagram")
     with example(10) as workflow:
