@@ -102,16 +102,16 @@ def scale() -> None:
 def clicks(workflow: Workflow):
     explorer = workflow["Cluster Explorer"]
     actions = {
-        "select the largest": lambda: explorer.select([0]),
+        "select the largest": lambda: explorer.session.select([0]),
         "open a document": lambda: explorer.document_view.selectRow(5),
-        "move it": lambda: explorer.place(1),
-        "strictness": lambda: explorer.set_strictness(0.3),
+        "move it": lambda: explorer.commands.move(1),
+        "strictness": lambda: explorer.details.strictness.setValue(3),
         "search": lambda: explorer.search.setText("share"),
-        "rename": lambda: explorer.rename("Typed"),
-        "split": explorer.split,
-        "select an overlap": lambda: explorer.select([0, 1], "all"),
-        "merge": explorer.merge,
-        "undo": explorer.undo,
+        "rename": lambda: explorer.session.rename("Typed"),
+        "split": explorer.session.split,
+        "select an overlap": lambda: explorer.session.select([0, 1], "all"),
+        "merge": explorer.commands["Merge"].trigger,
+        "undo": explorer.session.undo,
         "other tab": lambda: explorer.tabs.setCurrentIndex(4),
     }
     for title, action in actions.items():
@@ -143,7 +143,7 @@ def confirm_one(explorer) -> tuple[float, float]:
     QTest.keyClick(explorer.check_pane.finder, Qt.Key_Return)
     shown = time.perf_counter()
     assert explorer.check_pane.card not in (None, card)
-    wait_for(lambda: not explorer.pending)
+    wait_for(lambda: not explorer.session.history.pending)
     return shown - start, time.perf_counter() - start
 
 
@@ -182,7 +182,7 @@ def pick(table, row: int) -> None:
 
 def handing_over() -> None:
     """100,000 documents in 100 clusters."""
-    from orangecontrib.textclustering.widgets.explorer.export_steps import Export
+    from orangecontrib.textclustering.session.exporting import Export
 
     data, groups = corpus_of(newswire(100_000)), "Clusters by Group"
     regions = np.random.default_rng(0).integers(8, size=len(data))

@@ -82,7 +82,8 @@ def test_a_workflow_keeps_its_edits_and_its_pending_offers_move_nothing():
         assert not bench.errors()
         assert EXPECTED["workflow"]["offers"]
         check_whole(
-            ClusteredDocuments(bench[EXPLORER].listing.explored.clustering), EXPECTED["workflow"]
+            ClusteredDocuments(bench[EXPLORER].session.view.explored.placement),
+            EXPECTED["workflow"],
         )
 
 

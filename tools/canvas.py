@@ -13,6 +13,8 @@ from pathlib import Path
 
 from AnyQt.QtCore import QEvent, QEventLoop, QSettings
 from AnyQt.QtWidgets import QApplication
+from AnyQt.QtCore import QEvent, QEventLoop
+from AnyQt.QtWidgets import QApplication, QDialog
 from Orange.canvas.config import Config
 from Orange.data import Table
 from Orange.widgets.widget import Output, OWWidget
@@ -180,3 +182,8 @@ def example(number: int) -> Workflow:
 def on_result(edit):
     """Let Cluster Explorer make an edit that is written with the methods of a result."""
     return lambda placement, progress: edit(ClusteredDocuments(placement), progress).placement
+
+
+def dialog_of(widget: OWWidget) -> QDialog | None:
+    """The dialog that a widget has open."""
+    return next((each for each in widget.findChildren(QDialog) if each.isVisible()), None)

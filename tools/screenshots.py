@@ -18,7 +18,7 @@ from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
 from orangecontrib.textclustering.result import ClusteredDocuments
-from tools.canvas import on_result
+from tools.canvas import dialog_of, on_result
 
 from .canvas import Workflow, example, registry, start_application, wait_for
 
@@ -93,13 +93,13 @@ def guide_pictures() -> None:
         explorer = workflow[EXPLORER]
         shoot_canvas(workflow, "guide-workflow")
         shoot(workflow, "Survey", "import-texts")
-        explorer.choose_tones(True)
-        explorer.select([0])
+        explorer.session.choose_tones(True)
+        explorer.session.select([0])
         shoot(workflow, EXPLORER, "cluster-explorer")
-        explorer.choose_tones(False)
+        explorer.session.choose_tones(False)
 
         known = {"Children": ["kids", "crèche"]}
-        explorer.edit(on_result(lambda result, progress: result.add_known(known, progress)))
+        explorer.session.edit(on_result(lambda result, progress: result.add_known(known, progress)))
         shoot(workflow, EXPLORER, "guide-build")
 
         explorer.pages.setCurrentWidget(explorer.check_pane)
@@ -113,15 +113,15 @@ def guide_pictures() -> None:
         shoot(workflow, "Clusters by Group", "guide-groups")
 
         texts = explorer.data.get_column("answer").tolist()
-        explorer.edit(on_result(lambda result, _: measured(result, texts)))
-        explorer.select([0])
+        explorer.session.edit(on_result(lambda result, _: measured(result, texts)))
+        explorer.session.select([0])
         shoot(workflow, EXPLORER, "guide-measure")
-        explorer.ask_to_export()
+        explorer.commands["Export…"].trigger()
         workflow.settle()
         pause(0.5)
-        save(explorer.dialog.grab().toImage(), "guide-export")
-        explorer.dialog.reject()
-        workflow["Next batch"].select([], "none")
+        save(dialog_of(explorer).grab().toImage(), "guide-export")
+        dialog_of(explorer).reject()
+        workflow["Next batch"].session.select([], "none")
         shoot(workflow, "Next batch", "guide-next")
 
 

@@ -10,6 +10,7 @@ from AnyQt.QtWidgets import QApplication
 
 from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.widgets.bench import EXPLORER, clustering
+from tools.canvas import dialog_of
 
 
 def shown(bench, title=EXPLORER):
@@ -24,7 +25,7 @@ def place_of(bench, start):
 
 
 def pick(bench, *starts):
-    bench[EXPLORER].select([place_of(bench, start) for start in starts])
+    bench[EXPLORER].session.select([current(bench).ids[place_of(bench, start)] for start in starts])
     bench.settle()
 
 
@@ -68,7 +69,7 @@ def type_into(bench, field, text):
 
 def add_clusters(bench, lines, alone=True):
     press(bench, "New from a List…")
-    dialog = bench[EXPLORER].dialog
+    dialog = dialog_of(bench[EXPLORER])
     dialog.lines.setPlainText("\n".join(lines))
     dialog.alone.setChecked(alone)
     dialog.accept()
@@ -78,7 +79,7 @@ def add_clusters(bench, lines, alone=True):
 def current(bench, title=EXPLORER):
     """Give the library's result that a widget shows."""
     bench.settle()
-    return ClusteredDocuments(bench[title].explored.clustering)
+    return ClusteredDocuments(bench[title].session.view.explored.placement)
 
 
 def highlighted(markup):

@@ -272,7 +272,7 @@ def test_a_difference_in_the_features_is_not_put_down_to_the_start(bench):
 
 def test_kept_clusters_are_not_labelled_with_the_new_settings_upstream(bench):
     okm = bench.run(OKM, table(labels=LABELS), n_clusters=4, init="random")
-    bench.after(OKM, EXPLORER).edit(on_result(lambda result, _: result.merge([0, 1])))
+    bench.after(OKM, EXPLORER).session.edit(on_result(lambda result, _: result.merge([0, 1])))
     bench.after(EXPLORER, COMPARE)
     assert "random start" in bench.output(COMPARE, "Scores").get_column("Method")[0]
     okm.init, okm.n_clusters = "informed", 2
@@ -404,7 +404,7 @@ def test_a_label_says_that_clusters_were_taught_or_edited(bench):
     bench.after(EXPLORER, COMPARE)
 
     def label_after(edit):
-        explorer.edit(on_result(edit))
+        explorer.session.edit(on_result(edit))
         bench.settle()
         return bench.output(COMPARE, "Scores").get_column("Method")[0]
 

@@ -1,14 +1,17 @@
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 import pytest
 from AnyQt.QtCore import QMimeData, QPointF, Qt
 from AnyQt.QtGui import QDropEvent
+from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog, QGraphicsEllipseItem, QGraphicsSimpleTextItem
 from Orange.data import Table
 
-from orangecontrib.textclustering.widgets.explorer.tree import NONE
-from orangecontrib.textclustering.widgets.explorer.window import INTERSECTIONS, MAP
+from orangecontrib.textclustering.session import steps
+from orangecontrib.textclustering.session.outline import NONE
+from orangecontrib.textclustering.widgets.owexplorer import INTERSECTIONS, MAP
 from tests.samples import BOTH, NAMES, TEXTS, groups, leads, posts, table, true_groups
 from tests.widgets.bench import EXPLORER, OKM, choose, clustering, messages
 from tests.widgets.exploring import (
@@ -23,6 +26,7 @@ from tests.widgets.exploring import (
     shown,
     type_name,
 )
+from tools.canvas import dialog_of
 
 
 @pytest.fixture
@@ -36,7 +40,7 @@ def test_a_cluster_lists_its_documents_most_typical_first(bench, explorer):
     explorer.show()
     explorer.open_tab(MAP)
     cluster = place_of(bench, "space")
-    click(explorer.map_view, next(i for i, own, *_ in explorer.map_view.parts if own == (cluster,)))
+    click(explorer.map_view, next(i for i, own, *_ in explorer.map_view.parts if own == {cluster}))
     bench.settle()
     selected = bench.output(EXPLORER, "Selected Data")
     assert set(selected.documents) == set(TEXTS[20:])
@@ -50,7 +54,7 @@ def test_hits_are_highlighted_and_counted_by_cluster(bench, explorer):
     assert len(bench.output(EXPLORER, "Selected Data")) == 6
     at_top = [item for item in explorer.tree.rows.values() if item.parent() is None]
     assert sorted(item.text(3) for item in at_top) == ["", "", "3", "3", "6"]
-    assert ">moon</span>" in explorer.listing.row_markup(26)
+    assert ">moon</span>" in explorer.session.view.browsed.listing.row_markup(26)
     explorer.search.setText("~cosmos and astronomy")
     bench.settle()
     assert set(bench.output(EXPLORER, "Selected Data").documents) <= set(TEXTS[20:])
@@ -78,17 +82,17 @@ def test_the_passages_that_are_evidence_are_highlighted(bench):
     sport, space = ([long[a:b] for a, b in result.evidence(30, name)] for name in result.names)
     assert TEXTS[22] in space
     assert not any("striker" in text for text in space)
-    in_list = widget.listing.row_markup(30)
+    in_list = widget.session.view.browsed.listing.row_markup(30)
     assert " ".join(space).endswith(" ".join(highlighted(in_list)))
     assert in_list.startswith("…<span")  # the list goes straight to them
-    in_document = " ".join(highlighted(widget.listing.document_markup(30, [])))
+    in_document = " ".join(highlighted(widget.session.view.browsed.listing.document_markup(30, [])))
     assert sport
     assert all(text in in_document for text in sport + space)
 
 
 def test_of_whole_documents_only_the_telling_words_are_highlighted(bench):
     widget = bench.run(EXPLORER, bench.result(OKM, table([*TEXTS, BOTH]), units="documents"))
-    words = highlighted(widget.listing.document_markup(30, []))
+    words = highlighted(widget.session.view.browsed.listing.document_markup(30, []))
     assert 2 <= len(words) <= 6
     assert set(words) <= set(BOTH.strip(".").split())
 
@@ -117,7 +121,7 @@ def test_labels_never_collide_and_no_line_crosses_a_third_cluster(bench, count):
     boxes = [item.sceneBoundingRect().adjusted(0.6, 0.6, -0.6, -0.6) for item in items]
     assert len(boxes) >= 2 * count
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    discs = {own[0]: item for item, own, mode, _ in widget.map_view.parts if mode == "any"}
+    discs = {min(own): item for item, own, mode, _ in widget.map_view.parts if mode == "any"}
     lines = [(item, own) for item, own, mode, _ in widget.map_view.parts if mode == "all"]
     assert len(lines) >= count * 2 // 3
     for line, ends in lines:
@@ -125,7 +129,7 @@ def test_labels_never_collide_and_no_line_crosses_a_third_cluster(bench, count):
 
 
 def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explorer):
-    original, before = shown(bench), explorer.browsed.pictures
+    original, before = shown(bench), explorer.session.view.browsed.pictures
     pick(bench, "space")
     type_name(explorer, "Space")
     pick(bench, "football", "chocolate")
@@ -133,13 +137,13 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     assert shown(bench).sizes.tolist() == [21, 10]
     assert len(bench.output(EXPLORER, "Selected Data")) == 21  # the merger is selected
     assert set(shown(bench).names[0].lower().split(" and ")) == {"football team", "chocolate cake"}
-    assert shown(bench).colors == [before.explored.colors[0], before.explored.colors[2]]
-    assert explorer.browsed.pictures.cluster_map.nodes[1].x == before.cluster_map.nodes[2].x
+    assert shown(bench).colors == [original.colors[0], original.colors[2]]
+    assert explorer.session.view.browsed.pictures.nodes[2].x == before.nodes[2].x
     press(bench, "Split")
     assert len(shown(bench).names) == 2  # the parent stays
     choose(explorer.controls.level, "Finest subclusters")
     assert groups(shown(bench).memberships[:30]) == true_groups()
-    explorer.select([1])
+    explorer.session.select([2])
     press(bench, "Discard")
     assert str(bench.output(EXPLORER, "Data")[25]["Fit"]) == "no cluster"
     again = table([*TEXTS, BOTH]).transform(bench.output(EXPLORER, "Data").domain)
@@ -147,15 +151,18 @@ def test_edits_reach_the_output_and_new_documents_and_can_be_undone(bench, explo
     choose(explorer.controls.level, "Clusters at the top")
     for _ in range(4):
         press(bench, "Undo")
-    assert (shown(bench).names, explorer.stored_model) == (original.names, "")
+    assert (shown(bench).names, explorer.settingsHandler.pack_data(explorer)["stored_model"]) == (
+        original.names,
+        "",
+    )
     press(bench, "Redo")
     assert "Space" in shown(bench).names
 
 
 def test_quick_edits_are_all_made(bench, explorer):
     for cluster, name in enumerate("abc"):
-        explorer.select([cluster])
-        explorer.rename(name)
+        explorer.session.select([cluster])
+        explorer.session.rename(name)
     assert shown(bench).names == ["a", "b", "c"]
 
 
@@ -163,7 +170,7 @@ def test_an_edit_is_made_though_new_rows_arrive_before_it_is_done(bench):
     other = bench.result(OKM, table(TEXTS[::-1]))
     widget = bench.run(EXPLORER, bench.result(OKM, table()))
     widget.document_view.select_rows([0])
-    widget.place(None)
+    widget.commands.move(None)
     widget.set_data(other)
     widget.handleNewSignals()
     assert np.flatnonzero(shown(bench).strongest < 0).tolist() == [len(TEXTS) - 1]
@@ -185,8 +192,9 @@ def test_documents_are_moved_by_menu_keyboard_and_drag(bench, explorer):
     pick(bench, "football")
     view.select_rows([0])
     press(bench, "Move to…")
-    explorer.dialog.actions()[space].trigger()
-    explorer.dialog.close()
+    finder = dialog_of(explorer).tree.finder
+    QTest.keyClicks(finder, "spa")
+    QTest.keyClick(finder, Qt.Key_Return)
     assert np.flatnonzero(shown(bench).memberships[0]).tolist() == [space]
     view.select_rows([1])
     next(a for a in view.actions() if a.shortcut().toString() == "Del").trigger()
@@ -198,11 +206,11 @@ def test_documents_are_moved_by_menu_keyboard_and_drag(bench, explorer):
     )
     explorer.tree.dropEvent(QDropEvent(point, Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier))
     assert shown(bench).memberships[2, space]
-    explorer.select([])
+    explorer.session.select([])
     choose(explorer.controls.order, "Placed by you")
     bench.settle()
     assert sorted(view.shown_rows) == [0, 1, 2]
-    assert "yours" in "".join(explorer.listing.row_labels(0))
+    assert "yours" in "".join(explorer.session.view.browsed.listing.row_labels(0))
 
 
 def test_new_rows_are_placed_and_the_rest_can_be_clustered(bench):
@@ -217,7 +225,7 @@ def test_new_rows_are_placed_and_the_rest_can_be_clustered(bench):
     assert len(shown(bench).names) == 3
     assert not widget.banner.isHidden()
     widget.banner.buttons["Keep Mine"].click()
-    widget.select_ids([NONE])
+    widget.session.select([NONE])
     bench.settle()
     assert widget.banner.isHidden()
     assert len(bench.output(EXPLORER, "Selected Data")) > 10
@@ -233,7 +241,7 @@ def test_typed_names_follow_when_the_new_clusters_are_taken(bench, explorer):
     assert len(shown(bench).names) == 3
     explorer.banner.buttons["Take the New"].click()
     assert len(shown(bench).names) == 4
-    assert explorer.listing.explored.clustering.cluster("Space").note == "for Monday"
+    assert explorer.session.view.explored.placement.cluster("Space").note == "for Monday"
     press(bench, "Undo")
     assert len(shown(bench).names) == 3
 
@@ -242,12 +250,12 @@ def test_a_workflow_and_a_file_keep_the_clusters_without_their_data(bench, explo
     pick(bench, "space")
     type_name(explorer, "Space")
     explorer.details.strictness.setValue(-2)
-    explorer.save_clusters(str(tmp_path / "my.clusters"))
+    explorer.session.do(partial(steps.save, str(tmp_path / "my.clusters")))
     bench.settle()
     new = table(["A rocket in orbit", "zebras juggle"])
     reopened(bench, new)
     loader = bench.after(bench.source(new), EXPLORER, "loader")
-    loader.load_clusters(str(tmp_path / "my.clusters"))
+    loader.session.do(partial(steps.load, str(tmp_path / "my.clusters")))
     for title in ("reopened", "loader"):
         assert shown(bench, title).strongest.tolist() == [shown(bench).names.index("Space"), -1]
         last = bench[title].tree.rows[NONE]
@@ -257,8 +265,8 @@ def test_a_workflow_and_a_file_keep_the_clusters_without_their_data(bench, explo
 def test_clusters_from_elsewhere_keep_their_members_when_they_become_the_workflows(bench):
     labels = np.arange(30) % 3
     widget = bench.run(EXPLORER, table(subject=labels), clustering="subject")
-    widget.select([0])
-    widget.rename("Mine")
+    widget.session.select([0])
+    widget.session.rename("Mine")
     assert groups(shown(bench).memberships) == true_groups(labels)
     reopened(bench, table(TEXTS[::-1]))
     assert groups(shown(bench, "reopened").memberships) == true_groups(labels[::-1])
@@ -271,7 +279,7 @@ def test_clusters_of_measurements_can_be_explored_split_and_corrected(bench):
     press(bench, "Split")
     assert len(set(shown(bench).names)) >= 3
     widget.document_view.select_rows([100])
-    widget.place(1)
+    widget.commands.move(1)
     reopened(bench, Table("iris"))
     assert np.array_equal(shown(bench, "reopened").memberships, shown(bench).memberships)
     assert shown(bench).memberships[100, -1]
@@ -280,10 +288,10 @@ def test_clusters_of_measurements_can_be_explored_split_and_corrected(bench):
 def test_an_export_is_reviewed_and_holds_no_unticked_quote(bench, explorer, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "page"), ""))
     press(bench, "Export…")
-    quotes = [item.text(0) for item in explorer.dialog.items[:2]]
-    explorer.dialog.title.setText("What people say")
-    explorer.dialog.items[0].setCheckState(0, Qt.Unchecked)
-    explorer.dialog.accept()
+    quotes = [item.text(0) for item in dialog_of(explorer).items[:2]]
+    dialog_of(explorer).title.setText("What people say")
+    dialog_of(explorer).items[0].setCheckState(0, Qt.Unchecked)
+    dialog_of(explorer).accept()
     bench.settle()
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert [text in page for text in (*quotes, "What people say")] == [False, True, True]

@@ -8,7 +8,8 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 
 from orangecontrib.textclustering.result import ClusteredDocuments
-from orangecontrib.textclustering.widgets.explorer import checking, session, steps
+from orangecontrib.textclustering.session import kept, steps
+from orangecontrib.textclustering.widgets import owexplorer
 from tests.samples import TEXTS, table
 from tests.widgets.bench import EXPLORER, clustering, messages
 from tests.widgets.exploring import current, highlighted, pick, press, reopened, shown, type_into
@@ -18,7 +19,7 @@ from tools.canvas import wait_for
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
     """Only the tests of the pause let it end by itself."""
-    monkeypatch.setattr(checking, "_PAUSE", 600_000)
+    monkeypatch.setattr(owexplorer, "_PAUSE", 600_000)
 
 
 def opened(bench, texts=TEXTS):
@@ -44,7 +45,7 @@ def keys(widget, *pressed):
 
 def learnt(widget):
     wait_for(lambda: widget.task is None)
-    return ClusteredDocuments(widget.explored.clustering)
+    return ClusteredDocuments(widget.session.view.explored.placement)
 
 
 def leave(bench):
@@ -109,7 +110,7 @@ def test_back_answers_anew_skip_leaves_out_and_undo_takes_back(bench, explorer):
     QTest.keyClick(explorer.check_pane.finder, Qt.Key_Z, Qt.ControlModifier)
     assert np.flatnonzero(current(bench).decided()).tolist() == [row]
     assert explorer.check_pane.progress.text().startswith("Checked: 1. For the last 1 document,")
-    assert skipped not in [card.row for card in explorer.queue.deck.cards]
+    assert skipped not in [card.row for card in explorer.session.queue.deck.cards]
 
 
 def test_identical_answers_are_shown_once_with_their_count(bench):
@@ -141,8 +142,8 @@ def test_keys_wait_for_nothing_and_no_answer_is_lost_while_the_worker_learns(
 
 
 def test_a_key_neither_writes_the_model_nor_sends_outputs(bench, explorer, monkeypatch):
-    written, write = [], session.write_archive
-    monkeypatch.setattr(session, "write_archive", lambda *both: written.append(write(*both)))
+    written, write = [], kept.write_archive
+    monkeypatch.setattr(kept, "write_archive", lambda *both: written.append(write(*both)))
     before = bench.output(EXPLORER, "Data")
     for _ in range(3):
         keys(explorer, "1", Qt.Key_Return)
@@ -180,7 +181,7 @@ def test_an_answer_stays_with_its_text_when_other_rows_arrive(bench, explorer):
 
 def test_the_members_of_a_group_are_ticked_one_by_one(bench, explorer):
     names = shown(bench).names
-    explorer.select([0, 1])
+    explorer.session.select([0, 1])
     press(bench, "Group")
     assert [text.split("  ")[1] for text in listed(explorer)] == names
 
@@ -206,11 +207,11 @@ def test_measuring_takes_a_random_sample_that_cannot_be_skipped_and_moves_no_oth
     answered[rows] = [True, False, False]
     assert np.array_equal(shown(bench).memberships, answered)
     assert "random sample of 20 documents" in explorer.status.text()
-    first, expected = explorer.browsed.figures.bars[0], current(bench).shares().iloc[0]
+    first, expected = explorer.session.view.browsed.figures.bars[0], current(bench).shares().iloc[0]
     assert first.interval == (expected.low, expected.high)
     assert f"Measured range: {expected.low:.0%} to {expected.high:.0%}." in first.lines[0]
-    assert f"need more teaching: “{first.name}”." in explorer.shares.caption.text()
-    assert reopened(bench, table()).browsed.figures.bars[0].interval == first.interval
+    assert f"need more teaching: “{first.cluster.name}”." in explorer.caption.text()
+    assert reopened(bench, table()).session.view.browsed.figures.bars[0].interval == first.interval
 
 
 def test_measuring_shows_nothing_of_our_own_answer(bench, explorer):
@@ -225,11 +226,13 @@ def test_figures_that_no_longer_hold_are_marked(bench, explorer):
     measure(bench, explorer, 15)
     pick(bench, "space")
     type_into(bench, "rule", "yeast")
-    stale = [bar for bar in explorer.browsed.figures.bars if bar.interval is None]
-    assert [(bar.name, bar.lines) for bar in stale] == [(*explorer.selection, ["Out of date."])]
+    stale = [bar for bar in explorer.session.view.browsed.figures.bars if bar.interval is None]
+    assert [(bar.cluster.name, bar.lines) for bar in stale] == [
+        (*explorer.selection, ["Out of date."])
+    ]
     bench.send("input", table([f"{text} Again." for text in TEXTS]))
     assert "out of date" in explorer.status.text()
-    assert not any(bar.interval for bar in explorer.browsed.figures.bars)
+    assert not any(bar.interval for bar in explorer.session.view.browsed.figures.bars)
 
 
 def test_the_sample_can_be_given_up_to_teach(bench, explorer):

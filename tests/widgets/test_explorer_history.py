@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
-from AnyQt.QtWidgets import QMenu
 from Orange.data import Table
 
 from orangecontrib.textclustering.result import ClusteredDocuments
+from orangecontrib.textclustering.widgets.explorer.dialogs import ClusterPicker
 from tests.samples import LABELS, TEXTS, posts, table
 from tests.widgets.bench import EXPLORER, OKM
-from tools.canvas import wait_for
+from tools.canvas import dialog_of, wait_for
 
 KEYS = [Qt.Key_Return] * 4 + [Qt.Key_1, Qt.Key_2, Qt.Key_Left, Qt.Key_Right, Qt.Key_Q, Qt.Key_Space]
 WITH_FILES_OR_WORDS = {"Save…", "Load…", "Export…", "Ignore Words…"}
@@ -30,11 +30,9 @@ def run_a_command(widget, rng):
     titles = [title for title, each in widget.commands.items() if each.isEnabled()]
     if not (titles := sorted(set(titles) - WITH_FILES_OR_WORDS)):
         return
-    widget.dialog = None
     widget.commands[rng.choice(titles)].trigger()
-    if isinstance(dialog := widget.dialog, QMenu):
-        rng.choice(dialog.actions()).trigger()
-        dialog.close()
+    if isinstance(dialog := dialog_of(widget), ClusterPicker):
+        dialog.tree.setCurrentItem(rng.choice(list(dialog.tree.rows.values())))
     elif dialog is not None:
         name = rng.choice(["oven", "rocket", "goal", ""])
         dialog.name.setText(name) if hasattr(dialog, "name") else dialog.lines.setPlainText(name)
@@ -50,7 +48,7 @@ def test_any_history_ends_as_a_reopened_workflow_does(bench, kind, seed):
 
     def select():
         ids = list(widget.tree.rows)
-        widget.select_ids(rng.sample(ids, min(len(ids), rng.choice([1, 1, 2]))))
+        widget.session.select(rng.sample(ids, min(len(ids), rng.choice([1, 1, 2]))))
 
     def press_keys():
         widget.pages.setCurrentIndex(1)
@@ -66,7 +64,7 @@ def test_any_history_ends_as_a_reopened_workflow_does(bench, kind, seed):
         lambda: widget.search.setText(rng.choice(["", "goal OR oven"])),
         lambda: widget.details.strictness.setValue(rng.randint(-10, 10)),
         lambda: bench["input"].Outputs.data.send(rng.choice(tables)),
-        widget.undo,
+        widget.session.undo,
     ]
     for _ in range(40):
         rng.choice(actions)()
@@ -74,11 +72,11 @@ def test_any_history_ends_as_a_reopened_workflow_does(bench, kind, seed):
     widget.pages.setCurrentIndex(0)
     bench.settle()
 
-    assert not widget.pending
+    assert not widget.session.history.pending
     assert not bench.errors()
-    result = ClusteredDocuments(widget.explored.clustering)
+    result = ClusteredDocuments(widget.session.view.explored.placement)
     sizes = [widget.tree.rows[id_].text(1) for id_ in result.ids]
     assert sizes == [str(size) for size in result.sizes]
-    assert np.array_equal(widget.document_view.shown_rows, widget.listing.rows)
+    assert np.array_equal(widget.document_view.shown_rows, widget.session.view.browsed.listing.rows)
     bench.after("input", EXPLORER, "reopened", **widget.settingsHandler.pack_data(widget))
     assert bench.outputs(EXPLORER) == bench.outputs("reopened")

@@ -1,6 +1,7 @@
 """Cluster Explorer loses no decision, and shows no clusters on other texts unsaid."""
 
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from Orange.data import StringVariable
 from orangecanvas.document.schemeedit import SchemeEditWidget
 
 from orangecontrib.textclustering import load_clusters
+from orangecontrib.textclustering.session import steps
 from orangecontrib.textclustering.tables.building import rebuild
 from tests.samples import TEXTS, groups, plain_table, table, true_groups
 from tests.widgets.bench import EXPLORER, GROUPS, NAMER, Bench, choose, messages
@@ -63,7 +65,7 @@ def test_saving_right_after_checks_keeps_them_and_removes_the_recovery_file(
     rows = check_three(widget)
     wait_for(lambda: decided_in(recovery_files) == rows, 20)
     rows += check_three(widget)
-    assert widget.pending
+    assert widget.session.history.pending
     bench.save(tmp_path / "saved.ows")
     wait_for(lambda: not any(recovery_files.iterdir()), 20)
     again = bench.run(EXPLORER, table(), "again", **bench.node(EXPLORER).properties)
@@ -76,17 +78,17 @@ def test_an_edit_marks_the_workflow_as_modified(bench):
     widget = bench.run(EXPLORER, table(), meaning="words")
     document.setScheme(bench.scheme)
     document.setModified(False)
-    widget.select([0])
+    widget.session.select([0])
     bench.settle()
     assert not document.isModified()
-    widget.rename("Mine")
+    widget.session.rename("Mine")
     bench.settle()
     assert document.isModified()
 
 
 def renamed(bench, title, name):
-    bench[title].select([0])
-    bench[title].rename(name)
+    bench[title].session.select([0])
+    bench[title].session.rename(name)
     bench.settle()
 
 
@@ -102,7 +104,7 @@ def test_a_rename_upstream_of_an_edited_explorer_is_announced(bench):
 @pytest.mark.parametrize("answer", [QMessageBox.Yes, QMessageBox.No])
 def test_loading_over_edits_asks_first(bench, monkeypatch, tmp_path, answer):
     widget = bench.run(EXPLORER, table(), meaning="words")
-    widget.save_clusters(str(tmp_path / "a.clusters"))
+    widget.session.do(partial(steps.save, str(tmp_path / "a.clusters")))
     renamed(bench, EXPLORER, "Mine")
     monkeypatch.setattr(QMessageBox, "question", lambda *_: answer)
     monkeypatch.setattr(
@@ -150,7 +152,7 @@ def test_a_size_and_a_share_count_the_same_documents(bench):
     texts = [*TEXTS, *["n/a"] * 10, "Nothing"]
     data = table(texts, group=["a", "b"] * 20 + ["a"])
     widget = bench.run(EXPLORER, data, meaning="words", without_non_answers=True)
-    widget.edit(on_result(lambda result, _: result.move([40], int(result.strongest[0]))))
+    widget.session.edit(on_result(lambda result, _: result.move([40], int(result.strongest[0]))))
     bench.settle()
     cells = {item.text(0): (item.text(1), item.text(2)) for item in widget.tree.rows.values()}
     assert cells["No answer"] == ("0", "0%")

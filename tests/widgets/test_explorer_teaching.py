@@ -2,14 +2,16 @@
 
 import base64
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from Orange.data import StringVariable
 
+from orangecontrib.textclustering.session import steps
+from orangecontrib.textclustering.session.outline import ALL
 from orangecontrib.textclustering.tables.building import rebuild
-from orangecontrib.textclustering.widgets.explorer.tree import ALL
 from tests.samples import TEXTS, posts, table
 from tests.widgets.bench import EXPLORER, OKM, messages
 from tests.widgets.exploring import (
@@ -22,7 +24,7 @@ from tests.widgets.exploring import (
     shown,
     type_into,
 )
-from tools.canvas import on_result
+from tools.canvas import dialog_of, on_result
 
 OLD_FILE = Path(__file__).parents[1] / "stored" / "version-2" / "words.clusters"
 
@@ -43,9 +45,9 @@ def rows_of(bench, name):
 
 def test_a_cluster_is_made_from_a_name_and_keywords_and_shows_them(bench, explorer):
     press(bench, "New…")
-    explorer.dialog.name.setText("Bread")
-    explorer.dialog.examples.setPlainText("dough\nyeast\nKnead it well and let it rise")
-    explorer.dialog.accept()
+    dialog_of(explorer).name.setText("Bread")
+    dialog_of(explorer).examples.setPlainText("dough\nyeast\nKnead it well and let it rise")
+    dialog_of(explorer).accept()
     assert {11, 13, 17} <= rows_of(bench, "Bread") <= set(range(10, 20))
     fields = explorer.details.fields
     assert (fields["description"].text(), fields["keywords"].text()) == ("Bread", "dough, yeast")
@@ -82,23 +84,23 @@ def test_a_search_becomes_the_rule_and_applies_alike_to_the_next_batch(bench, ex
     explorer.search.setText("telescope OR yeast NOT moon")
     bench.settle()
     press(bench, "New…")
-    assert explorer.dialog.name.text() == "telescope, yeast"
-    explorer.dialog.name.setText("Mine")
-    explorer.dialog.accept()
+    assert dialog_of(explorer).name.text() == "telescope, yeast"
+    dialog_of(explorer).name.setText("Mine")
+    dialog_of(explorer).accept()
     assert rows_of(bench, "Mine") == {11, 13, 17, 23}
     assert not current(bench).decided().any()
-    explorer.save_clusters(str(tmp_path / "my.clusters"))
+    explorer.session.do(partial(steps.save, str(tmp_path / "my.clusters")))
     bench.settle()
     loader = bench.run(EXPLORER, table([f"{text} Again." for text in TEXTS]), "loader")
-    loader.load_clusters(str(tmp_path / "my.clusters"))
+    loader.session.do(partial(steps.load, str(tmp_path / "my.clusters")))
     assert np.flatnonzero(current(bench, "loader").members("Mine")).tolist() == [11, 13, 17, 23]
 
 
 def test_a_cluster_is_made_from_selected_documents(bench, explorer):
     explorer.document_view.select_rows([11, 13])
     press(bench, "Make Cluster…")
-    explorer.dialog.name.setText("Bread")
-    explorer.dialog.accept()
+    dialog_of(explorer).name.setText("Bread")
+    dialog_of(explorer).accept()
     assert {11, 13} <= rows_of(bench, "Bread") <= set(range(10, 20))
 
 
@@ -106,7 +108,7 @@ def test_save_says_what_the_file_holds(bench, explorer, tmp_path):
     add_clusters(bench, ["Bread: Knead it well and let it rise"], alone=False)
     explorer.document_view.select_rows([13])
     press(bench, "Confirm")
-    explorer.save_clusters(str(tmp_path / "my.clusters"))
+    explorer.session.do(partial(steps.save, str(tmp_path / "my.clusters")))
     bench.settle()
     assert "definitions that you typed" in str(explorer.Information.done)
     assert "checked are not" in str(explorer.Information.done)
@@ -120,7 +122,7 @@ def test_an_edit_says_what_it_moved_lists_that_and_is_undone(bench, on_posts):
     widget, name, bar = on_posts, shown(bench).names[0], on_posts.change_bar
     before = rows_of(bench, name)
     assert bar.isHidden()
-    widget.select([0])
+    widget.session.select([0])
     widget.details.strictness.setValue(8)
     left = before - rows_of(bench, name)
     assert bar.label.text() == f"{len(left)} documents left “{name}”, and none joined."
@@ -128,8 +130,8 @@ def test_an_edit_says_what_it_moved_lists_that_and_is_undone(bench, on_posts):
     bench.settle()
     assert set(widget.document_view.shown_rows) == left
     assert len(bench.output(EXPLORER, "Selected Data")) == len(left)
-    assert "left" in "".join(widget.listing.row_labels(min(left)))
-    widget.place(1, add=True)  # the list stays while the user works through it
+    assert "left" in "".join(widget.session.view.browsed.listing.row_labels(min(left)))
+    widget.commands.move(1, add=True)  # the list stays while the user works through it
     bench.settle()
     assert set(widget.document_view.shown_rows) == left
     for _ in range(2):
@@ -141,17 +143,17 @@ def test_an_edit_says_what_it_moved_lists_that_and_is_undone(bench, on_posts):
 def test_a_merger_under_the_second_clusters_name_says_who_left_the_first(bench, on_posts):
     first, second = shown(bench).names[:2]
     joining, leaving = rows_of(bench, first) - rows_of(bench, second), rows_of(bench, first)
-    on_posts.edit(on_result(lambda result, _: result.rename(second, "Mine")))
+    on_posts.session.edit(on_result(lambda result, _: result.rename(second, "Mine")))
     bench.settle()
-    on_posts.edit(on_result(lambda result, _: result.merge([first, "Mine"])))
+    on_posts.session.edit(on_result(lambda result, _: result.merge([first, "Mine"])))
     bench.settle()
     said = f"{len(joining)} documents joined “Mine”, and {len(leaving)} left “{first}”."
     assert on_posts.change_bar.label.text() == said
 
 
 def test_grouping_and_splitting_move_no_document(bench, on_posts):
-    for clusters, title in (([0, 1], "Group"), ([0], "Ungroup"), ([0], "Split")):
-        on_posts.select(clusters)
+    for clusters, title in (([0, 1], "Group"), ([3], "Ungroup"), ([0], "Split")):
+        on_posts.session.select(clusters)
         press(bench, title)
         assert on_posts.change_bar.label.text() == "No document joined or left a cluster.", title
 
@@ -183,13 +185,13 @@ def test_a_notch_looser_on_an_empty_cluster_changes_next_to_nothing(bench, on_po
 
 def test_after_ungrouping_the_sliders_show_what_holds(bench, on_posts):
     before = shown(bench).sizes
-    on_posts.select([0, 1])
+    on_posts.session.select([0, 1])
     press(bench, "Group")
     on_posts.details.strictness.setValue(6)
     bench.settle()
     press(bench, "Ungroup")
     for cluster in (0, 1):
-        on_posts.select([cluster])
+        on_posts.session.select([cluster])
         assert on_posts.details.strictness.value() == 6
         on_posts.details.strictness.setValue(0)
         bench.settle()
@@ -198,13 +200,13 @@ def test_after_ungrouping_the_sliders_show_what_holds(bench, on_posts):
 
 def test_a_group_keeps_its_name_and_note_when_its_children_leave(bench, explorer):
     children = current(bench).ids[:2]
-    explorer.select([0, 1])
+    explorer.session.select([0, 1])
     press(bench, "Group")
-    explorer.rename("Hobbies")
+    explorer.session.rename("Hobbies")
     bench.settle()
     type_into(bench, "note", "for Monday")
-    explorer.select_ids(children)
-    explorer.move_clusters(ALL)
+    explorer.session.select(children)
+    explorer.session.move_under(ALL)
     assert current(bench).cluster("Hobbies").note == "for Monday"
 
 
@@ -223,7 +225,7 @@ def test_decisions_stay_with_their_texts_and_changed_rows_are_asked_first(
     bench, explorer, changed, kept
 ):
     explorer.document_view.select_rows([0, 1, 2])
-    explorer.place(current(bench).ids[place_of(bench, "space")])
+    explorer.commands.move(current(bench).ids[place_of(bench, "space")])
     bench.settle()
     data = changed()
     bench.send("input", data)
@@ -245,7 +247,7 @@ def test_the_user_is_told_how_many_decisions_cannot_follow(bench, explorer):
 
 
 def test_converted_clusters_say_so_once(bench, explorer):
-    explorer.load_clusters(str(OLD_FILE))
+    explorer.session.do(partial(steps.load, str(OLD_FILE)))
     bench.settle()
     assert "have been converted" in messages(explorer)
     assert "converted" not in messages(bench.after(EXPLORER, EXPLORER, "downstream"))

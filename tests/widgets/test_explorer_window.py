@@ -6,8 +6,8 @@ from AnyQt.QtWidgets import QAbstractButton, QGraphicsSimpleTextItem, QGraphicsT
 from huggingface_hub import constants
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 
-from orangecontrib.textclustering.widgets.explorer import session
-from orangecontrib.textclustering.widgets.explorer.window import INTERSECTIONS, MAP, SHARES
+from orangecontrib.textclustering.session import study
+from orangecontrib.textclustering.widgets.owexplorer import INTERSECTIONS, MAP, SHARES
 from tests.samples import TEXTS, groups, plain_table, posts, table, true_groups
 from tests.widgets.bench import EXPLORER, OKM, choose, clustering, messages
 from tests.widgets.exploring import add_clusters, pick, press, reopened, shown, type_name
@@ -51,7 +51,7 @@ def test_kept_clusters_take_the_next_batch_without_clustering_it(bench, monkeypa
     type_name(widget, "Mine")
     bench.settle()
     with monkeypatch.context() as patch:
-        patch.setattr(session, "run_with_defaults", None)
+        patch.setattr(study, "OKMJob", None)
         bench.send("input", table(TEXTS[10:]))
     assert shown(bench).sizes[shown(bench).names.index("Mine")] == 10
     assert widget.banner.isHidden()
@@ -76,7 +76,7 @@ def test_it_opens_calmly_on_the_documents_and_the_shares(bench):
     widget = bench.run(EXPLORER, table(), meaning="words")
     assert widget.tab == SHARES
     assert widget.document_view.isVisibleTo(widget)
-    assert widget.shares.chart.isVisibleTo(widget)
+    assert widget.shares_chart.isVisibleTo(widget)
     areas = widget.control_tabs, widget.mainArea
     buttons = [each for area in areas for each in area.findChildren(QAbstractButton)]
     assert len([each for each in buttons if each.isVisibleTo(widget) and each.text()]) <= 9
@@ -92,7 +92,7 @@ def test_non_answers_come_last(bench):
     data = table(texts, Cluster=["a"] * 15 + ["b"] * 20 + ["c"] * 10)
     widget = bench.run(EXPLORER, data)
     assert [item.text(0) for item in widget.tree.rows.values()][1:-1] == ["b", "c", "a"]
-    assert [bar.name for bar in widget.browsed.figures.bars] == ["b", "c", "a"]
+    assert [bar.cluster.name for bar in widget.session.view.browsed.figures.bars] == ["b", "c", "a"]
     assert sorted(widget.document_view.shown_rows[-15:]) == list(range(15))
 
 
@@ -120,7 +120,7 @@ def test_long_names_can_be_read_in_full_and_the_map_fits(bench, count):
     )
     widget.resize(1350, 700)
     widget.show()
-    for tab, view in ((SHARES, widget.shares.chart), (INTERSECTIONS, widget.upset_view)):
+    for tab, view in ((SHARES, widget.shares_chart), (INTERSECTIONS, widget.upset_view)):
         widget.open_tab(tab)
         bench.settle()
         labels = [i for i in view.items() if isinstance(i, QGraphicsTextItem)]

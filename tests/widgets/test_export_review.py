@@ -10,7 +10,7 @@ from orangecontrib.textclustering.result import ClusteredDocuments
 from tests.samples import LABELS, TEXTS, table
 from tests.widgets.bench import EXPLORER, OKM, choose
 from tests.widgets.exploring import press
-from tools.canvas import on_result, wait_for
+from tools.canvas import dialog_of, on_result, wait_for
 
 
 @pytest.fixture
@@ -33,19 +33,19 @@ def explorer(bench, tmp_path, monkeypatch):
             )
         )
 
-    widget.edit(on_result(edit))
+    widget.session.edit(on_result(edit))
     bench.settle()
     return widget
 
 
 def review(bench, explorer, is_unticked):
     press(bench, "Export…")
-    choose(explorer.dialog.group, "doctor")
+    choose(dialog_of(explorer).group, "doctor")
     bench.settle()
-    for item in explorer.dialog.items:
+    for item in dialog_of(explorer).items:
         if is_unticked(item.text(0)):
             item.setCheckState(0, Qt.Unchecked)
-    return explorer.dialog
+    return dialog_of(explorer)
 
 
 def exported_page(bench, dialog, folder):
@@ -60,7 +60,7 @@ def test_a_name_that_is_unticked_everywhere_is_nowhere_on_the_page(bench, explor
     page = exported_page(bench, review(bench, explorer, lambda text: "Okafor" in text), tmp_path)
     assert "okafor" not in page.lower()
     assert all(part in page for part in ("Others", "Dr Lund", "Cluster 1", "Group 2"))
-    assert "Ward of Okafor" in explorer.listing.explored.everything.names
+    assert "Ward of Okafor" in explorer.session.view.explored.everything.names
 
     dialog = review(bench, explorer, lambda text: False)  # the ticks are remembered
     dialog.kind.setCurrentIndex(2)

@@ -186,7 +186,7 @@ def test_explorer_leaves_the_codes_of_oranges_own_reader_out_of_its_means(bench,
     data = Table(save(tmp_path / "a.tsv", [["answer", "rating"], *rows], "\t"))
     explorer = bench.run(EXPLORER, data, rating="rating")
     assert '"-99" in "rating"' in messages(explorer)
-    means = [bar.lines[0][:16] for bar in explorer.browsed.figures.bars]
+    means = [bar.lines[0][:16] for bar in explorer.session.view.browsed.figures.bars]
     assert set(means) == {"Mean rating 4.00"}
 
 

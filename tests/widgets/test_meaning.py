@@ -84,8 +84,8 @@ def test_until_the_model_is_there_it_clusters_by_words_and_offers_it(bench, tmp_
 def test_a_workflow_whose_model_is_gone_offers_a_choice(bench, tmp_path, name):
     bench.run(OKM, table(), meaning=copy_model(tmp_path / "model"))
     explorer = bench.after(OKM, EXPLORER)
-    explorer.select([0])
-    explorer.rename("Mine")
+    explorer.session.select([0])
+    explorer.session.rename("Mine")
     bench.settle()
     shutil.rmtree(tmp_path / "model")
     widget = bench.after("input", name, "reopened", **settings(bench[name]))

@@ -15,8 +15,8 @@ from tools.canvas import wait_for
 def edited_explorer(bench, meaning):
     bench.run(OKM, table(), meaning=meaning)
     explorer = bench.after(OKM, EXPLORER)
-    explorer.select([0])
-    explorer.rename("Mine")
+    explorer.session.select([0])
+    explorer.session.rename("Mine")
     bench.settle()
 
 

@@ -36,8 +36,8 @@ def test_words_go_to_word_cloud_and_phrases_to_word_list(bench, named):
 @pytest.mark.parametrize("plot", ["Scatter Plot", "t-SNE"])
 def test_clusters_keep_their_colours_in_plots(bench, named, plot):
     explorer = bench.after(OKM, EXPLORER, keep_terms=True)
-    explorer.select([0])
-    explorer.discard()
+    explorer.session.select([0])
+    explorer.commands["Discard"].trigger()
     widget = bench.after(EXPLORER, plot)
     wait_for(lambda: widget.data is not None and getattr(widget, "task", None) is None)
     choose(widget.controls.attr_color, "Cluster")
@@ -75,8 +75,8 @@ def test_hierarchical_clusters_are_named(bench, named):
 def test_a_saved_table_still_carries_its_clustering(bench, named, tmp_path, suffix):
     explorer = bench.after(NAMER, EXPLORER)
     for cluster, name in enumerate(["1984", "a=b, c; 'd'"]):
-        explorer.select([cluster])
-        explorer.rename(name)
+        explorer.session.select([cluster])
+        explorer.session.rename(name)
         bench.settle()
     saver, path = bench.after(EXPLORER, "Save Data"), str(tmp_path / f"saved.{suffix}")
     saver.filter = next(key for key in saver.get_filters() if f"*.{suffix})" in key)

@@ -43,8 +43,8 @@ def test_they_follow_names_and_edits(bench, clustered):
     bench.after(OKM, NAMER)
     check_columns(bench.output(NAMER, "Data"))
     explorer = bench.after(NAMER, EXPLORER)
-    explorer.select([0])
-    explorer.discard()
+    explorer.session.select([0])
+    explorer.commands["Discard"].trigger()
     bench.settle()
     check_columns(bench.output(EXPLORER, "Data"))
     assert bench.output(EXPLORER, "Data").get_column("Number of clusters").max() == 1

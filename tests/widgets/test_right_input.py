@@ -98,8 +98,8 @@ def test_the_names_join_the_data(bench):
 
 def test_a_name_like_a_formula_survives_a_spreadsheet(bench, tmp_path):
     explorer = bench.run(EXPLORER, bench.result(OKM, table()))
-    explorer.select([0])
-    explorer.rename("=1+1")
+    explorer.session.select([0])
+    explorer.session.rename("=1+1")
     bench.settle()
     bench.output(EXPLORER, "Data").save(str(tmp_path / "saved.xlsx"))
     found = clustering(Table(str(tmp_path / "saved.xlsx")))

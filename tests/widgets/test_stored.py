@@ -70,7 +70,7 @@ def test_edits_and_grades_come_back():
         assert len(bench.output(GRADES, "Grades")) == 2
         # Both graded names are still there, though one now starts with a capital.
         assert bench.output(GRADES, "Scores").get_column("Score").tolist() == [0.75]
-        bench[EXPLORER].undo()
+        bench[EXPLORER].session.undo()
         bench.settle()
         assert len(clustering(bench.output(EXPLORER, "Data")).names) == 3
 

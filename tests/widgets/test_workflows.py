@@ -86,7 +86,7 @@ def test_file_dialogs_start_in_a_folder_of_the_user(is_example, tmp_path, monkey
         basedir = EXAMPLES[0].parent if is_example else tmp_path
         workflow.scheme.set_runtime_env("basedir", str(basedir))
         workflow.add("Import Texts", path=SURVEY.name).open_button.click()
-        workflow.add("Cluster Explorer").ask_to_save()
+        workflow.add("Cluster Explorer").commands.ask_to_save()
         workflow.settle()
     folder = Path.home() if is_example else tmp_path
     assert starts == [folder, folder / "my.clusters"]

@@ -27,7 +27,7 @@ class Clustering(Stored):
     preferred: Ints | None = field(default=None, kw_only=True)
     #: (clusters,) the median strengths of the documents that the clusters were made with.
     usual: Floats | None = field(default=None, kw_only=True)
-    #: The clusters' colours as "#rrggbb", if they are not those that Orange gives by position.
+    #: The clusters' colours as "#rrggbb", if they are not those of the palette, by position.
     colors: list[str] | None = field(default=None, kw_only=True)
     #: (clusters,) for the finer level, the position of each one's cluster at the top.
     parents: Ints | None = field(default=None, kw_only=True)

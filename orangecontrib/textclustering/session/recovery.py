@@ -29,6 +29,14 @@ def fingerprint(keys: Ints) -> str:
     return hashlib.sha256(np.unique(keys).tobytes()).hexdigest()[:16]
 
 
+def describe_unsaved(file: Path | None) -> str:
+    """Say when the work in a recovery file was done, if the file is still there."""
+    if file is None or not file.exists():
+        return ""
+    written = time.strftime("%Y-%m-%d %H:%M", time.localtime(file.stat().st_mtime))
+    return f"Work from {written} was not saved."
+
+
 class Recovery:
     """The recovery file of one widget, from its opening to its closing."""
 

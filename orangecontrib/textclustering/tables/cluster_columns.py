@@ -22,6 +22,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Var
 from ..base.arrays import Bools, Floats
 from ..base.clustering import Clustering, free_names
 from ..base.clustering import strongest as strongest_of
+from ..base.colors import palette
 from ..base.errors import warn_of
 from ..base.versions import as_record
 from ..clusters.model import ClusterModel
@@ -128,8 +129,7 @@ def write_clustering(
     if settings:
         record = settings if isinstance(settings, str) else as_record(settings)
         marks["_cluster-settings"] = TEXT_PREFIX + record
-    if clustering.colors is not None:
-        marks["colors"] = dict(zip(names, clustering.colors, strict=True))
+    marks["colors"] = dict(zip(names, clustering.colors or palette(len(names)), strict=True))
     add(DiscreteVariable(own, names), "strongest", marks)
     if with_fit:
         add(DiscreteVariable(fit, FITS), "fit")

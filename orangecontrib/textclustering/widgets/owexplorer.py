@@ -1,31 +1,70 @@
-"""The Cluster Explorer widget: its signals, and how it shows what its worker has prepared.
+"""The Cluster Explorer widget. It stores the settings, connects the signals of its panes to a
+`Session`, runs the session's jobs in a thread, and hands their views to the panes."""
 
-Its other jobs are in the package `explorer`, each in a class that builds on the one before:
-history, exporting, selecting, editing, checking and window.
-"""
-
+import uuid
+from concurrent.futures import Future, wait
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
+from AnyQt.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
+from AnyQt.QtWidgets import QCheckBox, QFileDialog, QTabWidget, QWidget
 from Orange.data import Table
+from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, OWWidget
 
+from ..clusters.editing import with_strictness
 from ..legacy.edits import describe
+from ..session import exporting, listing, steps
+from ..session.changes import Change
+from ..session.exporting import Export
+from ..session.figures import Counting
+from ..session.history import History
+from ..session.jobs import Display, View
+from ..session.kept import Kept
+from ..session.outline import ALL, NONE
+from ..session.recovery import describe_unsaved
+from ..session.session import Session
+from ..session.study import FIND, Reading, Study
+from ..tables.weights import NO_WEIGHTS, ROW_WEIGHTS
 from ..text.meaning import MissingModelError
-from ..text.meaning.choice import WORDS
+from ..text.meaning.choice import AUTOMATIC, WORDS
 from . import icon_path
 from .common.base import Job, OutputJob, table_input, table_output
+from .common.controls import Advanced, Choice, form, plain_label, search_box, splitter
+from .common.download import Offer
+from .common.reading import ClustersWidget
 from .common.reports import report_settings, report_tree
-from .explorer import steps
-from .explorer.browsing import Browse, Browsed, View
-from .explorer.export_steps import Draft
-from .explorer.figures import Counting
-from .explorer.session import FIND, Reading, Session
-from .explorer.window import INTERSECTIONS, MAP, WindowWidget
+from .common.text_view import text_view
+from .explorer.autosave import Autosave
+from .explorer.bars import Bar, beside, stacked
+from .explorer.check_pane import CheckPane
+from .explorer.cluster_pane import ClusterPane, NameBox
+from .explorer.commands import Commands
+from .explorer.documents import DocumentList
+from .explorer.drawings import MapView, UpSetView
+from .explorer.export_dialog import ExportReview
+from .explorer.shares_chart import SharesChart
+from .explorer.tree import ClusterTree
+
+#: The tabs beside the documents, in the order in which they are shown, by their stored numbers.
+MAP, INTERSECTIONS, DOCUMENT, CLUSTER, SHARES = range(5)
+_TABS = {
+    SHARES: "Shares",
+    DOCUMENT: "Document",
+    CLUSTER: "Cluster",
+    MAP: "Map",
+    INTERSECTIONS: "Intersections",
+}
+_LEVELS = {"broad": "Clusters at the top", "fine": "Finest subclusters"}
+_MEANINGS = {AUTOMATIC: "Automatic", WORDS: "Words alone"}
+_CHANGED = "The clusters upstream have changed. If you take them, only your names and notes follow."
+#: While the user is checking, the outputs wait for a pause of so many milliseconds.
+_PAUSE = 3000
 
 
-class OWClusterExplorer(WindowWidget):
+class OWClusterExplorer(ClustersWidget):
     name = "Cluster Explorer"
     description = "Find, read, teach and measure clusters of texts, and export them."
     icon = icon_path("ClusterExplorer")
@@ -39,13 +78,16 @@ class OWClusterExplorer(WindowWidget):
         selected_data = table_output("Selected Data", default=True)
         data = table_output("Data")
 
-    class Warning(WindowWidget.Warning):
+    class Warning(ClustersWidget.Warning):
         not_done = Msg("{}")
         about_clusters = Msg("{}")
         waiting = Msg("These edits are kept until their documents are in the data: {}.")
 
     class Information(OWWidget.Information):
         done = Msg("{}")
+
+    #: What a step has given for a dialog to show.
+    answered = Signal(object)
 
     graph_name = "shown_drawing"
     EMPTY_HINT = (
@@ -54,14 +96,64 @@ class OWClusterExplorer(WindowWidget):
     )
 
     #: See `Reading`.
+    meaning = Setting(AUTOMATIC, schema_only=True)
     reads_categories = Setting(False, schema_only=True)
+    #: See `Kept`.
+    stored_model = Setting("", schema_only=True)
+    basis = Setting("", schema_only=True)
+    #: By which the widget finds its recovery file again.
+    widget_id = Setting("", schema_only=True)
+    #: The edits of version 1, and the positions of those that are not yet part of the model.
+    edits: list[dict] = Setting([], schema_only=True)
+    waiting: list[int] | None = Setting(None, schema_only=True)
+    #: See `listing.Choice`.
+    selection: list[str] = Setting([], schema_only=True)
+    mode = Setting("any", schema_only=True)
+    query = Setting("", schema_only=True)
+    order = Setting("typical", schema_only=True)
+    tone = Setting("", schema_only=True)
+    #: See `Display`.
+    question = Setting("", schema_only=True)
+    shown_columns: list[str] = Setting([], schema_only=True)
+    level = Setting("broad", schema_only=True)
+    weights = Setting("", schema_only=True)
+    without_non_answers = Setting(False, schema_only=True)
+    rating = Setting("", schema_only=True)
+    tab = Setting(SHARES, schema_only=True)
+    only_overlaps = Setting(True)
+    #: See `Export`, in which the last two are `removed` and `chosen`.
+    export_title = Setting("", schema_only=True)
+    export_group = Setting("", schema_only=True)
+    export_then_by = Setting("", schema_only=True)
+    unquoted: list[str] = Setting([], schema_only=True)
+    quoted: list[list[int]] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
         super().__init__()
+        self.widget_id = self.widget_id or uuid.uuid4().hex
+        self.autosave = Autosave(self, self.widget_id)
+        waiting = range(len(self.edits)) if self.waiting is None else self.waiting
+        self.session = Session(
+            History(Kept(None, self.basis, self.stored_model), self._clusters_changed),
+            listing.Choice(tuple(self.selection), self.mode, self.query, self.order, self.tone),
+            {position: self.edits[position] for position in waiting},
+            self._session_changed,
+        )
+        self.settingsAboutToBePacked.connect(self._store)
+        #: Whether the last job that was started only learns, and leaves out the outputs.
+        self._is_brief = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE, timeout=self.update_outputs)
         #: Whether the sentence model on offer is for tones, rather than for the clusters.
         self._is_offer_for_tones = False
-        self.offer.downloaded.connect(self._take_model)
-        self.offer.declined.connect(self._do_without_model)
+        #: What the last edit has moved.
+        self._change: Change | None = None
+
+        self.tree = ClusterTree()
+        self.document_view = DocumentList()
+        self.commands = Commands(self, self.session, self.tree, self.document_view)
+        self.buttons = self.commands.buttons
+        self._add_control_area()
+        self._add_main_area()
         self.show_result()
 
     @classmethod
@@ -72,163 +164,348 @@ class OWClusterExplorer(WindowWidget):
         if settings.get("order") == "offered":
             settings["order"] = "typical"
 
-    @property
-    def shown_drawing(self) -> Any:
-        """For Save Image."""
-        drawings = {MAP: self.map_view, INTERSECTIONS: self.upset_view}
-        return drawings.get(self.tab, self.shares.chart).scene()
-
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
+
+    # The panes
+
+    def _add_control_area(self) -> None:
+        session = self.session
+        commands = self.commands
+        tree = self.tree
+        tree.selected.connect(session.select)
+        tree.documents_dropped.connect(commands.move)
+        tree.clusters_dropped.connect(session.move_under)
+        self.status = plain_label()
+        self.name_box = NameBox()
+        self.name_box.named.connect(session.rename)
+        add = commands.section("Edit", view=tree)
+        rename = partial(self.name_box.setFocus, Qt.TabFocusReason)
+        add("Rename", rename, "Type another name.", "one", "F2")
+        tip = "Type part of a cluster's name, and press Enter."
+        add("Find a Cluster", tree.finder.setFocus, tip, key="Ctrl+G", view=None)
+        tip = "Write a workbook or a page, for someone with no Orange."
+        commands.add("Export…", self._ask_to_export, tip)
+        rows = ("New…", "Edit", "Undo"), ("Save…", "Export…", "More")
+        buttons = [beside(*map(self.buttons.get, row)) for row in rows]
+        tip = "The question whose answers are listed and counted. All share these clusters."
+        question = Choice(self, "question", {}, tip, session.deal_anew)
+        page = stacked(
+            question, tree.finder, tree, self.status, self.name_box, *buttons, grows=tree
+        )
+
+        tip = "For clusters that are found here. Automatic adds a sentence model, if there is one."
+        self.input_form.insertRow(3, "Meaning:", Choice(self, "meaning", _MEANINGS, tip))
+        tip = "The level of the tree that the output has columns for."
+        self.input_form.addRow("Send:", Choice(self, "level", _LEVELS, tip, self.update_outputs))
+        self.controls.clustering.setToolTip(
+            "Automatic reads the newest clusters that a widget has made, or else finds clusters "
+            "in the texts. You can also choose a column of categories."
+        )
+        self.control_tabs = QTabWidget(minimumWidth=350)
+        self.control_tabs.addTab(page, "Clusters")
+        self.control_tabs.addTab(self.input_form.parentWidget(), "Settings")
+        self.controlArea.layout().addWidget(self.control_tabs, 1)
+
+    def _add_main_area(self) -> None:
+        session = self.session
+        tip = "Take those clusters in place of these. This can be undone."
+        self.recovery_bar = Bar(
+            ("Recover", tip, partial(session.do, partial(steps.recover, self.autosave.recovery))),
+            ("Discard", "Delete that work for good.", self._discard_unsaved),
+        )
+        tip = "Names follow to clusters with much the same documents."
+        keep = partial(session.do, steps.keep_own)
+        self.banner = Bar(
+            ("Take the New", tip, partial(session.do, Study.taking_upstream)),
+            ("Keep Mine", "New rows are placed in your clusters.", keep),
+        )
+        self.change_bar = Bar(
+            ("List Them", "List the documents that joined or left a cluster.", self._list_change),
+            ("Undo", "Take this edit back.", session.undo),
+        )
+        self.offer = Offer()
+        self.offer.downloaded.connect(self._take_model)
+        self.offer.declined.connect(self._do_without_model)
+
+        pane = self.check_pane = CheckPane()
+        pane.confirmed.connect(self._confirm_card)
+        pane.skipped.connect(self._skip_card)
+        pane.went_back.connect(lambda: pane.show_queue(session.queue, session.queue.go_back()))
+        pane.undone.connect(session.undo)
+        pane.measure.toggled.connect(self._page_changed)
+        self.pages = QTabWidget()
+        sizes = {self._documents_page(): 520, self._side_tabs(): 450}
+        self.pages.addTab(splitter(Qt.Horizontal, sizes), "Documents")
+        self.pages.widget(0).setChildrenCollapsible(False)
+        self.pages.addTab(pane, "Check")
+        self.pages.setTabToolTip(1, "Teach and measure the clusters, one document at a time.")
+        self.pages.currentChanged.connect(self._page_changed)
+        for part in (self.recovery_bar, self.banner, self.offer, self.pages, self.change_bar):
+            self.mainArea.layout().addWidget(part, int(part is self.pages))
+
+    def _documents_page(self) -> QWidget:
+        def narrow() -> None:
+            self.session.choose(query=self.search.text().strip(), order=self.order, tone=self.tone)
+
+        hint = 'Search: words, "a phrase", OR, NOT, ~meaning'
+        self.search = search_box(hint, lambda _: narrow())
+        self.heading = plain_label()
+        self.document_view.selected.connect(self._open_document)
+        order = Choice(self, "order", listing.ORDERS, "Which documents are listed.", narrow)
+        tip = "The tone that the documents have in the selected clusters."
+        tone = Choice(self, "tone", listing.TONES, tip, narrow)
+        tone.setMinimumContentsLength(7)
+        self.commands.section("Columns", "Show other columns beside the documents.")
+        self.buttons["Columns"].menu().aboutToShow.connect(self._list_columns)
+        gap = QWidget()
+        row = beside(order, tone, gap, self.buttons["Columns"], self.buttons["Correct"], grows=gap)
+        return stacked(self.search, self.heading, self.document_view, row, grows=self.document_view)
+
+    def _shares_page(self) -> QWidget:
+        self.caption = plain_label()
+        page = stacked(self.caption, self.shares_chart, grows=self.shares_chart)
+        box = form(Advanced(page, "Weights, tones and ratings").body, "")
+        update = self.update_outputs
+        tip = "Survey weights. They change the shares, and never the clusters."
+        box.addRow("Weights:", Choice(self, "weights", {ROW_WEIGHTS: "None"}, tip, update))
+        label = "Leave non-answers out of the base"
+        tip = 'Empty texts, and those such as "no comment".'
+        box.addRow(
+            gui.checkBox(None, self, "without_non_answers", label, callback=update, tooltip=tip)
+        )
+        tip = "Judge the tone of each document in each of its clusters."
+        self.tones_box = QCheckBox("Tell praise from complaints", toolTip=tip)
+        self.tones_box.clicked.connect(self.session.choose_tones)
+        box.addRow(self.tones_box)
+        tip = "A column of numbers. The clusters are ranked by their mean."
+        box.addRow("Rank by:", Choice(self, "rating", {"": "None"}, tip, update))
+        return page
+
+    def _side_tabs(self) -> QTabWidget:
+        self.shares_chart = SharesChart()
+        self.map_view = MapView()
+        self.upset_view = UpSetView()
+        self.drawings = {
+            SHARES: self.shares_chart,
+            MAP: self.map_view,
+            INTERSECTIONS: self.upset_view,
+        }
+        for drawing in self.drawings.values():
+            drawing.picked.connect(self.session.select)
+        self.document_text = text_view("Select a document to read it.")
+        self.details = ClusterPane()
+        self.details.typed.connect(self.session.set_text)
+        self.details.strictness_set.connect(partial(self.session.edit_single, with_strictness))
+        label = "Only documents in two or more clusters"
+        only = gui.checkBox(None, self, "only_overlaps", label, callback=self.update_outputs)
+        upset = stacked(only, self.upset_view, grows=self.upset_view)
+        self.tabs = QTabWidget()
+        pages = self._shares_page(), self.document_text, self.details, self.map_view, upset
+        for page, title in zip(pages, _TABS.values(), strict=True):
+            self.tabs.addTab(page, title)
+        self.open_tab(self.tab)
+        self.tabs.currentChanged.connect(lambda index: setattr(self, "tab", list(_TABS)[index]))
+        return self.tabs
+
+    def open_tab(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(list(_TABS).index(tab))
+
+    def sizeHint(self) -> QSize:
+        return QSize(1350, 700)
+
+    @property
+    def shown_drawing(self) -> Any:
+        """For Save Image."""
+        return self.drawings.get(self.tab, self.shares_chart).scene()
+
+    def clustering_choices(self, titles: list[str]) -> dict[str, str]:
+        own = {"": "Automatic", FIND: "Find them in the texts"}
+        return own | super().clustering_choices(titles)
+
+    # The worker
 
     def job(self) -> Job | None:
         if self.data is None:
             return None
         options = self.meaning, self.reads_categories, self.fuller_names, self.keep_terms
-        return partial(
-            Session.open,
-            self.data,
-            Reading(*self.choices(), *options),
-            self.autosave.recovery,
-            self.kept,
-        )
+        reading = Reading(*self.choices(), *options)
+        kept = self.session.history.kept
+        return partial(Study.open, self.data, reading, self.autosave.recovery, kept)
+
+    def _current_settings(self) -> dict[str, Any]:
+        """Only a `Reading` makes the widget start anew."""
+        return {each.name: getattr(self, each.name) for each in fields(Reading)}
 
     def output_job(self) -> OutputJob:
-        return Browse(
-            kept=self.kept,
-            old_edits=self.old_edits(),
-            steps=list(self.pending),
-            choice=self.choice(),
-            counting=Counting(self.weights, self.without_non_answers, self.rating),
-            columns=tuple(self.shown_columns),
-            level=self.level,
-            row=self.row,
-            explored=self.explored,
-            browsed=self.browsed,
-            wanted=self.wanted(),
-            is_brief=self.is_brief,
-        )
+        counting = Counting(self.weights, self.without_non_answers, self.rating)
+        display = Display(counting, self.question, self.shown_columns, self.level)
+        return self.session.job(display, self._is_brief)
 
-    def clustering_choices(self, titles: list[str]) -> dict[str, str]:
-        return {"": "Automatic", FIND: "Find them in the texts"} | super().clustering_choices(
-            titles
-        )
+    def update_outputs(self, is_brief: bool = False) -> None:
+        self._pause.stop()
+        self._is_brief = is_brief
+        super().update_outputs()
 
-    def show_result(self) -> None:
-        super().show_result()
-        self.pages.setEnabled(self.result is not None)
+    def _session_changed(self) -> None:
+        self.details.send_typed()
+        self._show_session()
+        if self.session.is_checking:
+            self.check_pane.setFocus()
         if self.result is None:
-            self.explored = self.browsed = self.row = self.listed_change = None
-            for view in (
-                self.map_view,
-                self.upset_view,
-                self.heading,
-                self.document_text,
-                self.status,
-            ):
-                view.clear()
-            self.tree.empty()
-            self.document_view.show_listing(None)
-            self.shares.show_figures(None)
-            self.change_bar.show_change(None)
-            self.banner.hide()
-            self.recovery_bar.hide()
-            self.offer.offer("")
-            self.forget_answers()
-            self.show_chosen()
+            self.commit.now()
+        else:
+            self.update_outputs()
 
-    def show_selection(self, view: View) -> None:
-        self.take_in(view)
-        is_other, self.explored = view.explored is not self.explored, view.explored
-        if view.browsed is not None:
-            self._show_browsed(view.browsed, is_edited=len(view.states) > 1)
-        elif self.browsed is not None:
-            self.tree.show_clusters(view.explored, self.browsed.figures.base, None, set())
-        if is_other:
-            change = None if self.is_checking and self.queue.is_measuring else view.change
-            self.change_bar.show_change(change, can_undo=len(view.states) > 1)
-        self.show_deck(view)
-        self.show_chosen()
-        self.tree.reveal(view.made)
-        self._show_messages(view)
+    def _clusters_changed(self) -> None:
+        kept = self.session.history.kept
+        self.autosave.changed(kept.content if kept.model else None, self.session.texts)
+
+    def _store(self) -> None:
+        """Wait for the steps that are under way, so that a saved workflow has every decision."""
+        history = self.session.history
+        if history.pending and self.result is not None:
+            self.update_outputs()
+            wait([self.task.future])
+            self._on_task_done(self.task.future)
+        self.stored_model = history.kept.stored()
+        self.basis = history.kept.basis
+        self.waiting = list(self.session.old_edits) if self.edits else None
+
+    def _on_task_done(self, future: Future) -> None:
+        """While the user is checking, go on learning until every answer is in."""
+        super()._on_task_done(future)
+        session = self.session
+        if self.result is None or future.exception() is not None:
+            return
+        is_out_of_cards = session.is_checking and not (
+            session.queue.current or session.queue.is_over
+        )
+        if is_out_of_cards or (self._is_brief and session.history.pending):
+            self.update_outputs(is_brief=True)
+        elif self._is_brief:
+            self.setInvalidated(True)  # so the widgets downstream know that more is to come
+            self._pause.start()
 
     def on_exception(self, ex: Exception) -> None:
+        if not isinstance(ex, MissingModelError):
+            self.session.history.pending.clear()
+        self._show_session()
         super().on_exception(ex)
         if isinstance(ex, MissingModelError):
             self._is_offer_for_tones = False
             self.offer.offer_remedy(ex)
-        else:
-            self.pending.clear()
-        self.show_chosen()
+
+    def hideEvent(self, event: Any) -> None:
+        super().hideEvent(event)
+        if self._is_brief:
+            self.update_outputs()
 
     def onDeleteWidget(self) -> None:
+        self._pause.stop()
+        self._is_brief = False
         self.offer.shutdown()
+        self.autosave.close()
         super().onDeleteWidget()
 
-    def send_report(self) -> None:
-        if self.browsed is not None:
-            whose = (
-                "The workflow's own, as edited or loaded" if self.kept.model else "From the input"
-            )
-            settings = {
-                "Input": self.result.description,
-                "Clusters": whose,
-                "Shares": self.shares.caption.text(),
-            }
-            report_settings(self, settings)
-            report_tree(self, "Clusters", self.tree)
-            self.report_plot("Shares", self.shares.chart.scene())
-            self.report_plot("Map", self.map_view.scene())
-            self.report_plot("Intersections", self.upset_view.scene())
+    # Showing
 
-    def _show_browsed(self, new: Browsed, is_edited: bool) -> None:
-        """Fill the views whose contents have changed."""
-        old, self.browsed, listing = self.browsed, new, new.listing
-        result = listing.explored.clustering
-        if old is None or old.pictures is not new.pictures:
-            names = sorted(cluster.name for cluster in listing.clusters)
-            self.selection = names or self.selection * (old is None)
-            self.mode, self.order, self.tone = (
-                listing.choice.mode,
-                listing.choice.order,
-                listing.choice.tone,
-            )
-            self.listed_change = listing.choice.change
-            self.show_query(listing.choice.query if is_edited else self.query)
-            self.map_view.draw(new.pictures)
-            self.draw_upset()
-        if old is None:
-            self.shares.offer_columns(new.weight_choices)
-        if old is None or old.figures is not new.figures:
-            self.shares.show_figures(new.figures)
-            locked = ["The clusters are locked."] * result.model.is_locked
-            self.status.setText(" ".join([new.figures.base.statement, new.figures.status, *locked]))
-        if old is None or old.figures is not new.figures or old.listing.hits is not listing.hits:
-            self.tree.show_clusters(listing.explored, new.figures.base, listing, self.to_open)
-            self.to_open = set()
-        if old is None or old.listing is not listing or old.columns is not new.columns:
-            self.document_view.show_listing(listing, new.columns)
-            self.heading.setText(listing.heading)
-        if new.row not in self.document_view.selected_rows():
-            self.document_view.select_rows([] if new.row is None else [new.row], make_current=True)
-        self.document_text.setHtml(new.document)
-        self.shares.tones.setChecked(result.model.has_tones)
-        self.controls.tone.setVisible(result.model.has_tones)
+    def show_result(self) -> None:
+        super().show_result()
+        self.pages.setEnabled(self.result is not None)
+        if self.result is not None:
+            choices = self.result.weight_choices
+            self.controls.weights.set_items(choices)
+            numbers = {name: name for name in choices if name not in (ROW_WEIGHTS, NO_WEIGHTS)}
+            self.controls.rating.set_items({"": "None"} | numbers)
+            return
+        self._pause.stop()
+        self._is_brief = False
+        self.session.clear()
+        labels = self.heading, self.caption, self.status
+        for part in (*self.drawings.values(), *labels, self.document_text):
+            part.clear()
+        for bar in (self.recovery_bar, self.banner, self.change_bar):
+            bar.say("")
+        self.controls.question.hide()
+        self.tree.show_lines([])
+        self.document_view.show_listing(None)
+        self.offer.offer("")
+        self._show_session()
+
+    def show_selection(self, view: View) -> None:
+        former = self.session.view
+        self.session.take(self.result, view)
+        placement = view.explored.placement
+        model = placement.model
+        self.tree.show_lines(view.lines)
+        if former is None or former.explored is not view.explored:
+            is_measuring = self.session.is_checking and self.session.is_measuring
+            change = self._change = None if is_measuring else view.change
+            self.change_bar.say(change.summary if change else "")
+            self.change_bar.buttons["List Them"].setEnabled(bool(change and change.moved.any()))
+            self.change_bar.buttons["Undo"].setEnabled(len(view.states) > 1)
+        if former is None or former.browsed is not view.browsed:
+            browsed = view.browsed
+            figures = browsed.figures
+            self.shares_chart.show_content(figures)
+            self.map_view.show_content(browsed.pictures)
+            self.upset_view.show_content((browsed.pictures, self.only_overlaps))
+            self.caption.setText(" ".join([figures.status, *figures.legend]))
+            locked = " The clusters are locked." if model.is_locked else ""
+            self.status.setText(f"{figures.base.statement} {figures.status}{locked}")
+            self.heading.setText(browsed.listing.heading)
+            self.document_view.show_listing(browsed.listing, browsed.columns, browsed.row)
+            self.document_text.setHtml(browsed.document)
+        if former is None and placement.questions:
+            names = {name: name for name in placement.questions.names}
+            self.controls.question.set_items({"": "All questions"} | names)
+            self.controls.question.show()
+        self.tones_box.setChecked(model.has_tones)
+        self.controls.tone.setVisible(model.has_tones)
+        self._show_session()
+        self._show_messages(view)
+
+    def _show_session(self) -> None:
+        """Show what needs no worker: the selection, the card and the possible commands."""
+        session = self.session
+        choice = session.choice
+        self.selection = list(choice.names)
+        for name in ("mode", "query", "order", "tone"):
+            setattr(self, name, getattr(choice, name))
+        if choice.query != self.search.text().strip():
+            with QSignalBlocker(self.search):
+                self.search.setText(choice.query)
+        ids = session.chosen
+        self.tree.choose(ids or [NONE if choice.mode == "none" else ALL])
+        for drawing in self.drawings.values():
+            drawing.show_selection(ids, choice.mode)
+        runners_up: list[str] = []
+        summary = ""
+        if session.view and [each.id for each in session.view.browsed.listing.clusters] == ids:
+            runners_up = session.view.browsed.listing.runners_up
+            summary = session.view.browsed.listing.description
+        self.name_box.offer([session.single.name, *runners_up] if session.single else [])
+        self.details.show_cluster(session.single, summary)
+        self.check_pane.show_queue(session.queue)
+        self.commands.refresh()
 
     def _show_messages(self, view: View) -> None:
-        session, is_own = self.result, self.kept.model is not None
-        self.banner.setVisible(is_own and session.basis not in ("", self.basis))
-        self.recovery_bar.offer(session.unsaved)
-        self.source_note.setText(session.description)
-        waiting = "; ".join(describe(self.edits[position]) for position in self.waiting or ())
+        study = self.result
+        kept = self.session.history.kept
+        is_own = kept.model is not None
+        self.banner.say(_CHANGED if is_own and study.basis not in ("", kept.basis) else "")
+        self.recovery_bar.say(describe_unsaved(study.unsaved))
+        self.source_note.setText(study.description)
+        waiting = "; ".join(map(describe, view.waiting.values()))
         self.Warning.waiting(waiting, shown=bool(waiting))
-        notices = [*self.kept.notices, *(session.lost if is_own else session.finding_notices)]
-        notices += self.browsed.figures.notices if self.browsed else ()
+        notices = [*kept.notices, *(study.lost if is_own else study.finding_notices)]
+        notices += [*view.weight_notices, *view.browsed.figures.notices]
         self.Warning.about_clusters("\n".join(notices), shown=bool(notices))
         self.Information.done.clear()
         self._is_offer_for_tones = False
-        self.offer.offer("" if is_own else session.offer)
+        self.offer.offer("" if is_own else study.offer)
         for answer in view.answers:
             if isinstance(answer, str):
                 self.Information.done(answer)
@@ -236,21 +513,120 @@ class OWClusterExplorer(WindowWidget):
                 self._is_offer_for_tones = True
                 self.offer.offer_remedy(answer)
                 view.problems.append(f"Tones are judged best with a sentence model. {answer}")
-            elif isinstance(answer, Draft):
-                self.review(answer)
+            else:
+                self.answered.emit(answer)
         self.Warning.not_done("\n".join(view.problems), shown=bool(view.problems))
+
+    def send_report(self) -> None:
+        if self.session.view is not None:
+            is_own = self.session.history.kept.model is not None
+            whose = "The workflow's own, as edited or loaded" if is_own else "From the input"
+            shares = self.caption.text()
+            report_settings(
+                self, {"Input": self.result.description, "Clusters": whose, "Shares": shares}
+            )
+            report_tree(self, "Clusters", self.tree)
+            for tab, drawing in self.drawings.items():
+                self.report_plot(_TABS[tab], drawing.scene())
+
+    # What the panes ask for
+
+    def _page_changed(self) -> None:
+        is_checking = self.pages.currentWidget() is self.check_pane
+        self.session.set_checking(is_checking, self.check_pane.measure.isChecked())
+
+    def _confirm_card(self) -> None:
+        """A key only shows a card that is ready. The worker then learns, and does nothing else."""
+        self.session.answer(self.check_pane.ticked)
+        self.check_pane.show_queue(self.session.queue)
+        self.check_pane.repaint()  # before the worker takes the processor
+        if self.task is None or not self._is_brief:  # to start anew would lose what it has learnt
+            self.update_outputs(is_brief=True)
+
+    def _skip_card(self) -> None:
+        self.session.queue.skip()
+        self.check_pane.show_queue(self.session.queue)
+        if self.session.queue.current is None and self.task is None:
+            self.update_outputs(is_brief=True)
+
+    def _open_document(self) -> None:
+        rows = self.document_view.selected_rows()
+        if rows and self.session.row not in rows:
+            self.open_tab(DOCUMENT)
+            self.session.open(rows[0])
+
+    def _list_change(self) -> None:
+        self.pages.setCurrentIndex(0)
+        self.session.choice = listing.Choice(change=self._change)
+        self.session.open(None)
+
+    def _list_columns(self) -> None:
+        menu = self.buttons["Columns"].menu()
+        menu.clear()
+        for name in self.result.column_names:
+            action = menu.addAction(name.replace("&", "&&"), partial(self._toggle_column, name))
+            action.setCheckable(True)
+            action.setChecked(name in self.shown_columns)
+        if menu.isEmpty():
+            menu.addAction("The data has no other columns").setEnabled(False)
+
+    def _toggle_column(self, name: str) -> None:
+        others = [each for each in self.shown_columns if each != name]
+        self.shown_columns = others if name in self.shown_columns else [*others, name]
+        self.update_outputs()
+
+    def _discard_unsaved(self) -> None:
+        self.autosave.recovery.delete(self.result.unsaved)
+        self.result.unsaved = None
+        self.recovery_bar.say("")
 
     def _take_model(self) -> None:
         if self._is_offer_for_tones:
-            self.choose_tones(True)
+            self.session.choose_tones(True)
         else:
             self.commit.now()
 
     def _do_without_model(self) -> None:
+        history = self.session.history
         if self._is_offer_for_tones:
-            self.choose_tones(True, meaning=False)
-        elif self.kept.model or self.kept.file or self.pending:
-            self.do(steps.by_words)
+            self.session.choose_tones(True, meaning=False)
+        elif history.kept.model or history.kept.file or history.pending:
+            self.session.do(steps.by_words)
         else:
             self.meaning = WORDS
             self.commit.now()
+
+    # Exporting
+
+    def export(self, path: str, wish: Export | None = None) -> None:
+        """The ending picks the kind."""
+        self.session.do(partial(exporting.write, path, wish or self._export_wish()))
+
+    def _export_wish(self) -> Export:
+        return Export(
+            title=self.export_title,
+            group_by=self.export_group,
+            removed=frozenset(self.unquoted),
+            then_by=self.export_then_by,
+            weights=self.weights,
+            without_non_answers=self.without_non_answers,
+            chosen=frozenset((id_, key) for id_, key in self.quoted),
+        )
+
+    def _ask_to_export(self) -> None:
+        dialog = ExportReview(self, self._export_wish())
+        dialog.changed.connect(lambda wish: self.session.do(partial(exporting.draft, wish)))
+        self.answered.connect(dialog.show_draft)
+        dialog.ask(lambda: self._ask_for_file(dialog.wish(), dialog.ending))
+
+    def _ask_for_file(self, wish: Export, ending: str) -> None:
+        self.export_title = wish.title
+        self.export_group = wish.group_by
+        self.export_then_by = wish.then_by
+        self.weights = wish.weights
+        self.without_non_answers = wish.without_non_answers
+        self.unquoted = sorted(wish.removed)
+        self.quoted = sorted(map(list, wish.chosen))
+        start = self.dialog_path(f"clusters.{ending}")
+        if path := QFileDialog.getSaveFileName(self, "Export", start, f"*.{ending}")[0]:
+            self.export(path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish)

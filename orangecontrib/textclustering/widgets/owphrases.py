@@ -8,6 +8,7 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
+from ..base.colors import tint
 from ..tables.phrases import TablePhrases
 from ..text.phrases import MAX_WORDS
 from . import icon_path
@@ -16,7 +17,7 @@ from .common.controls import form, search_box, spin, splitter
 from .common.reading import TextWidget
 from .common.reports import report_view
 from .common.table_view import Column, TableView
-from .common.text_view import HIGHLIGHT, text_view, tint
+from .common.text_view import HIGHLIGHT, text_view
 
 _MAX_CONTEXTS = 100
 _TIPS = {
@@ -110,7 +111,7 @@ class OWPhraseExtractor(TextWidget):
         limit = max(_MAX_CONTEXTS // len(rows), 1)
         lines = [
             f"<tr><td align=right>{document + 1}&nbsp;&nbsp;</td>"
-            f"<td>{escape(before)} {tint(phrase, HIGHLIGHT)} {escape(after)}</td></tr>"
+            f"<td>{escape(before)} {tint(phrase, HIGHLIGHT.name(), 0.45)} {escape(after)}</td></tr>"
             for row in rows[:_MAX_CONTEXTS]
             for document, before, phrase, after in self.result.contexts(row, limit)
         ]

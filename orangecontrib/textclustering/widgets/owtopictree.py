@@ -10,6 +10,7 @@ from Orange.data import Table
 from Orange.widgets.settings import Setting
 
 from ..base.arrays import largest
+from ..base.limits import MAX_SHOWN
 from ..base.progress import Progress
 from ..tables.building import select_rows
 from ..tables.topic_trees import Forest, TopicTrees
@@ -19,7 +20,7 @@ from .common.base import Job, OutputJob, table_input, table_output
 from .common.controls import Choice, form, search_box, splitter
 from .common.reading import TopicsWidget
 from .common.table_view import Column, TableView
-from .common.text_view import HIGHLIGHT, MAX_SHOWN, Snippets, marked_text, text_view
+from .common.text_view import HIGHLIGHT, Snippets, marked_text, text_view
 from .common.tree_view import TreeView
 
 _SCOPES = {"": "The documents selected below"}

@@ -7,10 +7,10 @@ from typing import Any
 import pyqtgraph as pg
 from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import QWidget
-from Orange.widgets.utils.colorpalettes import LimitedDiscretePalette
 from Orange.widgets.visualize.utils.plotutils import AxisItem, PlotWidget
 
 from ...base.clustering import Clustering
+from ...base.colors import palette
 
 BAR = "#4c9be8"
 #: They can be told apart on light and on dark.
@@ -18,9 +18,7 @@ LINES = ("#3a8fd9", "#e8762c", "#35a853", "#d6455d", "#9a6fd0", "#a98a1f", "#2aa
 
 
 def default_colors(count: int) -> list[QColor]:
-    """The colours that Orange's own plots give to the values of a categorical column."""
-    palette = LimitedDiscretePalette(max(count, 1)).palette
-    return [QColor(*map(int, palette[index % len(palette)])) for index in range(count)]
+    return [QColor(color) for color in palette(count)]
 
 
 def cluster_colors(clustering: Clustering) -> list[QColor]:

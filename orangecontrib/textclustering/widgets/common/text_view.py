@@ -6,23 +6,17 @@ from html import escape
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
+from ...base.colors import tint
+from ...base.limits import MAX_SHOWN
 from ...base.wording import snippet
 from ...chat.screening import WRITTEN_BY_MODEL
 from ...naming.quotes import Quote, as_text
 
-#: The characters of one text that a view shows. Qt needs a second to lay out a novel.
-MAX_SHOWN = 12_000
 HIGHLIGHT = QColor(255, 200, 0)
 
 
 def text_view(placeholder: str) -> QTextBrowser:
     return QTextBrowser(placeholderText=placeholder, openLinks=False)
-
-
-def tint(text: str, color: QColor, strength: float = 0.45) -> str:
-    """Markup for text on a see-through colour, which reads on a light and on a dark ground."""
-    rgba = f"rgba({color.red()},{color.green()},{color.blue()},{strength:.2f})"
-    return f'<span style="background-color:{rgba}">{escape(text)}</span>'
 
 
 def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> str:
@@ -31,7 +25,7 @@ def marked_text(text: str, marks: Iterable[tuple[int, int, QColor, float]]) -> s
     done = 0
     for start, end, color, strength in sorted(marks, key=lambda mark: mark[0]):
         if start >= done and end <= MAX_SHOWN:
-            parts += [escape(text[done:start]), tint(text[start:end], color, strength)]
+            parts += [escape(text[done:start]), tint(text[start:end], color.name(), strength)]
             done = end
     parts.append(escape(text[done:MAX_SHOWN]) + (" …" if len(text) > MAX_SHOWN else ""))
     return "".join(parts).replace("\n", "<br/>")

@@ -32,14 +32,13 @@ class Autosave(QObject):
         widget.settingsAboutToBePacked.connect(self._watch_for_saving)
 
     def changed(self, content: Callable[[], bytes] | None, texts: str) -> None:
-        """Write the clusters soon, or delete the file if there are none to keep."""
+        """Write the clusters soon, or delete the file if there are none to keep, and mark the
+        workflow as modified."""
         self._write = (
             partial(self.recovery.write, content, texts) if content else self.recovery.delete
         )
         if not self._timer.isActive():
             self._timer.start()
-
-    def mark_modified(self) -> None:
         workflow = self._widget.signalManager and self._widget.signalManager.workflow()
         for each in QApplication.allWidgets():
             if isinstance(each, SchemeEditWidget) and each.scheme() is workflow:

@@ -1,13 +1,10 @@
 """The Check view: one document, and its clusters to tick by keyboard."""
 
-from collections.abc import Sequence
-
 from AnyQt.QtCore import QEvent, QObject, QSize, Qt, pyqtSignal
 from AnyQt.QtGui import QColor, QKeyEvent, QKeySequence
 from AnyQt.QtWidgets import (
     QAbstractSlider,
     QGridLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QListWidget,
@@ -17,10 +14,12 @@ from AnyQt.QtWidgets import (
 )
 
 from ...clusters.placement import Which
+from ...session.cards import Card, Option
+from ...session.check_queue import Answer, Queue
+from ...session.outline import FEWEST_FOLDED, UNFOLDED, matching
 from ..common.controls import plain_label
 from ..common.text_view import text_view
-from .cards import Card, Option
-from .commands import push_button
+from .bars import beside, push_button
 
 _PURPOSES = {
     False: "These documents teach the clusters most. They are hard ones, so the rest are more "
@@ -40,20 +39,19 @@ class CheckPane(QWidget):
     """All keys go to the box `finder`, which keeps the focus."""
 
     confirmed, skipped, went_back, undone = (pyqtSignal() for _ in range(4))
-    #: Whether the user now wants to measure.
-    mode_chosen = pyqtSignal(bool)
 
     def __init__(self) -> None:
         super().__init__()
         self.card: Card | None = None
         self._options: list[Option] = []
         #: Ids, and the names of clusters that are yet to be made.
-        self._ticked: set[Which] = set()
+        self.ticked: frozenset[Which] = frozenset()
+        self._is_folded = True
         self.teach = QRadioButton("Teach", checked=True)
         self.measure = QRadioButton("Measure")
         self.measure.toggled.connect(self._show_mode)
-        self.measure.toggled.connect(self.mode_chosen)
-        self.purpose, self.progress = plain_label(), plain_label()
+        self.purpose = plain_label()
+        self.progress = plain_label()
         self.keys = QLabel(wordWrap=True)
         self.document = text_view("")
         self.finder = QLineEdit(placeholderText="Type to find a cluster")
@@ -75,27 +73,31 @@ class CheckPane(QWidget):
         self._lay_out()
         self._show_mode()
 
-    @property
-    def ticked(self) -> frozenset[Which]:
-        return frozenset(self._ticked)
-
-    def show_card(
-        self, card: Card | None, options: Sequence[Option], ticked: frozenset[Which] | None = None
-    ) -> None:
-        """The ticks and the typing stay for as long as the card does."""
-        is_new, self.card, self._options = card is not self.card, card, list(options)
+    def show_queue(self, queue: Queue, answer: Answer | None = None) -> None:
+        """The ticks and the typing stay for as long as the card does, or are those of an answer."""
+        card = queue.current
+        is_new = card is not self.card
+        self.card = card
+        self._options = queue.options
         if is_new:
-            self._ticked = set(() if card is None else card.suggested if ticked is None else ticked)
+            self.ticked = answer.ticked if answer else card.suggested if card else frozenset()
             self.document.setHtml(
                 f'<p>{card.heading}</p><p style="font-size:large">{card.markup}</p>' if card else ""
             )
             self.finder.clear()
-        made = {option.name: option.id for option in options if option.id is not None}
-        ticks = {made.get(each, each) if isinstance(each, str) else each for each in self._ticked}
-        self._ticked = {each for each in ticks if isinstance(each, str) or each in made.values()}
-        for control in (self.confirm, self.list):
-            control.setEnabled(card is not None)
-        self.skip.setEnabled(card is not None and not self.measure.isChecked())
+        made: dict[Which, Which] = {option.name: option.which for option in self._options}
+        ticks = (made.get(each, each) for each in self.ticked)
+        self.ticked = frozenset(
+            each for each in ticks if isinstance(each, str) or each in made.values()
+        )
+        self.document.setPlaceholderText(
+            "No document is left." if queue.is_over else "Choosing the next document…"
+        )
+        self.progress.setText(queue.progress)
+        self.confirm.setEnabled(card is not None)
+        self.list.setEnabled(card is not None)
+        self.skip.setEnabled(card is not None and not queue.is_measuring)
+        self.back.setEnabled(bool(queue.answers))
         self._list(keep_place=not is_new)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -103,7 +105,8 @@ class CheckPane(QWidget):
 
     def _press(self, event: QKeyEvent) -> bool:
         """Act on a key, unless it is for typing."""
-        key, is_typing = event.key(), bool(self.finder.text())
+        key = event.key()
+        is_typing = bool(self.finder.text())
         if key in (Qt.Key_Return, Qt.Key_Enter):
             if is_typing:
                 self._toggle(self.list.currentItem())
@@ -136,34 +139,52 @@ class CheckPane(QWidget):
 
     def _toggle(self, item: QListWidgetItem | None) -> None:
         if item is not None and self.card is not None:
-            self._ticked ^= {item.data(_OPTION)}
+            if item.data(_OPTION) is None:
+                self._is_folded = False
+            else:
+                self.ticked ^= {item.data(_OPTION)}
             self.finder.clear()
             self._list(keep_place=True)
 
     def _list(self, *_: object, keep_place: bool = False) -> None:
-        """List the clusters that match what is typed, the best match first."""
+        """List the clusters that match what is typed, the best match first.
+
+        Small clusters are folded unless they are suggested or ticked; but not while measuring, when
+        no cluster may be overlooked more than another.
+        """
         names = {option.name for option in self._options}
-        new = sorted(each for each in self._ticked if isinstance(each, str) and each not in names)
-        entries = list(enumerate([*self._options, *(Option(None, name, "") for name in new)], 1))
+        new = sorted(each for each in self.ticked if isinstance(each, str) and each not in names)
+        options = [*self._options, *(Option(name, name) for name in new)]
         typed = " ".join(self.finder.text().split())
-        if typed:
-            entries = [each for each in entries if typed.casefold() in each[1].name.casefold()]
-            entries.sort(key=lambda each: _distance(typed, each[1].name))
-        row, position = self.list.currentRow(), self.list.verticalScrollBar().value()
+        is_teaching = not self.measure.isChecked()
+        places = matching(typed, dict(enumerate(option.name for option in options)))
+        is_long = len(options) >= UNFOLDED + FEWEST_FOLDED
+        if is_long and self._is_folded and is_teaching and not typed:
+            needed = self.ticked | (self.card.suggested if self.card else set())
+            places = [each for each in places if each < UNFOLDED or options[each].which in needed]
+        row = self.list.currentRow()
+        position = self.list.verticalScrollBar().value()
         self.list.clear()
-        for number, option in entries:
-            which = option.name if option.id is None else option.id
-            item = self._add(f"{number}  {option.name}{' (new)' * (option.id is None)}", which)
-            item.setData(Qt.DecorationRole, QColor(option.color or Qt.gray))
-        is_taken = any(option.name.casefold() == typed.casefold() for _, option in entries)
-        if typed and not is_taken and not self.measure.isChecked():
+        for place in places:
+            option = options[place]
+            mark = " (new)" if isinstance(option.which, str) else ""
+            item = self._add(f"{place + 1}  {option.name}{mark}", option.which)
+            item.setData(Qt.DecorationRole, QColor(option.color))
+        if not typed and len(places) < len(options):
+            self.list.addItem(f"{len(options) - len(places)} more: type part of a name, or click")
+        if (
+            typed
+            and is_teaching
+            and all(each.name.casefold() != typed.casefold() for each in options)
+        ):
             self._add(f"Make a new cluster “{typed}”", typed)
         self.list.setCurrentRow(row if keep_place else 0 if typed else -1)
         if keep_place:
             self.list.verticalScrollBar().setValue(position)
 
     def _add(self, text: str, which: Which) -> QListWidgetItem:
-        item, is_ticked = QListWidgetItem(text, self.list), which in self._ticked
+        item = QListWidgetItem(text, self.list)
+        is_ticked = which in self.ticked
         item.setFlags(Qt.ItemIsEnabled | Qt.ItemIsSelectable)  # a click anywhere on it toggles it
         item.setData(_OPTION, which)
         item.setCheckState(Qt.Checked if is_ticked else Qt.Unchecked)
@@ -178,26 +199,16 @@ class CheckPane(QWidget):
         self.keys.setText(_KEYS.format("" if is_measuring else _TEACHING_KEYS))
 
     def _lay_out(self) -> None:
-        modes, buttons = QHBoxLayout(spacing=12), QHBoxLayout()
-        modes.addWidget(self.teach)
-        modes.addWidget(self.measure)
-        modes.addWidget(self.purpose, 1)
-        for button in (self.back, self.skip, self.confirm):
-            buttons.addWidget(button)
         layout = QGridLayout(self)
-        layout.addLayout(modes, 0, 0, 1, 2)
+        layout.addWidget(
+            beside(self.teach, self.measure, self.purpose, grows=self.purpose), 0, 0, 1, 2
+        )
         layout.addWidget(self.document, 1, 0, 2, 1)
         layout.addWidget(self.finder, 1, 1)
         layout.addWidget(self.list, 2, 1)
         layout.addWidget(self.keys, 3, 0)
-        layout.addLayout(buttons, 3, 1)
+        layout.addWidget(beside(self.back, self.skip, self.confirm), 3, 1)
         layout.addWidget(self.progress, 4, 0, 1, 2)
         layout.setRowStretch(2, 1)
         layout.setColumnStretch(0, 5)
         layout.setColumnStretch(1, 3)
-
-
-def _distance(typed: str, name: str) -> tuple[bool, bool, bool]:
-    """The whole name is the best match, then its start, and then the start of one of its words."""
-    typed, name = typed.casefold(), name.casefold()
-    return name != typed, not name.startswith(typed), f" {typed}" not in name

@@ -1,10 +1,9 @@
 """The controls for one cluster: its name, definition, strictness and note."""
 
-from AnyQt.QtCore import QEvent, QObject, Qt, pyqtSignal
+from AnyQt.QtCore import QEvent, QObject, QSignalBlocker, Qt, pyqtSignal
 from AnyQt.QtWidgets import (
     QComboBox,
     QFormLayout,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPlainTextEdit,
@@ -14,6 +13,7 @@ from AnyQt.QtWidgets import (
 
 from ...clusters.model import Cluster
 from ..common.text_view import text_view
+from .bars import beside
 
 #: For each part of a cluster that a user can type: its label, its lines, and what it is for.
 _FIELDS = {
@@ -50,6 +50,7 @@ class ClusterPane(QWidget):
 
     #: The cluster's id, a key of `fields`, and its new text.
     typed = pyqtSignal(int, str, str)
+    strictness_set = pyqtSignal(float)
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,13 +66,13 @@ class ClusterPane(QWidget):
         self.strictness.setToolTip(
             "How like the cluster a document must be. Those that you placed stay."
         )
+        self.strictness.valueChanged.connect(lambda value: self.strictness_set.emit(value / 10))
         self.fields = {key: self._field(lines, tip) for key, (_, lines, tip) in _FIELDS.items()}
-        layout, scale = QFormLayout(self), QHBoxLayout()
+        layout = QFormLayout(self)
         layout.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
-        for each in (QLabel("Looser"), self.strictness, QLabel("Stricter")):
-            scale.addWidget(each)
         for key, field in self.fields.items():
             layout.addRow(_FIELDS[key][0], field)
+        scale = beside(QLabel("Looser"), self.strictness, QLabel("Stricter"))
         layout.insertRow(len(_FIELDS) - 1, "Strictness:", scale)
         layout.addRow(self.summary)
 
@@ -87,9 +88,8 @@ class ClusterPane(QWidget):
             field.setEnabled(cluster is not None and (not is_group or key in ("rule", "note")))
         self._id = id_
         self.summary.setHtml(summary)
-        self.strictness.blockSignals(True)
-        self.strictness.setValue(round(10 * cluster.strictness) if cluster else 0)
-        self.strictness.blockSignals(False)
+        with QSignalBlocker(self.strictness):
+            self.strictness.setValue(round(10 * cluster.strictness) if cluster else 0)
         self.strictness.setEnabled(cluster is not None)
 
     def send_typed(self) -> None:

@@ -1,8 +1,9 @@
 """The questions that Cluster Explorer asks."""
 
 import re
+from collections.abc import Callable
 
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import Qt, pyqtSignal
 from AnyQt.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -15,7 +16,10 @@ from AnyQt.QtWidgets import (
 )
 
 from ...base.wording import counted
+from ...session.outline import ALL, NONE, Line
+from ...session.steps import split_keywords
 from ..common.controls import plain_label
+from .tree import ClusterTree
 
 
 def confirm(parent: QWidget, title: str, consequence: str) -> bool:
@@ -30,7 +34,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WA_DeleteOnClose)
         self.form = QFormLayout(self)
 
-    def ask(self) -> None:
+    def ask(self, on_accept: Callable[[], object]) -> None:
+        self.accepted.connect(on_accept)
         buttons = QDialogButtonBox(QDialogButtonBox.Ok | QDialogButtonBox.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -45,7 +50,8 @@ class NewCluster(Dialog):
         super().__init__(parent, "New Cluster")
         is_by_meaning = query.startswith("~")
         self.name = QLineEdit(_words_of(query))
-        self.examples = QPlainTextEdit(query.lstrip("~ ") * is_by_meaning, tabChangesFocus=True)
+        self.examples = QPlainTextEdit(tabChangesFocus=True)
+        self.examples.setPlainText(query.lstrip("~ ") if is_by_meaning else "")
         self.examples.setPlaceholderText("One on each line. The name may be enough.")
         self.rule = QLineEdit("" if is_by_meaning else query)
         self.rule.setPlaceholderText("A search, if all its hits are to be members")
@@ -58,8 +64,8 @@ class NewCluster(Dialog):
             self.form.addRow("Keywords or\nexamples:", self.examples)
             self.form.addRow("Rule:", self.rule)
 
-    def known(self) -> dict[str, list[str]]:
-        return {" ".join(self.name.text().split()): self.examples.toPlainText().splitlines()}
+    def answer(self) -> tuple[str, list[str], str]:
+        return self.name.text(), self.examples.toPlainText().splitlines(), self.rule.text()
 
 
 class NewClusters(Dialog):
@@ -82,8 +88,28 @@ class NewClusters(Dialog):
         return known
 
 
-def split_keywords(text: str) -> list[str]:
-    return [word.strip() for word in re.split(r"[,;\t，、]", text) if word.strip()]
+class ClusterPicker(Dialog):
+    """One click, or part of a name and Enter, picks a cluster. `other` is a line that is none."""
+
+    picked = pyqtSignal(int)
+
+    def __init__(self, parent: QWidget, lines: list[Line], other: str) -> None:
+        super().__init__(parent, "Choose a Cluster")
+        lines = [line for line in lines if line.id not in (ALL, NONE)]
+        if other:
+            lines.append(Line(ALL, None, [other, "", "", ""]))
+        self.tree = ClusterTree()
+        self.tree.show_lines(lines)
+        self.tree.setFocusProxy(self.tree.finder)
+        self.tree.selected.connect(self._pick)
+        self.form.addRow(self.tree.finder)
+        self.form.addRow(self.tree)
+        self.resize(460, 520)
+
+    def _pick(self, ids: list[int]) -> None:
+        if ids and self.isVisible():
+            self.accept()
+            self.picked.emit(ids[0])
 
 
 def _words_of(query: str) -> str:

@@ -1,16 +1,15 @@
 """The review before an export."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from AnyQt.QtCore import Qt, QTimer, Signal
+from AnyQt.QtCore import Qt, QTimer, Signal, Slot
 from AnyQt.QtGui import QKeyEvent
 from AnyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialogButtonBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QTreeWidget,
@@ -19,10 +18,11 @@ from AnyQt.QtWidgets import (
 )
 
 from ...export.entries import Entry
+from ...session.exporting import Draft, Export, text_key
 from ..common.controls import plain_label, search_box
 from ..common.table_view import plain_tooltip
+from .bars import beside
 from .dialogs import Dialog
-from .export_steps import Draft, Export, text_key
 
 _KINDS = {
     "summary": "Summary page: only what is listed below, and counts",
@@ -62,13 +62,13 @@ class ExportReview(Dialog):
         self.search: QLineEdit = search_box(
             "Offer quotes from the documents with…", lambda _: pause.start()
         )
-        self.status = plain_label("Preparing…")
+        self.status = plain_label()
         self.texts = QTreeWidget(headerHidden=True)
         self.texts.itemChanged.connect(self._ticked)
         self.form.addRow("Title:", self.title)
         self.form.addRow("Kind:", self.kind)
-        self.form.addRow("Compare by:", _beside(self.group, QLabel("then by:"), self.then_by))
-        self.form.addRow("Weights:", _beside(self.weights, self.without_non_answers))
+        self.form.addRow("Compare by:", beside(self.group, QLabel("then by:"), self.then_by))
+        self.form.addRow("Weights:", beside(self.weights, self.without_non_answers))
         for row in (self.status, plain_label(_HELP), self.texts, self.search):
             self.form.addRow(row)
         self.resize(820, 640)
@@ -87,17 +87,20 @@ class ExportReview(Dialog):
         is_full = list(_KINDS)[self.kind.currentIndex()] == "full"
         return replace(self._wish, title=self.title.text(), full_texts=is_full)
 
-    def ask(self) -> None:
-        super().ask()
-        self._allow_export(False)
+    def ask(self, on_accept: Callable[[], object]) -> None:
+        super().ask(on_accept)
+        self._ask_for_draft()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in the search box is meant for the search."""
         if not (self.search.hasFocus() and event.key() in (Qt.Key_Return, Qt.Key_Enter)):
             super().keyPressEvent(event)
 
-    def show_draft(self, draft: Draft) -> None:
+    @Slot(object)
+    def show_draft(self, draft: object) -> None:
         wish = self._wish
+        if not isinstance(draft, Draft):
+            return
         if replace(draft.wish, removed=wish.removed, chosen=wish.chosen) != wish:
             return  # a later one is on its way
         self.title.setPlaceholderText(draft.title)
@@ -123,9 +126,12 @@ class ExportReview(Dialog):
     def _change(self, name: str, value: object) -> None:
         if getattr(self._wish, name) != value:
             self._wish = replace(self._wish, **{name: value})  # type: ignore[arg-type]
-            self.status.setText("Preparing…")
-            self._allow_export(False)
-            self.changed.emit(self._wish)
+            self._ask_for_draft()
+
+    def _ask_for_draft(self) -> None:
+        self.status.setText("Preparing…")
+        self._allow_export(False)
+        self.changed.emit(self._wish)
 
     def _allow_export(self, is_allowed: bool) -> None:
         self.findChild(QDialogButtonBox).button(QDialogButtonBox.Ok).setEnabled(is_allowed)
@@ -175,10 +181,3 @@ def _offer(combo: QComboBox, labels: Mapping[str, str], key: str) -> None:
     for each, label in labels.items():
         combo.addItem(label, each)
     combo.setCurrentIndex(max(combo.findData(key), 0))
-
-
-def _beside(*widgets: QWidget) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    for widget in widgets:
-        layout.addWidget(widget, int(isinstance(widget, QComboBox)))
-    return layout

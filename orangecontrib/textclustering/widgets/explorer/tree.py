@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QSize, Qt, pyqtSignal
+from AnyQt.QtCore import QItemSelectionModel, QSize, Qt, pyqtSignal
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import (
     QApplication,
@@ -12,14 +12,10 @@ from AnyQt.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from ...base.wording import percent
-from ...clusters.bases import Base
+from ...session.outline import ALL, SMALL, Line, matching
+from ..common.controls import search_box
 from ..common.table_view import plain_tooltip
-from .explored import Explored
-from .listing import Listing
 
-#: In place of an id, for the first and the last row.
-ALL, NONE = -1, -2
 _TIPS = (
     "The number of the cluster's documents that are in the base.",
     "Its share of the base. A document can be in several clusters, so these may add up to more.",
@@ -31,17 +27,21 @@ class _Wrapping(QStyledItemDelegate):
     """Makes a row as high as its whole name needs."""
 
     def sizeHint(self, option: Any, index: Any) -> QSize:
-        tree, depth, above = self.parent(), 1, index.parent()
-        while above.isValid():
-            depth, above = depth + 1, above.parent()
-        width = max(tree.columnWidth(0) - depth * tree.indentation() - 26, 40)
+        tree = self.parent()
+        width = tree.columnWidth(0) - tree.indentation() - 26
+        above = index
+        while (above := above.parent()).isValid():
+            width -= tree.indentation()
+        width = max(width, 40)
         box = option.fontMetrics.boundingRect(0, 0, width, 0, int(Qt.TextWordWrap), index.data())
         return QSize(width, box.height() + 4)
 
 
 class ClusterTree(QTreeWidget):
-    #: The user has changed the selection.
-    selected = pyqtSignal()
+    """Its `finder` is a box for part of a name, which its owner puts above it."""
+
+    #: The ids that the user has selected.
+    selected = pyqtSignal(list)
     #: The id of the row, and whether to add rather than move.
     documents_dropped = pyqtSignal(int, bool)
     clusters_dropped = pyqtSignal(int)
@@ -55,52 +55,52 @@ class ClusterTree(QTreeWidget):
         self.setItemDelegateForColumn(0, _Wrapping(self))
         self.setDragDropMode(QTreeWidget.DragDrop)
         self.setDefaultDropAction(Qt.CopyAction)  # the view itself moves no row
+        self.setContextMenuPolicy(Qt.ActionsContextMenu)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.Stretch)
         self.header().sectionResized.connect(lambda *_: self.scheduleDelayedItemsLayout())
-        self.itemSelectionChanged.connect(self.selected)
+        self.itemSelectionChanged.connect(lambda: self.selected.emit(self.chosen()))
+        self.itemClicked.connect(self._toggle_fold)
+        self.finder = search_box("Find a cluster", self._narrow)
+        self.finder.returnPressed.connect(self._take_match)
         self.rows: dict[int, QTreeWidgetItem] = {}
+        self._lines: list[Line] | None = None
+        self._match: QTreeWidgetItem | None = None
+        #: The ids of the rows that were open before the user typed in the finder.
+        self._open: set[int] | None = None
 
-    def show_clusters(
-        self, explored: Explored, base: Base, listing: Listing | None, opened: set[int]
-    ) -> None:
-        """Show the sizes and shares, and the hits of a listing's search."""
-        opened = opened | {id_ for id_, item in self.rows.items() if item.isExpanded()}
-        position, chosen = self.verticalScrollBar().value(), self.chosen()
-        self.empty()
-        self.blockSignals(True)
-        self._fill(explored, base, listing)
-        for id_ in opened & self.rows.keys():
-            self.rows[id_].setExpanded(True)
-        self.setColumnHidden(3, listing is None or listing.hits is None)
-        self.blockSignals(False)
-        self.choose(chosen)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(position)
-
-    def empty(self) -> None:
+    def show_lines(self, lines: list[Line]) -> None:
+        """What was open stays so, and a cluster that has got new parts opens."""
+        if lines is self._lines:
+            return
+        self._lines = lines
+        opened = {id_ for id_, item in self.rows.items() if item.isExpanded()}
+        opened |= self.rows.keys() & {line.parent for line in lines if line.id not in self.rows}
+        position = self.verticalScrollBar().value()
+        chosen = self.chosen()
         self.blockSignals(True)
         self.clear()
         self.rows = {}
-        self.setColumnHidden(3, True)
+        for line in lines:
+            self._add(line).setExpanded(line.id in opened)
+            self.rows[line.id].setSelected(line.id in chosen)
         self.blockSignals(False)
-
-    def reveal(self, ids: list[int]) -> None:
-        """Scroll to some clusters. If not all fit, the first is in view."""
-        for id_ in reversed(ids):
-            self.scrollToItem(self.rows[id_])
+        self.setColumnHidden(3, not any(line.cells[3] for line in lines))
+        self._narrow(self.finder.text())
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(position)
 
     def chosen(self) -> list[int]:
         return [id_ for id_, item in self.rows.items() if item.isSelected()]
 
     def choose(self, ids: list[int]) -> None:
-        """Without a signal."""
+        """Select some rows without a signal, and bring the first into view."""
         self.blockSignals(True)
-        for id_, item in self.rows.items():
+        for id_, item in reversed(self.rows.items()):
+            if id_ in ids and not item.isSelected():
+                self.scrollToItem(item)  # which opens the rows above it
             item.setSelected(id_ in ids)
-            if id_ in ids and item.parent() is not None:
-                item.parent().setExpanded(True)
         self.blockSignals(False)
 
     def dragEnterEvent(self, event: Any) -> None:
@@ -118,32 +118,46 @@ class ClusterTree(QTreeWidget):
         event.accept()
         if event.source() is self:
             self.clusters_dropped.emit(target)
-        elif target != ALL:
-            self.documents_dropped.emit(
-                target, bool(QApplication.keyboardModifiers() & Qt.ControlModifier)
-            )
+        elif target not in (ALL, SMALL):
+            is_added = bool(QApplication.keyboardModifiers() & Qt.ControlModifier)
+            self.documents_dropped.emit(target, is_added)
 
-    def _fill(self, explored: Explored, base: Base, listing: Listing | None) -> None:
-        result, model = explored.clustering, explored.clustering.model
-        sizes = base.counts(explored.everything.memberships)
-        shares = base.shares(explored.everything.memberships)
-        found = None if listing is None else listing.found
-        hits = [0] * (len(sizes) + 1) if listing is None or listing.hits is None else listing.hits
+    def _add(self, line: Line) -> QTreeWidgetItem:
+        above = self if line.parent is None else self.rows[line.parent]
+        item = self.rows[line.id] = QTreeWidgetItem(above, line.cells)
+        item.setToolTip(0, plain_tooltip(line.tip))
+        for column in (1, 2, 3):
+            item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
+        if line.id == SMALL:
+            item.setFlags(item.flags() & ~Qt.ItemIsSelectable)
+        if line.cluster and line.cluster.parent is None:
+            item.setData(0, Qt.DecorationRole, QColor(line.cluster.color))
+        font = item.font(0)
+        font.setItalic(bool(line.cluster and line.cluster.kind))
+        item.setFont(0, font)
+        return item
 
-        def add(id_: int, parent: Any, name: str, size: int, share: float, hits: int) -> Any:
-            cells = [name, f"{size:,}", percent(share), f"{hits:,}" if hits else ""]
-            item = self.rows[id_] = QTreeWidgetItem(parent, cells)
-            for column in (1, 2, 3):
-                item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
-            return item
+    def _toggle_fold(self, item: QTreeWidgetItem) -> None:
+        if not item.flags() & Qt.ItemIsSelectable:
+            item.setExpanded(not item.isExpanded())
 
-        add(ALL, self, "All documents", base.size, 1, found.hits.sum() if found else 0)
-        for cluster in (each for top in explored.top for each in model.branch(top.id)):
-            parent = self if cluster.parent is None else self.rows[cluster.parent]
-            place = explored.place_of(cluster.id)
-            item = add(cluster.id, parent, cluster.name, sizes[place], shares[place], hits[place])
-            item.setToolTip(0, plain_tooltip(cluster.note or cluster.name))
-            if cluster.parent is None:
-                item.setData(0, Qt.DecorationRole, QColor(cluster.color))
-        outside = (result.strongest < 0)[:, None]
-        add(NONE, self, "In no cluster", base.counts(outside)[0], base.shares(outside)[0], hits[-1])
+    def _narrow(self, typed: str) -> None:
+        """Show only the rows whose names hold some text, and the rows above those."""
+        if typed and self._open is None:
+            self._open = {id_ for id_, item in self.rows.items() if item.isExpanded()}
+        names = {id_: item.text(0) for id_, item in self.rows.items() if id_ != SMALL}
+        found = matching(typed, names)
+        self._match = self.rows[found[0]] if typed and found else None
+        for id_, item in reversed(self.rows.items()):
+            has_match = any(not item.child(n).isHidden() for n in range(item.childCount()))
+            item.setHidden(id_ not in found and not has_match)
+            if self._open is not None:
+                item.setExpanded(bool(typed) or id_ in self._open)
+        if not typed:
+            self._open = None
+
+    def _take_match(self) -> None:
+        if match := self._match:
+            self.finder.clear()
+            self.setCurrentItem(match, 0, QItemSelectionModel.ClearAndSelect)
+            self.scrollToItem(match)

@@ -1,8 +1,6 @@
 """The clusters that Cluster Explorer shows: those from upstream, or the workflow's own."""
 
-import base64
 import hashlib
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,70 +9,34 @@ from pathlib import Path
 import numpy as np
 from Orange.data import Table
 
-from ...base.archive import write_archive
-from ...base.clustering import are_numbered
-from ...base.errors import InputError
-from ...base.memo import Memo
-from ...base.progress import Progress, part, silent
-from ...clusters.correcting import absence_notices
-from ...clusters.editing import with_names_of
-from ...clusters.model import ClusterModel
-from ...clusters.names import with_names, with_new_names
-from ...clusters.placement import Placement
-from ...loading import read_model
-from ...session.recovery import Recovery, fingerprint
-from ...tables.building import require_rows
-from ...tables.cluster_columns import write_clustering
-from ...tables.clustered import ClusteredTable, documents_of, other_text
-from ...tables.documents import TableDocuments
-from ...tables.embedding_columns import sentence_model_of
-from ...tables.okm_clusters import OKMJob
-from ...tables.read_clusters import ClusterColumns, find_clusterings
-from ...text.documents import digest, keys_of
-from ...text.meaning.choice import Meaning
-from ..common.plots import default_colors
+from ..base.clustering import are_numbered
+from ..base.colors import rarest_color
+from ..base.errors import InputError
+from ..base.memo import Memo
+from ..base.progress import Progress, part, silent
+from ..clusters.correcting import absence_notices
+from ..clusters.editing import with_names_of
+from ..clusters.model import ClusterModel
+from ..clusters.names import with_names, with_new_names
+from ..clusters.placement import Placement
+from ..tables.building import require_rows
+from ..tables.cluster_columns import write_clustering
+from ..tables.clustered import ClusteredTable, documents_of, other_text
+from ..tables.documents import TableDocuments
+from ..tables.embedding_columns import sentence_model_of
+from ..tables.okm_clusters import OKMJob
+from ..tables.read_clusters import ClusterColumns, find_clusterings
+from ..tables.weights import weight_choices
+from ..text.documents import digest, keys_of
+from ..text.meaning.choice import Meaning
+from .columns import column_names
+from .kept import Kept
+from .recovery import Recovery, fingerprint
 
 MAX_EXPLORED = 300  # clusters at the top
 #: In place of the title of a column: find the clusters in the texts.
 FIND = "(find)"
 Edit = Callable[[Placement, Progress], Placement]
-
-
-@dataclass(eq=False)
-class Kept:
-    """What a workflow stores. With no model, the clusters are those from upstream."""
-
-    model: ClusterModel | None = None
-    #: Stands for the clusters from upstream that the user last saw.
-    basis: str = ""
-    #: The model's file as text, once it has been written.
-    file: str = ""
-    #: What the user is told about a model that has just been opened.
-    notices: tuple[str, ...] = ()
-    #: Edits hand this on. Only between states with the same lineage do ids mean the same clusters.
-    lineage: object = field(default_factory=object)
-
-    @classmethod
-    def read(cls, model: ClusterModel, basis: str) -> "Kept":
-        """Keep a model from a file. If it was converted, only this state says so."""
-        return cls(replace(model, is_converted=False), basis, notices=tuple(model.notices))
-
-    def opened(self) -> "Kept":
-        if self.model is not None or not self.file:
-            return self
-        model = read_model(io.BytesIO(base64.b64decode(self.file)))
-        return Kept.read(model, self.basis) if model.is_converted else replace(self, model=model)
-
-    def stored(self) -> str:
-        """Give the model's file as text. It is written the first time that it is asked for."""
-        if self.model is not None and not self.file:
-            file = io.BytesIO()
-            write_archive(self.model, file)
-            self.file = base64.b64encode(file.getvalue()).decode()
-        return self.file
-
-    def content(self) -> bytes:
-        return base64.b64decode(self.stored())
 
 
 @dataclass(frozen=True)
@@ -106,13 +68,16 @@ class Reading:
 
 
 @dataclass(eq=False)
-class Session:
+class Study:
     """One input, and what edits do not change."""
 
     documents: TableDocuments
     reading: Reading
     #: Those of the columns that could be read as clusters.
     titles: list[str]
+    #: The columns on offer: to show, and to weight or rank by.
+    column_names: list[str]
+    weight_choices: dict[str, str]
     #: The clusters from upstream, or why there are none. It is None while they are yet to be found
     #: in the texts, which is never needed for clusters that are kept or loaded.
     table: ClusteredTable | InputError | None = None
@@ -134,32 +99,26 @@ class Session:
     @classmethod
     def open(
         cls, data: Table, reading: Reading, recovery: Recovery, kept: Kept, progress: Progress
-    ) -> "Session":
+    ) -> "Study":
         require_rows(data)
         columns = find_clusterings(data)
         documents = documents_of(data, reading.source, reading.language, part(progress, 0, 0.1))
-        session = cls(documents, reading, [each.title for each in columns])
-        session.unsaved = recovery.find(session.fingerprint, kept.content())
+        titles = [each.title for each in columns]
+        study = cls(documents, reading, titles, column_names(documents), weight_choices(data))
+        study.unsaved = recovery.find(study.fingerprint, kept.content())
         is_asked = reading.clustering == FIND
         if columns and not reading.clustering and documents.are_prose:
             is_asked = bool(other_text(columns[0], documents))
         if is_asked or (documents.are_prose and reading.finds_clusters(columns, data)):
-            session.basis = FIND if is_asked else ""
-            return session
+            study.basis = FIND if is_asked else ""
+            return study
         try:
-            table = session._read(data, reading.clustering, part(progress, 0.1, 0.9))
+            table = study._read(data, reading.clustering, part(progress, 0.1, 0.9))
         except InputError as error:  # clusters that are kept or loaded need none
-            session.table = error
+            study.table = error
         else:
-            keys = keys_of(table.documents.texts)
-            members = sorted(np.sort(keys[own]).tobytes() for own in table.result.memberships.T)
-            typed = [(c.name, c.note) for c in table.result.model.clusters if c.typed or c.note]
-            if not are_numbered(table.given.names) and not table.result.model.can_be_saved:
-                typed = [(name, "") for name in table.given.names]
-            session.basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
-            if typed:
-                session.basis += f" {digest(repr(typed)).hex()}"
-        return session
+            study.basis = _basis_of(table)
+        return study
 
     @cached_property
     def fingerprint(self) -> str:
@@ -208,7 +167,10 @@ class Session:
         else:
             result = Placement.of(model, self.documents, progress)
         self._last, self.lost = (kept.model, result), tuple(absence_notices(result))
-        made_from, shown = model.text_columns, self.documents.source.columns
+        made_from = model.text_columns
+        shown = self.documents.source.columns
+        if result.questions and set(made_from) <= set(result.questions.names):
+            return result
         if made_from and shown and " ".join(made_from).casefold() != " ".join(shown).casefold():
             self.lost += (
                 f'These clusters were made from the texts in "{" + ".join(made_from)}", and now '
@@ -216,13 +178,18 @@ class Session:
             )
         return result
 
-    def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:
-        """From its first edit on, a clustering belongs to the workflow."""
+    def editable(self, kept: Kept, progress: Progress) -> Placement:
+        """Give the documents in clusters that can be edited and saved, whatever has made them."""
         result = self.placed(kept, progress)
         if kept.model is None:
             result = painted(self.upstream().with_centres(result, progress), colors_of(result))
             assert isinstance(result.texts, TableDocuments)
             self.documents = result.texts
+        return result
+
+    def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:
+        """From its first edit on, a clustering belongs to the workflow."""
+        result = self.editable(kept, progress)
         result = painted(with_names(edit(result, progress), progress))
         result = result.with_model(
             replace(result.model, text_columns=self.documents.source.columns)
@@ -241,9 +208,9 @@ class Session:
         return self.edited(Kept(), lambda result, _: with_names_of(result, former), progress)
 
     def write(self, result: Placement) -> Table:
-        colors, keep_terms = colors_of(result), self.reading.keep_terms
-        are_usual = colors == _palette(len(colors)) or not all(colors)
-        result = replace(result, colors=None if are_usual else colors)
+        keep_terms = self.reading.keep_terms
+        colors = colors_of(result)
+        result = replace(result, colors=colors if all(colors) else None)
         if isinstance(self.table, ClusteredTable):
             return self.table.write(result, keep_terms)
         own = self.documents, result, result.model, "Saved clusters"
@@ -273,14 +240,23 @@ def colors_of(result: Placement) -> list[str]:
 
 
 def painted(result: Placement, given: list[str] | None = None) -> Placement:
-    """Each cluster at the top gets a colour of its own, and keeps it."""
-    model, colors = result.model, given or colors_of(result)
-    free = (color for color in _palette(len(colors)) if color not in colors)
-    for cluster, color in zip(model.children(None), colors, strict=True):
+    """Each cluster at the top gets a colour, and keeps it."""
+    model = result.model
+    colors = list(given or colors_of(result))
+    for place, cluster in enumerate(model.children(None)):
         if not cluster.color or given:
-            model = model.changed(cluster.id, color=color or next(free, "#999999"))
+            colors[place] = colors[place] or rarest_color(colors)
+            model = model.changed(cluster.id, color=colors[place])
     return result if model is result.model else result.with_model(model)
 
 
-def _palette(count: int) -> list[str]:
-    return [color.name() for color in default_colors(count)]
+def _basis_of(table: ClusteredTable) -> str:
+    """Give a digest of the members of some clusters, and of the names that people gave them."""
+    result = table.result
+    keys = keys_of(table.documents.texts)
+    members = sorted(np.sort(keys[own]).tobytes() for own in result.memberships.T)
+    typed = [(c.name, c.note) for c in result.model.clusters if c.typed or c.note]
+    if not are_numbered(table.given.names) and not result.model.can_be_saved:
+        typed = [(name, "") for name in table.given.names]
+    basis = hashlib.sha256(b"|".join(members)).hexdigest()[:16]
+    return f"{basis} {digest(repr(typed)).hex()}" if typed else basis

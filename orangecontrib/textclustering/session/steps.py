@@ -1,22 +1,24 @@
 """The things that a user can ask of Cluster Explorer, other than one edit of the library's."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...base.archive import save_archive
-from ...base.progress import Progress
-from ...clusters import correcting, editing
-from ...clusters.known import Known, add_known
-from ...clusters.measuring import measure
-from ...clusters.placement import Placement, Which
-from ...clusters.tones import with_tones
-from ...loading import read_model, with_sentence_model
-from ...session.recovery import Recovery
-from ...text.documents import Documents
-from ...text.meaning import MissingModelError
-from .session import Kept, Session, painted
+from ..base.archive import save_archive
+from ..base.progress import Progress
+from ..clusters import correcting, editing
+from ..clusters.known import Known, add_known
+from ..clusters.measuring import measure
+from ..clusters.placement import Placement, Which
+from ..clusters.tones import with_tones
+from ..loading import read_model, with_sentence_model
+from ..text.documents import Documents
+from ..text.meaning import MissingModelError
+from .kept import Kept
+from .recovery import Recovery
+from .study import Study, painted
 
 WHAT_IS_SAVED = (
     "Names, notes and the definitions that you typed, examples included, are saved as text. "
@@ -24,48 +26,47 @@ WHAT_IS_SAVED = (
 )
 
 
-def save(path: str, session: Session, kept: Kept, progress: Progress) -> str:
-    result = session.placed(kept, progress)
-    result = result if kept.model else session.upstream().with_centres(result, progress)
-    columns = session.documents.source.columns if session.documents.are_prose else ()
+def save(path: str, study: Study, kept: Kept, progress: Progress) -> str:
+    result = study.editable(kept, progress)
+    columns = study.documents.source.columns if study.documents.are_prose else ()
     save_archive(replace(result.model, text_columns=columns), path)
     return f"Saved in {Path(path).name}. {WHAT_IS_SAVED}"
 
 
-def load(path: str, session: Session, kept: Kept, progress: Progress) -> Kept:
+def load(path: str, study: Study, kept: Kept, progress: Progress) -> Kept:
     empty = Placement.of(read_model(Path(path)), Documents([]))
-    loaded = Kept.read(painted(empty).model, session.basis)
+    loaded = Kept.read(painted(empty).model, study.basis)
     with suppress(MissingModelError):  # the user is offered that; data that cannot fit is refused
-        session.placed(loaded, progress)
+        study.placed(loaded, progress)
     return loaded
 
 
-def recover(recovery: Recovery, session: Session, kept: Kept, progress: Progress) -> Kept:
+def recover(recovery: Recovery, study: Study, kept: Kept, progress: Progress) -> Kept:
     """Load the work that was not saved. The old file goes once this widget has written its own."""
-    if session.unsaved is None:
+    if study.unsaved is None:
         return kept
-    loaded = load(str(session.unsaved), session, kept, progress)
-    recovery.write(loaded.content, session.fingerprint).result()
-    recovery.delete(session.unsaved)
-    session.unsaved = None
+    loaded = load(str(study.unsaved), study, kept, progress)
+    recovery.write(loaded.content, study.fingerprint).result()
+    recovery.delete(study.unsaved)
+    study.unsaved = None
     return loaded
 
 
-def keep_own(session: Session, kept: Kept, progress: Progress) -> Kept:
-    return replace(kept, basis=session.basis)
+def keep_own(study: Study, kept: Kept, progress: Progress) -> Kept:
+    return replace(kept, basis=study.basis)
 
 
-def start_over(session: Session, kept: Kept, progress: Progress) -> Kept:
-    session.upstream(progress)  # which refuses if there are no clusters to go back to
+def start_over(study: Study, kept: Kept, progress: Progress) -> Kept:
+    study.upstream(progress)  # which refuses if there are no clusters to go back to
     return Kept()
 
 
-def by_words(session: Session, kept: Kept, progress: Progress) -> Kept:
+def by_words(study: Study, kept: Kept, progress: Progress) -> Kept:
     return kept if kept.model is None else Kept(with_sentence_model(kept.model, False), kept.basis)
 
 
 def judge_tones(
-    meaning: bool | str, session: Session, kept: Kept, progress: Progress
+    meaning: bool | str, study: Study, kept: Kept, progress: Progress
 ) -> Kept | MissingModelError:
     """Give tones to the clusters, or else the model that the user would have to download."""
 
@@ -73,7 +74,7 @@ def judge_tones(
         return with_tones(result, progress, download=False, meaning=meaning)
 
     try:
-        return session.edited(kept, edit, progress)
+        return study.edited(kept, edit, progress)
     except MissingModelError as error:
         return error
 
@@ -98,8 +99,8 @@ class Answers:
     clusters: Mapping[int, Sequence[Which]]
     are_measuring: bool
 
-    def __call__(self, session: Session, kept: Kept, progress: Progress) -> Kept:
-        return session.edited(kept, self._checked, progress)
+    def __call__(self, study: Study, kept: Kept, progress: Progress) -> Kept:
+        return study.edited(kept, self._checked, progress)
 
     def _checked(self, result: Placement, progress: Progress) -> Placement:
         typed = {cluster.name for cluster in result.model.clusters if cluster.typed}
@@ -110,3 +111,14 @@ class Answers:
         if self.are_measuring:
             return measure(result, self.clusters)
         return correcting.check(result, self.clusters, progress)
+
+
+def with_own_cluster(
+    result: Placement, name: str, examples: list[str], rule: str, progress: Progress
+) -> Placement:
+    name = " ".join(name.split())
+    return editing.with_rule(with_own_clusters(result, {name: examples}, progress), name, rule)
+
+
+def split_keywords(text: str) -> list[str]:
+    return [word.strip() for word in re.split(r"[,;\t，、]", text) if word.strip()]

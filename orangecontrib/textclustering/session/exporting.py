@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...base.errors import InputError
-from ...base.progress import Progress, part
-from ...export.content import Report
-from ...export.entries import Entry, list_entries
-from ...export.writing import export
-from ...tables.clustered import ClusteredTable
-from ...tables.group_columns import group_columns, read_crossed
-from ...tables.own_cells import own_cells
-from ...tables.weights import read_chosen_weights, weight_choices
-from ...text.documents import digest
-from .session import Kept, Session
+from ..base.errors import InputError
+from ..base.progress import Progress, part
+from ..export.content import Report
+from ..export.entries import Entry, list_entries
+from ..export.writing import export
+from ..tables.clustered import ClusteredTable
+from ..tables.group_columns import group_columns, read_crossed
+from ..tables.own_cells import own_cells
+from ..tables.weights import read_chosen_weights, weight_choices
+from ..text.documents import digest
+from .kept import Kept
+from .study import Study
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,13 @@ def text_key(text: str) -> str:
     return digest(text).hex()
 
 
-def draft(wish: Export, session: Session, kept: Kept, progress: Progress) -> Draft:
-    data = session.documents.table
+def draft(wish: Export, study: Study, kept: Kept, progress: Progress) -> Draft:
+    data = study.documents.table
     offer = Draft(wish, [variable.name for variable in group_columns(data)], weight_choices(data))
     try:
-        plain = _plain_report(session, kept, part(progress, 0, 0.7))
-        report, notices = _as_wished(plain, wish, session)
-        among = session.placed(kept, progress).search(wish.query)
+        plain = _plain_report(study, kept, part(progress, 0, 0.7))
+        report, notices = _as_wished(plain, wish, study)
+        among = study.placed(kept, progress).search(wish.query)
         entries = list_entries(report, among, part(progress, 0.7, 1))
     except InputError as error:
         return replace(offer, problem=str(error))
@@ -67,11 +68,9 @@ def draft(wish: Export, session: Session, kept: Kept, progress: Progress) -> Dra
     return replace(offer, title=plain.title, entries=entries, notices=notices)
 
 
-def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progress) -> str:
-    report, notices = _as_wished(
-        _plain_report(session, kept, part(progress, 0, 0.2)), wish, session
-    )
-    data, table = session.documents.table, session.table
+def write(path: str, wish: Export, study: Study, kept: Kept, progress: Progress) -> str:
+    report, notices = _as_wished(_plain_report(study, kept, part(progress, 0, 0.2)), wish, study)
+    data, table = study.documents.table, study.table
     replaced = table.columns.replaceable(data) if isinstance(table, ClusteredTable) else []
     is_workbook = path.lower().endswith(".xlsx")
     texts = (each.text for entry in list_entries(report) for each in entry.branch())
@@ -85,26 +84,26 @@ def write(path: str, wish: Export, session: Session, kept: Kept, progress: Progr
     return "\n".join([f"Exported, with {has}: {path}", *notices])
 
 
-def _plain_report(session: Session, kept: Kept, progress: Progress) -> Report:
+def _plain_report(study: Study, kept: Kept, progress: Progress) -> Report:
     """Give the report with no groups or weights. It is kept while the user reviews it."""
-    method, name = {"Input": session.description}, session.documents.table.name
-    if isinstance(session.table, ClusteredTable) and kept.basis in ("", session.basis):
+    method, name = {"Input": study.description}, study.documents.table.name
+    if isinstance(study.table, ClusteredTable) and kept.basis in ("", study.basis):
         method |= {
-            "Method": session.table.columns.method,
-            "Settings": session.table.columns.settings or "not recorded",
+            "Method": study.table.columns.method,
+            "Settings": study.table.columns.settings or "not recorded",
         }
     if kept.model is not None:
         method["Edits"] = "The clusters were edited, or loaded, in Cluster Explorer"
     title = "Clusters" if name in ("", "untitled") else f"Clusters of {name}"
-    result = session.placed(kept, progress)
-    return session.memo.once(
+    result = study.placed(kept, progress)
+    return study.memo.once(
         "report", (result, method), lambda: Report.of(title, result, method, progress), progress
     )
 
 
-def _as_wished(report: Report, wish: Export, session: Session) -> tuple[Report, tuple[str, ...]]:
+def _as_wished(report: Report, wish: Export, study: Study) -> tuple[Report, tuple[str, ...]]:
     """Give the report with the user's groups and base, and what the user should be told."""
-    data = session.documents.table
+    data = study.documents.table
     names = [name for name in (wish.group_by, wish.then_by) if name in data.domain]
     weights = read_chosen_weights(data, wish.weights)
     report = replace(

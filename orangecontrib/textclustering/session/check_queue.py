@@ -1,9 +1,9 @@
 """The documents that wait in the Check view, and the answers that the user has given."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ...base.wording import counted
-from ...clusters.placement import Which
+from ..base.wording import counted
+from ..clusters.placement import Which
 from .cards import Card, Deck, Option, Wanted
 
 #: The number of answers over which the suggestions are scored, and the size of a good sample.
@@ -24,6 +24,9 @@ class Queue:
         self.is_measuring = is_measuring
         self.deck: Deck | None = None
         self.current: Card | None = None
+        self._cards: list[Card] = []
+        #: The ids of the clusters as they were first listed, so that their keys stay the same.
+        self._order: dict[Which, int] = {}
         self.answers: list[Answer] = []
         #: Whether the worker has found no more documents.
         self.is_over = False
@@ -35,31 +38,39 @@ class Queue:
     @property
     def wanted(self) -> Wanted:
         shown = [self.current.row] if self.current else []
-        return Wanted(self.is_measuring, (*self._skipped, *shown))
+        return Wanted(self.is_measuring, self._skipped + shown)
 
     @property
     def options(self) -> list[Option]:
         """The clusters that can be ticked, with those that are still being made."""
         options = [] if self.deck is None else self.deck.options
+        options = sorted(options, key=lambda each: self._order.get(each.which, 0))
         asked = (each for a in self.answers if a.card.row in self._unlearnt for each in a.ticked)
         new = {each for each in asked if isinstance(each, str)} - {each.name for each in options}
-        return [*options, *(Option(None, name, "") for name in sorted(new))]
+        return [*options, *(Option(name, name) for name in sorted(new))]
 
     def deal(self, deck: Deck, unlearnt: set[int]) -> None:
         """Take the worker's cards. The current one stays, and answers that were undone go."""
-        self.deck, self._unlearnt, self.is_over = deck, unlearnt, not deck.cards
-        undone = [
-            a for a in self.answers if not deck.is_done[a.card.row] and a.card.row not in unlearnt
+        self.deck = deck
+        self._cards = deck.cards
+        self._unlearnt = unlearnt
+        self.is_over = not deck.cards
+        for option in deck.options:
+            self._order.setdefault(option.which, len(self._order))
+        self.answers = [
+            each
+            for each in self.answers
+            if deck.is_done[each.card.row] or each.card.row in unlearnt
         ]
-        self.answers = [answer for answer in self.answers if answer not in undone]
         if self.current is None:
             self._advance()
 
     def put_away(self) -> None:
         """Show no card until the next ones are dealt."""
-        self.current, self._returned = None, []
-        if self.deck is not None:
-            self.deck = replace(self.deck, cards=[])
+        self.current = None
+        self._returned = []
+        self._cards = []
+        self._order = {}
         self.is_over = False
 
     def answer(self, ticked: frozenset[Which]) -> int:
@@ -112,9 +123,8 @@ class Queue:
         if self._returned:
             self.current = self._returned.pop()
             return
-        cards = [] if self.deck is None else self.deck.cards
         gone = {*self._unlearnt, *self._skipped, *(answer.card.row for answer in self.answers)}
-        self.current = next((card for card in cards if card.row not in gone), None)
+        self.current = next((card for card in self._cards if card.row not in gone), None)
 
 
 def _score(answers: list[Answer]) -> str:

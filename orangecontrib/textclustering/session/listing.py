@@ -3,27 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Self
 
 import numpy as np
 
-from ...analysis.overlaps import documents_in
-from ...base.arrays import Bools, Floats, Ints, dense, largest
-from ...base.clustering import positions_of
-from ...base.errors import InputError
-from ...base.progress import Progress
-from ...clusters import choosing
-from ...clusters.model import Cluster
-from ...clusters.names import profiles_of, quotes_of, suggested_names
-from ...clusters.placement import Placement
-from ...clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of
-from ...text.meaning import SentenceModel, default_model
-from ...text.search import Found, hit_spans, search
-from ..common.table_view import Column
-from ..common.text_view import MAX_SHOWN
+from ..analysis.overlaps import documents_in
+from ..base.arrays import Bools, Floats, Ints, dense, largest
+from ..base.errors import InputError
+from ..base.limits import MAX_SHOWN
+from ..base.progress import Progress
+from ..base.wording import snippet
+from ..clusters import choosing
+from ..clusters.model import Cluster
+from ..clusters.names import profiles_of, quotes_of, suggested_names
+from ..clusters.placement import Placement
+from ..clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of
+from ..text.meaning import SentenceModel, default_model
+from ..text.search import hit_spans, search
 from .changes import Change
-from .columns import cells_markup
-from .evidence import Highlighter, Span, swatch
+from .columns import OtherColumn, heading_markup, question_of
+from .evidence import Highlighter, Span
 from .explored import Explored
 
 ORDERS = {
@@ -41,96 +39,79 @@ _NEAREST = 3  # clusters that a document is not in
 class Choice:
     """Which documents a user wants to see."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...] = ()
     #: They are in "any", "all" or "exactly" those clusters, or in "none" at all.
-    mode: str
-    query: str
-    order: str
+    mode: str = "any"
+    query: str = ""
+    order: str = "typical"
     #: A key of `TONES`.
-    tone: str
+    tone: str = ""
     #: To see only the documents that an edit has moved.
-    change: Change | None
+    change: Change | None = None
 
 
-@dataclass(frozen=True, eq=False)
 class Listing:
-    """The documents of a choice."""
+    """The documents of a choice, among those that are `shown`."""
 
-    explored: Explored
-    choice: Choice
-    clusters: list[Cluster]
-    rows: Ints
-    found: Found | None
-    #: For each cluster of any level, and last for the documents in none.
-    hits: Ints | None
-    heading: str
-    #: For the chosen clusters, and for all those at the top.
-    chosen_evidence: Highlighter
-    top_evidence: Highlighter
-    #: (documents, clusters at the top as they are shown) see `tone_kinds`.
-    tones: Floats | None
-    #: For a single cluster: other names, and markup of its phrases and quotes.
-    runners_up: list[str]
-    description: str
+    def __init__(
+        self, explored: Explored, choice: Choice, shown: Bools, progress: Progress
+    ) -> None:
+        self.explored = explored
+        self.choice = choice
+        self.placement = result = explored.placement
+        self.clusters = [cluster for cluster in explored.clusters if cluster.name in choice.names]
+        single = self.clusters[0] if len(self.clusters) == 1 else None
+        #: (documents, clusters at the top as they are shown) see `tone_kinds`.
+        self._tones = _tones(result, explored.top)
+        tone = "" if self._tones is None else choice.tone
+        #: Whether the user has chosen some documents, which then go to Selected Data.
+        self.is_narrowed = any(
+            (self.clusters, choice.query, choice.change, tone, choice.mode == "none")
+        )
 
-    @classmethod
-    def of(cls, explored: Explored, choice: Choice, progress: Progress) -> Self:
-        result, everything = explored.clustering, explored.everything
-        places = [] if choice.mode == "none" else positions_of(choice.names, everything.names)
-        if choice.mode != "any" and len(places) < len(choice.names):
-            places = []
-        clusters = [explored.clusters[place] for place in places]
-        single = clusters[0] if len(clusters) == 1 else None
-        tones = _tones(result, explored.top)
-
-        inside, strengths = _inside(explored, places, choice.mode)
+        inside, strengths = _inside(explored, self.clusters, choice.mode)
+        inside &= shown
         if choice.order == "decided":
-            inside = inside & explored.decided
+            inside &= explored.decided
         if choice.change is not None:
-            inside = inside & np.isin(np.arange(len(inside)), choice.change.rows)
-        if choice.tone and (own := _tones(result, clusters) if clusters else tones) is not None:
-            kind = next(kind for kind, name in TONE_NAMES.items() if name == choice.tone)
-            inside = inside & (own == kind).any(axis=1)
+            inside &= choice.change.moved
+        if tone:
+            kind = next(kind for kind, name in TONE_NAMES.items() if name == tone)
+            own = _tones(result, self.clusters) if self.clusters else self._tones
+            inside &= np.any(own == kind, axis=1)
         rows: Ints = np.flatnonzero(inside)
-        found, hits, of_all = None, None, ""
+        of_all = ""
+        self._found = self.hits = None
         if choice.query:
             found = search(result.texts, choice.query, _model_for(result, choice.query), progress)
-            columns = np.column_stack((everything.memberships, result.strongest < 0))
-            hits, of_all = columns[found.hits].sum(axis=0), f" of {len(rows):,}"
+            self._found = found
+            self.hits = found.hits & shown
+            of_all = f" of {len(rows):,}"
             rows = rows[found.hits[rows]]
             strengths = strengths if found.closeness is None else found.closeness
         rows = rows[largest(strengths[rows], len(rows))]
         if choice.order == "doubtful":
             doubtful = choosing.doubtful(result, single.id if single else None)
             rows = doubtful[np.isin(doubtful, rows)]
-        rows = rows[np.argsort(explored.non_answers[rows], kind="stable")]
+        self.rows = rows[np.argsort(explored.non_answers[rows], kind="stable")]
 
-        heading = f"{_heading(choice, clusters, tones is not None)}: {len(rows):,}{of_all}"
-        if tones is not None:
-            heading += f". {JUDGED_BY_PROGRAM}"
-        evidence = Highlighter(explored, clusters), Highlighter(explored, explored.top, clusters)
-        about = ([], "") if single is None else _describe(explored, single, progress)
-        listing = cls(
-            explored, choice, clusters, rows, found, hits, heading, *evidence, tones, *about
-        )
-        for row in rows[:_FIRST_SCREEN].tolist():  # so that the window need not find their passages
-            listing.row_markup(row)
-        return listing
-
-    @property
-    def is_narrowed(self) -> bool:
-        """Whether the user has chosen some documents, which then go to Selected Data."""
-        choice = self.choice
-        is_by_tone = choice.tone and self.tones is not None
-        return bool(
-            self.clusters or choice.query or choice.mode == "none" or choice.change or is_by_tone
-        )
+        self.heading = f"{_heading(choice, self.clusters, tone)}: {len(rows):,}{of_all}"
+        if self._tones is not None:
+            self.heading += f". {JUDGED_BY_PROGRAM}"
+        self._chosen_evidence = Highlighter(explored, self.clusters)
+        self._top_evidence = Highlighter(explored, explored.top, self.clusters)
+        #: For a single cluster: other names, and markup of its phrases and quotes.
+        self.runners_up, self.description = _describe(explored, single, progress)
+        for row in self.rows[:_FIRST_SCREEN]:  # so that the window need not find their passages
+            self.row_markup(row)
 
     def row_markup(self, row: int) -> str:
         """For the list: the text from its first hit, or else from its best passage."""
-        text, evidence = self.explored.clustering.texts.texts[row], self.chosen_evidence
+        text = self.placement.texts.texts[row]
+        evidence = self._chosen_evidence
         marks = evidence.marks(row) if evidence.has_passages else []
-        hits, start = self._hit_spans(text[:3000]), evidence.best_start(row)
+        hits = self._hit_spans(text[:3000])
+        start = evidence.best_start(row)
         if hits:  # a few words before it
             first = min(hits)[0]
             start = text.find(" ", max(first - _ONE_LINE // 2, 0), first) + 1 or first
@@ -140,22 +121,24 @@ class Listing:
 
     def row_labels(self, row: int) -> list[str]:
         """For the list: markup of what has happened to a document, and of its clusters."""
-        places = np.flatnonzero(self.top_evidence.memberships[row]).tolist()
+        places = np.flatnonzero(self._top_evidence.memberships[row]).tolist()
         chosen = {cluster.id for cluster in self.clusters}
         places.sort(key=lambda place: self.explored.top[place].id not in chosen)
         notes = ["✔ yours"] if self.explored.decided[row] else []
         if self.choice.change is not None:
             notes.insert(0, escape(self.choice.change.of_row(row)))
+        if question := question_of(self.placement, row):
+            notes.insert(0, escape(snippet(question, 40)))
         own = [self._label(row, place) for place in places] or ["in no cluster"]
         return [*(f"<b>{note}</b>" for note in notes), *own]
 
-    def document_markup(self, row: int, columns: Sequence[Column]) -> str:
+    def document_markup(self, row: int, columns: Sequence[OtherColumn]) -> str:
         """Give a whole document with its evidence, its clusters, and the nearest other ones."""
-        explored, evidence = self.explored, self.top_evidence
-        text, own = explored.clustering.texts.texts[row], evidence.memberships[row]
-        strengths = explored.everything.strengths[
-            row, [explored.place_of(c.id) for c in explored.top]
-        ]
+        text = self.placement.texts.texts[row]
+        evidence = self._top_evidence
+        own = evidence.memberships[row]
+        places = [self.explored.places[cluster.id] for cluster in self.explored.top]
+        strengths = self.explored.everything.strengths[row, places]
         lines = []
         for place in largest(strengths + own, min(int(own.sum()) + _NEAREST, len(own))):
             number = f"<b>{place + 1}</b>" if own[place] and evidence.has_passages else ""
@@ -166,21 +149,21 @@ class Listing:
                 f'<td align="right">{strengths[place]:.2f}</td></tr>'
             )
         return (
-            f"<p>{cells_markup(columns, row)}</p>"
+            f"<p>{heading_markup(self.placement, columns, row)}</p>"
             f"<p>{evidence.markup(row, self._hit_spans(text[:MAX_SHOWN]))}</p>"
             f"<hr/><table><tr><td></td><td>Cluster</td><td>Strength</td></tr>{''.join(lines)}</table>"
         )
 
     def _label(self, row: int, place: int) -> str:
         cluster = self.explored.top[place]
-        kind = np.nan if self.tones is None else self.tones[row, place]
+        kind = np.nan if self._tones is None else self._tones[row, place]
         tone = "" if np.isnan(kind) else f"&nbsp;<i>({TONE_NAMES[int(kind)]})</i>"
-        return swatch(cluster.color, cluster.name) + tone
+        return f'<span style="color:{cluster.color}">■</span>&nbsp;{escape(cluster.name)}{tone}'
 
     def _hit_spans(self, text: str) -> list[Span]:
-        if self.found is None:
+        if self._found is None:
             return []
-        return hit_spans(text, self.found, self.explored.clustering.texts.all_tokens())
+        return hit_spans(text, self._found, self.placement.texts.all_tokens())
 
 
 def _tones(result: Placement, clusters: Sequence[Cluster]) -> Floats | None:
@@ -191,25 +174,27 @@ def _tones(result: Placement, clusters: Sequence[Cluster]) -> Floats | None:
     )
 
 
-def _heading(choice: Choice, clusters: Sequence[Cluster], has_tones: bool) -> str:
+def _heading(choice: Choice, clusters: Sequence[Cluster], tone: str) -> str:
     what = "Documents" if choice.change is None else "Documents that were moved"
-    if choice.tone and has_tones:
+    if tone:
         what += {"praise": " with praise", "complaint": " with a complaint"}.get(
-            choice.tone, " with a neutral tone"
+            tone, " with a neutral tone"
         )
     if not clusters:
-        return what + " in no cluster" * (choice.mode == "none")
+        return f"{what} in no cluster" if choice.mode == "none" else what
     names = (" or " if choice.mode == "any" else " and ").join(f"“{c.name}”" for c in clusters)
-    return f"{what} in {'just ' * (choice.mode == 'exactly')}{names}"
+    return f"{what} in just {names}" if choice.mode == "exactly" else f"{what} in {names}"
 
 
-def _inside(explored: Explored, clusters: list[int], mode: str) -> tuple[Bools, Floats]:
+def _inside(explored: Explored, chosen: list[Cluster], mode: str) -> tuple[Bools, Floats]:
     """The documents of some clusters, and how typical each is."""
-    result, everything = explored.clustering, explored.everything
+    result = explored.placement
+    clusters = [explored.places[cluster.id] for cluster in chosen]
     if not clusters:
         inside = result.strongest < 0 if mode == "none" else np.ones(len(result.memberships), bool)
         return inside, result.strengths.max(axis=1)
-    memberships, strengths = everything.memberships[:, clusters], everything.strengths[:, clusters]
+    memberships = explored.everything.memberships[:, clusters]
+    strengths = explored.everything.strengths[:, clusters]
     inside = documents_in(memberships, range(len(clusters)), "any" if mode == "any" else "all")
     if mode == "exactly":
         inside &= result.memberships.sum(axis=1) == len(clusters)
@@ -231,11 +216,13 @@ def _model_for(result: Placement, query: str) -> SentenceModel | None:
         return None
 
 
-def _describe(explored: Explored, cluster: Cluster, progress: Progress) -> tuple[list[str], str]:
-    result = explored.clustering
-    if not explored.members(cluster.id).any():
+def _describe(
+    explored: Explored, cluster: Cluster | None, progress: Progress
+) -> tuple[list[str], str]:
+    result = explored.placement
+    if cluster is not None and not explored.members(cluster.id).any():
         return [], "<p>No document matches this cluster.</p>"
-    if not result.texts.are_prose:
+    if cluster is None or not result.texts.are_prose:
         return [], ""
     [name] = suggested_names(result, [cluster], progress)
     [quotes] = quotes_of(result, [cluster], progress)

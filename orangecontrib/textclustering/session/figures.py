@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table
 
-from ...analysis.ratings import rank_by_rating
-from ...base.errors import InputError
-from ...base.wording import counted
-from ...clusters.bases import Base
-from ...clusters.explanations import accuracy, explain, measured_range, needs_teaching
-from ...clusters.shares import MEASURED, share_table
-from ...clusters.tones import JUDGED_BY_PROGRAM, tone_shares
-from ...tables.weights import Weights, read_chosen_weights, read_numbers
+from ..analysis.ratings import rank_by_rating
+from ..base.errors import InputError
+from ..base.wording import counted
+from ..clusters.bases import Base
+from ..clusters.explanations import accuracy, explain, measured_range, needs_teaching
+from ..clusters.model import Cluster
+from ..clusters.shares import MEASURED, share_table
+from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
+from ..tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 
 
@@ -29,14 +30,24 @@ class Counting:
     rating: str
 
 
+def base_for(
+    data: Table, explored: Explored, counting: Counting, question: str
+) -> tuple[Base, tuple[str, ...]]:
+    """Give the base of the shares, and what the user should know about its weights."""
+    try:
+        weights = read_chosen_weights(data, counting.weights)
+    except InputError as error:
+        weights = Weights(notices=(f"{error} The shares are not weighted.",))
+    left_out = explored.non_answers if counting.without_non_answers else None
+    questions = explored.placement.questions
+    return Base.of(len(data), weights.values, left_out, questions, question), weights.notices
+
+
 @dataclass(frozen=True, eq=False)
 class Bar:
     """One cluster at the top."""
 
-    #: Its position in the model's clusters at the top.
-    position: int
-    name: str
-    color: str
+    cluster: Cluster
     share: float
     #: The measured range of the true share.
     interval: tuple[float, float] | None
@@ -55,35 +66,35 @@ class Figures:
     status: str
     #: What else the reader of the bars must know.
     legend: list[str]
-    notices: tuple[str, ...]
+    notices: list[str]
 
     @classmethod
-    def of(cls, explored: Explored, data: Table, counting: Counting) -> Self:
-        result, notices = explored.clustering, list[str]()
-        try:
-            weights = read_chosen_weights(data, counting.weights)
-        except InputError as error:
-            weights = Weights(notices=(f"{error} The shares are not weighted.",))
-        left_out = explored.non_answers if counting.without_non_answers else None
-        base = Base.of(len(data), weights.values, left_out)
+    def of(cls, explored: Explored, base: Base, data: Table, rating: str) -> Self:
+        result = explored.placement
+        notices: list[str] = []
         shares = share_table(result, base)
         tones = ranking = None
         if result.model.has_tones:
             tones = tone_shares(result, base)
-        if counting.rating in data.domain:
+        if rating in data.domain:
             try:
-                ratings, of_ratings = read_numbers(data, counting.rating)
+                ratings, of_ratings = read_numbers(data, rating)
                 notices += of_ratings
                 ratings = np.where(base.included, ratings, np.nan)
-                ranking = rank_by_rating(result, ratings, weights.values)
+                ranking = rank_by_rating(
+                    result, ratings, base.weights if base.is_weighted else None
+                )
             except InputError as error:
                 notices.append(str(error))
 
-        order = [(result.ids or []).index(cluster.id) for cluster in explored.top]
-        bars, explanations = [], explain(shares)
-        for place in order if ranking is None else ranking.position.tolist():
-            name, row = result.names[place], shares.iloc[place]
-            lines, interval, by_tone = [], None, None
+        top = result.model.children(None)
+        listed = explored.largest_first(top, base.shares(explored.everything.memberships))
+        explanations = explain(shares)
+        bars = []
+        for place in map(top.index, listed) if ranking is None else ranking.position:
+            row = shares.iloc[place]
+            lines = []
+            interval = by_tone = None
             if "status" in shares:
                 lines.append(_measurement(row))
                 interval = (row.low, row.high) if row.status == MEASURED else None
@@ -95,11 +106,8 @@ class Figures:
                     f"Praise: {own.praise:,.0f}."
                 )
             if ranking is not None:
-                lines.append(_rating(ranking.loc[name], counting.rating))
-            color = explored.colors[place]
-            bars.append(
-                Bar(place, name, color, row.share, interval, by_tone, lines, explanations[place])
-            )
+                lines.append(_rating(ranking.loc[top[place].name], rating))
+            bars.append(Bar(top[place], row.share, interval, by_tone, lines, explanations[place]))
 
         status = shares.attrs["status"]
         legend = [base.statement]
@@ -110,11 +118,11 @@ class Figures:
         if weak := needs_teaching(shares):
             legend.append(f"These need more teaching: {', '.join(f'“{name}”' for name in weak)}.")
         if ranking is not None:
-            legend.append(f'The clusters with the lowest "{counting.rating}" come first.')
+            legend.append(f'The clusters with the lowest "{rating}" come first.')
             if not np.array_equal(ranking["count"], shares["count"].iloc[ranking.position]):
                 rated = counted(ranking.attrs["size"], "document")
                 legend.append(f"The means are from the {rated} of the base with a rating.")
-        return cls(base, bars, status, legend, (*weights.notices, *notices))
+        return cls(base, bars, status, legend, notices)
 
 
 def _measurement(row: pd.Series) -> str:

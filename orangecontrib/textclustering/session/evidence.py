@@ -8,18 +8,19 @@ from itertools import compress, groupby, pairwise
 from operator import itemgetter
 
 import numpy as np
-from AnyQt.QtGui import QColor
 
-from ...analysis.pulls import pulls
-from ...base.arrays import Bools
-from ...clusters.model import Cluster
-from ...clusters.names import profiles_of
-from ...naming.profiles import Profiles
-from ...text.passages import Passages
-from ..common.text_view import HIGHLIGHT, MAX_SHOWN, tint
+from ..analysis.pulls import pulls
+from ..base.arrays import Bools
+from ..base.colors import tint
+from ..base.limits import MAX_SHOWN
+from ..clusters.model import Cluster
+from ..clusters.names import profiles_of
+from ..naming.profiles import Profiles
+from ..text.passages import Passages
 from .explored import Explored
 
 Span = tuple[int, int]
+_HIT = "#ffc800"
 
 
 @dataclass(frozen=True)
@@ -39,21 +40,19 @@ class Highlighter:
         self, explored: Explored, clusters: Sequence[Cluster], preferred: Sequence[Cluster] = ()
     ) -> None:
         """A passage that is in one of the `preferred` clusters has its colour."""
-        self._result, self._clusters = explored.clustering, clusters
+        self._result = explored.placement
+        self._clusters = clusters
         self._is_preferred = np.isin([c.id for c in clusters], [c.id for c in preferred])
         self.colors = [explored.color_of(cluster) for cluster in clusters]
-        places = [explored.place_of(cluster.id) for cluster in clusters]
+        places = [explored.places[cluster.id] for cluster in clusters]
         #: (documents, clusters)
         self.memberships = explored.everything.memberships[:, places]
         units = self._result.units
         self._passages = units if isinstance(units, Passages) else None
-        if self._passages is not None:
+        self.has_passages = self._passages is not None
+        if self.has_passages:
             self._evidence = self._result.unit_memberships(clusters)
         self._known_spans: dict[int, list[Span]] = {}
-
-    @property
-    def has_passages(self) -> bool:
-        return self._passages is not None
 
     def marks(self, row: int) -> list[Mark]:
         is_marked = self.memberships[row].any() and self._result.texts.are_prose
@@ -82,10 +81,6 @@ class Highlighter:
             parts.append(self.excerpt(text, (mark.start, mark.start + 300), [mark], (), True))
         return "\n\n".join(parts).replace("\n", "<br/>")
 
-    def plain_markup(self, row: int) -> str:
-        """Give a whole document, with nothing marked."""
-        return escape(self._result.texts.texts[row]).replace("\n", "<br/>")
-
     def excerpt(
         self, text: str, span: Span, marks: Sequence[Mark], hits: Sequence[Span], numbered: bool
     ) -> str:
@@ -93,21 +88,22 @@ class Highlighter:
         first, last = span[0], min(span[1], len(text))
         edges = {edge for mark in marks for edge in (mark.start, mark.end)}
         edges |= {first, last, *(edge for hit in hits for edge in hit)}
-        parts = ["…" * (first > 0)]
+        parts = ["…"] if first else []
         for start, end in pairwise(sorted(edge for edge in edges if first <= edge <= last)):
             mark = next((mark for mark in marks if mark.start <= start < mark.end), None)
             if any(hit[0] <= start < hit[1] for hit in hits):
-                parts.append(f"<b>{tint(text[start:end], HIGHLIGHT, 0.55)}</b>")
+                parts.append(f"<b>{tint(text[start:end], _HIT, 0.55)}</b>")
             elif mark is not None:
-                parts.append(tint(text[start:end], QColor(mark.color), 0.22))
+                parts.append(tint(text[start:end], mark.color, 0.3))
             else:
                 parts.append(escape(text[start:end]))
             if numbered and mark is not None and end in (mark.end, last):
                 parts.append(f"<sup><b>{','.join(str(c + 1) for c in mark.clusters)}</b></sup>")
-        return "".join(parts) + "…" * (last < len(text))
+        return "".join(parts) + ("…" if last < len(text) else "")
 
     @cached_property
     def _profiles(self) -> Profiles:
+        """Only `markup` needs these, which the worker makes. The list marks no single words."""
         return profiles_of(self._result, self.memberships)
 
     def _find(self, row: int) -> list[Mark]:
@@ -135,7 +131,3 @@ class Highlighter:
 
 def _clusters_of(evidence: Bools) -> tuple[int, ...]:
     return tuple(np.flatnonzero(evidence).tolist())
-
-
-def swatch(color: str, name: str) -> str:
-    return f'<span style="color:{color}">■</span>&nbsp;{escape(name)}'
