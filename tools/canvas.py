@@ -12,8 +12,6 @@ from importlib.resources import files
 from pathlib import Path
 
 from AnyQt.QtCore import QEvent, QEventLoop, QSettings
-from AnyQt.QtWidgets import QApplication
-from AnyQt.QtCore import QEvent, QEventLoop
 from AnyQt.QtWidgets import QApplication, QDialog
 from Orange.canvas.config import Config
 from Orange.data import Table

@@ -7,6 +7,7 @@ from inspect import signature
 from typing import Any
 
 from ..base.progress import Progress
+from ..base.wording import split_words
 from ..clusters import correcting, editing, known, tones
 from ..clusters.model import Cluster
 from ..clusters.placement import Placement, Which
@@ -152,7 +153,7 @@ class Session:
         if part in ("note", "rule"):
             self.edit(editing.annotate if part == "note" else editing.with_rule, id_, text)
         else:
-            lists = {"keywords": steps.split_keywords(text), "examples": text.splitlines()}
+            lists = {"keywords": split_words(text), "examples": text.splitlines()}
             self.edit(known.define, id_, **{part: lists.get(part, text)})
 
     def split(self) -> None:

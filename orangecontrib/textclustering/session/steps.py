@@ -1,6 +1,5 @@
 """The things that a user can ask of Cluster Explorer, other than one edit of the library's."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -118,7 +117,3 @@ def with_own_cluster(
 ) -> Placement:
     name = " ".join(name.split())
     return editing.with_rule(with_own_clusters(result, {name: examples}, progress), name, rule)
-
-
-def split_keywords(text: str) -> list[str]:
-    return [word.strip() for word in re.split(r"[,;\t，、]", text) if word.strip()]

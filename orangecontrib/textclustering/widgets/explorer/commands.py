@@ -7,6 +7,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeySequence
 from AnyQt.QtWidgets import QAction, QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
 
+from ...base.wording import split_words
 from ...clusters import correcting, editing, known, measuring, tones
 from ...session import steps
 from ...session.session import Session
@@ -213,7 +214,7 @@ class Commands(dict[str, QAction]):
         prompt = "Words, with commas between them:"
         text, is_ok = QInputDialog.getText(self._widget, "Ignore Words", prompt)
         if is_ok and text.strip():
-            self._session.edit(editing.ignore, steps.split_keywords(text))
+            self._session.edit(editing.ignore, split_words(text))
 
     def ask_to_save(self) -> None:
         title = "Save Clusters, with Your Definitions but No Checked Documents"

@@ -15,9 +15,8 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...base.wording import counted
+from ...base.wording import counted, split_words
 from ...session.outline import ALL, NONE, Line
-from ...session.steps import split_keywords
 from ..common.controls import plain_label
 from .tree import ClusterTree
 
@@ -84,7 +83,7 @@ class NewClusters(Dialog):
         known: dict[str, list[str]] = {}
         for line in filter(str.strip, self.lines.toPlainText().splitlines()):
             name, _, keywords = line.replace("\t", ":", 1).partition(":")
-            known.setdefault(" ".join(name.split()), []).extend(split_keywords(keywords))
+            known.setdefault(" ".join(name.split()), []).extend(split_words(keywords))
         return known
 
 
