@@ -174,6 +174,13 @@ def test_a_person_overrules_the_model_before_and_after(found):
     assert checked.without_model_checks().memberships[:2, 2].all()
 
 
+def test_removing_the_checks_never_takes_away_what_a_person_has_taught(found):
+    checked = found.check({0: [found.ids[2]]}).checked_by(wrong, 10)
+    for result in (checked.locked(), checked.on(TEXTS[1:])):
+        with pytest.raises(InputError, match="would be lost"):
+            result.without_model_checks()
+
+
 def test_a_document_is_checked_again_only_for_new_clusters(found):
     checked = found.rename(0, "Mine").checked_by(wrong, 30)
     with pytest.raises(InputError, match="checked already"):

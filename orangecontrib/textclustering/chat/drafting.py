@@ -83,6 +83,8 @@ def draft_codebook(
             conversation, merging, proposed, wanted, nth(progress, len(pieces), len(pieces) + 1)
         )
     themes = _distinct(themes, taken)[: n_themes or MOST_THEMES]
+    if not themes and not conversation.notices:
+        conversation.notices.append("The model proposed no cluster beside those that stay.")
     conversation.require(themes)
     if n_themes and len(themes) < n_themes:
         conversation.notices.append(f"The reply had {len(themes)} of the {n_themes} clusters.")

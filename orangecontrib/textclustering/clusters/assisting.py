@@ -169,10 +169,15 @@ def without_checks(placement: Placement, progress: Progress) -> Placement:
     keys = model.keys_decided_by([Source.LANGUAGE_MODEL])
 
     def untaught(part: Any) -> Any:
-        is_affected = (
-            isinstance(part, Classifier) and part.lesson and not keys.isdisjoint(part.lesson.keys)
-        )
-        return replace(part, lesson=None) if is_affected else part
+        if not isinstance(part, Classifier) or not part.lesson or keys.isdisjoint(part.lesson.keys):
+            return part
+        by_person = list(model.keys_decided_by([Source.USER]).intersection(part.lesson.keys))
+        if by_person and (model.is_locked or np.isin(by_person, placement.keys).mean() <= 0.5):
+            raise InputError(
+                "What you taught would be lost too. Unlock the clusters if they are locked, and "
+                "remove the model's decisions with the texts that you checked."
+            )
+        return replace(part, lesson=None)
 
     clusters = (each.with_decisions(Source.LANGUAGE_MODEL, Decisions()) for each in model.clusters)
     helpers = tuple(each for each in model.helpers if each[0] != "checked")
