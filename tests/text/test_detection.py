@@ -47,6 +47,9 @@ def test_a_few_words_do_not_overrule_the_stated_language():
         ["Not much,", "im not certain", "halt", "nada", "Wait time", "ok", "n/a"],
         ["Audi", "BMW", "Mercedes", "Volkswagen", "Porsche", "Opel", "Renault", "Peugeot"],
         ["pizza", "pasta", "lasagne", "risotto", "espresso", "tiramisu", "pesto"],
+        ["Make an alarm for Mondays at 9am", *["Please wake me up earlier than usual"] * 3],
+        ["ALTA LTD <ALA> 2ND QTR NET. Shr 1.10 dlrs vs 1.31 dlrs Net 12.1 mln vs 14.5 mln"]
+        + [f"The company said that its profit rose in {year}" for year in range(1980, 1988)],
         ["👍👍", "😡😡😡", "❤️", "😋 🙁", "🎉🎉", "12345678 9012"],
     ],
 )

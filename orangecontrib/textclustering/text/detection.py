@@ -50,7 +50,7 @@ def detect_languages(chunks: Chunks, stated: Language) -> Detected:
     foreign = [
         language
         for text, (language, probability) in zip(sample, guesses, strict=True)
-        if language not in (main, None) and probability >= _SURE and _is_long(text)
+        if language not in (main, None) and probability >= _SURE and _is_wholly_in(language, text)
     ]
     others = tuple(language for language in LANGUAGES.values() if language in foreign)
 
@@ -81,6 +81,12 @@ def _sample(chunks: Chunks) -> list[str]:
 
 def _is_long(text: str) -> bool:
     return len(text.encode()) >= _FEWEST_BYTES
+
+
+def _is_wholly_in(language: Language | None, text: str) -> bool:
+    """Each half of a text must agree, since one odd name or abbreviation can sway the whole."""
+    halves = text[: len(text) // 2], text[len(text) // 2 :]
+    return _is_long(text) and all(_guess(half)[0] == language for half in halves)
 
 
 def _guess(text: str) -> tuple[Language | None, float]:
