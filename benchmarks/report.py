@@ -15,11 +15,13 @@ def show(title: str, rows) -> None:
         print("|", " | ".join(cells), "|", flush=True)
 
 
-def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def seconds(
+    work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The shortest of some runs."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)

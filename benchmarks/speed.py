@@ -26,14 +26,14 @@ from .corpora import load, newswire
 from .quality import ours, score
 from .report import seconds, show
 
-#: Run by the Python that BERTOPIC_PYTHON names, since BERTopic needs PyTorch. Prints its seconds.
+#: Run by the Python that BERTOPIC_PYTHON names, since BERTopic needs PyTorch. Prints its CPU time.
 _BERTOPIC = """
 import json, sys, time
 from bertopic import BERTopic
 from sentence_transformers import SentenceTransformer
-texts, start = json.load(sys.stdin), time.perf_counter()
+texts, start = json.load(sys.stdin), time.process_time()
 BERTopic(embedding_model=SentenceTransformer("all-MiniLM-L6-v2"), nr_topics=16).fit(texts)
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 
@@ -46,10 +46,11 @@ def pipeline() -> None:
         KMeans(k, n_init=10, random_state=0).fit(vectorizer.fit_transform(texts))
 
     for cores, k in product(("one", "all"), (15, 50)):
+        clock = time.process_time if cores == "one" else time.perf_counter
         with threadpool_limits(1) if cores == "one" else nullcontext():
-            named = seconds(lambda k=k: cluster_documents(texts, k))
-            unnamed = seconds(lambda k=k: ours(corpus, "words", k))
-            peer = seconds(lambda k=k: k_means(k), 2)
+            named = seconds(partial(cluster_documents, texts, k), 3, clock)
+            unnamed = seconds(partial(ours, corpus, "words", k), 3, clock)
+            peer = seconds(partial(k_means, k), 3, clock)
         table.append(
             {"cores": cores, "k": k, "ours, s": named, "ours / scikit-learn": named / peer}
             | {"naming / clustering": named / unnamed - 1}
@@ -59,9 +60,11 @@ def pipeline() -> None:
 
 def against_bertopic() -> None:
     texts = load("reuters-2000").texts
-    own = seconds(lambda: cluster_documents(texts, 15, meaning=True), 1)
+    own = seconds(lambda: cluster_documents(texts, 15, meaning=True), 1, time.process_time)
     command = [os.environ["BERTOPIC_PYTHON"], "-c", _BERTOPIC]
-    peer = float(subprocess.check_output(command, input=json.dumps(texts), text=True))
+    # Threads that wait for each other would add to its CPU time.
+    env = os.environ | {"OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
+    peer = float(subprocess.check_output(command, input=json.dumps(texts), text=True, env=env))
     show("reuters-2000, with meaning", [{"ours, s": own, "BERTopic, s": peer, "ratio": own / peer}])
 
 

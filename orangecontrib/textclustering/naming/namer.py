@@ -37,7 +37,8 @@ NAMERS: dict[str, type[Namer]] = {"contrast": ContrastNamer, "thesis": ThesisNam
 def namer_for(sample: Sample, options: NamingOptions, progress: Progress = silent) -> Namer:
     if options.rule not in NAMERS:
         raise InputError(f"rule must be one of {list(NAMERS)}, not {options.rule!r}.")
-    if not sample.documents.tokens().counts.nnz:
+    tokens = sample.documents.tokens()
+    if not tokens.is_term[tokens.stem_of].take(tokens.words).any():
         raise InputError("The texts have no words to make names of: only stop words, or nothing.")
     return NAMERS[options.rule](sample, options, progress)
 

@@ -132,7 +132,8 @@ def is_no_end_of_a_name(phrase: Wording) -> float:
 def is_no_heading(phrase: Wording) -> float:
     """A word that mostly stands in capitals before a mark, as "NOTE:" does, introduces the rest."""
     tokens, starts = phrase.tokens, phrase.starts
-    is_before_mark = (tokens.words[starts + 1] == BREAK) & ~np.isin(starts + 2, tokens.offsets)
+    ends_text = tokens.documents_at(starts + 2) > tokens.documents_at(starts)
+    is_before_mark = (tokens.words[starts + 1] == BREAK) & ~ends_text
     is_heading = is_before_mark & tokens.in_capitals[tokens.words[starts]]
     is_ordinary = is_common_english_word(phrase.words[0])
     return LAST_RESORT if is_heading.mean() > 0.7 and is_ordinary else 1.0

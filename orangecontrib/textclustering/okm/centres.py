@@ -54,16 +54,19 @@ class Centres(Stored):
 
     def _assigned(self, costs: Costs) -> tuple[Bools, Floats]:
         with one_thread():
-            memberships, errors = assign(costs), np.maximum(-costs.nearness(), 0)
+            memberships = assign(costs)
+            nearness = costs.nearness()
         if costs.metric == "cosine":
-            strengths = np.maximum(1 - errors, 0)
+            nearness += 1  # in place, since there may be very many rows
+            strengths = nearness.clip(0, 1, out=nearness)
         else:
-            strengths = 1 / (1 + errors / self.usual_error)
+            strengths = 1 / (1 + np.maximum(-nearness, 0) / self.usual_error)
         if self.metric == "cosine":
-            related = (np.abs(costs.products) > 1e-12).any(axis=1, keepdims=True)
-            memberships, strengths = memberships & related, strengths * related
+            is_unrelated = ~(np.abs(costs.products) > 1e-12).any(axis=1)
+            memberships[is_unrelated] = False
+            strengths[is_unrelated] = 0
         # Rounded, since the last digits of a dense product depend on a row's place in the batch.
-        return memberships, strengths.round(9)
+        return memberships, strengths.round(9, out=strengths)
 
 
 def compact(points: Floats) -> Floats:

@@ -23,7 +23,9 @@ _MEMOS: WeakValueDictionary[tuple[str, ...], Memo] = WeakValueDictionary()
 
 def digest(text: str) -> bytes:
     """Eight bytes that stand for a text in any process, even after saving has trimmed it."""
-    return hashlib.blake2b(" ".join(text.split()).encode(errors="replace"), digest_size=8).digest()
+    if "  " in text or not text.isprintable():  # most texts have only single, plain spaces
+        text = " ".join(text.split())
+    return hashlib.blake2b(text.strip().encode(errors="replace"), digest_size=8).digest()
 
 
 def folded(text: str) -> str:

@@ -137,7 +137,8 @@ def _first_clauses(tokens: Tokens) -> Ints:
     starts = tokens.clauses[:-1]
     if not len(starts):
         return np.zeros(1, int)
-    terms = np.add.reduceat(tokens.is_term.take(tokens.sequence), starts, dtype=np.int32)
+    is_term = tokens.is_term[tokens.stem_of].take(tokens.words)
+    terms = np.add.reduceat(is_term, starts, dtype=np.int32)
     words = np.add.reduceat(tokens.words != BREAK, starts, dtype=np.int32)
     says_something = (terms >= 2) | ((terms == 1) & (words >= 3))  # "rude waiter", "it was cold"
 

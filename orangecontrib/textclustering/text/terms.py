@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
@@ -142,9 +142,12 @@ def count_terms(tokens: Tokens) -> TermCounts:
 
 def _count_stems(tokens: Tokens) -> TermCounts:
     """Count the stems that are terms and, in scripts without spaces, pairs of characters."""
+    tokens = replace(tokens)  # the large arrays that this copy caches are freed with it
     used = np.flatnonzero(tokens.document_frequency).tolist()  # a word may occur only negated
-    shown = tokens.usual_spellings
-    keys, labels = [tokens.stems[stem] for stem in used], [shown[stem].lower() for stem in used]
+    keys = [tokens.stems[stem] for stem in used]
+    shown = (tokens.usual_spellings[stem].lower() for stem in used)
+    # Most labels are their keys, and then one string serves for both.
+    labels = [key if key == label else label for key, label in zip(keys, shown, strict=True)]
     return with_character_pairs(TermCounts(tokens.counts[:, used], keys, labels), tokens)
 
 

@@ -185,7 +185,8 @@ class PassageVectorizer(Vectorizer):
             return centres.place(vectors.as_rows()[:, : centres.points.shape[1]])
         cosines, lengths = vectors.directions(centres.points)
         assigned, strengths = centres.place_by_products(cosines)
-        return assigned, (strengths * lengths[:, None]).round(9)
+        strengths *= lengths[:, None]
+        return assigned, strengths.round(9, out=strengths)
 
     def terms_of(self, points: Floats) -> Floats:
         return points[:, self.dimensions :]
@@ -246,7 +247,8 @@ class PassageVectorizer(Vectorizer):
         is_lost = (np.bincount(owners, known.getnnz(axis=1)) == 0)[owners]
         if is_lost.any() and isinstance(self.counter, Words):
             lost = replace(counts, matrix=sp.diags(is_lost, dtype=int) @ counts.matrix)
-            common = concealed(self.keys, self.private)  # as they will be after saving
+            # A saved vectorizer has only the digests of its private terms.
+            common = ["" if key in self.private else key for key in self.keys]
             known += counts_with_misspellings(lost, common, get_language(self.counter.language))
             other = sp.diags(~is_lost | (known.getnnz(axis=1) == 0), dtype=int) @ other
         rows = sp.hstack((known, other), format="csr", dtype=float)

@@ -81,7 +81,9 @@ class Vectors:
         words, meaning = self._known_squares[is_known.sum()], self._meaning_squares
         stretch = np.sqrt((1 - meaning).clip(0) / np.maximum(words, 1e-24)) * (words > 0)
         lengths = np.sqrt(np.maximum(meaning + words * stretch**2, 1e-24))
-        return self.products(points, stretch) / lengths[:, None], np.sqrt(meaning + words)
+        cosines = self.products(points, stretch)
+        cosines /= lengths[:, None]
+        return cosines, np.sqrt(meaning + words)
 
     def are_own(self, strengths: Floats) -> Bools:
         """(passages,) tell which owe their strength to themselves, and not to their document.
