@@ -8,16 +8,18 @@ import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from .base.archive import save_archive
 from .base.arrays import Bools
+from .base.clustering import Clustering
 from .base.errors import DataNotice, InputError, warn_of
 from .base.progress import silent
 from .base.versions import as_record
-from .base.wording import percent
+from .base.wording import percent, quoted, snippet
 from .chat.fitness import start_conversation
 from .chat.screening import WRITTEN_BY_MODEL
 from .chat.server import ChatServer
@@ -41,10 +43,11 @@ from .pipeline import Codes, cluster_documents
 from .result import ClusteredDocuments
 from .tables.codes import read_codes
 from .tables.documents import TableDocuments, TableReader
-from .tables.files import Imported, OpenFile, locate
+from .tables.files import Imported, OpenFile, locate, read_table
 from .tables.group_columns import read_crossed
 from .tables.known_clusters import known_table
 from .tables.own_cells import own_cells
+from .tables.study_files import join_waves, open_questions, stack_questions, text_of_waves
 from .tables.texts import choose_text, found_columns
 from .tables.weights import read_weights
 from .text.codebook import ROLES, Codebook
@@ -60,10 +63,11 @@ def parser() -> argparse.ArgumentParser:
     )
     add = result.add_argument
     add(
-        "file",
-        nargs="?",
-        help="a spreadsheet, a CSV file, or a corpus of orange3-text (default: a fictional survey, "
-        "with the sentence model if that is on this computer)",
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a spreadsheet, a CSV file, or a corpus of orange3-text, and any later waves "
+        "(default: a fictional survey, with the sentence model if that is on this computer)",
     )
     add("--sheet", default="", metavar="NAME", help="the sheet (default: the one with most text)")
     add(
@@ -74,14 +78,9 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--encoding", default="", metavar="NAME", help="utf-8, cp1250, ... (default: automatic)")
     add("-k", type=int, metavar="N", help="the number of clusters (default: automatic)")
-    add(
-        "--text",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="COLUMN",
-        help="the columns that make a document (default: the title and the longest text)",
-    )
+    add_columns = partial(add, nargs="+", action="extend", default=[], metavar="COLUMN")
+    add_columns("--text", help="the columns that make a document (default: title and longest text)")
+    add_columns("--questions", help="several open questions, which share one set of clusters")
     add("--language", default="", metavar="CODE", help="en, fr, de, ... (default: automatic)")
     add("--ban", nargs="+", default=[], metavar="WORD", help="words to keep out of names")
     add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
@@ -107,7 +106,7 @@ def parser() -> argparse.ArgumentParser:
         help=f"say what a column of the codebook holds: {', '.join(ROLES)}",
     )
     add("--save-codebook", metavar="FILE", help="write the codebook to a spreadsheet (.xlsx)")
-    add("--codes", metavar="COLUMN", help="learn the clusters from the rows that have codes here")
+    add_columns("--codes", help="learn the clusters from the rows that have codes here")
     add(
         "--chat",
         nargs=2,
@@ -152,7 +151,7 @@ def parser() -> argparse.ArgumentParser:
     return result
 
 
-def as_json(clustering: Placement, base: Base) -> str:
+def as_json(clustering: Placement, base: Base, by_question: dict[str, Base]) -> str:
     clusters = [
         {"name": name, "documents": np.flatnonzero(members).tolist()}
         for name, members in zip(clustering.names, clustering.memberships.T, strict=True)
@@ -162,6 +161,9 @@ def as_json(clustering: Placement, base: Base) -> str:
     for tone, members in by_tone(clustering).items():
         for cluster, own in zip(clusters, members.T, strict=True):
             cluster[tone] = np.flatnonzero(own).tolist()
+    for question, asked in by_question.items():
+        for cluster, share in zip(clusters, asked.shares(clustering.memberships), strict=True):
+            cluster.setdefault("questions", {})[question] = float(share)
     if base.is_plain:
         return json.dumps({"clusters": clusters})
     for cluster, share in zip(clusters, base.shares(clustering.memberships).tolist(), strict=True):
@@ -169,19 +171,23 @@ def as_json(clustering: Placement, base: Base) -> str:
     return json.dumps({"clusters": clusters, "base": base.statement})
 
 
-def as_text(clustering: Placement, base: Base) -> str:
-    counted = clustering.select(np.flatnonzero(base.included))
-    table = {"documents": [f"{size:,}" for size in counted.sizes]}
+def as_text(clustering: Placement, base: Base, by_question: dict[str, Base]) -> str:
+    memberships = base.pooled(clustering.memberships)[base.included]
+    counted = Clustering(memberships, memberships.astype(float), clustering.names)
+    unit = "document" if clustering.questions is None else "respondent"
+    table = {f"{unit}s": [f"{size:,}" for size in counted.sizes]}
     if not base.is_plain:
         table["share"] = [percent(share) for share in base.shares(clustering.memberships)]
     table["shared"] = [f"{size:,}" for size in counted.shared]
+    for question, own in by_question.items():
+        table[f" {snippet(question, 20)}"] = list(map(percent, own.shares(clustering.memberships)))
     for tone, members in by_tone(clustering).items():
         table[f" {tone}"] = [f"{size:,}" for size in base.counts(members)]
     rows = [list(table), *zip(*table.values(), strict=True)]
     widths = [max(len(heading), 9) for heading in table]
     lines = [
-        f"{base.size:,} documents in {len(counted.names)} clusters, "
-        f"{counted.clusters_per_document:.2f} clusters a document",
+        f"{base.size:,} {unit}s in {len(counted.names)} clusters, "
+        f"{counted.clusters_per_document:.2f} clusters a {unit}",
         "",
     ]
     for row, name in zip(rows, ["name", *counted.names], strict=True):
@@ -201,7 +207,7 @@ def by_tone(clustering: Placement) -> dict[str, Bools]:
 
 def take_sample(options: argparse.Namespace) -> None:
     """With no file, cluster the survey that comes with the add-on. Nothing is downloaded."""
-    options.file = str(SURVEY)
+    options.files = [str(SURVEY)]
     note(["No file was given, so this is a fictional survey, which a language model wrote."])
     if options.meaning is None and not options.use:
         try:
@@ -224,17 +230,19 @@ def check(options: argparse.Namespace) -> None:
         check_codebook_ending(options.save_codebook)
     if options.heading_rows is not None and options.heading_rows < 0:
         raise InputError("--heading-rows must be 0 or more.")
-    path = locate(options.file)
-    kind = file_kind(path)
+    if options.text and options.questions:
+        raise InputError("--text joins columns and --questions keeps them apart. Give only one.")
+    paths = list(map(locate, options.files))
+    kinds = set(map(file_kind, paths))
     for option, is_misplaced in (
-        ("--sheet", options.sheet and kind != "workbook"),
-        ("--encoding", options.encoding and kind != "text"),
-        ("--heading-rows", options.heading_rows is not None and kind == "orange"),
+        ("--sheet", options.sheet and "workbook" not in kinds),
+        ("--encoding", options.encoding and "text" not in kinds),
+        ("--heading-rows", options.heading_rows is not None and kinds == {"orange"}),
     ):
         if is_misplaced:
-            raise InputError(f'{option} does not apply to a file like "{path.name}".')
+            raise InputError(f'{option} does not apply to a file like "{paths[0].name}".')
     for name in (options.save, options.export, options.save_codebook):
-        if is_same_file(name, path) or is_same_file(name, options.known):
+        if any(is_same_file(name, path) for path in (*paths, options.known)):
             raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
     for option, name in (
         ("--save", options.save),
@@ -260,19 +268,36 @@ def note(notices: Iterable[object]) -> None:
         print(f"Note: {notice}", file=sys.stderr)
 
 
-def read(
-    name: str, sheet: str = "", heading_rows: int | None = None, encoding: str = ""
-) -> Imported:
-    """Its notes are printed at once, since they may explain an error that follows."""
-    imported = OpenFile.read(locate(name), encoding).imported(sheet, heading_rows)
-    note(imported.notices)
-    return imported
+def read_study(options: argparse.Namespace, saved: ClusterModel | None) -> TableDocuments:
+    """Read the files. Notes are printed at once, since they may explain an error that follows."""
+    waves: list[Imported] = []
+    for path in map(locate, options.files):
+        sheet = options.sheet if file_kind(path) == "workbook" else ""
+        file = OpenFile.read(path, options.encoding)
+        waves.append(file.imported(sheet, options.heading_rows, as_written=bool(waves)))
+    study = join_waves(waves, [wave.table.name for wave in waves], {})
+    note(study.notices)
+    questions, columns = options.questions, options.text
+    if saved and not questions and not columns:
+        questions = found_columns(study.table, [name for name, _ in saved.questions])
+        columns = found_columns(study.table, saved.text_columns)
+    if questions or waves[1:]:
+        columns = text_of_waves(waves, questions or columns, study.table)
+    if questions and len(columns) > 1:
+        study = stack_questions(replace(study, notices=()), columns)
+        note(study.notices)
+        columns = []
+    source = choose_text(study.table, columns, options.language)
+    others = [name for name in open_questions(study.table) if name not in source.columns]
+    if others and not options.text:
+        note([f"There seem to be more open questions, for --questions: {quoted(others)}."])
+    return TableDocuments(study.table, TableReader(source))
 
 
 def read_known(options: argparse.Namespace) -> Codebook:
     path = Path(options.known)
     is_orange = file_kind(path) == "orange"
-    table = known_table(read(options.known).table) if is_orange else read_codebook(path)
+    table = known_table(read_table(options.known)) if is_orange else read_codebook(path)
     return Codebook.of(table, dict(options.known_column))
 
 
@@ -307,6 +332,7 @@ def find(
         codes, notices = read_codes(documents.table, options.codes, documents)
     warn_of(notices)
     known = read_known(options) if options.known else None
+    codes = known.named(codes) if known and codes else codes
     if saved is not None:
         return placed(saved, documents, known, codes)
     return cluster_documents(
@@ -351,19 +377,17 @@ def helped(placement: Placement, server: ChatServer, options: argparse.Namespace
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
-    if options.file is None:
+    if not options.files:
         take_sample(options)
     try:
         check(options)
         server = options.chat and fit_server(options)
-        data = read(options.file, options.sheet, options.heading_rows, options.encoding).table
+        saved = read_model(Path(options.use)) if options.use else None
+        documents = read_study(options, saved)
+        data = documents.table
         groups = read_crossed(data, options.group) if options.group else None
         weights = read_weights(data, options.weights)
         note([*weights.notices, *(groups.notices if groups else ())])
-        saved = read_model(Path(options.use)) if options.use else None
-        columns = options.text or found_columns(data, saved.text_columns if saved else ())
-        source = choose_text(data, columns, options.language)
-        documents = TableDocuments(data, TableReader(source))
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always", DataNotice)
             clustering = find(options, documents, saved)
@@ -373,10 +397,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 meaning = True if options.meaning is None else options.meaning
                 clustering = with_tones(clustering, meaning=meaning != "none" and meaning)
             warn_of([JUDGED_BY_PROGRAM] if clustering.model.has_tones else [])
-        base = base_of(clustering, weights.values, not options.without_non_answers)
-        printed = (as_json if options.json else as_text)(clustering, base)
+        base = partial(base_of, clustering, weights.values, not options.without_non_answers)
+        questions = clustering.questions.names if clustering.questions else []
+        by_question = {question: base(question) for question in questions}
+        printed = (as_json if options.json else as_text)(clustering, base(), by_question)
         if options.save:
-            model = replace(clustering.model, text_columns=source.columns)
+            model = replace(clustering.model, text_columns=documents.source.columns)
             save_archive(model, options.save)
         if options.save_codebook:
             write_codebook(codebook_table(clustering), options.save_codebook)

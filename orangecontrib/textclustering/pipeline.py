@@ -76,6 +76,7 @@ def cluster_documents(
     if isinstance(known, pd.DataFrame | Codebook):
         codebook = known if isinstance(known, Codebook) else Codebook.of(known)
         known = known_of(codebook)
+        codes = codes and codebook.named(codes)
     read = 0.7 if meaning else 0.4  # the share of the time that reading takes
     documents.all_tokens(part(progress, 0, 0.05 if meaning else 0.3))
     model = asked_model(meaning, documents, part(progress, 0.05, 0.05)) if meaning else None

@@ -15,7 +15,7 @@ from Orange.data import Table
 
 from orangecontrib.textclustering import InputError
 from orangecontrib.textclustering.__main__ import main
-from orangecontrib.textclustering.files.missing import find_missing_codes
+from orangecontrib.textclustering.base.missing import find_missing_codes
 from orangecontrib.textclustering.files.values import DAY_FIRST, read_values
 from orangecontrib.textclustering.tables.column_types import CATEGORY, ColumnChoice
 from orangecontrib.textclustering.tables.files import read_table

@@ -87,7 +87,7 @@ def test_term_columns_get_exact_okm(bench):
 def test_a_column_of_codes_codes_the_other_rows(bench):
     codes = [None if row % 2 else "ABC"[row // 10] for row in range(30)]
     widget = bench.run(OKM, table(Code=codes), meaning="default")
-    choose(widget.controls.codes, "Code")
+    next(each for each in widget.controls.codes.menu().actions() if each.text() == "Code").trigger()
     bench.settle()
     found = clustering(bench.result(EXPLORER, bench.output(OKM, "Data")))
     assert found.names == ["A", "B", "C"]

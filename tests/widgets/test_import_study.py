@@ -192,3 +192,14 @@ def test_a_codebook_with_nets_is_read_as_known_clusters(bench, tmp_path):
     assert 'not used: "Base"' in messages(okm)
     bench.after(OKM, EXPLORER)
     assert clustering(bench.output(EXPLORER, "Data")).names == found.names
+
+
+def test_codes_are_learnt_from_several_ticked_columns(bench, tmp_path):
+    codes = {"Code 1": ["A", "B", "C"] * 10, "R&D": ["B"] + [""] * 29}
+    with_waves(bench, survey(tmp_path / "a.csv", **codes))
+    okm = bench.after(IMPORT, OKM, codes="Code 1")
+    next(each for each in okm.controls.codes.menu().actions() if each.data() == "R&D").trigger()
+    bench.settle()
+    assert okm.codes == list(codes)
+    found = clustering(bench.output(OKM, "Data"))
+    assert found.memberships[:2].tolist() == [[True, True, False], [False, True, False]]

@@ -10,9 +10,9 @@ from Orange.data.io_util import is_discrete_values
 from Orange.misc.collections import natural_sorted
 
 from ..base.errors import InputError
+from ..base.missing import as_code, find_missing_codes, without_codes
 from ..base.progress import Progress
 from ..files.columns import SheetColumn
-from ..files.missing import as_code, find_missing_codes, without_codes
 from ..files.values import LabelsError, Values, is_plain_number, later_values, read_values
 
 #: The types that a user can choose, beside the notations of numbers and dates.

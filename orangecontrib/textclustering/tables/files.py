@@ -14,9 +14,9 @@ from Orange.data.io import CSVReader, FileFormat, Flags
 from Orange.data.util import get_unique_names_duplicates
 
 from ..base.errors import InputError
+from ..base.missing import missing_notices
 from ..base.progress import Progress, part, silent
 from ..files.columns import SheetColumn, split_columns
-from ..files.missing import missing_notices
 from ..files.reading import choose_sheet, explaining_errors, file_kind, read_sheets
 from ..files.sheet import Sheet
 from .column_types import CHOSEN, STRING, ColumnChoice, TypedColumn, typed_column

@@ -4,7 +4,7 @@ import numpy as np
 from Orange.data import Table, Variable
 
 from ..base.arrays import Floats
-from ..files.missing import find_missing_codes, missing_notices, without_codes
+from ..base.missing import find_missing_codes, missing_notices, without_codes
 from .building import column, strings
 from .column_types import CHOSEN
 

@@ -65,8 +65,8 @@ class OKMJob:
     normalize: bool = True
     known: Table | None = None
     only_known: bool = False
-    #: The name of a column of codes to learn from.
-    codes: str = ""
+    #: The names of the columns of codes to learn from.
+    codes: tuple[str, ...] = ()
     #: Keeps the vectors and their graph of neighbours, while other settings change.
     memo: Memo = field(default_factory=Memo)
 
@@ -96,6 +96,7 @@ class OKMJob:
         if self.known is not None:
             codebook = Codebook.of(known_table(self.known))
             known = known_of(codebook)
+            codes = codes and codebook.named(codes)
         if known and self.only_known:
             okm.n_clusters = "auto" if codes else len(known)
         found = tree = find_clusters(corpus, okm, part(progress, 0.6, 0.9), known, codes)
@@ -114,7 +115,7 @@ class OKMJob:
         method = "Weighted OKM" if okm.weighted else "OKM" if okm.overlap else "OKM, no overlap"
         settings = okm.get_params() | vectorizer_record(vectorizer, features.columns)
         settings["guidance"] = "taught" if codes else "known clusters" if known else None
-        settings["codes"] = self.codes or None
+        settings["codes"] = " + ".join(self.codes) or None
         outputs = {
             "data": write_clustering(
                 documents, tree, tree.model, method, with_fit=True, settings=settings

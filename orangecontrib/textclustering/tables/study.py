@@ -13,6 +13,8 @@ from ..text.study import Questions
 from .building import strings
 
 ROLE = "study-role"
+#: In `variable.attributes`: the last question before this column in the user's file.
+FOLLOWS = "follows-question"
 ANSWER, QUESTION, RESPONDENT, WAVE = "Answer", "Question", "Respondent", "Wave"
 
 

@@ -8,17 +8,17 @@ from Orange.data import ContinuousVariable, DiscreteVariable, StringVariable, Ta
 
 from ..base.clustering import free_names
 from ..base.errors import InputError
+from ..base.missing import missing_notices
 from ..base.progress import Progress, silent
 from ..base.wording import counted, quoted
 from ..files.columns import SheetColumn
-from ..files.missing import missing_notices
 from ..text.study import Questions
 from .building import column, rebuild, strings, taken_names
 from .column_types import ColumnChoice, continued_column, typed_column
 from .files import Imported, table_of
 from .own_cells import file_columns, in_file_order, keep_cells
 from .profiles import Profile
-from .study import ANSWER, QUESTION, RESPONDENT, ROLE, WAVE
+from .study import ANSWER, FOLLOWS, QUESTION, RESPONDENT, ROLE, WAVE
 from .texts import choose_text, find_column, with_text
 
 
@@ -138,20 +138,23 @@ def stack_questions(imported: Imported, names: Sequence[str]) -> Imported:
     own = file_columns(data)
     values, sources = {}, {}
     notices = imported.notices
+    previous: dict[str, str] = {}
     for variable in in_file_order(data):
-        if variable.name in names:
+        name = variable.name
+        if name in names:
+            previous = {FOLLOWS: name}
             continue
-        cells = own.get(variable.name)
-        repeated = column(data, variable)[rows]
-        if variable.name.capitalize() in (RESPONDENT, QUESTION, ANSWER):
-            name = free_names([f"{variable.name} in the file"], list(own))[0]
+        if name.capitalize() in (RESPONDENT, QUESTION, ANSWER):
+            name = free_names([f"{name} in the file"], list(own))[0]
             notices += (f'Your column "{variable.name}" is called "{name}" in the output.',)
-            variable = variable.copy(compute_value=None, name=name)
-            variable.attributes.pop(ROLE, None)
-            cells = cells and replace(cells, heading=name)
-        values[variable] = repeated
-        if cells:
-            sources[variable.name] = cells.take(rows)
+        repeated = variable.copy(compute_value=None, name=name)
+        repeated.attributes.update(previous)
+        if name != variable.name:
+            repeated.attributes.pop(ROLE, None)
+        values[repeated] = column(data, variable)[rows]
+        if cells := own.get(variable.name):
+            heading = cells.heading if name == variable.name else name
+            sources[name] = replace(cells.take(rows), heading=heading)
     answers = np.array([strings(data, data.domain[name]) for name in names], object)
     added = {
         _with_role(ContinuousVariable(RESPONDENT, number_of_decimals=0), RESPONDENT): rows + 1.0,

@@ -57,7 +57,7 @@ def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) ->
     reader = getattr(recipe, "reader", None)
     if reader is None or reader.clusters is not None:
         reader = TableReader(variables=data.domain.attributes)
-    others = [read_record(result.settings).get("codes")]
+    others = str(read_record(result.settings).get("codes")).split(" + ")
     if any(v.attributes.get(TERM_MARK) and not scheme_of(v) for v in reader.variables[:1]):
         # Bag of Words keeps no record of the columns that it read.
         others += [each.name for each in getattr(data, "text_features", ())]

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,7 @@ from typing import Self
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.wording import listed, quoted
+from ..base.wording import listed, quoted, split_words
 
 #: What a column can hold. With capitals, these are the headings of a written codebook.
 ROLES = "number", "parent", "name", "description", "keywords", "examples", "rule"
@@ -61,6 +61,15 @@ class Codebook:
         if not entries:
             raise InputError("The codebook has no row with a name.")
         return cls(entries, {"number", "name"} <= set(map(str.casefold, cells)), notices)
+
+    def named(self, codes: Mapping[int, Sequence[str]]) -> dict[int, list[str]]:
+        """Give the codes of some rows by this codebook's names, where they are its numbers."""
+        names = {entry.number.casefold(): entry.name for entry in self.entries if entry.number}
+        names |= {entry.name.casefold(): entry.name for entry in self.entries}
+        return {
+            row: [names.get(str(code).casefold(), code) for code in own]
+            for row, own in codes.items()
+        }
 
 
 def heading_count(cells: Iterable[str]) -> int:
@@ -114,13 +123,13 @@ def column_roles(table: pd.DataFrame, columns: Mapping[str, str] | None = None) 
 
 
 def split_keywords(cell: str) -> list[str]:
-    """Part a cell at line breaks and semicolons, and at the commas of a list of short phrases."""
+    """Give the entries of a list. A line with a long one is a text, whose commas part nothing."""
     keywords: list[str] = []
-    for part in re.split(r"[\n;]", cell):
-        pieces = part.split(",")
+    for line in re.split(r"[\n;]", cell):
+        pieces = split_words(line)
         is_list = all(len(piece.split()) <= KEYWORD_WORDS for piece in pieces)
-        keywords += pieces if is_list else [part]
-    return [keyword.strip() for keyword in keywords if keyword.strip()]
+        keywords.extend(pieces if is_list else [line.strip()])
+    return keywords
 
 
 def _words(heading: str) -> set[str]:

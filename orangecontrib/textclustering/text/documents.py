@@ -2,13 +2,15 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from itertools import chain
+from typing import Any, Self, TypeAlias
 from weakref import WeakValueDictionary
 
 import numpy as np
+import pandas as pd
 
 from ..base.arrays import Ints, Rows
 from ..base.errors import InputError
@@ -65,8 +67,17 @@ class Documents:
 
     @staticmethod
     def of(texts: "Texts", language: str = "en") -> "Documents":
-        """Lets every public function take plain texts as well."""
-        return texts if isinstance(texts, Documents) else Documents(texts, language)
+        """Lets every public function take plain texts, or the answers to each of some questions."""
+        if not isinstance(texts, Mapping | pd.DataFrame):
+            return texts if isinstance(texts, Documents) else Documents(texts, language)
+        columns = {str(name): check_texts(answers) for name, answers in texts.items()}
+        if len(lengths := set(map(len, columns.values()))) != 1:
+            raise InputError("Give each question an answer for every respondent, be it empty.")
+        questions = Questions.of(list(columns), lengths.pop()) if len(columns) > 1 else None
+        answers = chain.from_iterable(zip(*columns.values(), strict=True))
+        documents = Documents(answers, language, questions=questions)
+        documents.column = "" if questions else next(iter(columns))
+        return documents
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -163,4 +174,5 @@ class Documents:
 
 
 #: What the public functions take.
-Texts = Iterable[str] | Documents
+#: Texts, or by the name of each question the answers of the same respondents.
+Texts: TypeAlias = Iterable[str] | Mapping[str, Iterable[str]] | pd.DataFrame | Documents

@@ -32,11 +32,11 @@ from orangewidget.utils.filedialogs import RecentPath
 
 from ..base.errors import InputError
 from ..base.memo import Memo
+from ..base.missing import as_code
 from ..base.progress import part
 from ..base.wording import quoted
 from ..datasets import shipped_file
 from ..files.headings import MOST_HEADING_ROWS
-from ..files.missing import as_code
 from ..files.reading import TEXT_ENDINGS, file_kind
 from ..files.values import COMMA, DAY_FIRST, MONTH_FIRST, POINT
 from ..files.workbooks import WORKBOOK_ENDINGS

@@ -20,6 +20,7 @@ from .common.controls import (
     Advanced,
     Choice,
     Presets,
+    TickMenu,
     check,
     form,
     overlap_slider,
@@ -79,8 +80,8 @@ class OWOverlappingKMeans(MeaningWidget):
     weighted = Setting(False)
     normalize = Setting(True)
     seed = Setting(0)
-    #: The column of codes to learn from, if any.
-    codes = Setting("", schema_only=True)
+    #: The columns of codes to learn from.
+    codes: list[str] = Setting([], schema_only=True)
     only_known = Setting(False, schema_only=True)
 
     def __init__(self) -> None:
@@ -118,10 +119,10 @@ class OWOverlappingKMeans(MeaningWidget):
         box.addRow("Cluster:", Choice(self, "units", _UNITS, tip))
         box.addRow("Overlap:", overlap_slider(self))
         tip = (
-            "A column in which some rows are already coded, with ; between several codes. Each "
+            "The columns in which some rows are already coded, with ; between several codes. Each "
             "code becomes a cluster, which learns from those rows and takes in the others."
         )
-        box.addRow("Learn from codes:", Choice(self, "codes", {"": "None"}, tip))
+        box.addRow("Learn from codes:", TickMenu(self, "codes", tip))
         tip = "Otherwise more clusters are found, among the documents that those leave."
         box.addRow(check(self, "only_known", "Only the known clusters", tip))
 
@@ -149,11 +150,17 @@ class OWOverlappingKMeans(MeaningWidget):
     def set_data(self, data: Table | None) -> None:
         self.data = data
         columns = [] if data is None else code_columns(data.domain)
-        self.controls.codes.set_items({"": "None"} | {v.name: v.name for v in columns})
+        self.controls.codes.set_items([variable.name for variable in columns])
 
     @Inputs.known
     def set_known(self, known: Table | None) -> None:
         self.known = known
+
+    @classmethod
+    def migrate_settings(cls, settings: dict, version: int | None) -> None:
+        super().migrate_settings(settings, version)
+        if isinstance(column := settings.get("codes"), str):  # there used to be only one
+            settings["codes"] = [column] if column else []
 
     def other_sources(self, data: Table) -> dict[str, str]:
         return {kind: KINDS[kind] for kind in available_kinds(data.domain)}
@@ -193,7 +200,7 @@ class OWOverlappingKMeans(MeaningWidget):
             self.normalize,
             self.known,
             self.only_known,
-            self.codes if self.codes in self.data.domain else "",
+            tuple(name for name in self.codes if name in self.data.domain),
             self.memo,
         )
 

@@ -5,12 +5,15 @@ from typing import Any
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import (
+    QAction,
     QCheckBox,
     QComboBox,
     QFormLayout,
     QGridLayout,
     QLabel,
     QLineEdit,
+    QMenu,
+    QPushButton,
     QSizePolicy,
     QSplitter,
     QToolButton,
@@ -161,6 +164,37 @@ class Choice(QComboBox):
     def _chosen(self, index: int) -> None:
         self._set(self.keys[index])
         self._callback()
+
+
+class TickMenu(QPushButton):
+    """A menu over a setting that lists the ticked names. One that is not on offer stays stored."""
+
+    def __init__(self, widget: ThreadedWidget, setting: str, tip: str) -> None:
+        super().__init__(toolTip=tip, autoDefault=False)
+        self.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)
+        self.setMenu(QMenu(self, triggered=self._ticked))
+        self._widget = widget
+        self._setting = setting
+        self.set_items([])
+        setattr(widget.controls, setting, self)
+
+    def set_items(self, names: list[str]) -> None:
+        self.menu().clear()
+        for name in names:
+            action = self.menu().addAction(name.replace("&", "&&"))
+            action.setData(name)
+            action.setCheckable(True)
+            action.setChecked(name in getattr(self._widget, self._setting))
+        self._show()
+
+    def _show(self) -> list[QAction]:
+        ticked = [action for action in self.menu().actions() if action.isChecked()]
+        self.setText(", ".join(action.text() for action in ticked) or "None")
+        return ticked
+
+    def _ticked(self) -> None:
+        setattr(self._widget, self._setting, [action.data() for action in self._show()])
+        self._widget.setting_changed()
 
 
 class CheckList(QWidget):

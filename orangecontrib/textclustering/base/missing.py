@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from ..base.wording import quoted
+from .wording import quoted
 
 #: The errors of spreadsheets, and what databases and pandas write.
 _ERRORS = set("#NULL! #N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? NULL NaN \\N".split())
