@@ -37,6 +37,7 @@ def test_the_workbook_keeps_the_users_cells_and_has_each_cluster(tmp_path):
     assert book.sheetnames == [
         "Documents",
         "Clusters",
+        "Charts",
         "Groups",
         "Group counts",
         "Findings",

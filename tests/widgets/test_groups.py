@@ -94,7 +94,7 @@ def test_a_number_gives_each_clusters_mean_and_a_date_gives_lines(bench):
     )
     choose(widget.controls.group_by, "date")
     bench.settle()
-    assert len(widget.chart.plotItem.listDataItems()) == 2
+    assert (widget.chart.chart.kind, len(widget.chart.chart.series)) == ("lines", 2)
 
 
 def test_every_clusters_mean_is_drawn_with_room_for_its_name_and_is_sent(bench):
@@ -102,7 +102,7 @@ def test_every_clusters_mean_is_drawn_with_room_for_its_name_and_is_sent(bench):
     data = table([TEXTS[0]] * 400, Cluster=[f"C{label + 1}" for label in labels])
     data = rebuild(data, features=([ContinuousVariable("rating")], labels[:, None] * 1.0))
     chart = bench.run(GROUPS, data, group_by="rating").chart
-    assert len(chart.getAxis("left")._tickLevels[0]) == 40
+    assert len(chart.chart.categories) == 40
     assert chart.minimumHeight() > 40 * chart.fontMetrics().height()
     counts = bench.output(GROUPS, "Counts")
     means = dict(
@@ -193,7 +193,10 @@ def test_a_group_is_crossed_with_months_and_each_pair_has_its_size_and_words(ben
         words = row["Words"].value.lower().split(", ")
         assert len(words) == 5
         assert all(word[:4] in " ".join(own).lower() for word in words)
-    assert len(widget.chart.plotItem.listDataItems()) == 2  # a line for each team
+    assert (widget.chart.chart.kind, len(widget.chart.chart.series)) == (
+        "lines",
+        2,
+    )  # a line for each team
     widget.table.select_cells([[found.clustering.names[0], "B · Jan"]])
     bench.settle()
     chosen = bench.output(GROUPS, "Selected Data")

@@ -11,6 +11,8 @@ _YEAR = 366 * _DAY
 #: NumPy's units from hours to years, and the most periods of each. Past half a year, people think
 #: in months rather than weeks.
 _MOST_PERIODS = {"h": 36, "D": 36, "W": 26, "M": 36, "3M": 36, "Y": np.inf}
+#: The units that a user may choose.
+PERIODS = {"weeks": "W", "months": "M", "quarters": "3M", "years": "Y"}
 #: NumPy's weeks start on a Thursday, and so it is given times that are three days later.
 _MONDAY_TO_THURSDAY = np.timedelta64(3, "D")
 #: A date is an outlier beyond this many median absolute deviations from the median.
@@ -71,10 +73,11 @@ def outlying_times(seconds: Floats) -> Bools:
     return is_far
 
 
-def time_periods(seconds: Floats) -> tuple[list[str], Ints]:
+def time_periods(seconds: Floats, period: str = "") -> tuple[list[str], Ints]:
     """Give the names of consecutive periods, and the period of each time.
 
-    The unit is the shortest that gives few periods and is no finer than the times themselves.
+    The unit is one of the `PERIODS`, or else the shortest that gives few periods and is no finer
+    than the times themselves.
     """
     times = _as_times(seconds)
     units = list(_MOST_PERIODS)
@@ -82,7 +85,7 @@ def time_periods(seconds: Floats) -> tuple[list[str], Ints]:
         units.remove("h")
     if (times == times.astype("datetime64[M]")).all() and np.ptp(seconds):
         units = units[units.index("M") :]
-    for unit in units:
+    for unit in [PERIODS[period]] if period else units:
         periods = (times + _MONDAY_TO_THURSDAY if unit == "W" else times).astype(
             f"datetime64[{unit}]"
         )

@@ -20,8 +20,11 @@ _WORDS_PER_TEXT = 60
 
 def cell_words(found: ByGroup, documents: Documents, progress: Progress) -> np.ndarray:
     """(clusters, groups) list the words that many of a cell's documents have, and few others."""
-    rows, clusters = np.nonzero(found.clustering.memberships & found.base.included[:, None])
-    cells = clusters * len(found.sizes) + found.groups.labels[rows]
+    included = found.base.of_answers(found.base.included)
+    rows, clusters = np.nonzero(found.clustering.memberships & included[:, None])
+    memberships, groups = sp.csr_matrix(found.groups.sides[0])[found.groups.labels[rows]].nonzero()
+    rows = rows[memberships]
+    cells = clusters[memberships] * len(found.sizes) + groups
     kept = _spread_sample(cells, max(_SAMPLE // found.counts.size, _SAMPLE_OF_CELL))
     sample, places = np.unique(rows[kept], return_inverse=True)
     tokens = documents.tokens(progress).select(sample, _WORDS_PER_TEXT)

@@ -1,85 +1,292 @@
-"""What a chart of clusters by group shows: ranked bars, or lines over time."""
+"""What each chart shows. Widgets, pictures and workbooks all draw from these descriptions."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, count_true, largest
-from .groups import ByGroup
+from ..base.colors import TONE_COLORS, palette
+from ..base.wording import percent
+from ..clusters.bases import Base
+from ..clusters.placement import Placement
+from ..clusters.shares import MEASURED, share_table
+from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
+from .differences import marks_legend
+from .groups import COUNTED_TONES, SIGNS, ByGroup
+from .nouns import Nouns
 
+#: In pixels, of which an inch has 96.
+SLIDE_WIDTH, SLIDE_HEIGHT = 1280, 720
+_BAR = "#6f94bd"
+_BARS_ON_SLIDE = 40
 _MOST_BARS = 300
+_MOST_PANELS = 8
 _MOST_LINES = 6
-_USUAL_LINES = 4
+#: A part of a stacked bar has room for its figure if it is this share of the longest bar.
+_ROOM_FOR_FIGURE = 0.12
 
 
-class Bars(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    color: str
+    #: One for each category. NaN is not drawn.
+    values: Floats
+    #: What is written at each value.
+    labels: Sequence[str]
+    #: (2, categories) the ends of each value's interval.
+    intervals: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    #: The "bars" of one series; "panels" of bars, side by side; "stacked" bars; or "lines".
+    kind: str
     title: str
+    #: Says what the figures are.
     caption: str
-    names: list[str]
-    #: (3, bars) each one's value, and the ends of its interval.
-    ends: Floats
-    #: The value that the bars start from.
-    origin: float
-    overall: float
+    #: The base, and what else a reader must know.
+    notes: Sequence[str]
+    categories: Sequence[str]
+    series: Sequence[Series]
+    #: What is written after each stacked bar.
+    totals: Sequence[str] = ()
+    #: The value that bars start from, and one at which a dashed line stands.
+    origin: float = 0
+    overall: float | None = None
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The lowest and the highest value that is drawn."""
+        values = [each.values for each in self.series]
+        if self.kind == "stacked":
+            values = [np.sum(values, axis=0)]
+        values += [each.intervals.ravel() for each in self.series if each.intervals is not None]
+        drawn = np.concatenate([[self.origin, self.overall or self.origin], *values])
+        low, high = np.nanmin(drawn), np.nanmax(drawn)
+        return low, high if high > low else low + 1
+
+    def for_slide(self) -> "Chart":
+        """Keep as many bars as can be read on a slide, and say so."""
+        if self.kind == "lines" or len(self.categories) <= _BARS_ON_SLIDE:
+            return self
+        shown = slice(_BARS_ON_SLIDE)
+        series = [
+            replace(
+                each,
+                values=each.values[shown],
+                labels=each.labels[shown],
+                intervals=None if each.intervals is None else each.intervals[:, shown],
+            )
+            for each in self.series
+        ]
+        return replace(
+            self,
+            notes=[
+                *self.notes,
+                f"The first {_BARS_ON_SLIDE} of {len(self.categories):,} are shown.",
+            ],
+            categories=self.categories[shown],
+            series=series,
+            totals=self.totals[shown],
+        )
 
 
-class Lines(NamedTuple):
-    title: str
-    caption: str
-    periods: tuple[str, ...]
-    #: By the name of each line, its per cent in each period.
-    shares: dict[str, Floats]
+def share_charts(
+    result: Placement,
+    base: Base,
+    nouns: Nouns | None = None,
+    names: Mapping[int | None, str] | None = None,
+) -> list[Chart]:
+    """Chart the shares and, if there are tones, the shares by tone. `names` are by id."""
+    worded = (nouns or Nouns()).counting(base)
+    clusters = result.model.children(None)
+    figures = share_table(result, base)
+    are_last = np.array([bool(each.kind) for each in clusters])
+    order = np.lexsort((-figures.share.round(12), are_last))
+    order = order[(~are_last | (figures.share.to_numpy() > 0))[order]]
+    checks = [worded(figures.attrs["status"])] if base.pooling is None else []
+    figures = figures.iloc[order]
+    categories = [(names or {}).get(clusters[at].id, clusters[at].name) for at in order]
+    shares = figures.share.to_numpy()
+    totals = list(map(percent, shares))
+    notes = [worded(base.statement), worded("One document can be in several clusters.")]
+    series = Series("Share", _BAR, shares, totals)
+    if MEASURED in list(figures.get("status", [])):
+        labels = [
+            f"{total} ({percent(row.low)}–{percent(row.high)})" if row.status == MEASURED else total
+            for total, row in zip(totals, figures.itertuples(), strict=True)
+        ]
+        series = replace(
+            series, labels=labels, intervals=figures[["low", "high"]].to_numpy(float).T
+        )
+        checks.append("In brackets is the range of the true share (95%).")
+    headings = _headings(base, worded("Clusters"), worded("% of documents"))
+    charts = [Chart("bars", *headings, notes + checks, categories, [series])]
+    if result.model.has_tones:
+        tones = tone_shares(result, base).iloc[order]
+        parts = []
+        for tone, color in TONE_COLORS.items():
+            own = tones[f"{tone}_share"].to_numpy()
+            labels = [
+                percent(each) if each > _ROOM_FOR_FIGURE * shares.max() else "" for each in own
+            ]
+            parts.append(Series(COUNTED_TONES.get(tone, tone).capitalize(), color, own, labels))
+        if base.pooling is not None:
+            notes[1] = worded("One document can be in several clusters, with several tones.")
+        headings = _headings(base, worded("Clusters by tone"), worded("% of documents"))
+        charts.append(
+            Chart("stacked", *headings, [*notes, JUDGED_BY_PROGRAM], categories, parts, totals)
+        )
+    return charts
 
 
-def chart_of(found: ByGroup, clusters: list[int]) -> Bars | Lines:
-    """Chart some clusters. With none, chart the means, or else the clusters that differ most."""
-    names = found.clustering.names
-    if (means := found.means) and not clusters:
-        ends = means.means + np.outer([0, -1, 1], np.nan_to_num(means.margins))
-        shown = _ranked(means.means, found.clustering.sizes * ~np.isnan(means.means))
-        title = f"Mean {found.groups.title}"
-        caption = "With a 95 % interval; dashed: overall"
-        if len(names) > _MOST_BARS:
-            caption += f". The {_MOST_BARS} largest clusters"
-        names = [names[each] for each in shown]
-        return Bars(title, caption, names, ends[:, shown], means.overall, means.overall)
-    gaps = np.nan_to_num(abs(found.shares - found.shares_elsewhere)) * found.sizes
-    scores = (gaps * (0.01 + abs(found.marks))).sum(axis=1)
-    clusters = clusters[:_MOST_LINES] or largest(scores, _USUAL_LINES).tolist()
-    if any(each.periods for each in found.groups.columns):
-        return _lines(found, clusters)
-    return _shares(found, clusters[0])
+def chart_of(found: ByGroup, clusters: list[int], kind: str = "") -> Chart:
+    """Chart the selected clusters, or else all. `kind` may ask for "all", or for "lines"."""
+    has_periods = any(each.periods for each in found.groups.columns)
+    if kind == "all" or (found.groups.kind == "wave" and not clusters and not kind):
+        return groups_chart(found)
+    if has_periods:
+        return time_chart(found, clusters)
+    if clusters:
+        return _cluster_chart(found, clusters[0])
+    return _means_chart(found) if found.means else groups_chart(found)
 
 
-def _shares(found: ByGroup, cluster: int) -> Bars:
-    shown = _ranked(found.shares[cluster], found.sizes * ~found.are_thin)
-    ends = 100 * np.array([each[cluster, shown] for each in (found.shares, *found.intervals)])
-    caption = "% of the group, with a 95 % interval; dashed: of all"
-    if len(shown) < count_true(found.sizes):
-        caption += ". The smallest groups are not drawn"
-    names = [found.groups.names[each] for each in shown]
-    return Bars(
-        found.clustering.names[cluster], caption, names, ends, 0, 100 * found.overall[cluster]
-    )
+def groups_chart(found: ByGroup) -> Chart:
+    """Chart all clusters, with a panel for each group."""
+    groups = found.groups
+    order = found.order[(found.overall[found.order] > 0) | ~np.isin(found.order, found.last)]
+    shown = np.flatnonzero(~found.are_thin)
+    if groups.periods:
+        shown = shown[shown < len(groups.periods)][-_MOST_PANELS:]
+    shown = np.sort(shown[largest(found.sizes[shown], _MOST_PANELS)])
+    series = [
+        Series(
+            f"{groups.names[group]} (n = {found.sizes[group]:,})",
+            color,
+            found.shares[order, group],
+            _marked(found.shares[order, group], found.marks[order, group]),
+        )
+        for group, color in zip(shown, palette(len(shown)), strict=True)
+    ]
+    notes = _notes(found)
+    if len(shown) < (n_groups := count_true(found.sizes)):
+        which = "latest" if groups.periods else "largest"
+        notes.append(f"Of {n_groups:,} groups, the {len(shown)} {which} are shown.")
+    what = f"{_subject(found)} by {groups.title}"
+    headings = _headings(found.base, what, found.worded("% of each group's documents"))
+    return Chart("panels", *headings, notes, [found.clustering.names[at] for at in order], series)
 
 
-def _lines(found: ByGroup, clusters: list[int]) -> Lines:
-    """Give a line to each cluster; if time is crossed with groups, to those of the first one."""
+def time_chart(found: ByGroup, clusters: Sequence[int] = ()) -> Chart:
+    """Give a line to some clusters; if time is crossed with groups, to those of the first one.
+
+    By default they are the largest of those with a real change, and then of the others.
+    """
     *others, time = sorted(found.groups.columns, key=lambda each: bool(each.periods))
     names = found.clustering.names
-    shares = 100 * found.over_time
-    title = ""
-    lines = {names[each]: shares[each, 0] for each in clusters}
+    notes = _notes(found)
+    if not clusters:
+        ranks = found.overall + found.marks.any(axis=1)
+        ranks[list(found.last)] -= 2
+        clusters = largest(ranks, _MOST_LINES).tolist()
+        if len(clusters) < len(names) and not others:
+            which = "the largest that differ over time, and then the largest others"
+            notes.append(found.worded(f"Of {len(names):,} clusters, it shows {which}."))
+    what = f"{_subject(found)} by {time.title}"
+    lines = [(names[each], each, 0) for each in clusters[:_MOST_LINES]]
     for groups in others:
-        title = names[clusters[0]]
-        shown = np.sort(largest(groups.sizes, _MOST_LINES))
-        lines = {groups.names[each]: shares[clusters[0], each] for each in shown}
-        if len(shown) < len(groups.names):
-            title += f" (the {_MOST_LINES} largest groups)"
-    has_gaps = found.sizes[found.are_thin].any()
-    caption = "Periods with very few documents are not drawn" if has_gaps else ""
-    lines = {name: own for name, own in lines.items() if not np.isnan(own).all()}
-    return Lines(title, caption, time.periods, lines)
+        what = f"{_subject(found, clusters[0])} by {found.groups.title}"
+        sizes = groups.sizes
+        lines = [(groups.names[each], clusters[0], each) for each in largest(sizes, _MOST_LINES)]
+        if len(lines) < len(sizes):
+            notes.append(f"Of {len(sizes):,} groups, the {_MOST_LINES} largest are shown.")
+    if found.sizes[found.are_thin].any():
+        notes.append(found.worded("Periods with very few documents are not drawn."))
+    shares = found.over_time
+    signs = np.take(SIGNS, found.by_period(found.marks * ~found.are_thin))
+    series = [
+        Series(name, color, shares[cluster, line], signs[cluster, line].tolist())
+        for (name, cluster, line), color in zip(lines, palette(len(lines)), strict=True)
+        if not np.isnan(shares[cluster, line]).all()
+    ]
+    series.sort(key=lambda each: -each.values[~np.isnan(each.values)][-1])
+    headings = _headings(found.base, what, found.worded("% of each period's documents"))
+    return Chart("lines", *headings, notes, time.periods, series)
+
+
+def _cluster_chart(found: ByGroup, cluster: int) -> Chart:
+    """Rank the groups by one cluster's share."""
+    shown = _ranked(found.shares[cluster], found.sizes * ~found.are_thin)
+    shares = found.shares[cluster, shown]
+    intervals = np.array(found.intervals)[:, cluster, shown]
+    series = Series("Share", _BAR, shares, _marked(shares, found.marks[cluster, shown]), intervals)
+    notes = _notes(found)
+    if len(shown) < count_true(found.sizes):
+        notes.append("The smallest groups are not drawn.")
+    headings = _headings(
+        found.base,
+        f"{_subject(found, cluster)} by {found.groups.title}",
+        found.worded("% of each group's documents, with a 95% interval; dashed: of all"),
+    )
+    names = [f"{found.groups.names[each]} (n = {found.sizes[each]:,})" for each in shown]
+    return Chart("bars", *headings, notes, names, [series], overall=found.overall[cluster])
+
+
+def _means_chart(found: ByGroup) -> Chart:
+    means = found.means
+    numbers = found.groups.values
+    assert means is not None
+    assert numbers is not None
+    shown = _ranked(means.means, found.clustering.sizes * ~np.isnan(means.means))
+    values = means.means[shown]
+    marks = found.mean_marks[shown]
+    labels = [f"{mean:,.2f}{SIGNS[mark]}" for mean, mark in zip(values, marks, strict=True)]
+    intervals = values + np.outer([-1, 1], np.nan_to_num(means.margins[shown]))
+    # That of a tiny cluster would reach far beyond all values.
+    intervals = intervals.clip(np.nanmin(numbers), np.nanmax(numbers))
+    notes = _notes(found, "▲ and ▼ mark what differs from the rest by more than chance.")
+    if len(found.overall) > _MOST_BARS:
+        notes.append(found.worded(f"These are the {_MOST_BARS} largest clusters."))
+    headings = _headings(
+        found.base,
+        f"{_subject(found)}, with their mean {found.groups.title}",
+        f"with a 95% interval; dashed: the overall mean of {means.overall:,.2f}",
+    )
+    names = [found.clustering.names[each] for each in shown]
+    series = [Series("Mean", _BAR, values, labels, intervals)]
+    return Chart("bars", *headings, notes, names, series, (), means.overall, means.overall)
+
+
+def ink_on(color: str) -> str:
+    """Give the colour of text that can be read on a bar."""
+    return "#ffffff" if sum(bytes.fromhex(color[1:])) < 3 * 128 else "#000000"
+
+
+def _headings(base: Base, subject: str, figures: str) -> tuple[str, str]:
+    """Give a title and a caption. The title is the question, if one is chosen."""
+    return (base.question, f"{subject}, {figures}") if base.question else (subject, figures)
+
+
+def _subject(found: ByGroup, cluster: int | None = None) -> str:
+    tone = COUNTED_TONES.get(found.tone, "")
+    if cluster is None:
+        return tone.capitalize() or found.worded("Clusters")
+    name = f"“{found.clustering.names[cluster]}”"
+    return f"{name} ({tone})" if tone else name
+
+
+def _notes(found: ByGroup, of_marks: str = "") -> list[str]:
+    notes = [found.worded(found.base.statement), of_marks or marks_legend(found)]
+    if found.rest_on_copies.any():
+        notes.append("Some marks rest on rows that may be copies.")
+    return [*notes, JUDGED_BY_PROGRAM] if found.tone else notes
+
+
+def _marked(shares: Floats, marks: Ints) -> list[str]:
+    return [percent(share) + SIGNS[mark] for share, mark in zip(shares, marks, strict=True)]
 
 
 def _ranked(values: Floats, sizes: Ints) -> Ints:

@@ -6,7 +6,19 @@ import numpy as np
 
 from ..base.arrays import Bools
 from ..base.wording import percent
-from .groups import MISSING, ByGroup, Groups
+from ..clusters.tones import JUDGED_BY_PROGRAM
+from .groups import COUNTED_TONES, MISSING, ByGroup, Groups
+
+#: What a sentence calls a cluster, by the tone that is counted.
+_SUBJECTS = {"": "“{}”", "complaint": "a complaint about “{}”", "praise": "praise for “{}”"}
+#: How a sentence says where documents are, by the kind of the groups.
+_PLACES = {"number": "where {} is {}", "ticks": "with {1} ticked", "question": "under “{1}”"}
+_OTHERS = {
+    "wave": "the wave before",
+    "time": "the other periods",
+    "ticks": "those without that tick",
+    "question": "the other questions",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +47,11 @@ class Difference:
     def documents(self) -> Bools:
         """(documents,) the cluster's members in the group, or on its side of the overall mean."""
         found = self.found
-        members = found.clustering.memberships[:, self.cluster] & found.base.included
+        members = found.documents(self.cluster)
         if self.group is None and found.means:
             is_beyond = np.greater if self.is_higher else np.less
             return members & is_beyond(np.asarray(found.groups.values), found.means.overall)
-        return members & (found.groups.labels == self.group)
+        return members & found.groups.documents(self.group or 0)
 
     @property
     def place(self) -> str:
@@ -52,31 +64,38 @@ class Difference:
     @property
     def text(self) -> str:
         found, cluster, group = self.found, self.cluster, self.group
-        name = f"“{found.clustering.names[cluster]}”"
+        name = _SUBJECTS[found.tone].format(found.clustering.names[cluster])
         if group is None:
             assert found.means is not None
             text = (
-                f"In {name}, {found.groups.title} is {'higher' if self.is_higher else 'lower'}: "
+                f"{'with' if found.tone else 'in'} {name}, {found.groups.title} is "
+                f"{'higher' if self.is_higher else 'lower'}: "
                 f"{found.means.means[cluster]:,.2f} on average, against "
                 f"{found.means.overall:,.2f} overall"
             )
         else:
             *outer, inner = _places(found.groups, group)
+            others = "of the others"
+            if found.groups.columns[-1].kind == "wave":
+                others = _places(found.groups, group - 1)[-1]
             text = (
                 f"{name} is {'more' if self.is_higher else 'less'} common {inner}: "
-                f"{percent(found.shares[cluster, group])} of those documents, against "
-                f"{percent(found.shares_elsewhere[cluster, group])} of the others"
+                f"{percent(found.shares[cluster, group])} {found.worded('of those documents')}, "
+                f"against {percent(found.shares_elsewhere[cluster, group])} {others}"
             )
             for place in outer:
-                text = f"{place[0].upper()}{place[1:]}, {text} there"
+                text = f"{place}, {text} there"
         if self.rests_on_copies:
-            return f"{text}. Without the copies of rows, this may be chance."
-        return f"{text}."
+            text += ". Without the copies of rows, this may be chance"
+        return f"{text[0].upper()}{text[1:]}."
 
 
 def differences(found: ByGroup) -> list[Difference]:
     """List each cluster's surest difference, then the rest, and last those of missing values."""
-    is_pair = found.groups.sum_beside(np.sign(found.sizes)) == 1  # one's more is the other's less
+    inner = found.groups.columns[-1]
+    n_groups = np.sign(found.sizes).reshape(-1, len(inner.names)).sum(axis=1)
+    # Of two groups that are compared with each other, one's more is the other's less.
+    is_pair = (n_groups == 2).repeat(len(inner.names)) & (inner.kind not in ("wave", "ticks"))
     marks = np.column_stack((np.where(is_pair, found.marks > 0, found.marks), found.mean_marks))
     cells = np.argwhere(marks)[np.argsort(found.p_values[marks != 0], kind="stable")]
     firsts: dict[int, Difference] = {}
@@ -107,18 +126,27 @@ def further(found: ByGroup, n_listed: int) -> list[str]:
 
 def legend(found: ByGroup) -> str:
     """Say how a table of the shares is read."""
-    parts = found.groups.parts
-    others = f"the rest with the same {parts[0].title}" if parts else "the other groups"
-    text = (
-        "A document counts in each of its clusters. "
-        f"▲ and ▼ mark what differs from {others} by more than chance."
-    )
-    return f"Shares are weighted, and counts are not. {text}" if found.base.is_weighted else text
+    sentences = [found.worded("One document can be in several clusters."), marks_legend(found)]
+    if found.base.is_weighted:
+        sentences.insert(0, "Shares are weighted, and counts are not.")
+    if found.people is not None:
+        sentences.append("The tests take rows with the same Respondent for one person.")
+    if found.tone:
+        sentences += [f"This counts only {COUNTED_TONES[found.tone]}.", JUDGED_BY_PROGRAM]
+    return " ".join(sentences)
+
+
+def marks_legend(found: ByGroup) -> str:
+    *outer, inner = found.groups.columns
+    others = _OTHERS.get(inner.kind)
+    if outer:
+        others = f"{others or 'the rest'} with the same {outer[0].title}"
+    return f"▲ and ▼ mark what differs from {others or 'the other groups'} by more than chance."
 
 
 def _places(groups: Groups, group: int) -> list[str]:
     """Say where a group's documents are in each column."""
     return [
-        f"where {column.title} is {name}" if column.kind == "number" else f"in {name}"
+        _PLACES.get(column.kind, "in {1}").format(column.title, name)
         for column, name in groups.parts_of(group)
     ]

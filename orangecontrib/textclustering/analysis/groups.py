@@ -1,7 +1,7 @@
 """Who says what, and when: how clusters differ between groups of documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 
@@ -15,8 +15,10 @@ from ..base.errors import InputError
 from ..clusters.bases import Base
 from .bins import date_range_name, number_ranges, outlying_times, time_periods
 from .copied_rows import find_copies
+from .design_effects import design_effects
 from .fisher import fisher_p_values
 from .means import Means
+from .nouns import Nouns
 
 MISSING = "(missing)"
 MAX_GROUPS = 1000
@@ -24,25 +26,34 @@ MAX_GROUPS = 1000
 LEVEL = 0.05
 #: What follows a figure, by its mark.
 SIGNS = ("", " ▲", " ▼")
+#: The tones that can be counted by themselves.
+COUNTED_TONES = {"complaint": "complaints", "praise": "praise"}
 _FEWEST = 10  # documents
+#: The positions of the two `Groups.sides`.
+_INSIDE, _BESIDE = range(2)
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
     title: str
-    #: "category", "number", "time" or "crossed"
+    #: "category", "number", "time", "wave", "question", "ticks" or "crossed"
     kind: str
     names: list[str]
-    #: (documents,) the number of each one's group. Missing values have the last.
+    #: (documents,) the number of each one's group. Missing values have the last. With ticks, or if
+    #: crossed, a label stands for a combination of groups: see `sides`.
     labels: Ints
     #: (documents,) for a number.
     values: Floats | None = None
     #: What the user should be told about how the column was read.
     notices: tuple[str, ...] = ()
-    #: For a time: the names of the groups that follow each other. They come first.
+    #: For a time or waves: the names of the groups that follow each other. They come first.
     periods: tuple[str, ...] = ()
     #: If crossed: the outer groups, and the inner ones into which each of them is divided.
     parts: tuple["Groups", ...] = ()
+    #: (labels, groups) for a column in which several options can be ticked.
+    ticks: Bools | None = None
+    #: (documents,) a number that the rows of one person share, if anybody has several.
+    people: Ints | None = None
 
     @classmethod
     def of_categories(
@@ -51,7 +62,7 @@ class Groups:
         """`codes` number the names, and are NaN where the value is missing."""
         if len(names) > MAX_GROUPS:
             raise InputError(
-                f'"{title}" has {len(names):,} values, and the limit is {MAX_GROUPS:,} groups.'
+                f'"{title}" makes {len(names):,} groups, and the limit is {MAX_GROUPS:,}.'
             )
         is_missing = np.isnan(codes)
         labels = np.where(is_missing, len(names), codes).astype(int)
@@ -67,7 +78,7 @@ class Groups:
         return replace(groups, values=np.where(known, values, np.nan))
 
     @classmethod
-    def of_times(cls, title: str, seconds: Floats) -> "Groups":
+    def of_times(cls, title: str, seconds: Floats, period: str = "") -> "Groups":
         """Periods from hours to years. Dates far before or after the rest are set apart."""
         is_known = np.isfinite(seconds)
         codes = np.full(len(seconds), np.nan)
@@ -75,7 +86,7 @@ class Groups:
             return cls.of_categories(title, [], codes, "time")
         is_usual = is_known.copy()
         is_usual[is_known] = ~outlying_times(seconds[is_known])
-        names, codes[is_usual] = time_periods(seconds[is_usual])
+        names, codes[is_usual] = time_periods(seconds[is_usual], period)
         groups = replace(cls.of_categories(title, names, codes, "time"), periods=tuple(names))
         for side in (seconds < seconds[is_usual].min(), seconds > seconds[is_usual].max()):
             if len(rows := np.flatnonzero(side & is_known)):
@@ -107,9 +118,10 @@ class Groups:
             f"{self.title} and {inner.title}",
             "crossed",
             [f"{first} · {second}" for first in self.names for second in inner.names],
-            self.labels * len(inner.names) + inner.labels,
+            np.unique(self.labels * len(inner.sides[0]) + inner.labels, return_inverse=True)[1],
             notices=(*self.notices, *inner.notices),
             parts=(self, inner),
+            people=self.people,
         )
 
     @property
@@ -123,16 +135,31 @@ class Groups:
         return [(each, each.names[place]) for each, place in zip(self.columns, places, strict=True)]
 
     @cached_property
-    def sizes(self) -> Ints:
-        return np.bincount(self.labels, minlength=len(self.names))
+    def sides(self) -> tuple[Bools, Bools]:
+        """(labels, groups) mark the labels in each group, and those that it is compared with.
 
-    def sum_beside(self, amounts: np.ndarray) -> np.ndarray:
-        """(..., groups) add up the amounts of the groups that each is compared with.
-
-        Those are all the others; if crossed, the others within its outer group.
+        Those are all that are not in it, or for a wave the one before. If crossed, they are within
+        its outer group. So no document is on both sides of a test, even if groups overlap.
         """
-        blocks = amounts.reshape(-1, len(self.columns[-1].names))
-        return (blocks.sum(axis=1, keepdims=True) - blocks).reshape(amounts.shape)
+        if self.parts:
+            outer, inner = self.parts
+            rows = np.unique(self.labels, return_index=True)[1]
+            within = outer.sides[0][outer.labels[rows], :, None]
+            inside, beside = (within & side[inner.labels[rows], None] for side in inner.sides)
+            return inside.reshape(len(rows), -1), beside.reshape(len(rows), -1)
+        inside = np.eye(len(self.names), dtype=bool) if self.ticks is None else self.ticks
+        if self.kind == "wave":
+            return inside, np.eye(len(inside), k=1, dtype=bool) & np.isin(self.names, self.periods)
+        return inside, ~inside
+
+    @cached_property
+    def sizes(self) -> Ints:
+        inside = self.sides[0]
+        return np.bincount(self.labels, minlength=len(inside)) @ inside
+
+    def documents(self, groups: int | Ints) -> Bools:
+        """(documents,) mark those that are in a group, or in any of several."""
+        return np.take(self.sides[0][:, np.ravel(groups)].any(axis=1), self.labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,16 +171,49 @@ class ByGroup:
     base: Base
     #: The documents' texts, by which copies of rows are known.
     texts: Sequence[str] = ()
+    #: "complaint" or "praise", if the clustering has only such memberships.
+    tone: str = ""
+    #: The positions of the clusters that have no subject, such as that of the non-answers.
+    last: Sequence[int] = ()
+    nouns: Nouns = field(default_factory=Nouns)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(documents,) those of the rows that are counted; 0 for the others."""
+        return (
+            self.base.of_answers(self.base.weights) if self._divides_people else self.base.weights
+        )
+
+    @cached_property
+    def memberships(self) -> Bools:
+        """(documents, clusters) those of the rows that are counted."""
+        own = self.clustering.memberships
+        return own if self._divides_people else self.base.pooled(own)
+
+    @cached_property
+    def people(self) -> Ints | None:
+        """Those of the `groups`, if somebody has several of the rows that are counted."""
+        people = self.groups.people
+        repeats = people is not None and np.bincount(people[self.weights > 0]).max(initial=0) > 1
+        return people if repeats else None
+
+    def documents(self, cluster: int) -> Bools:
+        """(documents,) mark a cluster's members in the base."""
+        return self.clustering.memberships[:, cluster] & self.base.of_answers(self.base.included)
+
+    def worded(self, text: str) -> str:
+        """Put the nouns in a sentence about the shares."""
+        return self.nouns.counting(self.base)(text)
 
     @cached_property
     def sizes(self) -> Ints:
         """(groups,) the documents in the base."""
-        return self.base.included @ self._in_group
+        return self._totals(self.weights > 0, _INSIDE).astype(int)
 
     @cached_property
     def effective_sizes(self) -> Floats:
         """(groups,) how many documents of equal weight would tell as much (Kish)."""
-        return _ratio(self._weights**2, self._squares, 0)
+        return self._effective_sizes(_INSIDE)
 
     @property
     def fewest(self) -> float:
@@ -167,35 +227,40 @@ class ByGroup:
     @cached_property
     def counts(self) -> Ints:
         """(clusters, groups) the documents in the base, whatever they weigh."""
-        return self._in_cells(self.base.included)
+        return self._in_cells(self.weights > 0, _INSIDE)
 
     @cached_property
     def shares(self) -> Floats:
         """(clusters, groups) of the group's weight; NaN if it has none."""
-        return _ratio(self._cell_weights, self._weights).clip(0, 1)
+        return self._shares(_INSIDE)
+
+    @cached_property
+    def shares_elsewhere(self) -> Floats:
+        """(clusters, groups) of the documents that each group is compared with."""
+        return self._shares(_BESIDE)
 
     @cached_property
     def overall(self) -> Floats:
         """(clusters,) the shares of the whole base."""
-        return _ratio(self._cell_weights.sum(axis=1), self._weights.sum()).clip(0, 1)
+        return self.base.shares(self.clustering.memberships).clip(0, 1)
 
     @cached_property
-    def shares_elsewhere(self) -> Floats:
-        beside = self.groups.sum_beside
-        return _ratio(beside(self._cell_weights), beside(self._weights)).clip(0, 1)
+    def order(self) -> Ints:
+        """The positions of the clusters, the largest first, but for those that come `last`."""
+        return np.lexsort((-self.overall.round(12), np.isin(range(len(self.overall)), self.last)))
 
     @cached_property
     def over_time(self) -> Floats:
-        """(clusters, lines, periods) the shares; NaN where a period has very few documents.
+        """(clusters, lines, periods) the shares; NaN where a period has very few documents."""
+        return self.by_period(np.where(self.are_thin, np.nan, self.shares))
 
-        There is a line for each group that the time is crossed with, or else just one.
-        """
-        shares = np.where(self.are_thin, np.nan, self.shares)
+    def by_period(self, cells: np.ndarray) -> np.ndarray:
+        """(clusters, lines, periods) a line for each group that time is crossed with, or one."""
         outer, inner = self.groups.columns[0], self.groups.columns[-1]
-        shares = shares.reshape(len(shares), -1, len(inner.names))
+        cells = cells.reshape(len(cells), -1, len(inner.names))
         if inner.periods:
-            return shares[:, :, : len(inner.periods)]
-        return shares.swapaxes(1, 2)[:, :, : len(outer.periods)]
+            return cells[:, :, : len(inner.periods)]
+        return cells.swapaxes(1, 2)[:, :, : len(outer.periods)]
 
     @cached_property
     def intervals(self) -> tuple[Floats, Floats]:
@@ -203,7 +268,7 @@ class ByGroup:
 
         They are Clopper and Pearson's, at the effective sizes.
         """
-        sizes = self.effective_sizes / self._design_effects[:, None]
+        sizes = self.effective_sizes / self._design_effects(compares=False)
         hits = np.nan_to_num(self.shares) * sizes
         low = special.betaincinv(hits, sizes - hits + 1, 0.025)
         high = special.betaincinv(hits + 1, sizes - hits, 0.975)
@@ -212,21 +277,23 @@ class ByGroup:
     @cached_property
     def means(self) -> Means | None:
         values = self.groups.values
-        return None if values is None else Means.of(self._members, values, self.base.weights)
+        return (
+            None if values is None else Means.of(self._members, values, self.weights, self.people)
+        )
 
     @cached_property
     def p_values(self) -> Floats:
         """(clusters, groups + 1) test each share, and last the mean, and correct them together."""
-        beside = self.groups.sum_beside
-        other_sizes = _ratio(beside(self._weights) ** 2, beside(self._squares), 0)
+        effects = self._design_effects(compares=True)
+        other_sizes = self._effective_sizes(_BESIDE)
         p_values = np.ones((len(self.counts), len(self.sizes) + 1))
         p_values[:, :-1] = fisher_p_values(
-            *self._effective_counts(self.shares, self.effective_sizes),
-            *self._effective_counts(self.shares_elsewhere, other_sizes),
+            *_whole_counts(self.shares, self.effective_sizes / effects),
+            *_whole_counts(self.shares_elsewhere, other_sizes / effects),
         )
         if self.means:
             p_values[:, -1] = self.means.p_values
-        tested = np.append(self.sizes > 0, self.means is not None)
+        tested = np.append((self.sizes > 0) & (other_sizes > 0), self.means is not None)
         own = p_values[:, tested]
         p_values[:, tested] = stats.false_discovery_control(own.ravel()).reshape(own.shape)
         return p_values
@@ -246,11 +313,13 @@ class ByGroup:
     @cached_property
     def copies(self) -> Bools:
         """(documents,) those of the base that repeat the text and the group of another."""
-        included = self.base.included
+        included = self.weights > 0
         copies = np.zeros_like(included)
         if len(self.texts):
             texts = list(compress(self.texts, included))
-            copies[included] = find_copies(texts, self.groups.labels[included])
+            # That many answer one question with "Nothing", and not the other, makes no copies.
+            labels = self.base.of_answers(self.groups.labels)
+            copies[included] = find_copies(texts, labels[included])
         return copies
 
     @cached_property
@@ -259,8 +328,8 @@ class ByGroup:
         is_marked = self.p_values <= LEVEL
         if not is_marked.any() or not self.copies.any():
             return np.zeros_like(is_marked)
-        base = Base(self.base.weights * ~self.copies)
-        without = ByGroup(self.clustering, self.groups, base).p_values
+        clustering = replace(self.clustering, memberships=self.memberships)
+        without = ByGroup(clustering, self.groups, Base(self.weights * ~self.copies)).p_values
         # A mark that was only just made is tipped by any few rows, be they copies or not.
         return is_marked & (without > LEVEL) & (without > 2 * self.p_values)
 
@@ -281,43 +350,66 @@ class ByGroup:
         return (notice,)
 
     @cached_property
+    def _divides_people(self) -> bool:
+        """Whether one person's answers differ in their groups, as they do by question."""
+        labels = self.groups.labels
+        differs = self.base.of_answers(labels) != labels
+        return bool(differs[self.base.of_answers(self.base.included)].any())
+
+    @cached_property
     def _members(self) -> Rows:
         """(clusters, documents)"""
-        return sp.csr_matrix(self.clustering.memberships, dtype=int).T.tocsr()
+        return sp.csr_matrix(self.memberships, dtype=int).T.tocsr()
 
-    @cached_property
-    def _in_group(self) -> Rows:
-        """(documents, groups)"""
-        return sp.identity(len(self.groups.names), int, "csr")[self.groups.labels]
+    def _totals(self, amounts: np.ndarray, side: int) -> Floats:
+        """(groups,) add up the amounts of the documents on one side."""
+        marks = self.groups.sides[side]
+        return np.bincount(self.groups.labels, amounts, len(marks)) @ sp.csr_matrix(marks)
 
-    @cached_property
-    def _weights(self) -> Floats:
-        return self.base.weights @ self._in_group
+    def _in_cells(self, amounts: np.ndarray, side: int) -> np.ndarray:
+        """(clusters, groups) add up the amounts of the members on one side."""
+        marks = self.groups.sides[side]
+        has_label = sp.identity(len(marks), int, "csr")[self.groups.labels]
+        return (self._members.multiply(amounts) @ has_label @ sp.csr_matrix(marks)).toarray()
 
-    @cached_property
-    def _squares(self) -> Floats:
-        return self.base.weights**2 @ self._in_group
+    def _shares(self, side: int) -> Floats:
+        weights = self.weights
+        return _ratio(self._in_cells(weights, side), self._totals(weights, side)).clip(0, 1)
 
-    @cached_property
-    def _cell_weights(self) -> Floats:
-        return self._in_cells(self.base.weights)
+    def _effective_sizes(self, side: int) -> Floats:
+        weights = self.weights
+        return _ratio(self._totals(weights, side) ** 2, self._totals(weights**2, side), 0)
 
-    @cached_property
-    def _design_effects(self) -> Floats:
-        """(clusters,) how much more a share varies than Kish's size says, as that of a small
-        cluster of heavy documents does."""
-        inside = _ratio(self._members @ self.base.weights**2, self._squares.sum())
-        spreads = inside * (1 - self.overall) ** 2 + (1 - inside) * self.overall**2
-        return np.fmax(_ratio(spreads, self.overall * (1 - self.overall)), 1)
+    def _design_effects(self, compares: bool) -> Floats:
+        """(clusters, groups) how much more each share, or difference, varies than Kish's size says.
 
-    def _effective_counts(self, shares: Floats, sizes: Floats) -> tuple[Ints, Ints]:
-        """Give the hits and the sizes of samples of equal weights that would tell as much."""
-        whole = np.rint(sizes / self._design_effects[:, None])
-        return np.rint(np.nan_to_num(shares) * whole).astype(int), whole.astype(int)
+        That of a small cluster of heavy documents does, and one in which people count repeatedly.
+        """
+        weights = self.weights
+        share = _ratio(self._members @ weights, weights.sum()).clip(0, 1)
+        heavy = _ratio(self._members @ weights**2, weights @ weights)
+        spreads = heavy * (1 - share) ** 2 + (1 - heavy) * share**2
+        effects = np.fmax(_ratio(spreads, share * (1 - share)), 1)
+        effects = np.outer(effects, np.ones(len(self.sizes)))
+        for group in np.flatnonzero(self.sizes) if self.people is not None else ():
+            own, other = (weights * side[self.groups.labels, group] for side in self.groups.sides)
+            other *= compares
+            factors = own / own.sum() - other / (other.sum() or 1)
+            shares = self._members @ (own + other) / (own + other).sum()
+            effects[:, group] *= design_effects(self._members, factors, shares, self.people)
+        return effects
 
-    def _in_cells(self, amounts: np.ndarray) -> np.ndarray:
-        """(clusters, groups) add up the amounts of the documents."""
-        return (self._members.multiply(amounts) @ self._in_group).toarray()
+
+def of_one_tone(clustering: Clustering, kinds: Floats, tone: str) -> Clustering:
+    """Keep the memberships with one of the `COUNTED_TONES`. `kinds` are those of `tone_kinds`."""
+    has_tone = kinds == (1 if tone == "praise" else -1)
+    return replace(clustering, memberships=clustering.memberships & has_tone)
+
+
+def _whole_counts(shares: Floats, sizes: Floats) -> tuple[Ints, Ints]:
+    """Give the hits and the sizes of samples of equal weights that would tell as much."""
+    whole = np.rint(sizes)
+    return np.rint(np.nan_to_num(shares) * whole).astype(int), whole.astype(int)
 
 
 def _ratio(above: Floats, below: Floats | float, otherwise: float = np.nan) -> Floats:

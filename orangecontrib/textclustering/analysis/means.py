@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from ..base.arrays import Floats, Rows
+from ..base.arrays import Floats, Ints, Rows
+from .design_effects import design_effects
 
 _FEWEST = 10  # effective documents on either side of a test
 
@@ -20,10 +21,11 @@ class Means:
     p_values: Floats
 
     @classmethod
-    def of(cls, members: Rows, values: Floats, weights: Floats) -> "Means":
+    def of(cls, members: Rows, values: Floats, weights: Floats, people: Ints | None) -> "Means":
         """`members` is sparse, (clusters, documents). Documents with no value do not count."""
         known = np.flatnonzero(~np.isnan(values) & (weights > 0))
         members = members[:, known]
+        people = None if people is None else np.unique(people[known], return_inverse=True)[1]
         values = values[known]
         weights = weights[known]
         with np.errstate(all="ignore"):
@@ -40,15 +42,18 @@ class Means:
                 - 2 * shifts * (members @ (weights**2 * deviations))
                 + shifts**2 * squares
             )
-            errors = np.sqrt(spreads.clip(0) * sizes / (sizes - 1)) / totals
+            effects = design_effects(members, weights * deviations, totals / weights.sum(), people)
+            sizes /= effects
+            other_sizes /= effects
+            errors = np.sqrt(effects * spreads.clip(0) * sizes / (sizes - 1)) / totals
             margins = stats.t.ppf(0.975, sizes - 1) * errors
-            z = _rank_test(members, values, weights)
+            z = _rank_test(members, values, weights, people)
         can_tell = (np.minimum(sizes, other_sizes).round(6) >= _FEWEST) & (z * shifts > 0)
         p_values = np.where(can_tell, 2 * stats.norm.sf(abs(z)), 1)
         return cls(overall + shifts, margins, float(overall), p_values)
 
 
-def _rank_test(members: Rows, values: Floats, weights: Floats) -> Floats:
+def _rank_test(members: Rows, values: Floats, weights: Floats, people: Ints | None) -> Floats:
     """Give Mann and Whitney's z, with weighted ranks. A few huge values do not mislead it."""
     places = np.unique(values, return_inverse=True)[1]
     tied = np.bincount(places, weights)
@@ -57,4 +62,5 @@ def _rank_test(members: Rows, values: Floats, weights: Floats) -> Floats:
     squares = members @ weights**2
     spreads = (1 - shares) ** 2 * squares + shares**2 * (weights @ weights - squares)
     variances = spreads * (scores @ scores) / (weights @ weights)
+    variances *= design_effects(members, scores, shares, people)
     return members @ scores / np.sqrt(variances * len(values) / (len(values) - 1))

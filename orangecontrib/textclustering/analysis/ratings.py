@@ -2,19 +2,26 @@
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.stats import t as student
 
-from ..base.arrays import Floats, count_true
+from ..base.arrays import Floats
 from ..base.clustering import Clustering
 from ..base.errors import InputError
 from ..base.wording import counted
 from ..clusters.bases import Base, numbers
 from ..clusters.estimates import RISK, effective_size
+from .design_effects import design_effects
+from .nouns import Nouns
 
 
 def rank_by_rating(
-    clustering: Clustering, ratings: ArrayLike, weights: ArrayLike | None = None
+    clustering: Clustering,
+    ratings: ArrayLike,
+    weights: ArrayLike | None = None,
+    question: str = "",
+    respondents: ArrayLike | None = None,
 ) -> pd.DataFrame:
     """Compare the mean rating of each cluster with that of the other documents, lowest first.
 
@@ -26,6 +33,10 @@ def rank_by_rating(
         Documents whose rating is NaN are left out.
     weights : array-like of shape (n_documents,), optional
         Survey weights.
+    question : str, optional
+        Of a study with several. By default, a respondent is in the clusters of all their answers.
+    respondents : array-like of shape (n_documents,), optional
+        Ids, if the same people answer in several waves. The intervals allow for that.
 
     Returns
     -------
@@ -35,13 +46,14 @@ def rank_by_rating(
     """
     size = len(clustering.memberships)
     values = numbers(ratings, size, "rating")
-    is_rated = ~np.isnan(values) & Base.of(size, weights).included
+    questions = getattr(getattr(clustering, "placement", clustering), "questions", None)
+    asked = Base.of(size, weights, None, questions, question)
+    is_rated = ~np.isnan(values) & asked.included
     if not is_rated.any():
         raise InputError("No document has a rating.")
-    own_weights = None if weights is None else np.asarray(weights, float)[is_rated]
-    base = Base.of(count_true(is_rated), own_weights)
+    base = Base(asked.weights[is_rated], asked.is_weighted, question=asked.question)
     values = values[is_rated]
-    memberships = clustering.memberships[is_rated]
+    memberships = asked.pooled(clustering.memberships)[is_rated]
 
     sides = [
         [_moments(values[side], base.weights[side]) for side in (members, ~members)]
@@ -52,6 +64,11 @@ def rank_by_rating(
     # the variance of both together.
     pooled = (variances * sizes).sum(axis=0) / (sizes.sum(axis=0) - 2).clip(1)
     errors = np.sqrt((np.maximum(variances, pooled) / sizes).sum(axis=0))
+    if respondents is not None:
+        factors = base.weights * (values - np.average(values, weights=base.weights))
+        people = pd.factorize(np.asarray(respondents)[is_rated], use_na_sentinel=False)[0]
+        members = sp.csr_matrix(memberships.T)
+        errors *= np.sqrt(design_effects(members, factors, base.shares(memberships), people))
     freedom = np.where(sizes.min(axis=0) >= 2 - 1e-9, sizes.min(axis=0) - 1, np.nan)
     differences = means[0] - means[1]
     margins = student.isf(RISK / 2, freedom) * errors
@@ -69,9 +86,10 @@ def rank_by_rating(
     frame = pd.DataFrame(columns, pd.Index(clustering.names, name="cluster"))
     frame = frame.sort_values("difference", kind="stable")
     frame.attrs.update(base=base.statement, size=base.size)
-    if unrated := size - base.size:
+    if unrated := asked.size + asked.n_weightless - base.size:
         lack = "rating" if weights is None else "rating or no weight"
-        frame.attrs["base"] += f" That leaves out {counted(unrated, 'document')} with no {lack}."
+        sentence = f" That leaves out {counted(unrated, 'document')} with no {lack}."
+        frame.attrs["base"] += Nouns().counting(base)(sentence)
     return frame
 
 

@@ -75,6 +75,10 @@ class Base:
         """Give the row that stands for a person the memberships of all their answers."""
         return memberships if self.pooling is None else self.pooling @ memberships
 
+    def of_answers(self, values: np.ndarray) -> np.ndarray:
+        """Give each answer what the row has that stands for its person. One left out gets 0."""
+        return values if self.pooling is None else self.pooling.T @ values
+
     @property
     def included(self) -> Bools:
         return self.weights > 0

@@ -1,17 +1,20 @@
 """All that a workbook or a page tells."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..analysis.charts import Chart, groups_chart, share_charts, time_chart
 from ..analysis.differences import Difference, differences
-from ..analysis.groups import MISSING, ByGroup, Groups
-from ..base.arrays import Bools, Floats, Ints, count_true, largest
+from ..analysis.groups import COUNTED_TONES, MISSING, ByGroup, Groups, of_one_tone
+from ..analysis.nouns import Nouns
+from ..base.arrays import Bools, Floats, Ints, largest
 from ..base.clustering import Clustering, free_names, shared_counts
+from ..base.errors import InputError
 from ..base.progress import Progress, part, tracked
 from ..base.versions import versions
 from ..clusters.assisting import summaries
@@ -60,6 +63,12 @@ class Report:
     #: (documents,) survey weights.
     weights: Floats | None = None
     without_non_answers: bool = False
+    #: Of a study, the one question to report on. By default, there are all together and then each.
+    question: str = ""
+    #: "complaint" or "praise", if only those are counted by group.
+    tone: str = ""
+    #: The words for clusters and documents, on the page and in the charts.
+    nouns: Nouns = field(default_factory=Nouns)
     #: The quotes that the user has chosen: each is the id of a cluster and the key of a passage.
     chosen: frozenset[tuple[int, int]] = frozenset()
     #: The texts that the user has taken out. A cluster or a group then has a number for its name.
@@ -77,7 +86,7 @@ class Report:
         quoters, quotes = {}, {}
         for cluster in tracked(tops, part(progress, 0.6, 1), 1):
             quoters[cluster.id] = quoter = ClusterQuoter(result, cluster)
-            quotes[cluster.id] = quoter.usual()
+            quotes[cluster.id] = quoter.usual(np.ones(len(result.memberships), bool))
         if result.model.helpers:
             method = {**method, "Language model": result.model.help_statement}
         return cls(title, result, {**method, "Exported with": versions()}, phrases, quoters, quotes)
@@ -92,7 +101,42 @@ class Report:
 
     @cached_property
     def base(self) -> Base:
-        return base_of(self.result, self.weights, not self.without_non_answers)
+        return base_of(self.result, self.weights, not self.without_non_answers, self.question)
+
+    @cached_property
+    def weights_in_base(self) -> Floats:
+        """(documents,) in a study, each answer has the weight of its respondent."""
+        return self.base.of_answers(self.base.weights)
+
+    @cached_property
+    def included(self) -> Bools:
+        return self.weights_in_base > 0
+
+    @property
+    def has_own_base(self) -> bool:
+        """Whether some documents count more than others."""
+        return self.base.is_weighted or not self.included.all()
+
+    @cached_property
+    def worded(self) -> Nouns:
+        """Puts the nouns in a sentence about shares."""
+        return self.nouns.counting(self.base)
+
+    @cached_property
+    def by_question(self) -> list["Report"]:
+        """A report on each question that anybody has answered, unless one is chosen."""
+        questions = self.result.questions
+        if questions is None or self.question:
+            return []
+        others = (
+            [each for each in self.groups.columns if each.kind != "question"] if self.groups else []
+        )
+        groups = reduce(Groups.crossed, others) if others else None
+        return [
+            replace(self, question=name, groups=groups)
+            for name in questions.names
+            if self.included[questions.answers_to(name)].any()
+        ]
 
     @cached_property
     def figures(self) -> pd.DataFrame:
@@ -107,7 +151,12 @@ class Report:
     def statements(self) -> dict[str, str]:
         """What a reader must know of the figures, by heading."""
         frame = share_table(self.result, self.base)
-        found = {"Base": self.base.statement, "Checks": frame.attrs["status"]}
+        found = {
+            "Base": self.worded(self.base.statement),
+            "Checks": self.nouns(frame.attrs["status"]),
+        }
+        if self.base.pooling is not None and "status" in self.by_question[0].figures:
+            found["Checks"] = "The sample measures each question by itself."
         return found | {"Tones": JUDGED_BY_PROGRAM} if self.result.model.has_tones else found
 
     def children(self, parent: int | None) -> list[Cluster]:
@@ -144,17 +193,18 @@ class Report:
 
     def amount(self, documents: Bools) -> dict[str, float]:
         """Give the count and the share of some documents in the base."""
-        count = count_true(documents & self.base.included)
+        count = self.base.counts(documents[:, None])[0]
         return {"count": count, "share": self.base.shares(documents[:, None])[0]}
 
     @property
     def unclustered(self) -> Bools:
-        return self.top.strongest < 0
+        """(documents,) in a study, the answers of those who have none in any cluster."""
+        return self.base.of_answers(~self.base.pooled(self.top.strongest >= 0))
 
     @cached_property
     def shared(self) -> Ints:
         """(tops, tops) the number of documents of the base that are in both."""
-        counted = self.top.memberships[self.base.included]
+        counted = self.top.memberships[self.included]
         return shared_counts(counted, counted)
 
     @cached_property
@@ -164,18 +214,38 @@ class Report:
         found = []
         for pair in np.argwhere(above)[largest(above[above > 0], _OVERLAPS)]:
             first, second = (self.tops[position] for position in pair)
-            documents = self.top.memberships[:, pair].all(axis=1) & self.base.included
+            documents = self.top.memberships[:, pair].all(axis=1) & self.included
             quotes = self.quoters[first.id].shared_with(self.quoters[second.id], documents)
             found.append(Overlap(first, second, documents, quotes))
         return found
 
     @cached_property
     def by_group(self) -> ByGroup | None:
-        if self.groups is None:
-            return None
+        return self._counted_by(self._shown_groups(self.groups)) if self.groups else None
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        """The shares, by any tones, by each column of the groups, and over any time."""
+        charts = share_charts(self.result, self.base, self.nouns, self.names)
+        for groups in self.by_group.groups.columns if self.by_group else ():
+            found = self._counted_by(groups)
+            charts += (
+                [groups_chart(found), time_chart(found)]
+                if groups.periods
+                else [groups_chart(found)]
+            )
+        return charts
+
+    def _counted_by(self, groups: Groups) -> ByGroup:
         documents = self.result.texts
         texts = documents.texts if documents.are_prose else ()
-        return ByGroup(self.top, self._shown_groups(self.groups), self.base, texts)
+        if self.tone and not self.result.model.has_tones:
+            raise InputError(
+                f"These clusters have no tones, by which to count only {COUNTED_TONES[self.tone]}."
+            )
+        top = of_one_tone(self.top, self.tones, self.tone) if self.tone else self.top
+        last = [place for place, each in enumerate(self.tops) if each.kind]
+        return ByGroup(top, groups, self.base, texts, self.tone, last, self.nouns)
 
     @property
     def notices(self) -> list[str]:
@@ -199,9 +269,11 @@ class Report:
     @cached_property
     def findings(self) -> list[Finding]:
         """The main ones. The sizes come last, since the bars show them too."""
-        found = findings.of_tones(self.top, self.base, self.tones, self.skipped)
+        found = findings.of_tones(self.top, self.base, self.tones, self.skipped, self.worded)
         found += findings.of_groups(self.differences)
-        sizes = findings.of_sizes(self.top, self.base, self.figures.loc[self.top.ids], self.skipped)
+        sizes = findings.of_sizes(
+            self.top, self.base, self.figures.loc[self.top.ids], self.skipped, self.worded
+        )
         return found + sizes[:1] if found else sizes
 
     # The user's texts
@@ -249,22 +321,28 @@ class Report:
 
     def quotes_behind(self, finding: Finding) -> list[Quotation]:
         """A quote that is removed gets no successor, which the user would not have seen."""
-        chosen = self.chosen_for(self.tops[finding.cluster])
+        chosen = self.chosen_for(self.result.model[finding.cluster])
         backing = [each for each in chosen if finding.documents[each.row]]
         return self.shown_quotes(backing + self.usual_quotes_behind(finding))
 
     def usual_quotes(self, cluster: Cluster) -> list[Quotation]:
         """With tones, the commoner tone comes first."""
         figures = self.figures.loc[cluster.id]
-        return sorted(self.quotes[cluster.id], key=lambda q: -figures.get(f"{q.tone}_share", 0))
+        quotes = (
+            self.quoters[cluster.id].usual(self.included)
+            if self.question
+            else self.quotes[cluster.id]
+        )
+        return sorted(quotes, key=lambda q: -figures.get(f"{q.tone}_share", 0))
 
     def usual_quotes_behind(self, finding: Finding) -> list[Quotation]:
-        quoter = self.quoters[self.tops[finding.cluster].id]
+        quoter = self.quoters[finding.cluster]
         return quoter.best(finding.documents, tone=finding.tone)
 
     def chosen_for(self, cluster: Cluster) -> list[Quotation]:
         keys = [key for id_, key in self.chosen if id_ == cluster.id]
-        return self.quoters[cluster.id].with_keys(keys)
+        quotes = self.quoters[cluster.id].with_keys(keys)
+        return [each for each in quotes if self.included[each.row] or not self.question]
 
     def shown_quotes(self, quotes: Iterable[Quotation]) -> list[Quotation]:
         by_text = {self.shown(quote.text): quote for quote in quotes}
@@ -280,7 +358,7 @@ class Report:
             return Groups.crossed(*map(self._shown_groups, groups.parts))
 
         def is_hidden(name: str) -> bool:
-            may_be_contact = groups.kind == "category"
+            may_be_contact = groups.kind in ("category", "ticks", "wave")
             if name.isdigit():
                 may_be_contact = len(name) > _DIGITS_OF_A_STORE
             is_changed = self.shown(name) != name if may_be_contact else name in self.removed
@@ -289,4 +367,4 @@ class Report:
         names = [
             f"Group {n}" if is_hidden(name) else name for n, name in enumerate(groups.names, 1)
         ]
-        return replace(groups, names=names)
+        return replace(groups, names=names, periods=tuple(names[: len(groups.periods)]))

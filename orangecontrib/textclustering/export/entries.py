@@ -60,7 +60,7 @@ def list_entries(
     def of_cluster(cluster: Cluster) -> Entry:
         own = []
         if cluster.parent is None:
-            own += quotes(cluster, report.usual_quotes(cluster), report.base.included)
+            own += quotes(cluster, report.usual_quotes(cluster), report.included)
             own += map(name, report.phrases[cluster.id])
         if cluster.note:
             own.append(Entry(mask_contacts(cluster.note), cluster.note))
@@ -70,7 +70,7 @@ def list_entries(
 
     def of_finding(finding: Finding) -> Entry:
         usual = report.usual_quotes_behind(finding)
-        own = quotes(report.tops[finding.cluster], usual, finding.documents)
+        own = quotes(report.result.model[finding.cluster], usual, finding.documents)
         return Entry(mask_contacts(finding.text), children=own)
 
     shared = [_quote(quote) for overlap in report.overlaps for quote in overlap.quotes]
@@ -79,6 +79,10 @@ def list_entries(
     method = [Entry(f"{heading}: {text}", text) for heading, text in report.method.items()]
     entries = [
         Entry("Main findings", children=list(map(of_finding, report.findings))),
+        *(
+            Entry(f"Main findings: {own.question}", children=list(map(of_finding, own.findings)))
+            for own in report.by_question
+        ),
         *map(of_cluster, tracked(report.tops, progress, 1)),
         Entry("Quotes of the largest overlaps", children=shared),
         Entry("Groups", children=groups),

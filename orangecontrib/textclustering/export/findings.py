@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.differences import Difference
+from ..analysis.nouns import Nouns
 from ..base.arrays import Bools, Floats
 from ..base.clustering import Clustering
 from ..base.wording import listed, percent
@@ -23,7 +24,7 @@ _DIFFERENCES = 3
 @dataclass(frozen=True, eq=False)
 class Finding:
     text: str
-    #: The position of the cluster that it is about.
+    #: The id of the cluster that it is about.
     cluster: int
     #: (documents,) those that back it.
     documents: Bools
@@ -33,24 +34,34 @@ class Finding:
     tone: int | None = None
 
 
-def of_sizes(top: Clustering, base: Base, figures: pd.DataFrame, skipped: Bools) -> list[Finding]:
+def of_sizes(
+    top: Clustering, base: Base, figures: pd.DataFrame, skipped: Bools, nouns: Nouns
+) -> list[Finding]:
     """Name the largest clusters. They must come first in `top`, and in its `figures`."""
     shares = figures.share.to_numpy()
     findings = []
     for cluster, rank in zip(np.flatnonzero(~skipped & (shares > 0)), _RANKS, strict=False):
         claim = f"is the {rank} cluster, with {percent(shares[cluster])} of the documents."
-        text = _ranking(claim, cluster, top.names, shares, skipped)
+        text = _ranking(nouns(claim), cluster, top.names, shares, skipped)
         if (own := figures.iloc[cluster]).get("status") == MEASURED:
             text += f" {measured_range(own)}"
-        findings.append(Finding(text, cluster, top.memberships[:, cluster] & base.included))
+        findings.append(
+            Finding(
+                text,
+                _id(top, cluster),
+                top.memberships[:, cluster] & base.of_answers(base.included),
+            )
+        )
     return findings
 
 
-def of_tones(top: Clustering, base: Base, kinds: Floats, skipped: Bools) -> list[Finding]:
+def of_tones(
+    top: Clustering, base: Base, kinds: Floats, skipped: Bools, nouns: Nouns
+) -> list[Finding]:
     """Name the cluster with the most complaints, and that with the most praise."""
     findings = []
     for tone, noun in ((-1, "complaints"), (1, "praise")):
-        has_tone = (kinds == tone) & base.included[:, None]
+        has_tone = (kinds == tone) & base.of_answers(base.included)[:, None]
         shares = base.shares(has_tone)
         cluster = int(np.argmax(shares * ~skipped))
         if shares[cluster] and not skipped[cluster]:
@@ -59,8 +70,10 @@ def of_tones(top: Clustering, base: Base, kinds: Floats, skipped: Bools) -> list
                 f"draws the most {noun}: {percent(shares[cluster])} of all documents, and "
                 f"{percent(within)} of its own."
             )
-            text = _ranking(claim, cluster, top.names, shares, skipped)
-            findings.append(Finding(text, cluster, has_tone[:, cluster], f"with {noun}", tone))
+            text = _ranking(nouns(claim), cluster, top.names, shares, skipped)
+            findings.append(
+                Finding(text, _id(top, cluster), has_tone[:, cluster], f"with {noun}", tone)
+            )
     return findings
 
 
@@ -74,7 +87,13 @@ def of_groups(differences: list[Difference]) -> list[Finding]:
 
 
 def of_difference(difference: Difference) -> Finding:
-    return Finding(difference.text, difference.cluster, difference.documents, difference.place)
+    cluster = _id(difference.found.clustering, difference.cluster)
+    return Finding(difference.text, cluster, difference.documents, difference.place)
+
+
+def _id(top: Clustering, position: int) -> int:
+    assert top.ids is not None
+    return top.ids[position]
 
 
 def _ranking(claim: str, cluster: int, names: list[str], shares: Floats, skipped: Bools) -> str:

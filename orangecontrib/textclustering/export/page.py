@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from ..analysis.differences import further, legend
 from ..analysis.layout import LINE_HEIGHT, lay_out
@@ -50,30 +51,42 @@ _TEMPLATES.tests["measured"] = lambda figures: figures.get("status") == MEASURED
 
 def html_page(report: Report, full_texts: bool) -> str:
     report = replace(report, is_summary=not full_texts)
-    unclustered = report.amount(report.unclustered)
-    differences = list(map(findings.of_difference, report.differences[:_DIFFERENCES]))
+    overviews = [_overview(own) for own in (report, *report.by_question)]
     by_tone = {cluster.id: _by_tone(report, place) for place, cluster in enumerate(report.tops)}
-    # The sets of documents that the full page can list, besides the clusters.
-    lists = report.findings + differences + [each for own in by_tone.values() for each in own]
-    tables, n_in_no_table = group_tables(report.by_group) if report.by_group else ([], 0)
-    n_clusters = report.top.memberships[report.base.included].sum(axis=1)
+    # The sets of documents that the full page can list, besides the clusters and the questions.
+    lists = [each for own in overviews for each in own["report"].findings + own["differences"]]
+    lists += [each for own in by_tone.values() for each in own]
+    shared = {"lists": lists, "script": full_texts and _script(report, lists), "n": report.nouns}
+    sections = [
+        _TEMPLATES.get_template("overview.html").render(own | shared, number=number)
+        for number, own in enumerate(overviews)
+    ]
     return _TEMPLATES.get_template("page.html").render(
-        report=report,
-        figures=report.figures.loc,
-        longest=max(report.figures.filter(["share", "high"]).max().max(), unclustered["share"]),
-        unclustered=unclustered,
-        is_measured=MEASURED in list(report.figures.get("status", [])),
-        n_in_several=count_true(n_clusters > 1),
+        overviews[0] | shared,
+        number=0,
+        sections=map(Markup, sections),
         by_tone=by_tone,
-        differences=differences,
-        lists=lists,
-        tables=tables,
-        n_in_no_table=n_in_no_table,
         map=lay_out(report.top.names[:_MAPPED], report.shared[:_MAPPED, :_MAPPED]),
         line_height=LINE_HEIGHT,
-        script=full_texts and _script(report, lists),
-        **_folded(report),
     )
+
+
+def _overview(report: Report) -> dict[str, Any]:
+    """Give what the findings, the bars and the groups of one base are made of."""
+    unclustered = report.amount(report.unclustered)
+    tables, n_in_no_table = group_tables(report.by_group) if report.by_group else ([], 0)
+    n_clusters = report.base.pooled(report.top.memberships)[report.base.included].sum(axis=1)
+    return _folded(report) | {
+        "report": report,
+        "figures": report.figures.loc,
+        "longest": max(report.figures.filter(["share", "high"]).max().max(), unclustered["share"]),
+        "unclustered": unclustered,
+        "is_measured": MEASURED in list(report.figures.get("status", [])),
+        "n_in_several": count_true(n_clusters > 1),
+        "differences": list(map(findings.of_difference, report.differences[:_DIFFERENCES])),
+        "tables": tables,
+        "n_in_no_table": n_in_no_table,
+    }
 
 
 def _folded(report: Report) -> dict[str, Any]:
@@ -90,9 +103,9 @@ def _folded(report: Report) -> dict[str, Any]:
 
 def _by_tone(report: Report, place: int) -> list[Finding]:
     """Give a cluster's documents of each tone."""
-    kinds = np.where(report.base.included, report.tones[:, place], np.nan)
+    kinds = np.where(report.included, report.tones[:, place], np.nan)
     tones = sorted(TONE_NAMES.items()) if report.result.model.has_tones else []
-    return [Finding(name, place, kinds == tone, name) for tone, name in tones]
+    return [Finding(name, report.tops[place].id, kinds == tone, name) for tone, name in tones]
 
 
 def _script(report: Report, lists: list[Finding]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis.groups import SIGNS, ByGroup
-from ..base.arrays import Floats, Ints, largest
+from ..base.arrays import Floats, Ints, count_true, largest
 from ..base.wording import percent
 from ..clusters.bases import Base
 
@@ -19,6 +19,8 @@ class Column:
     heading: str
     #: Has only the documents of its groups.
     base: Base | None
+    #: Their numbers.
+    groups: list[int]
     #: One for each cluster.
     cells: list[str]
 
@@ -47,8 +49,8 @@ def group_tables(found: ByGroup) -> tuple[list[Table], int]:
         lines = list(map(_points, found.over_time[:, place])) if inner.periods else []
         if columns := _columns(found, blocks[place]):
             tables.append(Table(caption, columns, lines))
-    n_shown = sum(each.base.size for table in tables for each in table.columns if each.base)
-    return tables, found.base.size - n_shown
+    shown = [group for table in tables for each in table.columns for group in each.groups]
+    return tables, count_true((found.weights > 0) & ~found.groups.documents(np.array(shown, int)))
 
 
 def _largest(sizes: Ints, are_periods: bool) -> Ints:
@@ -59,11 +61,11 @@ def _columns(found: ByGroup, groups: Ints) -> list[Column]:
     """Give a column to each of the largest groups, and pool the others unless they are too few."""
 
     def column(heading: str, own: Ints, marks: Ints) -> Column:
-        rows = np.isin(found.groups.labels, own)
-        base = Base(found.base.weights[rows])
-        shares = base.shares(found.clustering.memberships[rows])
+        rows = found.groups.documents(own)
+        base = Base(found.weights[rows])
+        shares = base.shares(found.memberships[rows])
         cells = [percent(share) + SIGNS[mark] for share, mark in zip(shares, marks, strict=True)]
-        return Column(heading, base, cells)
+        return Column(heading, base, np.ravel(own).tolist(), cells)
 
     inner = found.groups.columns[-1]
     shown = groups[_largest(found.sizes[groups], bool(inner.periods))]
@@ -75,7 +77,7 @@ def _columns(found: ByGroup, groups: Ints) -> list[Column]:
     if means := found.means:
         pairs = zip(means.means, found.mean_marks, strict=True)
         cells = ["–" if np.isnan(mean) else f"{mean:,.2f}{SIGNS[mark]}" for mean, mark in pairs]
-        columns.insert(0, Column(f"Mean (overall {means.overall:,.2f})", None, cells))
+        columns.insert(0, Column(f"Mean (overall {means.overall:,.2f})", None, [], cells))
     return columns
 
 

@@ -39,11 +39,15 @@ class ClusterQuoter:
         members = result.unit_memberships([cluster])[:, 0]
         self._quoter = Quoter(passage_sample(result), members) if result.units.are_prose else None
 
-    def usual(self) -> list[Quotation]:
+    def usual(self, among: Bools) -> list[Quotation]:
         """Give a quote of each tone that the cluster has, or without tones its best quotes."""
         if not self._judge:
-            return self.best(np.ones(len(self.kinds), bool))
-        return [quote for tone in TONE_NAMES for quote in self.best(self.kinds == tone, 1, tone)]
+            return self.best(among)
+        return [
+            quote
+            for tone in TONE_NAMES
+            for quote in self.best(among & (self.kinds == tone), 1, tone)
+        ]
 
     def best(self, among: Bools, count: int = _QUOTES, tone: int | None = None) -> list[Quotation]:
         """Quote from `among` some documents.

@@ -9,7 +9,9 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
 
+from ..base.arrays import Bools
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 
@@ -18,6 +20,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _NARROWEST, _WIDEST = 12, 70  # characters
 _LINE, _HIGHEST = 15, 409  # points
 _BATCH = 200  # rows between two calls of the progress callback, and that set a column's width
+_ZERO, _ONE = b"<c><v>0</v></c>", b"<c><v>1</v></c>"
 
 #: A heading and its cells.
 Column = tuple[str, Sequence[Any]]
@@ -27,6 +30,33 @@ class Formatted(NamedTuple):
     value: float
     #: Excel's format for it.
     numbers: str
+
+
+class Flags(NamedTuple):
+    """Columns of 0 and 1."""
+
+    headings: Sequence[str]
+    #: (rows, columns)
+    cells: Bools
+
+
+class _FlagSheet(Worksheet):
+    """Writes all but the first of a row's flags at once, which end the row.
+
+    XlsxWriter has no public way to do that, and takes most of a minute for ten million cells.
+    """
+
+    flags: Flags
+    first_flag: int
+
+    def _write_cell(self, row: int, column: int, cell: Any) -> None:
+        super()._write_cell(row, column, cell)
+        if row and column == self.first_flag:
+            others = self.flags.cells[row - 1, 1:].tobytes()
+            self.fh.write(others.replace(b"\0", _ZERO).replace(b"\1", _ONE).decode())
+
+    def _calculate_spans(self) -> None:
+        """Leave out the optional hints of how long the rows are."""
 
 
 class Sheets:
@@ -43,34 +73,43 @@ class Sheets:
         notes: Iterable[str] = (),
         is_list: bool = False,
         progress: Progress = silent,
+        flags: Flags | None = None,
     ) -> None:
         """Add a sheet, with `notes` under its table. A list has a filter, and its rows one line."""
         headings, cells = zip(*columns, strict=True)
         n_rows = max(map(len, cells))
-        sheet = self.book.add_worksheet(name)
+        sheet = self.book.add_worksheet(name, flags and _FlagSheet)
+        if flags:
+            sheet.flags = flags
+            sheet.first_flag = len(cells)
+            headings += tuple(flags.headings)
+            cells += (flags.cells[:, 0].tobytes(),)
+        if n_rows >= MAX_ROWS or len(headings) > MAX_COLUMNS:
+            raise InputError(
+                f"Excel holds {MAX_ROWS - 1:,} rows and {MAX_COLUMNS:,} columns, and this would "
+                f"have {n_rows:,} and {len(headings):,}. Export a part, or use Save Data."
+            )
         style = None if is_list else self.book.add_format({"text_wrap": True, "valign": "top"})
         widths = [_width(own[:_BATCH]) for own in cells]
+        widths += [_NARROWEST] * (len(headings) - len(cells))
         for place, width in enumerate(widths):
             sheet.set_column(place, place, width, style)
         bold = self.book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
         sheet.set_row(0, _height(headings, widths), bold)
         sheet.freeze_panes(1, 0 if is_list else 1)
         if is_list:
-            sheet.autofilter(0, 0, n_rows, len(cells) - 1)
+            sheet.autofilter(0, 0, n_rows, len(headings) - 1)
         for row, values in enumerate(chain([headings], zip_longest(*cells))):
             if row % _BATCH == 0:
                 progress(row / (n_rows + 1))
             if row and not is_list:
                 sheet.set_row(row, _height(values, widths))
             for place, value in enumerate(values):
-                if type(value) is int:  # as most of millions of cells are
-                    sheet.write_number(row, place, value)
-                else:
-                    self._write(sheet, (row, place), value, headings[place])
+                self.write(sheet, (row, place), value, headings[place])
         for row, note in enumerate(notes, n_rows + 2):
             sheet.write_string(row, 0, note, self._format("General"))
 
-    def _write(self, sheet: Any, cell: tuple[int, int], value: Any, heading: str) -> None:
+    def write(self, sheet: Any, cell: tuple[int, int], value: Any, heading: str) -> None:
         match value:
             case None | "":
                 pass
@@ -82,6 +121,8 @@ class Sheets:
                 has_time = value.time() != datetime.time()
                 numbers = "yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd"
                 sheet.write_datetime(*cell, value, self._format(numbers))
+            case int() | float() if math.isfinite(value):  # far faster to tell than `Real`
+                sheet.write_number(*cell, value)
             case Formatted(number, numbers):
                 if math.isfinite(number):
                     sheet.write_number(*cell, number, self._format(numbers))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from Orange.data import Table
@@ -10,22 +11,24 @@ from Orange.data import Table
 from ..analysis.cell_words import cell_words
 from ..analysis.charts import chart_of
 from ..analysis.differences import in_words
-from ..analysis.groups import SIGNS, ByGroup, Groups
-from ..base.arrays import Bools, largest
+from ..analysis.groups import SIGNS, ByGroup, Groups, of_one_tone
+from ..base.arrays import Bools, Floats
 from ..base.errors import InputError
 from ..base.memo import Memo
 from ..base.progress import Progress, part
 from ..base.wording import percent
 from ..clusters.bases import Base
 from ..clusters.non_answers import find_non_answers, made_answers
+from ..clusters.tones import passage_tones, tone_kinds, tones_of
 from ..naming.options import NamingOptions
 from ..naming.sample import Sample
 from ..naming.shortlist import PhraseTable
 from .building import select_rows
-from .clustered import model_behind
+from .clustered import ClusteredTable, model_behind
 from .documents import TableDocuments, read_documents
 from .group_columns import counts_table, group_columns, read_groups
-from .read_clusters import choose_clustering
+from .read_clusters import ClusterColumns, choose_clustering
+from .study import read_questions
 from .texts import has_prose
 from .weights import read_chosen_weights, weight_choices
 
@@ -49,11 +52,21 @@ class GroupedTable:
     outputs: dict[str, Table]
 
 
-def column_choices(data: Table, memo: Memo) -> tuple[list[str], dict[str, str]]:
-    """Give the names of the columns to group by, and the choices of weights."""
-    return memo.once(
-        "columns", None, lambda: ([each.name for each in group_columns(data)], weight_choices(data))
-    )
+class Choices(NamedTuple):
+    """What a table offers for the widget's settings."""
+
+    columns: list[str]
+    weights: dict[str, str]
+    questions: list[str]
+
+
+def column_choices(data: Table, memo: Memo) -> Choices:
+    def make() -> Choices:
+        questions = memo.once("questions", None, partial(read_questions, data))
+        columns = [each.name for each in group_columns(data)]
+        return Choices(columns, weight_choices(data), questions.names if questions else [])
+
+    return memo.once("columns", None, make)
 
 
 def count_by_group(
@@ -64,6 +77,9 @@ def count_by_group(
     clustering: str,
     group_by: str,
     then_by: str,
+    period: str,
+    question: str,
+    tone: str,
     weights: str,
     without_non_answers: bool,
 ) -> GroupedTable:
@@ -75,23 +91,32 @@ def count_by_group(
 
     columns, titles, clusters = memo.once("clustering", clustering, read, progress)
     own = [each.name for each in columns.variables]
-    names = [name for name in column_choices(data, memo)[0] if name not in own]
+    choices = column_choices(data, memo)
+    names = [name for name in choices.columns if name not in own]
     likeliest = sorted(names, key=lambda name: name in (then_by, weights))
-    groups = _first_groups(data, [group_by] if group_by in names else likeliest, progress)
+    groups = _first_groups(data, [group_by] if group_by in names else likeliest, period, progress)
     if then_by in names and then_by != groups.title:
-        groups = groups.crossed(read_groups(data, then_by, part(progress, 0.1, 0.2)))
+        groups = groups.crossed(read_groups(data, then_by, part(progress, 0.1, 0.2), period))
     weighting = read_chosen_weights(data, weights)
     documents = memo.once("documents", None, partial(_documents, data), progress)
+    model = model_behind(columns)
+    if model and [each.name for each in model.children(None)] != clusters.names:
+        model = None
     left_out = None
     if documents and without_non_answers:
-        documents.all_tokens(part(progress, 0.2, 0.5))
+        documents.all_tokens(part(progress, 0.2, 0.3))
         left_out = find_non_answers(documents)
-        model = model_behind(columns)
-        if model and [each.name for each in model.children(None)] == clusters.names:
+        if model:
             model, keys = model.for_documents(documents)
             left_out &= ~made_answers(model, clusters.memberships, keys)
-    base = Base.of(len(data), weighting.values, left_out)
-    found = ByGroup(clusters, groups, base, documents.texts if documents else ())
+    if tone:
+        judge = partial(_tones, data, columns, part(progress, 0.3, 0.5))
+        clusters = of_one_tone(clusters, memo.once("tones", clustering, judge, progress), tone)
+    questions = memo.once("questions", None, partial(read_questions, data))
+    question = question if question in choices.questions else ""
+    base = Base.of(len(data), weighting.values, left_out, questions, question)
+    last = [place for place, each in enumerate(model.children(None)) if each.kind] if model else []
+    found = ByGroup(clusters, groups, base, documents.texts if documents else (), tone, last)
     progress(0.5)
     words = None
     if groups.parts and documents:
@@ -120,12 +145,26 @@ def _documents(data: Table) -> TableDocuments | None:
     return None
 
 
-def _first_groups(data: Table, names: list[str], progress: Progress) -> Groups:
+def _tones(data: Table, columns: ClusterColumns, progress: Progress) -> Floats:
+    """(documents, clusters) give the kinds of the tones, with the user's corrections."""
+    model = model_behind(columns)
+    if model and model.tone_judge:
+        result = ClusteredTable.read(data, columns.title, "", "", part(progress, 0, 0.3)).result
+        if result.model.tone_judge:
+            passage_tones(result.model.tone_judge, result.corpus, part(progress, 0.3, 1))
+            return tone_kinds(tones_of(result, None))
+    raise InputError(
+        "These clusters have no tones. Turn on the tones in Cluster Explorer, and connect its "
+        "output Data. Or count all documents."
+    )
+
+
+def _first_groups(data: Table, names: list[str], period: str, progress: Progress) -> Groups:
     """Group by the first of the columns that can be read, or say why the first cannot."""
     errors = []
     for name in names:
         try:
-            return read_groups(data, name, part(progress, 0, 0.1))
+            return read_groups(data, name, part(progress, 0, 0.1), period)
         except InputError as error:
             errors.append(error)
     errors.append(InputError("The data has no categorical, numeric or date column to group by."))
@@ -133,7 +172,7 @@ def _first_groups(data: Table, names: list[str], progress: Progress) -> Groups:
 
 
 def _heat_map(found: ByGroup) -> tuple:
-    order = largest(found.overall, len(found.overall))
+    order = found.order
     as_text = np.frompyfunc(lambda n, share, mark: f"{n:,} · {percent(share)}{SIGNS[mark]}", 3, 1)
     return (
         np.where(found.are_thin, 0, found.shares[order]),
@@ -144,7 +183,9 @@ def _heat_map(found: ByGroup) -> tuple:
     )
 
 
-def select_cells(cells: list[list[str]], table: GroupedTable, progress: Progress) -> dict:
+def select_cells(
+    cells: list[list[str]], chart_kind: str, table: GroupedTable, progress: Progress
+) -> dict:
     """Give the documents of some cells, each named by its cluster and its group.
 
     Their "view" is a chart, and the lines under each heading that describe the documents.
@@ -159,10 +200,9 @@ def select_cells(cells: list[list[str]], table: GroupedTable, progress: Progress
     ]
     chosen = np.zeros(len(groups.labels), bool)
     for cluster, group in places:
-        chosen |= clustering.memberships[:, cluster] & (groups.labels == group)
-    chosen &= found.base.included
+        chosen |= found.documents(cluster) & groups.documents(group)
     clusters = list(dict.fromkeys(cluster for cluster, _ in places))
-    others = clustering.memberships[:, clusters].any(axis=1) & ~chosen & found.base.included
+    others = np.any([found.documents(cluster) for cluster in clusters], axis=0) & ~chosen
     about = {}
     if table.words is not None and len(places) == 1 and chosen.any():
         about["Words of these documents"] = [table.words[places[0]]]
@@ -171,7 +211,7 @@ def select_cells(cells: list[list[str]], table: GroupedTable, progress: Progress
         about[heading] = _distinctive(table.data, chosen, others, progress)
     return {
         "selected_data": select_rows(table.data, np.flatnonzero(chosen)),
-        "view": (chart_of(found, clusters), about),
+        "view": (chart_of(found, clusters, chart_kind), about),
     }
 
 

@@ -8,23 +8,26 @@ from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 from dateutil.parser import parserinfo
-from Orange.data import Table, Variable
+from Orange.data import StringVariable, Table, Variable
 from Orange.misc.collections import natural_sorted
 
 from ..analysis.groups import MISSING, ByGroup, Groups
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Ints
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from ..base.wording import quoted
 from ..files.values import LabelsError, is_code, is_plain_number, looks_like_value, read_values
-from .building import column, new_table, without_excel_escapes
+from .building import column, new_table, strings, without_excel_escapes
 from .column_types import CHOSEN
 from .gaps import numbers_with_gaps, strings_with_gaps
 from .own_cells import own_columns
 from .profiles import is_id
+from .study import QUESTION, RESPONDENT, WAVE, study_column
 from .texts import find_column
+from .ticks import ticked_options
 
 _MOST_COLUMNS = 500
 _SAMPLE = 2000  # rows, in which a column of strings is judged
@@ -42,6 +45,8 @@ def group_columns(data: Table) -> list[Variable]:
         has_few_values = variable.is_discrete and 1 < len(variable.values) <= 30
         is_class = variable in data.domain.class_vars
         return (
+            variable != wave,
+            variable == question,
             not is_class,
             not has_few_values,
             not variable.is_time,
@@ -49,12 +54,16 @@ def group_columns(data: Table) -> list[Variable]:
             variable.is_string,
         )
 
-    variables = own_columns(data.domain)[:_MOST_COLUMNS]
+    wave, question, respondent = (study_column(data, role) for role in (WAVE, QUESTION, RESPONDENT))
+    variables = [each for each in own_columns(data.domain)[:_MOST_COLUMNS] if each != respondent]
     return sorted((v for v in variables if not v.is_string or _holds_groups(data, v)), key=rank)
 
 
-def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
-    """Group the rows by a column. Its cells decide what it holds, whatever type Orange gave it."""
+def read_groups(data: Table, name: str, progress: Progress = silent, period: str = "") -> Groups:
+    """Group the rows by a column. Its cells decide what it holds, whatever type Orange gave it.
+
+    Dates are cut into one of the `PERIODS`, or by default into those that suit their span.
+    """
     variable = find_column(data.domain, name)
     if variable is None or (variable.is_string and not _holds_groups(data, variable)):
         problem = f'There is no column "{name}"'
@@ -66,17 +75,37 @@ def read_groups(data: Table, name: str, progress: Progress = silent) -> Groups:
         )
     if variable.is_time:
         offset = variable.timezone.utcoffset(None) or timedelta()
-        return Groups.of_times(variable.name, column(data, variable) + offset.total_seconds())
-    if variable.is_continuous:
+        seconds = column(data, variable) + offset.total_seconds()
+        groups = Groups.of_times(variable.name, seconds, period)
+    elif variable == study_column(data, WAVE):
+        groups = _category_groups(variable, strings(data, variable))
+        waves = tuple(name for name in groups.names if name != MISSING)
+        groups = replace(groups, kind="wave", periods=waves)
+    elif variable == study_column(data, QUESTION):
+        groups = replace(_category_groups(variable, strings(data, variable)), kind="question")
+    elif variable.is_continuous:
         numbers, notices = numbers_with_gaps(data, variable)
-        return _noting(notices, _number_groups(variable, numbers))
-    cells, notices = strings_with_gaps(data, variable)
-    return _noting(notices, _string_groups(variable, cells, progress))
+        groups = _noting(notices, _number_groups(variable, numbers, period))
+    else:
+        cells, notices = strings_with_gaps(data, variable)
+        groups = _noting(notices, _string_groups(variable, cells, period, progress))
+    return replace(groups, people=read_people(data))
 
 
-def read_crossed(data: Table, names: Sequence[str], progress: Progress = silent) -> Groups:
+def read_people(data: Table) -> Ints | None:
+    """(rows,) number a study's respondents by their ids, which may come back in a later wave."""
+    respondent = study_column(data, RESPONDENT)
+    if respondent is None:
+        return None
+    ids = [id_ or row for row, id_ in enumerate(strings(data, respondent))]
+    return pd.factorize(np.array(ids, object))[0]
+
+
+def read_crossed(
+    data: Table, names: Sequence[str], progress: Progress = silent, period: str = ""
+) -> Groups:
     """Group the rows by one column, or by the pairs of values of two."""
-    outer, *others = (read_groups(data, name, progress) for name in names)
+    outer, *others = (read_groups(data, name, progress, period) for name in names)
     if len(others) > 1:
         raise InputError(f"Groups can be made of one column or two, but not of {len(names)}.")
     return outer.crossed(others[0]) if others and others[0].title != outer.title else outer
@@ -86,6 +115,8 @@ def _holds_groups(data: Table, variable: Variable) -> bool:
     """Tell whether strings are numbers, dates or repeated labels, rather than texts or ids."""
     sample = data.get_column(variable)[:: len(data) // _SAMPLE + 1]
     counts = Counter(cell for cell in sample if isinstance(cell, str) and cell not in ("", "?"))
+    if ticked_options(counts):
+        return True
     if not counts or max(map(len, counts)) > _LONGEST_NAME:
         return False
     if 2 * len(set(map(_label_key, counts))) <= counts.total():
@@ -98,7 +129,7 @@ def _noting(notices: Sequence[str], groups: Groups) -> Groups:
     return replace(groups, notices=(*notices, *groups.notices))
 
 
-def _number_groups(variable: Variable, numbers: Floats) -> Groups:
+def _number_groups(variable: Variable, numbers: Floats, period: str) -> Groups:
     """Dates whose cells have lost their format are a spreadsheet's counts of days."""
     title = variable.name
     days = numbers - _DAYS_TO_EPOCH
@@ -106,26 +137,29 @@ def _number_groups(variable: Variable, numbers: Floats) -> Groups:
     if not is_named_date or (days < 0).any() or (days > _CENTURY).any():
         return Groups.of_numbers(title, numbers)
     notice = f'The numbers in "{title}" were read as dates, in the way that Excel counts days.'
-    return _noting([notice], Groups.of_times(title, (days * 86_400).round()))
+    return _noting([notice], Groups.of_times(title, (days * 86_400).round(), period))
 
 
-def _string_groups(variable: Variable, cells: list[str], progress: Progress) -> Groups:
+def _string_groups(variable: Variable, cells: list[str], period: str, progress: Progress) -> Groups:
     """Among values, a frequent remark such as "Don't know" is a group. A rare one is a gap."""
     title = variable.name
     # Orange reads plain numbers as numbers. So these are categories because somebody says so.
     are_numbered = variable.is_discrete and all(map(is_plain_number, variable.values))
-    if are_numbered or CHOSEN in variable.attributes:
-        return _category_groups(variable, cells)
+    are_labels = are_numbered or CHOSEN in variable.attributes
+    doubts = []
     try:
-        values = read_values(title, cells, progress)
+        values = None if are_labels else read_values(title, cells, progress)
     except LabelsError as error:
-        return _noting([str(error)], _category_groups(variable, cells))
+        values = None
+        doubts.append(str(error))
     if values is None:
-        return _category_groups(variable, cells)
+        if options := ticked_options(Counter(cells)):
+            return _tick_groups(title, cells, options)
+        return _noting(doubts, _category_groups(variable, cells))
     if values.are_dates:
-        groups = Groups.of_times(title, values.numbers)
+        groups = Groups.of_times(title, values.numbers, period)
     else:
-        groups = _number_groups(variable, values.numbers)
+        groups = _number_groups(variable, values.numbers, period)
     if values.has_few_strays:
         return _noting(values.notices(title), groups)
     for stray in sorted(values.strays):
@@ -149,6 +183,17 @@ def _category_groups(variable: Variable, cells: Sequence[str]) -> Groups:
     codes = {label: code for code, own in enumerate(spellings.values()) for label in own}
     labels = np.array([codes.get(cell, np.nan) for cell in cells], float)
     return _as_months(Groups.of_categories(variable.name, names, labels))
+
+
+def _tick_groups(title: str, cells: Sequence[str], options: dict[str, list[str]]) -> Groups:
+    """Give a group for each option. `options` are those of each distinct cell."""
+    labels, distinct = pd.factorize(np.array(cells, object))
+    pairs = [(label, each) for label, cell in enumerate(distinct) for each in options[cell] or [""]]
+    owners, ticked = zip(*pairs, strict=True)
+    groups = _category_groups(StringVariable(title), ticked)
+    ticks = np.zeros((len(distinct), len(groups.names)), bool)
+    ticks[owners, groups.labels] = True
+    return Groups(title, "ticks", groups.names, labels, ticks=ticks)
 
 
 def _as_months(groups: Groups) -> Groups:

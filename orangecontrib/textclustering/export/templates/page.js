@@ -11,7 +11,7 @@ const outside = new Set(data.outside);
 const clustersOf = data.texts.map(() => []);
 Object.entries(data.members).forEach(([cluster, rows]) => rows.forEach((row) => clustersOf[row].push(cluster)));
 allRows.filter((row) => !clustersOf[row].length && !outside.has(row)).forEach((row) => clustersOf[row].push("none"));
-const nameOf = (cluster) => data.names[cluster] ?? "In no cluster";
+const nameOf = (cluster) => data.names[cluster] ?? `In no ${data.nouns.cluster}`;
 const numeral = (count) => count.toLocaleString("en");
 let rows = [];
 let found = null;
@@ -72,7 +72,7 @@ function showFilters(state) {
   filters.replaceChildren();
   if (state.f) addFilter(`in ${data.findings[state.f].label}`, { f: "" });
   for (const cluster of state.c) {
-    addFilter(`in ${data.names[cluster] ?? "no cluster"}`, { c: state.c.filter((each) => each !== cluster) });
+    addFilter(`in ${data.names[cluster] ?? `no ${data.nouns.cluster}`}`, { c: state.c.filter((each) => each !== cluster) });
   }
   if (state.q) addFilter(`with ${state.q}`, { q: "" });
   if (!filters.firstChild) add(filters, "a", "close", "#").className = "screen";
@@ -108,7 +108,7 @@ function show() {
     .filter((row) => state.c.every((cluster) => clustersOf[row].includes(cluster)));
   rows = inside.filter((row) => found.isHit[row]);
   const among = state.q ? ` of ${numeral(inside.length)}` : "";
-  byId("count").textContent = `${numeral(rows.length)}${among} document${inside.length === 1 ? "" : "s"}`;
+  byId("count").textContent = `${numeral(rows.length)}${among} ${inside.length === 1 ? data.nouns.document : data.nouns.documents}`;
   showFilters(state);
   showHits(state);
   byId("documents").hidden = !(state.c.length || state.f || state.q || state.isAll);
@@ -146,7 +146,7 @@ function arrive() {
 // The browser would also scroll, and move the focus, if it followed a link itself.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || link.hash.startsWith("#question") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   rememberPlace(link);
   event.preventDefault();
   history.pushState(null, "", link.getAttribute("href"));

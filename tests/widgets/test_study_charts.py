@@ -1,0 +1,226 @@
+"""A study in Clusters by Group, its slides, and its exports."""
+
+import re
+import zipfile
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from AnyQt.QtGui import QImage
+from AnyQt.QtWidgets import QApplication, QFileDialog
+from openpyxl import load_workbook
+from Orange.data import StringVariable
+
+from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.analysis.charts import groups_chart, share_charts
+from orangecontrib.textclustering.analysis.nouns import Nouns
+from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.clusters.shares import base_of
+from orangecontrib.textclustering.export.content import Report
+from orangecontrib.textclustering.export.entries import list_entries
+from orangecontrib.textclustering.export.writing import export
+from orangecontrib.textclustering.tables.cluster_columns import write_clustering
+from orangecontrib.textclustering.tables.documents import read_documents
+from orangecontrib.textclustering.tables.group_columns import read_crossed
+from orangecontrib.textclustering.tables.own_cells import own_cells
+from orangecontrib.textclustering.widgets.common.slides import slide
+from tests.analysis.test_by_group import by_group
+from tests.browser import Browser
+from tests.samples import BAKING, FOOTBALL, SPACE, plain_table
+from tests.widgets.bench import GROUPS, choose, messages
+
+LIKE, DISLIKE = "What did you like?", "=What <b>document</b> was bad?"
+N = 80
+
+
+@cache
+def study():
+    """Forty people in each wave like football or baking. Only the second wave dislikes space."""
+    people = np.arange(N)
+    likes = [f"Wonderful, I love it: {(FOOTBALL, BAKING)[int(n % 4 == 0)][n % 10]}" for n in people]
+    dislikes = [f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" for n in people]
+    data = plain_table(
+        np.column_stack((likes, dislikes)).ravel().tolist(),
+        Question=[LIKE, DISLIKE] * N,
+        Wave=np.repeat(["2025", "2026"], N),
+        region=np.repeat(np.where(people % 2, "North", "=South"), 2),
+    )
+    ids = np.repeat([f"R{N - n}" for n in people], 2).astype(object)
+    data = data.add_column(StringVariable("Respondent"), ids, to_metas=True)
+    for name in ("Question", "Wave", "Respondent"):
+        data.domain[name].attributes["study-role"] = name
+    known = {"Football": FOOTBALL, "Baking": BAKING, "=Space <i>cluster</i>": SPACE}
+    result = cluster_documents(read_documents(data, "text"), 3, meaning=False)
+    for name, texts in known.items():
+        row = next(row for row, text in enumerate(data.get_column("text")) if texts[0] in text)
+        result = result.rename(result.ids[result.strongest[row]], name)
+    return data, result.with_tones(meaning=False)
+
+
+def clustered(result):
+    placement = result.placement
+    return write_clustering(placement.texts, placement, placement.model, "OKM")
+
+
+def report(*columns, **fields):
+    data, result = study()
+    groups = read_crossed(data, columns) if columns else None
+    plain = Report.of("Study", result.placement, {}, silent)
+    return replace(plain, groups=groups, columns=own_cells(data), **fields)
+
+
+def panels(chart):
+    return {
+        each.name: dict(zip(chart.categories, each.labels, strict=True)) for each in chart.series
+    }
+
+
+def test_a_study_opens_with_all_clusters_by_wave_and_a_question_can_be_chosen(bench):
+    widget = bench.run(GROUPS, clustered(study()[1]))
+    chart = widget.chart.chart
+    assert (chart.title, chart.notes[0]) == (
+        "Clusters by Wave",
+        "Base: 80 respondents to any question.",
+    )
+    assert panels(chart)["2026 (n = 40)"] == {
+        "Football": "75%",
+        "=Space <i>cluster</i>": "75% ▲",
+        "Baking": "25%",
+    }
+    widget.table.select_cells([["=Space <i>cluster</i>", "2026"]])
+    bench.settle()
+    assert {row["Question"].value for row in bench.output(GROUPS, "Selected Data")} == {DISLIKE}
+    assert widget.chart.chart.kind == "lines"
+    choose(widget.controls.chart_kind, "All clusters by group")
+    choose(widget.controls.question, LIKE)
+    bench.settle()
+    assert widget.chart.chart.title == LIKE
+    assert panels(widget.chart.chart)["2026 (n = 40)"]["=Space <i>cluster</i>"] == "0%"
+    choose(widget.controls.question, "All questions")
+    choose(widget.controls.group_by, "Question")
+    bench.settle()
+    assert panels(widget.chart.chart)[f"{DISLIKE} (n = 80)"]["=Space <i>cluster</i>"] == "38% ▲"
+
+
+def test_only_complaints_are_counted_with_the_users_corrections(bench):
+    result = study()[1].locked().correct_tone([0], "Baking", -1)
+    widget = bench.run(GROUPS, clustered(result), group_by="region", tone="complaint")
+    found = widget.result.found
+    assert found.counts.sum(axis=1).tolist() == result.tone_shares().complaint.tolist()
+    assert found.counts[result.names.index("Baking")].sum() >= 1
+    assert (found.sizes.tolist(), widget.chart.chart.title) == ([40, 40], "Complaints by region")
+    choose(widget.controls.tone, "Only praise")
+    bench.settle()
+    assert widget.result.found.counts.sum(axis=1).tolist() == result.tone_shares().praise.tolist()
+    bench.send("input", clustered(result.without_tones()))
+    assert "These clusters have no tones" in messages(widget)
+
+
+def test_the_chart_is_copied_and_saved_as_a_slide(bench, tmp_path, monkeypatch):
+    widget = bench.run(GROUPS, clustered(study()[1]))
+    widget.copy_to_clipboard()
+    copied = QApplication.clipboard().image()
+    assert (copied.width(), copied.height()) == (2560, 1440)
+    for chosen in ("Picture (*.png)", "Drawing (*.svg)", "PDF (*.pdf)"):
+        answer = str(tmp_path / "a"), chosen
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, answer=answer: answer)
+        widget.save_graph()
+    assert QImage(str(tmp_path / "a.png")) == copied
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    drawing = (tmp_path / "a.svg").read_text("utf-8")
+    for text in ("Clusters by Wave", "=Space &lt;i&gt;cluster&lt;/i&gt;", "Base: 80 respondents"):
+        assert text in drawing
+
+
+def test_a_slide_has_forty_whole_names_and_says_what_it_leaves_out(bench):
+    random = np.random.default_rng(0)
+    found = by_group(random.random((400, 45)) < np.linspace(0.1, 0.5, 45), np.arange(400) % 4)
+    names = [f"Waiting times and queues {number}" for number in range(45)]
+    chart = groups_chart(replace(found, clustering=replace(found.clustering, names=names)))
+    drawing = slide(chart, ".svg").decode()
+    assert re.findall(r">(Waiting[^<]*)<", drawing) == chart.categories[:40]
+    assert np.all(np.diff(found.overall[list(map(names.index, chart.categories))]) <= 0)
+    assert "The first 40 of 45 are shown." in chart.for_slide().notes
+
+
+def test_the_charts_of_shares_and_tones_are_sorted_and_have_the_measured_ranges(bench):
+    result = study()[1]
+    rows = result.to_measure(100)
+    answers = {row: np.compress(result.memberships[row], result.ids).tolist() for row in rows}
+    placement = result.check(answers, measure=True).placement
+    shares, tones = share_charts(placement, base_of(placement, None, False, LIKE), Nouns("theme"))
+    assert (shares.title, shares.caption) == (LIKE, "Themes, % of respondents")
+    assert shares.categories == tones.categories == ["Football", "Baking", "=Space <i>cluster</i>"]
+    assert re.fullmatch(r"75% \(\d+%–\d+%\)", shares.series[0].labels[0])
+    assert sum(each.values for each in tones.series) == pytest.approx([0.75, 0.25, 0])
+    for chart in (shares, tones):
+        assert "Football" in slide(chart, ".svg").decode()
+
+
+def test_the_workbook_has_each_questions_shares_and_a_row_for_each_respondent(tmp_path):
+    export(report("Question", "region"), tmp_path / "a.xlsx")
+    book = load_workbook(tmp_path / "a.xlsx")
+    headings, *rows = book["Questions"].values
+    assert headings == ("Cluster", f"Q1: {LIKE}", f"Q2: {DISLIKE}")
+    assert rows[:2] == [("Football", 0.75, 0), ("=Space <i>cluster</i>", 0, 0.375)]
+    assert next(book["Q2 Groups"].values) == ("Cluster", "All", "=South", "North")
+    assert "hate" in list(book["Q2 Clusters"].values)[1][-1]
+    headings, *rows = book["Respondents"].values
+    people = [dict(zip(headings, row, strict=True)) for row in rows]
+    assert [each["Respondent"] for each in people] == [f"R{N - n}" for n in range(N)]
+    assert "Question" not in headings
+    last = people[-1]
+    assert last[f"{LIKE} (text)"].endswith(FOOTBALL[9])
+    assert (last[f"{LIKE} (Clusters)"], last[f"{DISLIKE} (Clusters)"]) == (
+        "Football",
+        "=Space <i>cluster</i>",
+    )
+    flagged = [heading for heading in headings[-6:] if last[heading]]
+    assert flagged == ["Q1: Football", "Q2: =Space <i>cluster</i>"]
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {"s", "n"}
+
+
+def test_the_workbook_has_excels_own_charts_of_the_same_figures(tmp_path):
+    own = report("region", "Wave", question=DISLIKE)
+    export(own, tmp_path / "a.xlsx")
+    assert [each.kind for each in own.charts] == ["bars", "stacked", "panels", "panels", "lines"]
+    sheet = load_workbook(tmp_path / "a.xlsx")["Charts"]
+
+    def cells(source):
+        return [cell.value for cell in np.ravel(sheet[source.f.partition("!")[2]])]
+
+    for chart, drawn in zip(own.charts, sheet._charts, strict=True):
+        assert cells(drawn.title.tx.strRef) == [f"{DISLIKE}\n{chart.caption}"]
+        values = {cells(each.tx.strRef)[0]: cells(each.val.numRef) for each in drawn.series}
+        for each in chart.series:
+            assert values[each.name] == pytest.approx(each.values)
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        assert "75% ▲" in archive.read("xl/charts/chart4.xml").decode()
+
+
+def test_an_export_can_count_only_complaints_by_group():
+    found = report("Wave", tone="complaint").by_group
+    complaints = study()[1].tone_shares().complaint[found.clustering.names]
+    assert found.counts.sum(axis=1).tolist() == complaints.tolist()
+    assert "A complaint about “=Space" in report("Wave", tone="complaint").differences[0].text
+
+
+def test_the_page_has_each_question_in_the_users_words(bench, tmp_path):
+    export(report("Wave", nouns=Nouns("themes", "answers")), tmp_path / "a.html", True)
+    with Browser(tmp_path / "a.html") as page:
+        assert page.visible("h2.title") == [LIKE, DISLIKE]
+        text = page("document.body.innerText").replace(DISLIKE, "").replace("<i>cluster</i>", "")
+        assert not re.findall(r"(?i)\b(?:cluster|document)s?\b", text)
+        assert "Base: 80 respondents to" in text
+        page("document.querySelector('#shares-2 li a').click()")
+        assert page("count.textContent") == "30 answers"
+        page("document.querySelector('#shares-2 ul a').click()")
+        assert page("count.textContent") == "50 answers"
+
+
+def test_every_quote_of_a_summary_page_is_in_the_review(tmp_path):
+    own = report("Wave")
+    texts = {each.text for entry in list_entries(own) for each in entry.branch()}
+    export(replace(own, removed=frozenset(texts)), tmp_path / "a.html")
+    assert "<blockquote" not in (tmp_path / "a.html").read_text("utf-8")
