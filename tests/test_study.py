@@ -119,8 +119,8 @@ def mixed(sentences, size, seed):
 
 
 FIRST = mixed(FOOTBALL, 100, 0) + mixed(BAKING, 100, 1)
-#: The old cluster takes these in, since they begin with its words.
-LAUNCHES = [f"{ours} {text}" for ours, text in zip(FIRST, mixed(SPACE[:3], 25, 2), strict=False)]
+#: The old cluster takes these in, since they are about football too.
+LAUNCHES = [f"{a} {b} satellite orbit" for a, b in zip(FIRST, FIRST[25:50], strict=False)]
 SECOND = mixed(FOOTBALL, 90, 3) + mixed(BAKING, 90, 4)
 
 

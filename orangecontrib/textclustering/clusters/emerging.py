@@ -1,15 +1,14 @@
 """Find the subjects that are new in a wave, also where old clusters have absorbed them.
 
-A new subject shows as a neighbourhood of similar documents that are nearly all from the new wave.
-This is a scan statistic (Kulldorff 1997): every neighbourhood gets a score, and the highest scores
-under shuffled waves tell how high one must be to be more than chance.
+A new subject shows as a neighbourhood, of documents that are similar or that share a term, which
+are nearly all from the new wave. This is a scan statistic (Kulldorff 1997): every neighbourhood
+gets a score, and the highest scores under shuffled waves tell how high one must be.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.special import rel_entr
 
 from ..base.arrays import Bools, Floats, Ints, count_true, unit_rows
 from ..base.clustering import free_names
@@ -22,9 +21,11 @@ from .nodes import Centre, Classifier
 from .placement import Placement
 
 #: The chance that a subject is proposed where there is none.
-RISK = 0.06
+RISK = 0.07
 #: A neighbourhood is centred on a third of this many documents, and a fifth have its full weight.
 NEIGHBOURS = 45
+#: A new subject is more than this many times as common as before.
+GROWTH = 2.5
 _SAMPLE = 1500  # documents of the new wave; of the earlier ones, twice as many
 _SHUFFLES = 500
 _MOST_SUBJECTS = 5
@@ -71,7 +72,7 @@ def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silen
         is_known = any(
             3 * count_true(members & own) > 2 * count_true(members | own) for own in covered
         )
-        if not is_known and share > 2 * former_share:
+        if not is_known and share > GROWTH * former_share:
             rows = np.flatnonzero(members)
             subjects.append(Subject(name.text or "New subject", rows, share, former_share, centre))
             covered.append(members)
@@ -100,7 +101,10 @@ def _scan(corpus: EncodedCorpus, is_new: Bools, progress: Progress) -> list[Ints
         return []
     places = np.argsort(np.argsort(rows))
     cosines = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows))).documents.kernel()
-    weights = _neighbourhoods(cosines.astype(np.float32)[np.ix_(places, places)], size)
+    by_meaning = _neighbourhoods(cosines.astype(np.float32)[np.ix_(places, places)], size)
+    by_term = sp.csr_matrix(corpus.texts.counts().matrix[rows].T > 0, dtype=float)
+    is_useful = (by_term.getnnz(axis=1) > size / 5) & (by_term.getnnz(axis=1) < 2 * size)
+    weights = sp.vstack((by_meaning, unit_rows(by_term[is_useful])), format="csr")
     progress(0.8)
     excess = is_new - is_new.mean()
     shuffled = random.permuted(np.tile(excess, (_SHUFFLES, 1)), axis=1)
@@ -134,15 +138,12 @@ def _neighbourhoods(cosines: Floats, size: int) -> sp.csr_matrix:
 
 
 def _centre(corpus: EncodedCorpus, rows: Ints, is_new: Bools) -> Centre:
-    """Centre a cluster on some rows, with the threshold that best parts new from earlier ones."""
+    """Centre a cluster on some rows. It reaches as far out as the documents are mostly new."""
     vectors = corpus.vectors()
     run = centres_around(corpus, np.isin(vectors.owners, rows)[:, None])
     strengths = vectors.best(corpus.vectorizer.assign(run, vectors)[1][:, 0])
     order = np.argsort(-strengths)
-    sizes = np.arange(1, len(order) + 1)
-    shares, usual = is_new[order].cumsum() / sizes, is_new.mean()
-    log_likelihood_ratios = sizes * (rel_entr(shares, usual) + rel_entr(1 - shares, 1 - usual))
+    gains = np.where(is_new, 1 / is_new.mean(), -GROWTH / (~is_new).mean())[order].cumsum()
     # Copies cannot be parted, so a cut lies only where the strength falls.
-    can_cut = (shares > usual) & (np.diff(strengths[order], append=-1) < 0)
-    last = (log_likelihood_ratios * can_cut).argmax()
+    last = np.where(np.diff(strengths[order], append=-1) < 0, gains, -np.inf).argmax()
     return Centre(run, 0, float(strengths[order[last : last + 2]].mean()))
