@@ -1,11 +1,11 @@
 """A fictional survey of a leisure centre's members, for the guide and the examples.
 
-A language model wrote the answers to "What would you like to tell us about the centre?". The
-centre and its members do not exist, and the other columns are invented too. The survey is never
-used for a benchmark or for training.
+A language model wrote the answers to "What would you like to tell us about the centre?" and to
+"If we could change one thing, what should it be?". The centre and its members do not exist, and the
+other columns are invented too. The survey is never used for a benchmark or for training.
 
-The columns are `id`, `answer`, `rating` (1 to 5, of which 5 is best), `membership`, `date` and
-`weight`.
+The columns are `id`, `answer` (to the first question), `rating` (1 to 5, of which 5 is best),
+`membership`, `date`, `weight` and `suggestion` (the second question).
 """
 
 from pathlib import Path, PureWindowsPath
