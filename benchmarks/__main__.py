@@ -8,7 +8,7 @@ import warnings
 BENCHMARKS = {
     "shipped": "quality.on_shipped_corpora",
     "clusters": "quality.clusters",
-    "levels": "quality.levels",
+    "draft": "quality.first_draft",
     "constants": "constants.main",
     "ablation": "ablation.main",
     "chain-overlap": "chain.overlap",

@@ -8,7 +8,7 @@ from orangecontrib.textclustering.tables.read_clusters import choose_clustering
 from orangecontrib.textclustering.text.weighting import SCHEMES
 from tools.canvas import Workflow
 
-from .corpora import WITH_PEERS, Corpus, load
+from .corpora import MAIN, Corpus, load
 from .quality import score
 from .report import show
 from .widgets import corpus_of
@@ -45,7 +45,7 @@ def _runs(corpus: Corpus) -> list[dict]:
 
 
 def overlap() -> None:
-    runs = pd.DataFrame([row for name in WITH_PEERS for row in _runs(load(name))])
+    runs = pd.DataFrame([row for name in MAIN for row in _runs(load(name))])
     for (number, own), figure in product(runs.groupby("number"), ("in several", "agreement")):
         table = own.pivot_table(figure, "corpus", "scheme", sort=False)
         table.loc["mean"] = table.mean()

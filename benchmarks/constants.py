@@ -13,12 +13,8 @@ _PACKAGE = "orangecontrib.textclustering"
 
 
 def _found(view: str, k=None) -> float:
-    scores = []
-    for corpus in map(load, MAIN):
-        found = ours(corpus, view, k or corpus.k)
-        levels = (found, found.subclusters) if k else (found,)
-        scores.append(max(score(corpus, each.memberships) for each in levels))
-    return float(np.mean(scores))
+    corpora = map(load, MAIN)
+    return float(np.mean([score(own, ours(own, view, k or own.k).memberships) for own in corpora]))
 
 
 def _taught(checks: int) -> float:
@@ -31,38 +27,39 @@ MEASURES = {
         lambda: _found("words"),
         {
             "text.passages.MAX_PASSAGES": 1,
-            "clusters.text_space.CONTEXT": 0.01,
-            "clusters.text_space.IDF_POWER": 1,
-            "clusters.text_space.REPEATS": 10**9,
-            "clusters.text_space.OPINION_WEIGHT": 1,
-            "clusters.text_space.SAMPLE": 3000,
+            "vectors.passages.CONTEXT": 0.01,
+            "vectors.passages.IDF_POWER": 1,
+            "vectors.passages.REPEATS": 10**9,
+            "vectors.passages.OPINION_WEIGHT": 1,
+            "vectors.passages.SAMPLE": 3000,
             "okm.start.SAMPLE": 1000,
             "okm.graph.NEIGHBOURS": 8,
             "okm.graph.REGULARISATION": 0,
             "okm.subjects.OVERCUT": 1,
-            "okm.overlap.PASSAGE_PENALTY": 100,
+            "okm.overlap.PENALTY": 100,
             "clusters.finding.THRESHOLD": 0,
         },
     ),
-    "found, with meaning": (lambda: _found("meaning"), {"clusters.text_space.MEANING": 0.99}),
+    "found, with meaning": (lambda: _found("meaning"), {"vectors.passages.MEANING": 0.99}),
     "automatic, by words": (
         lambda: _found("words", "auto"),
         {
-            "okm.subjects.BROAD": 0.2,
-            "okm.subjects.FINE": 1,
+            "okm.subjects.PASSAGES_PRICE": 0.4,
             "okm.subjects.PIECES": 0.5,
-            "clusters.finding.FEWEST_IN_SUBCLUSTER": 1,
         },
+    ),
+    "automatic, with meaning": (
+        lambda: _found("meaning", "auto"),
+        {"okm.subjects.MEANING_PRICE": 2.2},
     ),
     "from names": (
         lambda: _taught(0),
         {
             "clusters.known.CORE": 0.3,
             "clusters.known.GROWTH": 0,
-            "clusters.known.PULL": 0,
-            "clusters.known.FEW": 0.01,
-            "clusters.seeds.WORDS": 1,
-            "clusters.seeds.TONE": 0,
+            "clusters.known.BONUS": 0,
+            "clusters.known.WORDS": 1,
+            "vectors.passages.TONE": 0,
         },
     ),
     "after 100 checks": (
@@ -73,7 +70,7 @@ MEASURES = {
             "clusters.teaching.PRIOR": np.full(4, 1e6),
             "clusters.teaching.NOISE": 0.25,
             "clusters.teaching.FEW_CHECKS": 0,
-            "clusters.decisions.UNCERTAIN": 1e6,
+            "clusters.choosing.UNCERTAIN": 1e6,
         },
     ),
 }

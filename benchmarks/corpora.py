@@ -47,9 +47,7 @@ SUBJECTS = {
 }
 #: The way of finding clusters was settled on these. The others were looked at afterwards.
 TUNED_ON = list(MAIN)[:7]
-WITH_PEERS = MAIN | {"cannabis-arguments": (12, "en")}
 _LARGE = {"assistant-148316": (62, "en"), "reuters-10788": (50, "en")}
-UNLABELLED = {"grand-debat": (0, "fr"), "wikinews": (0, "en")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +83,7 @@ def load(name: str) -> Corpus:
         name,
         list(texts),
         labels(table.labels),
-        *(WITH_PEERS | UNLABELLED | _LARGE)[name],
+        *(MAIN | _LARGE)[name],
     )
 
 

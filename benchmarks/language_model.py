@@ -13,7 +13,7 @@ import pandas as pd
 
 from orangecontrib.textclustering import InputError, cluster_documents, compare_clusterings
 
-from .corpora import SUBJECTS, load
+from .corpora import SUBJECTS, Corpus, load
 from .report import show
 
 CORPORA = """
@@ -67,8 +67,13 @@ def results(name: str) -> dict:
         "in pieces": answered("pieces", found.drafted_by, corpus.k, about, context=4096),
         "found, automatic": automatic,
         "drafted, automatic": answered("draft", automatic.drafted_by, about=about),
-        "named, automatic": answered("name", automatic.named_by, about),
     }
+
+
+def named(corpus: Corpus):
+    """Give the automatic clusters with the model's names, for grading."""
+    found = cluster_documents(corpus.texts, language=corpus.language, meaning=corpus.sentence_model)
+    return answered("name", found.named_by, SUBJECTS[corpus.name])
 
 
 def main() -> None:
@@ -79,6 +84,6 @@ def main() -> None:
             title: compare_clusterings(truth, own.memberships)["agreement"] if own else np.nan
             for title, own in results(name).items()
         }
-    table = pd.DataFrame(rows).T.drop(columns="named, automatic")
+    table = pd.DataFrame(rows).T
     table.loc["mean"] = table.mean(skipna=False)
     show("Agreement, model-labelled", table.reset_index(names="corpus"))

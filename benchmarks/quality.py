@@ -53,6 +53,7 @@ _BEST_PEERS = {
     "reuters-262": (0.34, 0.40),
     "cycling-consultation": (0.33, 0.33),
     "newsgroups-2000": (0.56, 0.60),
+    "cannabis-arguments": (0.26, 0.26),
 }
 
 
@@ -107,26 +108,23 @@ def clusters() -> None:
     show("Agreement, the mean of three seeds", _with_means(rows))
 
 
-def _levels(corpus: Corpus, view: str) -> dict:
-    automatic = ours(corpus, view, "auto")
+def _draft(corpus: Corpus, view: str) -> dict:
+    found = ours(corpus, view, "auto")
     order = np.random.default_rng(0).permutation(len(corpus.texts))
     kept = np.sort(order[len(order) // 100 :])
     again = ours(replace(corpus, texts=[corpus.texts[row] for row in kept]), view, "auto")
-    broad, fine = (score(corpus, each.memberships) for each in (automatic, automatic.subclusters))
     return {
         "corpus": corpus.name,
-        "clusters": len(automatic.names),
-        "subclusters": len(automatic.subclusters.names),
-        "in none": (automatic.strongest < 0).mean(),
-        "top level": broad,
-        "better level": max(broad, fine),
-        "steady": compare_clusterings(automatic.memberships[kept], again.memberships)["omega"],
+        "agreement": score(corpus, found.memberships),
+        "clusters": len(found.names),
+        "in none": (found.strongest < 0).mean(),
+        "steady": compare_clusterings(found.memberships[kept], again.memberships)["omega"],
     }
 
 
-def levels() -> None:
+def first_draft() -> None:
     for view in VIEWS:
-        show(f"By {view}", _with_means([_levels(corpus, view) for corpus in map(load, MAIN)]))
+        show(f"By {view}", _with_means([_draft(corpus, view) for corpus in map(load, MAIN)]))
 
 
 def topics() -> None:

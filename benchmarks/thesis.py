@@ -140,10 +140,9 @@ if __name__ == "__main__":
         reuters, new = load("reuters-262"), {}
         for *_, text, own in thesis_names(reuters):
             if key_of(text) not in known:
-                new.setdefault(
-                    key_of(text), ({}, text, [reuters.texts[i] for i in np.flatnonzero(own)])
-                )
-        write_sheets(folder, list(new.values()), 0)
+                texts = [reuters.texts[row] for row in np.flatnonzero(own)]
+                new.setdefault(key_of(text), ({"corpus": reuters.name}, text, texts))
+        write_sheets(folder, list(new.values()), 0, shown=8)
     else:
         known |= {key_of(row["name"]): row.grade for _, row in read_grades(folder).iterrows()}
         GRADES.write_text(json.dumps(known, sort_keys=True, indent=0) + "\n", encoding="utf-8")
