@@ -48,6 +48,8 @@ def test_ratings_that_cannot_be_used_are_refused():
 
 def test_the_fictional_surveys_have_the_same_columns_and_no_id_in_common():
     first, second = pd.read_csv(SURVEY), pd.read_csv(NEXT_SURVEY)
-    assert list(first) == list(second) == "id answer rating membership date weight".split()
+    assert (
+        list(first) == list(second) == "id answer rating membership date weight suggestion".split()
+    )
     assert pd.concat([first, second]).id.is_unique
     assert first.date.max() < second.date.min()
