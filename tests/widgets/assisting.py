@@ -2,13 +2,8 @@
 
 from AnyQt.QtWidgets import QApplication
 
-from orangecontrib.textclustering.widgets.assistant.dialog import AssistantDialog
 from orangecontrib.textclustering.widgets.assistant.pages import Paste
 from tools.canvas import wait_for
-
-
-def dialog_of(widget):
-    return next(each for each in widget.findChildren(AssistantDialog) if each.isVisible())
 
 
 def use_server(dialog, address, key=""):

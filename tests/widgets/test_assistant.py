@@ -13,9 +13,9 @@ from orangecontrib.textclustering.chat.screening import WRITTEN_BY_MODEL
 from orangecontrib.textclustering.widgets.assistant.pages import Consent
 from tests.chat.stand_ins import THEMES, Model, as_reply, serving
 from tests.samples import NAMES, TEXTS, table
-from tests.widgets.assisting import by_paste, dialog_of, paste, press, use_server
+from tests.widgets.assisting import by_paste, paste, press, use_server
 from tests.widgets.bench import COMPARE, NAMER, OKM, WEIGHTING, clustering, messages
-from tools.canvas import Workflow, wait_for
+from tools.canvas import Workflow, dialog_of, wait_for
 
 pytestmark = pytest.mark.usefixtures("user")
 

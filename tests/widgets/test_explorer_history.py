@@ -16,6 +16,7 @@ from tools.canvas import dialog_of, wait_for
 
 KEYS = [Qt.Key_Return] * 4 + [Qt.Key_1, Qt.Key_2, Qt.Key_Left, Qt.Key_Right, Qt.Key_Q, Qt.Key_Space]
 WITH_FILES_OR_WORDS = {"Save…", "Load…", "Export…", "Ignore Words…"}
+WITH_FILES_OR_WORDS |= {"Draft the Clusters…", "Check Documents…", "Name and Summarise…"}
 
 
 def inputs(bench, kind):

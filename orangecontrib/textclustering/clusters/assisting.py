@@ -188,6 +188,8 @@ def without_checks(placement: Placement, progress: Progress) -> Placement:
 def disagreements(placement: Placement) -> Ints:
     """Give the rows that only the model has decided, and that the clusters place otherwise."""
     model = placement.model
+    if not model.keys_decided_by([Source.LANGUAGE_MODEL]):
+        return np.empty(0, int)
     clusters = (each.with_decisions(Source.LANGUAGE_MODEL, Decisions()) for each in model.clusters)
     differs = placement.with_model(model.having(clusters)).memberships != placement.memberships
     rows = np.flatnonzero(differs.any(axis=1) & ~decided(placement))

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 
 from ..base.arrays import Bools, count_true
+from ..clusters.assisting import disagreements
 from ..clusters.choosing import to_check
 from ..clusters.decisions import among
 from ..clusters.measuring import measured, to_measure
@@ -51,7 +52,8 @@ class Card:
 
 
 class Deck:
-    """Some cards. Those that teach are among the documents that are `shown`."""
+    """Some cards. Those that teach are among the documents that are `shown`, and begin with
+    those on which a language model and the clusters disagree."""
 
     def __init__(
         self, explored: Explored, wanted: Wanted, shown: Bools, columns: Sequence[OtherColumn]
@@ -65,7 +67,10 @@ class Deck:
             #: (documents,) whether each is one of the sample or, while teaching, is checked.
             self.is_done = measured(placement)
         else:
-            rows = to_check(placement, _AHEAD, shown & ~np.isin(keys, keys[wanted.avoided]))
+            is_open = shown & ~np.isin(keys, keys[wanted.avoided])
+            disputed = [row for row in disagreements(placement).tolist() if is_open[row]][:_AHEAD]
+            is_open &= ~np.isin(keys, keys[disputed])
+            rows = np.array([*disputed, *to_check(placement, _AHEAD, is_open)], int)
             self.is_done = among(keys, placement.model.checked)
         #: The number of different texts among those.
         self.n_done = len(np.unique(keys[self.is_done]))
@@ -81,6 +86,9 @@ class Deck:
                 markup = escape(placement.texts.texts[row]).replace("\n", "<br/>")
                 suggested = []
             else:
+                if keys[row] in explored.model_keys:
+                    note = ", against the clusters" if row in disputed else ""
+                    heading = f"<b>Ticked by a language model{note}</b>{DOT}{heading}"
                 markup = evidence.markup(row)
                 suggested = [each.id for each in compress(clusters, evidence.memberships[row])]
             self.cards.append(

@@ -9,7 +9,7 @@ from ..analysis.overlaps import intersections
 from ..base.arrays import Bools
 from ..base.clustering import shared_counts
 from ..clusters.correcting import decided
-from ..clusters.decisions import among
+from ..clusters.decisions import Source, among
 from ..clusters.model import GENERAL, NO_ANSWERS, Cluster
 from ..clusters.placement import Placement
 from ..clusters.shares import non_answers
@@ -32,6 +32,8 @@ class Explored:
         #: (documents,)
         self.non_answers = non_answers(placement)
         self.decided = decided(placement)
+        #: The keys of the documents that a language model has decided, here or in other data.
+        self.model_keys = model.keys_decided_by([Source.LANGUAGE_MODEL])
         #: Whether a random sample lies in these data.
         self.has_sample = among(placement.keys, model.sample_keys).any()
 

@@ -12,7 +12,9 @@ from ..base.errors import InputError
 from ..base.limits import MAX_SHOWN
 from ..base.progress import Progress
 from ..base.wording import snippet
+from ..chat.screening import WRITTEN_BY_MODEL
 from ..clusters import choosing
+from ..clusters.assisting import summaries
 from ..clusters.model import Cluster
 from ..clusters.names import profiles_of, quotes_of, suggested_names
 from ..clusters.placement import Placement
@@ -98,6 +100,8 @@ class Listing:
         self.heading = f"{_heading(choice, self.clusters, tone)}: {len(rows):,}{of_all}"
         if self._tones is not None:
             self.heading += f". {JUDGED_BY_PROGRAM}"
+        if single and single.summary and (summary := summaries(result, [single])[0]):
+            self.heading += f"\n{WRITTEN_BY_MODEL}: {summary}"
         self._chosen_evidence = Highlighter(explored, self.clusters)
         self._top_evidence = Highlighter(explored, explored.top, self.clusters)
         #: For a single cluster: other names, and markup of its phrases and quotes.
@@ -125,6 +129,8 @@ class Listing:
         chosen = {cluster.id for cluster in self.clusters}
         places.sort(key=lambda place: self.explored.top[place].id not in chosen)
         notes = ["✔ yours"] if self.explored.decided[row] else []
+        if not notes and self.placement.keys[row] in self.explored.model_keys:
+            notes = ["◆ the model's"]
         if self.choice.change is not None:
             notes.insert(0, escape(self.choice.change.of_row(row)))
         if question := question_of(self.placement, row):

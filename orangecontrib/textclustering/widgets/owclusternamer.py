@@ -211,8 +211,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
             self.load_banned_words(path)
 
     def _ask_model(self) -> None:
-        named = self.result.clustering
-        dialog = AssistantDialog(self, NAME, lambda _: named, written_names)
+        dialog = AssistantDialog(self, NAME, self.result.clustering, written_names)
         dialog.succeeded.connect(self._keep_written)
         dialog.open()
 

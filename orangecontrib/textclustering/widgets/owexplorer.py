@@ -45,6 +45,7 @@ from .explorer.commands import Commands
 from .explorer.documents import DocumentList
 from .explorer.drawings import MapView, UpSetView
 from .explorer.export_dialog import ExportReview
+from .explorer.model_pane import ModelPane
 from .explorer.shares_chart import SharesChart
 from .explorer.tree import ClusterTree
 
@@ -205,6 +206,10 @@ class OWClusterExplorer(ClustersWidget):
         )
         self.control_tabs = QTabWidget(minimumWidth=350)
         self.control_tabs.addTab(page, "Clusters")
+        model_pane = ModelPane(commands, session)
+        model_pane.finished.connect(lambda: self.control_tabs.setCurrentIndex(0))
+        self.answered.connect(model_pane.open_dialog)
+        self.control_tabs.addTab(model_pane, "Language Model")
         self.control_tabs.addTab(self.input_form.parentWidget(), "Settings")
         self.controlArea.layout().addWidget(self.control_tabs, 1)
 

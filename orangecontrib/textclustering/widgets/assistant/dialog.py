@@ -18,7 +18,6 @@ from AnyQt.QtWidgets import (
 from Orange.widgets.utils.concurrent import ConcurrentMixin, TaskState
 
 from ...base.errors import InputError
-from ...base.progress import Progress
 from ...chat.drafting import MOST_THEMES
 from ...chat.server import ChatServer
 from ...clusters.names import with_names
@@ -29,9 +28,7 @@ from .connection import ConnectionForm, with_key
 from .jobs import CHECK, DRAFT, Job, Run
 from .pages import Page
 
-#: Gives the clusters that a job starts from. It runs in the worker thread.
-Clusters = Callable[[Progress], Placement]
-#: Makes what a widget keeps of the clusters after the job. So does this.
+#: Makes what a widget keeps of the clusters after the job. It runs in the worker thread.
 Outcome = Callable[[Placement], object]
 
 
@@ -68,11 +65,11 @@ class AssistantDialog(QDialog, ConcurrentMixin):
     #: With the outcome.
     succeeded = pyqtSignal(object)
 
-    def __init__(self, parent: QWidget, job: Job, clusters: Clusters, outcome: Outcome) -> None:
+    def __init__(self, parent: QWidget, job: Job, placement: Placement, outcome: Outcome) -> None:
         QDialog.__init__(self, parent, windowTitle=job.title)
         ConcurrentMixin.__init__(self)
         self.setAttribute(Qt.WA_DeleteOnClose)
-        self._work = partial(_work, job, clusters, outcome)
+        self._work = partial(_work, job, placement, outcome)
         self.set_up = SetUp(job)
         self.page: Page = self.set_up
         self.bar = QProgressBar(textVisible=False)
@@ -169,7 +166,7 @@ class AssistantDialog(QDialog, ConcurrentMixin):
 
 def _work(
     job: Job,
-    clusters: Clusters,
+    placement: Placement,
     outcome: Outcome,
     run: Run,
     server: ChatServer | None,
@@ -177,6 +174,5 @@ def _work(
     state: TaskState,
 ) -> object:
     progress = TaskProgress(state)
-    placement = clusters(lambda _: progress(0))
     run.begin(server and with_key(server, key), progress)
     return outcome(with_names(job.work(placement, run), progress))

@@ -97,6 +97,8 @@ class Commands(dict[str, QAction]):
                 "several": len(chosen) > 1,
                 "a parent": single and model.children(single.id),
                 "tones": single and model.has_tones,
+                "texts": session.view.explored.placement.texts.are_prose,
+                "a model's decisions": session.view.explored.model_keys,
                 "a sample": session.view.explored.has_sample,
             }
             self["Lock"].setChecked(model.is_locked)
