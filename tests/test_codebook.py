@@ -158,6 +158,13 @@ def test_somebody_elses_numbers_rename_nothing(found):
     assert found.with_codebook(frame(rows), by_number=True).names == [row[1] for row in rows[1:]]
 
 
+def test_names_and_numbers_match_however_they_are_typed(found):
+    rows = [["Code", "Net", "Label"], ["40.0", "Café", "Food"], ["41.0", "CAFE\u0301", "Ovens"]]
+    result = found.with_codebook(frame(rows))
+    assert tree(result)["Food"] == tree(result)["Ovens"] == "Café"
+    assert result.cluster(40).name == "Ovens"
+
+
 def test_a_gap_deletes_only_in_the_clusters_own_codebook(worked):
     assert not worked.with_codebook(edited(worked, "Sport", Rule="")).cluster("Sport").rule
     own = frame([["Label", "Net", "Rule"], ["sport", "", ""]])

@@ -38,7 +38,7 @@ def test_questions_and_waves_are_coded_saved_and_exported(tmp_path, capsys):
     first = file(tmp_path / "May.csv", {"Q1": TEXTS, "Q2": LATER})
     second = file(tmp_path / "June.csv", {"q2": TEXTS[:10], "q1": TEXTS[10:20]})
     saved, book = str(tmp_path / "a.clusters"), str(tmp_path / "a.xlsx")
-    options = ["-k", "3", "--save", saved, "--export", book, "--group", "Wave"]
+    options = ["-k", "3", "--save", saved, "--export", book]
     assert main([first, second, "--questions", "q1", "Q2", *options]) == 0
     printed = capsys.readouterr().out
     assert printed.startswith("40 respondents in 3 clusters, 2.00 clusters a respondent")
@@ -52,6 +52,14 @@ def test_questions_and_waves_are_coded_saved_and_exported(tmp_path, capsys):
         (): {"q2": 0, "q1": 0},
     }
     assert main([first, second, "--save", second]) == 1
+
+
+def test_the_page_has_the_users_words(tmp_path, capsys):
+    path, page = file(tmp_path / "a.csv", {"Q1": TEXTS}), tmp_path / "a.html"
+    assert main([path, "--words", "motif", "reply"]) == 1
+    assert main([path, "--words", "motif", "reply", "--export", str(page)]) == 0
+    assert "30 replies" in page.read_text("utf-8")
+    assert "motifs" in page.read_text("utf-8")
 
 
 def test_text_joins_its_columns_and_another_question_is_named(tmp_path, capsys):

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
+from .analysis.bins import PERIODS
+from .analysis.nouns import Nouns
 from .base.archive import save_archive
 from .base.arrays import Bools
 from .base.clustering import Clustering
@@ -47,6 +49,7 @@ from .tables.files import Imported, OpenFile, locate, read_table
 from .tables.group_columns import read_crossed
 from .tables.known_clusters import known_table
 from .tables.own_cells import own_cells
+from .tables.study import WAVE, study_column
 from .tables.study_files import join_waves, open_questions, stack_questions, text_of_waves
 from .tables.texts import choose_text, found_columns
 from .tables.weights import read_weights
@@ -54,6 +57,7 @@ from .text.codebook import ROLES, Codebook
 from .text.meaning import ENGLISH, SentenceModel
 
 _KEY_VARIABLE = "TEXTCLUSTERING_CHAT_KEY"
+_OF_EXPORTS = "group", "period", "count", "words", "full-texts", "title"
 
 
 def parser() -> argparse.ArgumentParser:
@@ -128,6 +132,15 @@ def parser() -> argparse.ArgumentParser:
         default=[],
         metavar="COLUMN",
         help="compare the clusters by this column in the export; give it twice to cross two",
+    )
+    add("--period", default="", choices=list(PERIODS), help="how a group of dates is divided")
+    add("--count", default="", choices=["complaint", "praise"], help="count only these by group")
+    add(
+        "--words",
+        nargs=2,
+        default=[],
+        metavar=("CLUSTER", "DOCUMENT"),
+        help="what the page and the charts call them, as in: theme answer",
     )
     add(
         "--weights",
@@ -222,8 +235,8 @@ def check(options: argparse.Namespace) -> None:
         raise InputError("--use finds no new clusters, so it takes no -k or --ban.")
     if options.export:
         check_ending(options.export)
-    elif options.group or options.full_texts or options.title:
-        raise InputError("--group, --full-texts and --title are for an export. Add --export.")
+    elif misplaced := [name for name in _OF_EXPORTS if getattr(options, name.replace("-", "_"))]:
+        raise InputError(f"--{misplaced[0]} is for an export. Add --export.")
     if not options.chat and (options.about or options.summaries or options.allow_forwarding):
         raise InputError("--about, --summaries and --allow-forwarding need --chat.")
     if options.save_codebook:
@@ -385,7 +398,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         saved = read_model(Path(options.use)) if options.use else None
         documents = read_study(options, saved)
         data = documents.table
-        groups = read_crossed(data, options.group) if options.group else None
+        wave = study_column(data, WAVE) if options.export and options.files[1:] else None
+        compared = options.group or ([wave.name] if wave else [])
+        groups = read_crossed(data, compared, period=options.period) if compared else None
         weights = read_weights(data, options.weights)
         note([*weights.notices, *(groups.notices if groups else ())])
         with warnings.catch_warnings(record=True) as notices:
@@ -423,6 +438,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             report = replace(
                 report.weighted(weights.values, weights.source),
                 groups=groups,
+                tone=options.count,
+                nouns=Nouns(*options.words),
                 columns=own_cells(data),
                 without_non_answers=options.without_non_answers,
             )

@@ -11,6 +11,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
 from ..base.wording import quoted
 from ..text.codebook import ROLES, Codebook, Entry, split_keywords
+from ..text.languages import fold
 from ..text.masking import mask_contacts
 from .editing import with_rule
 from .known import add_known, definitions_of, redefined
@@ -50,8 +51,10 @@ def codebook_table(placement: Placement, progress: Progress = silent) -> pd.Data
 
 def known_of(codebook: Codebook) -> dict[str, Definition]:
     """Give the definitions of the entries that are no parents of others."""
-    parents = {entry.parent.casefold() for entry in codebook.entries if entry.parent}
-    leaves = [e for e in codebook.entries if parents.isdisjoint((e.name.casefold(), e.number))]
+    entries = codebook.entries
+    parents = {entry.parent for entry in entries if entry.parent}
+    names = set(map(fold, parents))
+    leaves = [e for e in entries if fold(e.name) not in names and e.number not in parents]
     return {entry.name: _new_definition(entry) for entry in leaves}
 
 
@@ -128,7 +131,7 @@ def _matches(model: ClusterModel, entries: list[Entry], by_number: bool) -> dict
                 "a new cluster empty."
             )
         ids[entry.name] = free.pop(entry.number).id
-    for spelling in (str, str.casefold):
+    for spelling in (str, fold):
         left = {spelling(c.name): c.id for c in free.values() if c.id not in ids.values()}
         for entry in entries:
             if entry.name not in ids and spelling(entry.name) in left:
@@ -210,8 +213,8 @@ def _with_groups(
         model = model.extended([Classifier(AnyOf())], free_names([name], taken), typed=True)
     by_number = {entry.number: ids[entry.name] for entry in entries}
     for name in filter(None, dict.fromkeys(entry.parent for entry in entries)):
-        by_name = {c.name.casefold(): c.id for c in (*former.clusters, *model.clusters)}
-        groups[name] = (by_number | ids).get(name, by_name.get(name.casefold(), model.next_id))
+        by_name = {fold(c.name): c.id for c in (*former.clusters, *model.clusters)}
+        groups[name] = (by_number | ids).get(name, by_name.get(fold(name), model.next_id))
         if groups[name] == model.next_id:
             model = model.extended([Classifier(AnyOf())], [name], typed=True)
     return model, ids, groups

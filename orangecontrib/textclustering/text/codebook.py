@@ -11,7 +11,9 @@ from typing import Self
 import pandas as pd
 
 from ..base.errors import InputError
+from ..base.missing import as_code
 from ..base.wording import listed, quoted, split_words
+from .languages import fold
 
 #: What a column can hold. With capitals, these are the headings of a written codebook.
 ROLES = "number", "parent", "name", "description", "keywords", "examples", "rule"
@@ -159,6 +161,8 @@ def _entries(cells: dict[str, list[str]], roles: dict[str, str], rows: pd.Index)
         own = {role: _joined(each[place] for each in columns[role]) for role in columns}
         for role in own.keys() & {"name", "parent", "description"}:
             own[role] = " ".join(own[role].split())
+        if "number" in own:
+            own["number"] = as_code(own["number"])  # not "101.0"
         entry = Entry(**own)
         if entry.name:
             entries.append(replace(entry, parent=entry.parent or heading or entry.parent))
@@ -172,13 +176,13 @@ def _entries(cells: dict[str, list[str]], roles: dict[str, str], rows: pd.Index)
 
 def _distinct(entries: list[Entry]) -> list[Entry]:
     """Join the rows of one cluster, and tell apart the clusters and the parents of one name."""
-    own_parents = {entry.name for entry in entries if entry.name == entry.parent}
+    own_parents = {fold(e.name) for e in entries if fold(e.name) == fold(e.parent or "")}
     parents = Counter(name for name, _ in {(e.name, e.parent) for e in entries if e.parent})
     by_name: dict[str, Entry] = {}
     for entry in entries:
         if parents[entry.name] > 1 and entry.parent:
             entry = replace(entry, name=f"{entry.parent}: {entry.name}")
-        if entry.parent in own_parents:
+        if entry.parent and fold(entry.parent) in own_parents:
             entry = replace(entry, parent=f"{entry.parent} (all)")
         first = by_name.setdefault(entry.name, entry)
         if first.number and entry.number and first.number != entry.number:
