@@ -15,7 +15,15 @@ from tests.widgets.bench import EXPLORER, OKM
 from tools.canvas import dialog_of, wait_for
 
 KEYS = [Qt.Key_Return] * 4 + [Qt.Key_1, Qt.Key_2, Qt.Key_Left, Qt.Key_Right, Qt.Key_Q, Qt.Key_Space]
-WITH_FILES_OR_WORDS = {"Save…", "Load…", "Export…", "Ignore Words…"}
+WITH_FILES_OR_WORDS = {
+    "Save Clusters…",
+    "Save Chart…",
+    "Save Chart by Tone…",
+    "Load…",
+    "Export…",
+    "Ignore Words…",
+}
+WITH_FILES_OR_WORDS |= {"Save Codebook…", "Read Codebook…", "Paste Codebook…"}
 WITH_FILES_OR_WORDS |= {"Draft the Clusters…", "Check Documents…", "Name and Summarise…"}
 
 
@@ -66,6 +74,7 @@ def test_any_history_ends_as_a_reopened_workflow_does(bench, kind, seed):
         lambda: widget.details.strictness.setValue(rng.randint(-10, 10)),
         lambda: bench["input"].Outputs.data.send(rng.choice(tables)),
         widget.session.undo,
+        lambda: widget.session.set_detail(rng.random()),
     ]
     for _ in range(40):
         rng.choice(actions)()

@@ -100,6 +100,10 @@ def test_tones_are_an_option_and_can_be_filtered_corrected_and_split(bench):
     bench.settle()
     assert widget.session.view.browsed.figures.bars[0].tones == pytest.approx((2 / 7, 0, 3 / 7))
     pick(bench, "Food")
+    praise, complaint, note = widget.details.summary.toPlainText().splitlines()[1:]
+    assert any(praise.startswith(f"Praise: “{text}”") for text in PRAISE)
+    assert any(complaint.startswith(f"Complaint: “{text}”") for text in COMPLAINTS)
+    assert "A program judged the tones" in note
     choose(widget.controls.tone, "Complaints")
     bench.settle()
     assert sorted(bench.output(EXPLORER, "Selected Data").documents) == sorted(COMPLAINTS)

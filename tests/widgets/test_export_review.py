@@ -40,7 +40,7 @@ def explorer(bench, tmp_path, monkeypatch):
 
 def review(bench, explorer, is_unticked):
     press(bench, "Export…")
-    choose(dialog_of(explorer).group, "doctor")
+    choose(dialog_of(explorer).combos["group_by"], "doctor")
     bench.settle()
     for item in dialog_of(explorer).items:
         if is_unticked(item.text(0)):
@@ -104,10 +104,10 @@ def test_a_chosen_quote_comes_first_and_the_workflow_keeps_it_without_its_text(
 def test_the_export_is_weighted_and_waits_for_usable_weights(bench, explorer, tmp_path):
     dialog = review(bench, explorer, lambda text: False)
     ok = dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.Ok)
-    choose(dialog.weights, "gaps")
+    choose(dialog.combos["weights"], "gaps")
     bench.settle()
     assert ("No row has a weight" in dialog.status.text(), ok.isEnabled()) == (True, False)
-    choose(dialog.weights, "weight")
+    choose(dialog.combos["weights"], "weight")
     assert not ok.isEnabled()  # the findings that it would export are not listed yet
     bench.settle()
     assert ok.isEnabled()

@@ -9,8 +9,6 @@ MAX_CHARACTERS = 500_000_000
 MAX_CLUSTERS = 1000
 #: The most cells in a dense array: clusters x terms, or clusters x documents.
 MAX_CELLS = 100_000_000
-#: The characters of one text that a view shows. Qt needs a second to lay out a novel.
-MAX_SHOWN = 12_000
 
 
 def check_texts(texts: Iterable[str]) -> list[str]:

@@ -4,6 +4,9 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+#: The characters of one text that a view shows. Qt needs a second to lay out a novel.
+MAX_SHOWN = 12_000
+
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """Give "a, b and c"."""

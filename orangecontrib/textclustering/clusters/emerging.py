@@ -5,6 +5,7 @@ are nearly all from the new wave. This is a scan statistic (Kulldorff 1997): eve
 gets a score, and the highest scores under shuffled waves tell how high one must be.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,15 +69,16 @@ def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silen
     for cluster, centre, name in zip(clusters, centres, names, strict=True):
         members = trial.members(cluster.id)
         share, former_share = members[is_new].mean(), members[~is_new].mean()
-        # A cluster or an earlier proposal may be this subject already.
-        is_known = any(
-            3 * count_true(members & own) > 2 * count_true(members | own) for own in covered
-        )
-        if not is_known and share > GROWTH * former_share:
+        if not is_covered(members, covered) and share > GROWTH * former_share:
             rows = np.flatnonzero(members)
             subjects.append(Subject(name.text or "New subject", rows, share, former_share, centre))
             covered.append(members)
     return subjects
+
+
+def is_covered(members: Bools, clusters: Iterable[Bools]) -> bool:
+    """Tell whether a cluster, or an earlier proposal, has much the same members already."""
+    return any(3 * count_true(members & own) > 2 * count_true(members | own) for own in clusters)
 
 
 def add_subject(placement: Placement, subject: Subject) -> Placement:

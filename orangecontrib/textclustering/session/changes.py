@@ -1,4 +1,4 @@
-"""Which documents an edit has moved."""
+"""What has changed: the documents that an edit has moved, and the subjects that are new."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..base.arrays import Bools, count_true
-from ..base.wording import counted
+from ..base.wording import counted, percent
+from ..clusters.emerging import Subject
 from ..clusters.model import Cluster
 from .explored import Explored
 
@@ -43,6 +44,18 @@ class Change:
             for name, moved in clusters.items()
             if moved[row]
         )
+
+
+def describe_subjects(subjects: Sequence[Subject]) -> str:
+    """Say what the first of some proposals is."""
+    if not subjects:
+        return ""
+    first = subjects[0]
+    place = f" (1 of {len(subjects)})" if subjects[1:] else ""
+    return (
+        f"What is new{place}: “{first.name}” is in {percent(first.share)} of the last wave, "
+        f"and was in {percent(first.former_share)} before."
+    )
 
 
 def _moves(

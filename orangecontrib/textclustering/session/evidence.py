@@ -12,7 +12,7 @@ import numpy as np
 from ..analysis.pulls import pulls
 from ..base.arrays import Bools
 from ..base.colors import tint
-from ..base.limits import MAX_SHOWN
+from ..base.wording import MAX_SHOWN
 from ..clusters.model import Cluster
 from ..clusters.names import profiles_of
 from ..naming.profiles import Profiles

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table
 
+from ..analysis.charts import Chart, share_charts
+from ..analysis.nouns import Nouns
 from ..analysis.ratings import rank_by_rating
 from ..base.errors import InputError
 from ..base.wording import counted
@@ -15,6 +17,7 @@ from ..clusters.explanations import accuracy, explain, measured_range, needs_tea
 from ..clusters.model import Cluster
 from ..clusters.shares import MEASURED, share_table
 from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
+from ..tables.group_columns import read_people
 from ..tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 
@@ -28,6 +31,8 @@ class Counting:
     without_non_answers: bool
     #: The column to rank the clusters by, if any.
     rating: str
+    #: The words of the charts for slides.
+    nouns: Nouns
 
 
 def base_for(
@@ -67,9 +72,12 @@ class Figures:
     #: What else the reader of the bars must know.
     legend: list[str]
     notices: list[str]
+    #: For slides: the shares and, if there are tones, the shares by tone.
+    charts: list[Chart]
 
     @classmethod
-    def of(cls, explored: Explored, base: Base, data: Table, rating: str) -> Self:
+    def of(cls, explored: Explored, base: Base, data: Table, counting: Counting) -> Self:
+        rating = counting.rating
         result = explored.placement
         notices: list[str] = []
         shares = share_table(result, base)
@@ -80,9 +88,10 @@ class Figures:
             try:
                 ratings, of_ratings = read_numbers(data, rating)
                 notices += of_ratings
-                ratings = np.where(base.included, ratings, np.nan)
+                ratings = np.where(base.of_answers(base.included), ratings, np.nan)
+                weights = base.of_answers(base.weights) if base.is_weighted else None
                 ranking = rank_by_rating(
-                    result, ratings, base.weights if base.is_weighted else None
+                    result, ratings, weights, base.question or "", read_people(data)
                 )
             except InputError as error:
                 notices.append(str(error))
@@ -122,7 +131,7 @@ class Figures:
             if not np.array_equal(ranking["count"], shares["count"].iloc[ranking.position]):
                 rated = counted(ranking.attrs["size"], "document")
                 legend.append(f"The means are from the {rated} of the base with a rating.")
-        return cls(base, bars, status, legend, notices)
+        return cls(base, bars, status, legend, notices, share_charts(result, base, counting.nouns))
 
 
 def _measurement(row: pd.Series) -> str:

@@ -7,7 +7,7 @@ from ..base.progress import Progress
 from .kept import Kept
 from .study import Study
 
-#: Something that a user has asked for. It gives the next state, or else something to show.
+#: What a user has asked for. It gives the next state, something to show, or a tuple of both.
 Step = Callable[[Study, Kept, Progress], object]
 _UNDO = 100  # steps
 

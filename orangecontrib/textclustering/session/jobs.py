@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.progress import Progress
+from ..clusters.emerging import Subject
 from ..legacy.edits import replay
 from ..tables.building import select_rows
 from ..text.meaning import MissingModelError
@@ -32,6 +33,7 @@ class Browsed:
     listing: Listing
     pictures: Pictures
     figures: Figures
+    subjects: list[Subject]
     columns: list[OtherColumn]
     #: The document that is open, and its markup.
     row: int | None
@@ -137,9 +139,8 @@ class Job:
         view.browsed = Browsed(
             listing,
             once("pictures", explored, partial(Pictures, explored, former_pictures)),
-            once(
-                "figures", base, partial(Figures.of, explored, base, data, display.counting.rating)
-            ),
+            once("figures", base, partial(Figures.of, explored, base, data, display.counting)),
+            once("new", explored, partial(study.new_subjects, explored, progress)),
             columns,
             row,
             "" if row is None else listing.document_markup(row, columns),
@@ -159,13 +160,14 @@ class Job:
                 del view.waiting[position]
         for step in _with_answers_joined(self.steps):
             try:
-                answer = step(study, view.states[-1], progress)
-                if not isinstance(answer, Kept):
-                    view.answers.append(answer)
-                    continue
-                if not self.is_brief:
-                    answer.stored()  # which refuses a model that no workflow could hold
-                view.states.append(answer)
+                given = step(study, view.states[-1], progress)
+                for answer in given if isinstance(given, tuple) else [given]:
+                    if not isinstance(answer, Kept):
+                        view.answers.append(answer)
+                        continue
+                    if not self.is_brief:
+                        answer.stored()  # which refuses a model that no workflow could hold
+                    view.states.append(answer)
             except MissingModelError:
                 raise
             except InputError as error:

@@ -5,7 +5,8 @@ import io
 from dataclasses import dataclass, field, replace
 
 from ..base.archive import write_archive
-from ..clusters.model import ClusterModel
+from ..clusters.detail import own_clusters
+from ..clusters.model import Cluster, ClusterModel
 from ..loading import read_model
 
 
@@ -22,6 +23,19 @@ class Kept:
     notices: tuple[str, ...] = ()
     #: Edits hand this on. Only between states with the same lineage do ids mean the same clusters.
     lineage: object = field(default_factory=object)
+    #: The clusters as they were last found, unless that was before the workflow was opened.
+    found: tuple[Cluster, ...] | None = None
+
+    @property
+    def has_loose_edits(self) -> bool:
+        """Whether there may be edits outside the user's own clusters, which a new detail drops."""
+        if self.model is None or self.found is None:
+            return self.model is not None
+        own = {cluster.id for cluster in own_clusters(self.model)}
+        now, then = (
+            [c for c in each if c.id not in own] for each in (self.model.clusters, self.found)
+        )
+        return now != then
 
     @classmethod
     def read(cls, model: ClusterModel, basis: str) -> "Kept":

@@ -7,18 +7,21 @@ from html import escape
 import numpy as np
 
 from ..analysis.overlaps import documents_in
-from ..base.arrays import Bools, Floats, Ints, dense, largest
+from ..base.arrays import Bools, Floats, Ints, count_true, dense, largest
 from ..base.errors import InputError
-from ..base.limits import MAX_SHOWN
 from ..base.progress import Progress
 from ..base.wording import snippet
 from ..chat.screening import WRITTEN_BY_MODEL
 from ..clusters import choosing
 from ..clusters.assisting import summaries
+from ..base.wording import MAX_SHOWN, snippet
+from ..clusters import choosing
+from ..clusters.emerging import Subject
 from ..clusters.model import Cluster
-from ..clusters.names import profiles_of, quotes_of, suggested_names
+from ..clusters.names import profiles_of, suggested_names
 from ..clusters.placement import Placement
 from ..clusters.tones import JUDGED_BY_PROGRAM, TONE_NAMES, tone_kinds, tones_of
+from ..export.quoting import ClusterQuoter
 from ..text.meaning import SentenceModel, default_model
 from ..text.search import hit_spans, search
 from .changes import Change
@@ -50,6 +53,8 @@ class Choice:
     tone: str = ""
     #: To see only the documents that an edit has moved.
     change: Change | None = None
+    #: To see only the documents of a proposal.
+    subject: Subject | None = None
 
 
 class Listing:
@@ -68,7 +73,14 @@ class Listing:
         tone = "" if self._tones is None else choice.tone
         #: Whether the user has chosen some documents, which then go to Selected Data.
         self.is_narrowed = any(
-            (self.clusters, choice.query, choice.change, tone, choice.mode == "none")
+            (
+                self.clusters,
+                choice.query,
+                choice.change,
+                choice.subject,
+                tone,
+                choice.mode == "none",
+            )
         )
 
         inside, strengths = _inside(explored, self.clusters, choice.mode)
@@ -77,6 +89,8 @@ class Listing:
             inside &= explored.decided
         if choice.change is not None:
             inside &= choice.change.moved
+        if choice.subject is not None:
+            inside &= np.isin(np.arange(len(inside)), choice.subject.rows)
         if tone:
             kind = next(kind for kind, name in TONE_NAMES.items() if name == tone)
             own = _tones(result, self.clusters) if self.clusters else self._tones
@@ -105,7 +119,7 @@ class Listing:
         self._chosen_evidence = Highlighter(explored, self.clusters)
         self._top_evidence = Highlighter(explored, explored.top, self.clusters)
         #: For a single cluster: other names, and markup of its phrases and quotes.
-        self.runners_up, self.description = _describe(explored, single, progress)
+        self.runners_up, self.description = _describe(explored, single, shown, progress)
         for row in self.rows[:_FIRST_SCREEN]:  # so that the window need not find their passages
             self.row_markup(row)
 
@@ -182,6 +196,8 @@ def _tones(result: Placement, clusters: Sequence[Cluster]) -> Floats | None:
 
 def _heading(choice: Choice, clusters: Sequence[Cluster], tone: str) -> str:
     what = "Documents" if choice.change is None else "Documents that were moved"
+    if choice.subject is not None:
+        what = f"Documents that “{choice.subject.name}” would have"
     if tone:
         what += {"praise": " with praise", "complaint": " with a complaint"}.get(
             tone, " with a neutral tone"
@@ -223,7 +239,7 @@ def _model_for(result: Placement, query: str) -> SentenceModel | None:
 
 
 def _describe(
-    explored: Explored, cluster: Cluster | None, progress: Progress
+    explored: Explored, cluster: Cluster | None, shown: Bools, progress: Progress
 ) -> tuple[list[str], str]:
     result = explored.placement
     if cluster is not None and not explored.members(cluster.id).any():
@@ -231,9 +247,14 @@ def _describe(
     if cluster is None or not result.texts.are_prose:
         return [], ""
     [name] = suggested_names(result, [cluster], progress)
-    [quotes] = quotes_of(result, [cluster], progress)
-    lines = "".join(
-        f"<p>“{escape(quote.text)}” (row {quote.document + 1:,})</p>" for quote in quotes
-    )
+    quoter = ClusterQuoter(result, cluster)
+    quotes = quoter.usual(shown)
+    quotes.sort(key=lambda quote: -count_true(quoter.kinds[shown] == quoter.kinds[quote.row]))
+    lines = ""
+    for quote in quotes:
+        label = f"<b>{quote.tone.capitalize()}:</b> " if quote.tone else ""
+        lines += f"<p>{label}“{escape(quote.text)}” (row {quote.row + 1:,})</p>"
+    if result.model.has_tones:
+        lines += f"<p><i>{JUDGED_BY_PROGRAM}</i></p>"
     phrases = f"<p><b>{escape(' · '.join(name.key_phrases))}</b></p>"
     return [name.text, *name.key_phrases], phrases + lines

@@ -48,9 +48,12 @@ def outline(explored: Explored, base: Base, hits: Bools | None) -> list[Line]:
     shares = base.shares(explored.everything.memberships)
     lines = []
 
-    def add(id_: int, parent: int | None, name: str, members: Bools) -> None:
-        [size] = base.counts(members[:, None])
-        [share] = base.shares(members[:, None])
+    def add(
+        id_: int, parent: int | None, name: str, members: Bools, counted: Bools | None = None
+    ) -> None:
+        column = (members if counted is None else counted)[:, None]
+        [size] = base.counts(column)
+        [share] = base.shares(column)
         n_hits = 0 if hits is None else count_true(hits & members)
         cells = [name, f"{size:,}", percent(share), f"{n_hits:,}" if n_hits else ""]
         lines.append(Line(id_, parent, cells, placement.model[id_] if id_ >= 0 else None))
@@ -69,7 +72,9 @@ def outline(explored: Explored, base: Base, hits: Bools | None) -> list[Line]:
         add(SMALL, None, f"{len(small)} smaller clusters", members)
         add_branches(small, SMALL)
     add_branches([each for each in explored.top if each.kind])
-    add(NONE, None, "In no cluster", placement.strongest < 0)
+    # Over all questions, a respondent is in no cluster only if none of their answers is.
+    is_placed = base.pooled(placement.strongest >= 0)
+    add(NONE, None, "In no cluster", placement.strongest < 0, base.included & ~is_placed)
     return lines
 
 

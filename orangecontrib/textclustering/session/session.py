@@ -8,7 +8,8 @@ from typing import Any
 
 from ..base.progress import Progress
 from ..base.wording import split_words
-from ..clusters import correcting, editing, known, tones
+from ..clusters import correcting, editing, emerging, known, tones
+from ..clusters.emerging import Subject
 from ..clusters.model import Cluster
 from ..clusters.placement import Placement, Which
 from . import steps
@@ -51,8 +52,9 @@ class Session:
         self.view: View | None = None
         #: The document that is open.
         self.row: int | None = None
-        self.choice = replace(self.choice, change=None)
+        self.choice = replace(self.choice, change=None, subject=None)
         self._queues = Queue(), Queue(is_measuring=True)
+        self._dismissed: set[str] = set()
         self._renamed: tuple | None = None
 
     def job(self, display: Display, is_brief: bool) -> Job:
@@ -124,8 +126,14 @@ class Session:
         if add and mode == self.choice.mode == "any":
             ids ^= set(self.chosen)
         names = sorted(cluster.name for cluster in self.clusters if cluster.id in ids)
-        self.row = None
-        self.choose(names=tuple(names), mode="none" if ids == {NONE} else mode, change=None)
+        mode = "none" if ids == {NONE} else mode
+        self.list_only(
+            replace(self.choice, names=tuple(names), mode=mode, change=None, subject=None)
+        )
+
+    def list_only(self, choice: Choice) -> None:
+        self.choice = choice
+        self.open(None)
 
     def open(self, row: int | None) -> None:
         self.row = row
@@ -166,6 +174,16 @@ class Session:
     def move_under(self, parent: int) -> None:
         self.edit_chosen(editing.move_under, parent if parent >= 0 else None)
 
+    @property
+    def has_loose_edits(self) -> bool:
+        is_editing = not all(isinstance(step, steps.Detail) for step in self.history.pending)
+        return is_editing or self.history.kept.has_loose_edits
+
+    def set_detail(self, detail: float) -> None:
+        pending = self.history.pending
+        pending[:] = [step for step in pending if not isinstance(step, steps.Detail)]
+        self.do(steps.Detail(detail))
+
     def choose_tones(self, are_wanted: bool, meaning: bool | str = True) -> None:
         if are_wanted:
             self.do(partial(steps.judge_tones, meaning))
@@ -180,6 +198,25 @@ class Session:
 
     def correct_tone(self, rows: list[int], tone: int | None) -> None:
         self.edit(tones.correct_tone, rows, self.chosen[0], tone)
+
+    # New subjects
+
+    @property
+    def subjects(self) -> list[Subject]:
+        """Those on offer. There are none while steps wait, which may change the vocabulary."""
+        if self.view is None or self.history.pending or self.is_checking:
+            return []
+        return [each for each in self.view.browsed.subjects if each.name not in self._dismissed]
+
+    def list_subject(self) -> None:
+        self.list_only(Choice(subject=self.subjects[0]))
+
+    def add_subject(self) -> None:
+        self.edit(emerging.add_subject, self.subjects[0])
+
+    def dismiss_subject(self) -> None:
+        self._dismissed.add(self.subjects[0].name)
+        self.choose(subject=None)
 
     # The Check view
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..base.archive import save_archive
 from ..base.progress import Progress
 from ..clusters import correcting, editing
+from ..clusters.detail import with_detail
 from ..clusters.known import Known, add_known
 from ..clusters.measuring import measure
 from ..clusters.placement import Placement, Which
@@ -76,6 +77,20 @@ def judge_tones(
         return study.edited(kept, edit, progress)
     except MissingModelError as error:
         return error
+
+
+@dataclass(frozen=True)
+class Detail:
+    """Finds the clusters anew. They are other ones, which no document has joined or left."""
+
+    detail: float
+
+    def __call__(self, study: Study, kept: Kept, progress: Progress) -> Kept:
+        new = study.edited(
+            kept, lambda result, _: with_detail(result, self.detail, progress), progress
+        )
+        assert new.model is not None
+        return Kept(new.model, new.basis, found=new.model.clusters)
 
 
 def with_own_clusters(

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..base.memo import Memo
 from ..base.progress import Progress, part, silent
 from ..clusters.correcting import absence_notices
 from ..clusters.editing import with_names_of
+from ..clusters.emerging import Subject, is_covered, new_subjects
 from ..clusters.model import ClusterModel
 from ..clusters.names import with_names, with_new_names
 from ..clusters.placement import Placement
@@ -26,10 +27,12 @@ from ..tables.documents import TableDocuments
 from ..tables.embedding_columns import sentence_model_of
 from ..tables.okm_clusters import OKMJob
 from ..tables.read_clusters import ClusterColumns, find_clusterings
+from ..tables.study import latest_wave
 from ..tables.weights import weight_choices
 from ..text.documents import digest, keys_of
 from ..text.meaning.choice import Meaning
 from .columns import column_names
+from .explored import Explored
 from .kept import Kept
 from .recovery import Recovery, fingerprint
 
@@ -147,7 +150,8 @@ class Study:
             found = OKMJob(self.documents.table, *choices)(part(progress, 0.1, 0.8))
             self._read(found.outputs["data"], "", part(progress, 0.8, 1))
             new = (notice for notice in found.notices if notice not in self.notices)
-            self.is_found, self.finding_notices = True, tuple(new)
+            self.is_found = True
+            self.finding_notices = tuple(new)
             self.offer = "" if own.meaning else found.offer
         if not isinstance(self.table, ClusteredTable):
             raise InputError(str(self.table))
@@ -166,7 +170,8 @@ class Study:
             result = replace(self._last[1], keys=keys).with_model(model, progress)
         else:
             result = Placement.of(model, self.documents, progress)
-        self._last, self.lost = (kept.model, result), tuple(absence_notices(result))
+        self._last = kept.model, result
+        self.lost = tuple(absence_notices(result))
         made_from = model.text_columns
         shown = self.documents.source.columns
         if result.questions and set(made_from) <= set(result.questions.names):
@@ -190,13 +195,27 @@ class Study:
     def edited(self, kept: Kept, edit: Edit, progress: Progress) -> Kept:
         """From its first edit on, a clustering belongs to the workflow."""
         result = self.editable(kept, progress)
+        found = kept.found if kept.model else result.model.clusters
         result = painted(with_names(edit(result, progress), progress))
         result = result.with_model(
             replace(result.model, text_columns=self.documents.source.columns)
         )
-        self._last, self.lost = (result.model, result), ()
+        self._last = result.model, result
+        self.lost = ()
         basis = kept.basis if kept.model else self.basis
-        return Kept(result.model, basis, lineage=self.lineage_of(kept))
+        return Kept(result.model, basis, lineage=self.lineage_of(kept), found=found)
+
+    def new_subjects(self, explored: Explored, progress: Progress) -> list[Subject]:
+        """Give the subjects that are new in the last wave, and that are no clusters yet."""
+        result = explored.placement
+        is_new = latest_wave(self.documents.table)
+        if is_new is None or not (result.texts.are_prose and result.model.can_be_saved):
+            return []
+        find = partial(new_subjects, result, is_new, progress)
+        found = self.memo.once("subjects", result.model.vectorizer, find, progress)
+        rows = np.arange(len(is_new))
+        clusters = explored.everything.memberships.T
+        return [each for each in found if not is_covered(np.isin(rows, each.rows), clusters)]
 
     def lineage_of(self, kept: Kept) -> object:
         return self._lineage if kept.model is None else kept.lineage
@@ -220,7 +239,8 @@ class Study:
         """Take the clusters that a table has, and name them if they have only numbers."""
         own = self.reading
         table = ClusteredTable.read(data, title, own.source, own.language, part(progress, 0, 0.5))
-        result, model = table.result, table.result.model
+        result = table.result
+        model = result.model
         if len(result.names) > MAX_EXPLORED:
             raise InputError(
                 f'"{table.columns.title}" has {len(result.names):,} clusters, and '

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
-from AnyQt.QtWidgets import QCheckBox, QFileDialog, QTabWidget, QWidget
+from AnyQt.QtWidgets import QCheckBox, QLabel, QSlider, QTabWidget, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -17,7 +17,7 @@ from Orange.widgets.widget import Msg, OWWidget
 from ..clusters.editing import with_strictness
 from ..legacy.edits import describe
 from ..session import exporting, listing, steps
-from ..session.changes import Change
+from ..session.changes import Change, describe_subjects
 from ..session.exporting import Export
 from ..session.figures import Counting
 from ..session.history import History
@@ -27,6 +27,7 @@ from ..session.outline import ALL, NONE
 from ..session.recovery import describe_unsaved
 from ..session.session import Session
 from ..session.study import FIND, Reading, Study
+from ..tables.study import WAVE, study_column
 from ..tables.weights import NO_WEIGHTS, ROW_WEIGHTS
 from ..text.meaning import MissingModelError
 from ..text.meaning.choice import AUTOMATIC, WORDS
@@ -42,6 +43,7 @@ from .explorer.bars import Bar, beside, stacked
 from .explorer.check_pane import CheckPane
 from .explorer.cluster_pane import ClusterPane, NameBox
 from .explorer.commands import Commands
+from .explorer.dialogs import ask_for_path, confirm
 from .explorer.documents import DocumentList
 from .explorer.drawings import MapView, UpSetView
 from .explorer.export_dialog import ExportReview
@@ -63,6 +65,8 @@ _MEANINGS = {AUTOMATIC: "Automatic", WORDS: "Words alone"}
 _CHANGED = "The clusters upstream have changed. If you take them, only your names and notes follow."
 #: While the user is checking, the outputs wait for a pause of so many milliseconds.
 _PAUSE = 3000
+_EXPORT_OPTIONS = "question", "tone", "period", "cluster_noun", "document_noun"
+_NOTCHES = 8  # of the detail
 
 
 class OWClusterExplorer(ClustersWidget):
@@ -122,10 +126,11 @@ class OWClusterExplorer(ClustersWidget):
     rating = Setting("", schema_only=True)
     tab = Setting(SHARES, schema_only=True)
     only_overlaps = Setting(True)
-    #: See `Export`, in which the last two are `removed` and `chosen`.
+    #: See `Export`. The last three are its `_EXPORT_OPTIONS`, `removed` and `chosen`.
     export_title = Setting("", schema_only=True)
     export_group = Setting("", schema_only=True)
     export_then_by = Setting("", schema_only=True)
+    export_options: dict[str, str] = Setting({}, schema_only=True)
     unquoted: list[str] = Setting([], schema_only=True)
     quoted: list[list[int]] = Setting([], schema_only=True)
 
@@ -188,13 +193,16 @@ class OWClusterExplorer(ClustersWidget):
         add("Find a Cluster", tree.finder.setFocus, tip, key="Ctrl+G", view=None)
         tip = "Write a workbook or a page, for someone with no Orange."
         commands.add("Export…", self._ask_to_export, tip)
-        rows = ("New…", "Edit", "Undo"), ("Save…", "Export…", "More")
+        rows = ("New…", "Edit", "Undo"), ("Save", "Export…", "More")
         buttons = [beside(*map(self.buttons.get, row)) for row in rows]
         tip = "The question whose answers are listed and counted. All share these clusters."
         question = Choice(self, "question", {}, tip, session.deal_anew)
-        page = stacked(
-            question, tree.finder, tree, self.status, self.name_box, *buttons, grows=tree
-        )
+        self.detail = QSlider(Qt.Horizontal, maximum=_NOTCHES, pageStep=1, tracking=False)
+        self.detail.setToolTip("Find fewer or more clusters. Your own clusters stay.")
+        self.detail.valueChanged.connect(self._set_detail)
+        scale = beside(QLabel("Broad"), self.detail, QLabel("Fine"))
+        parts = question, tree.finder, tree, scale, self.status, self.name_box, *buttons
+        page = stacked(*parts, grows=tree)
 
         tip = "For clusters that are found here. Automatic adds a sentence model, if there is one."
         self.input_form.insertRow(3, "Meaning:", Choice(self, "meaning", _MEANINGS, tip))
@@ -230,6 +238,11 @@ class OWClusterExplorer(ClustersWidget):
             ("List Them", "List the documents that joined or left a cluster.", self._list_change),
             ("Undo", "Take this edit back.", session.undo),
         )
+        self.news_bar = Bar(
+            ("List Them", "Read the documents that it would have.", session.list_subject),
+            ("Make Cluster", "Add it to the clusters. The others stay.", session.add_subject),
+            ("Dismiss", "Go on to the next subject, if there is one.", session.dismiss_subject),
+        )
         self.offer = Offer()
         self.offer.downloaded.connect(self._take_model)
         self.offer.declined.connect(self._do_without_model)
@@ -247,7 +260,14 @@ class OWClusterExplorer(ClustersWidget):
         self.pages.addTab(pane, "Check")
         self.pages.setTabToolTip(1, "Teach and measure the clusters, one document at a time.")
         self.pages.currentChanged.connect(self._page_changed)
-        for part in (self.recovery_bar, self.banner, self.offer, self.pages, self.change_bar):
+        for part in (
+            self.recovery_bar,
+            self.banner,
+            self.news_bar,
+            self.offer,
+            self.pages,
+            self.change_bar,
+        ):
             self.mainArea.layout().addWidget(part, int(part is self.pages))
 
     def _documents_page(self) -> QWidget:
@@ -290,6 +310,10 @@ class OWClusterExplorer(ClustersWidget):
 
     def _side_tabs(self) -> QTabWidget:
         self.shares_chart = SharesChart()
+        self.shares_chart.setContextMenuPolicy(Qt.ActionsContextMenu)
+        self.shares_chart.addActions(
+            [each for title, each in self.commands.items() if "Chart" in title]
+        )
         self.map_view = MapView()
         self.upset_view = UpSetView()
         self.drawings = {
@@ -344,7 +368,9 @@ class OWClusterExplorer(ClustersWidget):
         return {each.name: getattr(self, each.name) for each in fields(Reading)}
 
     def output_job(self) -> OutputJob:
-        counting = Counting(self.weights, self.without_non_answers, self.rating)
+        counting = Counting(
+            self.weights, self.without_non_answers, self.rating, self._export_wish().nouns
+        )
         display = Display(counting, self.question, self.shown_columns, self.level)
         return self.session.job(display, self._is_brief)
 
@@ -494,6 +520,13 @@ class OWClusterExplorer(ClustersWidget):
         self.name_box.offer([session.single.name, *runners_up] if session.single else [])
         self.details.show_cluster(session.single, summary)
         self.check_pane.show_queue(session.queue)
+        self.news_bar.say(describe_subjects(session.subjects))
+        self.detail.setEnabled(session.view is not None)
+        if session.view and not session.history.pending and not self.detail.isSliderDown():
+            with QSignalBlocker(self.detail):
+                self.detail.setValue(
+                    round(_NOTCHES * session.view.explored.placement.model.okm.detail)
+                )
         self.commands.refresh()
 
     def _show_messages(self, view: View) -> None:
@@ -562,8 +595,17 @@ class OWClusterExplorer(ClustersWidget):
 
     def _list_change(self) -> None:
         self.pages.setCurrentIndex(0)
-        self.session.choice = listing.Choice(change=self._change)
-        self.session.open(None)
+        self.session.list_only(listing.Choice(change=self._change))
+
+    def _set_detail(self, notch: int) -> None:
+        loss = (
+            "The clusters that you have named, defined or written a note on stay. The others are "
+            "found anew, which drops your edits of them and what they were taught."
+        )
+        if not self.session.has_loose_edits or confirm(self, "Change the Detail", loss):
+            self.session.set_detail(notch / _NOTCHES)
+        else:
+            self._show_session()
 
     def _list_columns(self) -> None:
         menu = self.buttons["Columns"].menu()
@@ -608,14 +650,18 @@ class OWClusterExplorer(ClustersWidget):
         self.session.do(partial(exporting.write, path, wish or self._export_wish()))
 
     def _export_wish(self) -> Export:
+        """Until the user has chosen otherwise, waves are compared."""
+        wave = self.data and not self.export_options and study_column(self.data, WAVE)
+        options: dict[str, Any] = self.export_options
         return Export(
             title=self.export_title,
-            group_by=self.export_group,
+            group_by=self.export_group or (wave.name if wave else ""),
             removed=frozenset(self.unquoted),
             then_by=self.export_then_by,
             weights=self.weights,
             without_non_answers=self.without_non_answers,
             chosen=frozenset((id_, key) for id_, key in self.quoted),
+            **options,
         )
 
     def _ask_to_export(self) -> None:
@@ -630,8 +676,10 @@ class OWClusterExplorer(ClustersWidget):
         self.export_then_by = wish.then_by
         self.weights = wish.weights
         self.without_non_answers = wish.without_non_answers
+        self.export_options = {name: getattr(wish, name) for name in _EXPORT_OPTIONS}
         self.unquoted = sorted(wish.removed)
         self.quoted = sorted(map(list, wish.chosen))
-        start = self.dialog_path(f"clusters.{ending}")
-        if path := QFileDialog.getSaveFileName(self, "Export", start, f"*.{ending}")[0]:
-            self.export(path if path.lower().endswith(f".{ending}") else f"{path}.{ending}", wish)
+        if path := ask_for_path(self, "Export", "clusters", ending):
+            self.export(path, wish)
+        else:
+            self.update_outputs()

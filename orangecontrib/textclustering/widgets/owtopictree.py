@@ -10,8 +10,8 @@ from Orange.data import Table
 from Orange.widgets.settings import Setting
 
 from ..base.arrays import largest
-from ..base.limits import MAX_SHOWN
 from ..base.progress import Progress
+from ..base.wording import MAX_SHOWN
 from ..tables.building import select_rows
 from ..tables.topic_trees import Forest, TopicTrees
 from ..topics.tree import prune

@@ -7,8 +7,7 @@ from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
 from ...base.colors import tint
-from ...base.limits import MAX_SHOWN
-from ...base.wording import snippet
+from ...base.wording import MAX_SHOWN, snippet
 from ...chat.screening import WRITTEN_BY_MODEL
 from ...naming.quotes import Quote, as_text
 

@@ -16,7 +16,7 @@ from AnyQt.QtWidgets import (
 from ...clusters.placement import Which
 from ...session.cards import Card, Option
 from ...session.check_queue import Answer, Queue
-from ...session.outline import FEWEST_FOLDED, UNFOLDED, matching
+from ...session.outline import FEWEST_FOLDED, matching
 from ..common.controls import plain_label
 from ..common.text_view import text_view
 from .bars import beside, push_button
@@ -33,6 +33,7 @@ _KEYS = (
 )
 _TEACHING_KEYS = " <b>→</b> skips. A new name makes a new cluster."
 _OPTION = Qt.UserRole
+_UNFOLDED = 18  # clusters, which leaves room for the small ones that are suggested
 
 
 class CheckPane(QWidget):
@@ -158,10 +159,10 @@ class CheckPane(QWidget):
         typed = " ".join(self.finder.text().split())
         is_teaching = not self.measure.isChecked()
         places = matching(typed, dict(enumerate(option.name for option in options)))
-        is_long = len(options) >= UNFOLDED + FEWEST_FOLDED
+        is_long = len(options) >= _UNFOLDED + FEWEST_FOLDED
         if is_long and self._is_folded and is_teaching and not typed:
             needed = self.ticked | (self.card.suggested if self.card else set())
-            places = [each for each in places if each < UNFOLDED or options[each].which in needed]
+            places = [each for each in places if each < _UNFOLDED or options[each].which in needed]
         row = self.list.currentRow()
         position = self.list.verticalScrollBar().value()
         self.list.clear()

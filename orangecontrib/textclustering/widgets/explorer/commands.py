@@ -5,18 +5,31 @@ from functools import partial
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeySequence
-from AnyQt.QtWidgets import QAction, QFileDialog, QInputDialog, QMenu, QPushButton, QWidget
+from AnyQt.QtWidgets import (
+    QAction,
+    QApplication,
+    QFileDialog,
+    QInputDialog,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
+from ...analysis.charts import Chart
 from ...base.wording import split_words
 from ...clusters import correcting, editing, known, measuring, tones
-from ...session import steps
+from ...files.codebook import pasted_codebook, read_codebook
+from ...session import codebooks, steps
 from ...session.session import Session
 from ..common.base import ThreadedWidget
+from ..common.slides import ask_to_save_chart, copy_chart
 from .bars import push_button
-from .dialogs import ClusterPicker, NewCluster, NewClusters, confirm
+from .dialogs import ClusterPicker, CodebookColumns, NewCluster, NewClusters, ask_for_path, confirm
 from .documents import DocumentList
 
 _CLUSTERS_FILE = "Saved clusters (*.clusters);;All files (*)"
+_SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt);;All files (*)"
+_CHARTS = {"Chart": "figures", "Chart by Tone": "figures of tones"}
 _TONES = (
     ("Mark as Praise", 1, "+"),
     ("Mark as Complaint", -1, "-"),
@@ -39,6 +52,7 @@ class Commands(dict[str, QAction]):
         self._add_for_clusters(tree)
         self._add_for_documents()
         self._add_for_all()
+        widget.answered.connect(self._ask_for_columns)
 
     def add(
         self,
@@ -86,6 +100,7 @@ class Commands(dict[str, QAction]):
         }
         if session.view is not None:
             model = session.view.explored.placement.model
+            is_current = session.view.browsed.listing.explored is session.view.explored
             chosen = session.chosen
             single = session.single
             state |= {
@@ -96,16 +111,18 @@ class Commands(dict[str, QAction]):
                 "not all": chosen and any(c.id not in chosen for c in model.children(None)),
                 "several": len(chosen) > 1,
                 "a parent": single and model.children(single.id),
-                "tones": single and model.has_tones,
                 "texts": session.view.explored.placement.texts.are_prose,
                 "a model's decisions": session.view.explored.model_keys,
+                "figures": is_current,
+                "figures of tones": is_current and model.has_tones,
+                "tones": model.has_tones,
+                "one with tones": single and model.has_tones,
                 "a sample": session.view.explored.has_sample,
             }
             self["Lock"].setChecked(model.is_locked)
         for command in self.values():
+            command.setVisible("tones" not in command.data() or bool(state.get("tones")))
             command.setEnabled(bool(state.get(command.data())))
-            if command.data() == "tones":
-                command.setVisible(session.view is not None and model.has_tones)
 
     def _add_for_clusters(self, tree: QWidget) -> None:
         session = self._session
@@ -113,7 +130,12 @@ class Commands(dict[str, QAction]):
         tip = "Find the subjects in a cluster, or in the documents in none."
         add("Split", session.split, tip, "one or the rest")
         tip = "Make subclusters of its praise and complaints."
-        add("Split by Tone", partial(session.edit_single, tones.split_by_tone), tip, "tones")
+        add(
+            "Split by Tone",
+            partial(session.edit_single, tones.split_by_tone),
+            tip,
+            "one with tones",
+        )
         tip = "Make one cluster of the selected ones."
         add("Merge", partial(session.edit_chosen, editing.merge), tip, "several")
         self.section("Edit")
@@ -145,7 +167,7 @@ class Commands(dict[str, QAction]):
         self.section("Correct")
         for title, tone, key in _TONES:
             mark = partial(self._correct, session.correct_tone, tone)
-            add(title, mark, "Their tone in the selected cluster.", "tones", key)
+            add(title, mark, "Their tone in the selected cluster.", "one with tones", key)
 
     def _add_for_all(self) -> None:
         session = self._session
@@ -153,13 +175,24 @@ class Commands(dict[str, QAction]):
             "New…", self._ask_for_cluster, "Add a cluster from a name, keywords or the search."
         )
         self.add("Undo", session.undo, "Take the last change back.", "past", QKeySequence.Undo)
+        add = self.section("Save", "Save the clusters, their codebook, or a chart for a slide.")
         tip = f"Save the clusters for other data. {steps.WHAT_IS_SAVED}"
-        self.add("Save…", self.ask_to_save, tip)
+        add("Save Clusters…", self.ask_to_save, tip)
+        tip = "Write the clusters to a spreadsheet, which you can edit and read back."
+        add("Save Codebook…", self._ask_to_save_codebook, tip)
+        tip = "It fits a slide, and has a title and the base."
+        for place, (chart, needs) in enumerate(_CHARTS.items()):
+            self.section("Save")
+            add(f"Save {chart}…", partial(self._save_chart, place), tip, needs)
+            add(f"Copy {chart}", partial(self._copy_chart, place), tip, needs)
         add = self.section("More", "Change all clusters.")
         add("New from a List…", self._ask_for_clusters, "Add several clusters from their names.")
         add(
             "Load…", self._ask_to_load, "Place these documents in clusters that were saved.", "data"
         )
+        tip = "Rename, regroup and add clusters as a spreadsheet says."
+        add("Read Codebook…", self._ask_for_codebook, tip)
+        add("Paste Codebook…", self._paste_codebook, "Do the same from a table that you copied.")
         self.section("More")
         tip = "Keep some words out of the names, and let them draw no document to a cluster."
         add("Ignore Words…", self._ask_for_words, tip)
@@ -217,6 +250,34 @@ class Commands(dict[str, QAction]):
         text, is_ok = QInputDialog.getText(self._widget, "Ignore Words", prompt)
         if is_ok and text.strip():
             self._session.edit(editing.ignore, split_words(text))
+
+    def _chart(self, place: int) -> Chart:
+        assert self._session.view is not None
+        return self._session.view.browsed.figures.charts[place]
+
+    def _copy_chart(self, place: int) -> None:
+        copy_chart(self._chart(place))
+
+    def _save_chart(self, place: int) -> None:
+        ask_to_save_chart(self._widget, self._chart(place), self._widget.dialog_path("shares"))
+
+    def _ask_to_save_codebook(self) -> None:
+        if path := ask_for_path(self._widget, "Save Codebook", "codebook", "xlsx"):
+            self._session.do(partial(codebooks.save, path))
+
+    def _ask_for_codebook(self) -> None:
+        start = self._widget.dialog_path()
+        if path := QFileDialog.getOpenFileName(self._widget, "Read Codebook", start, _SHEETS)[0]:
+            self._session.do(partial(codebooks.preview, partial(read_codebook, path)))
+
+    def _paste_codebook(self) -> None:
+        read = partial(pasted_codebook, QApplication.clipboard().text())
+        self._session.do(partial(codebooks.preview, read))
+
+    def _ask_for_columns(self, answer: object) -> None:
+        if isinstance(answer, codebooks.CodebookWish):
+            dialog = CodebookColumns(self._widget, answer)
+            dialog.ask(lambda: self._session.do(dialog.wish()))
 
     def ask_to_save(self) -> None:
         title = "Save Clusters, with Your Definitions but No Checked Documents"

@@ -6,25 +6,41 @@ from collections.abc import Callable
 from AnyQt.QtCore import Qt, pyqtSignal
 from AnyQt.QtWidgets import (
     QCheckBox,
+    QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QFormLayout,
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
     QWidget,
 )
 
-from ...base.wording import counted, split_words
+from ...base.wording import counted, snippet, split_words
+from ...session.codebooks import CodebookWish
 from ...session.outline import ALL, NONE, Line
+from ...text.codebook import ROLES
+from ..common.base import ThreadedWidget
 from ..common.controls import plain_label
 from .tree import ClusterTree
+
+_PREVIEWED = 50  # rows
 
 
 def confirm(parent: QWidget, title: str, consequence: str) -> bool:
     """Ask before something that drops a user's edits."""
     text = f"{consequence} Undo brings them back, until you close the workflow. Go on?"
     return bool(QMessageBox.question(parent, title, text) == QMessageBox.Yes)
+
+
+def ask_for_path(widget: ThreadedWidget, title: str, name: str, ending: str) -> str:
+    """Ask where to save a file, and give its path the ending."""
+    start = widget.dialog_path(f"{name}.{ending}")
+    path, _ = QFileDialog.getSaveFileName(widget, title, start, f"*.{ending}")
+    return path if not path or path.lower().endswith(f".{ending}") else f"{path}.{ending}"
 
 
 class Dialog(QDialog):
@@ -115,3 +131,38 @@ def _words_of(query: str) -> str:
     """Give what a search asks for, without its operators, as the wish for a name."""
     wanted = re.sub(r'(?<!\S)(NOT\s+|-)("[^"]*"|\S+)|\bAND\b|[~"“”]', " ", query)
     return " ".join(re.sub(r"\s+(OR|or)\b", ",", wanted).split())
+
+
+class CodebookColumns(Dialog):
+    """Shows the start of a table, with a box over each column that says what it holds."""
+
+    def __init__(self, parent: QWidget, guess: CodebookWish) -> None:
+        super().__init__(parent, "Read a Codebook")
+        self._table = guess.table
+        rows = guess.table.head(_PREVIEWED).values
+        view = QTableWidget(
+            len(rows) + 1, len(guess.roles), editTriggers=QTableWidget.NoEditTriggers
+        )
+        view.setHorizontalHeaderLabels(list(guess.roles))
+        view.horizontalHeader().setDefaultSectionSize(125)
+        view.verticalHeader().hide()
+        #: By heading.
+        self.roles = {heading: QComboBox() for heading in guess.roles}
+        for column, (heading, box) in enumerate(self.roles.items()):
+            for role in ("", *ROLES):
+                box.addItem(role.capitalize() or "Not used", role)
+            box.setCurrentIndex(box.findData(guess.roles[heading]))
+            view.setCellWidget(0, column, box)
+            for row, cells in enumerate(rows, 1):
+                view.setItem(row, column, QTableWidgetItem(snippet(cells[column], 60)))
+        self.by_number = QCheckBox("Its numbers are those of my clusters", checked=guess.by_number)
+        self.by_number.setToolTip("A row then renames the cluster that has its number.")
+        self.alone = QCheckBox("Discard the clusters that it does not name")
+        hint = f"The table has {counted(len(guess.table), 'row')}. Say what each column holds."
+        for part in (plain_label(hint), view, self.by_number, self.alone):
+            self.form.addRow(part)
+        self.resize(920, 440)
+
+    def wish(self) -> CodebookWish:
+        roles = {heading: box.currentData() for heading, box in self.roles.items()}
+        return CodebookWish(self._table, roles, self.by_number.isChecked(), self.alone.isChecked())

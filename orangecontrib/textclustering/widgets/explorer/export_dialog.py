@@ -1,6 +1,6 @@
 """The review before an export."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -33,6 +33,7 @@ _HELP = (
     "Untick anything that is not to be shown, and tick other quotes to add them. "
     "A cluster or a group that is unticked gets a number for its name."
 )
+_CHOSEN = "group_by", "then_by", "period", "tone", "weights", "question"
 _TYPING_PAUSE = 400  # milliseconds
 
 
@@ -51,9 +52,12 @@ class ExportReview(Dialog):
         self.title = QLineEdit(former.title)
         self.kind = QComboBox()
         self.kind.addItems(list(_KINDS.values()))
-        self.group, self.then_by, self.weights = map(
-            self._combo, ("group_by", "then_by", "weights")
-        )
+        self.cluster_noun = QLineEdit(former.cluster_noun, placeholderText="cluster")
+        self.cluster_noun.setToolTip("The word for a cluster on the page and in charts: theme.")
+        self.document_noun = QLineEdit(former.document_noun, placeholderText="document")
+        self.document_noun.setToolTip("The word for a document: answer, or person/people.")
+        #: By the field of the wish.
+        self.combos = {name: self._combo(name) for name in _CHOSEN}
         self.without_non_answers = QCheckBox("Leave non-answers out of the base")
         self.without_non_answers.setChecked(former.without_non_answers)
         self.without_non_answers.toggled.connect(partial(self._change, "without_non_answers"))
@@ -67,8 +71,12 @@ class ExportReview(Dialog):
         self.texts.itemChanged.connect(self._ticked)
         self.form.addRow("Title:", self.title)
         self.form.addRow("Kind:", self.kind)
-        self.form.addRow("Compare by:", beside(self.group, QLabel("then by:"), self.then_by))
-        self.form.addRow("Weights:", beside(self.weights, self.without_non_answers))
+        self.form.addRow("Words:", beside(self.cluster_noun, self.document_noun))
+        group, then_by, period, tone, weights, question = self.combos.values()
+        self.form.addRow("Compare by:", beside(group, QLabel("then by:"), then_by, period, tone))
+        self.form.addRow(
+            "Base:", beside(question, QLabel("Weights:"), weights, self.without_non_answers)
+        )
         for row in (self.status, plain_label(_HELP), self.texts, self.search):
             self.form.addRow(row)
         self.resize(820, 640)
@@ -85,7 +93,13 @@ class ExportReview(Dialog):
 
     def wish(self) -> Export:
         is_full = list(_KINDS)[self.kind.currentIndex()] == "full"
-        return replace(self._wish, title=self.title.text(), full_texts=is_full)
+        return replace(
+            self._wish,
+            title=self.title.text(),
+            full_texts=is_full,
+            cluster_noun=self.cluster_noun.text(),
+            document_noun=self.document_noun.text(),
+        )
 
     def ask(self, on_accept: Callable[[], object]) -> None:
         super().ask(on_accept)
@@ -104,10 +118,12 @@ class ExportReview(Dialog):
         if replace(draft.wish, removed=wish.removed, chosen=wish.chosen) != wish:
             return  # a later one is on its way
         self.title.setPlaceholderText(draft.title)
-        columns = {"": "(none)"} | {name: name for name in draft.group_columns}
-        _offer(self.group, columns, wish.group_by)
-        _offer(self.then_by, columns, wish.then_by)
-        _offer(self.weights, draft.weight_choices, wish.weights)
+        for name, combo in self.combos.items():
+            combo.clear()
+            for key, label in draft.choices.get(name, {}).items():
+                combo.addItem(label, key)
+            combo.setCurrentIndex(max(combo.findData(getattr(wish, name)), 0))
+            combo.setVisible(name in draft.choices)
         self.status.setText(draft.problem or "\n".join(draft.notices))
         scrolled = self.texts.verticalScrollBar().value()
         self.texts.clear()
@@ -118,7 +134,7 @@ class ExportReview(Dialog):
         self._allow_export(not draft.problem)
 
     def _combo(self, name: str) -> QComboBox:
-        combo = QComboBox(minimumContentsLength=14)
+        combo = QComboBox(minimumContentsLength=10, visible=False)
         combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
         combo.activated.connect(lambda _: self._change(name, combo.currentData()))
         return combo
@@ -163,7 +179,8 @@ class ExportReview(Dialog):
 
     def _ticked(self, item: QTreeWidgetItem) -> None:
         """A text that is listed twice is shown in both places, or in neither."""
-        entry, wish = item.data(0, Qt.UserRole), self._wish
+        entry = item.data(0, Qt.UserRole)
+        wish = self._wish
         if entry is None or item.checkState(0) == self._state_of(entry):
             return
         if entry.quote:
@@ -174,10 +191,3 @@ class ExportReview(Dialog):
             own = other.data(0, Qt.UserRole)
             if (own.text, own.quote) == (entry.text, entry.quote):
                 other.setCheckState(0, item.checkState(0))
-
-
-def _offer(combo: QComboBox, labels: Mapping[str, str], key: str) -> None:
-    combo.clear()
-    for each, label in labels.items():
-        combo.addItem(label, each)
-    combo.setCurrentIndex(max(combo.findData(key), 0))

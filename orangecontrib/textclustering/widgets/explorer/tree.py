@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QItemSelectionModel, QSize, Qt, pyqtSignal
+from AnyQt.QtCore import QEvent, QItemSelectionModel, QSize, Qt, pyqtSignal
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import (
     QApplication,
@@ -64,6 +64,7 @@ class ClusterTree(QTreeWidget):
         self.itemClicked.connect(self._toggle_fold)
         self.finder = search_box("Find a cluster", self._narrow)
         self.finder.returnPressed.connect(self._take_match)
+        self.finder.installEventFilter(self)
         self.rows: dict[int, QTreeWidgetItem] = {}
         self._lines: list[Line] | None = None
         self._match: QTreeWidgetItem | None = None
@@ -76,7 +77,8 @@ class ClusterTree(QTreeWidget):
             return
         self._lines = lines
         opened = {id_ for id_, item in self.rows.items() if item.isExpanded()}
-        opened |= self.rows.keys() & {line.parent for line in lines if line.id not in self.rows}
+        grown = {line.parent for line in lines if line.id not in self.rows} - {SMALL}
+        opened |= self.rows.keys() & grown
         position = self.verticalScrollBar().value()
         chosen = self.chosen()
         self.blockSignals(True)
@@ -102,6 +104,14 @@ class ClusterTree(QTreeWidget):
                 self.scrollToItem(item)  # which opens the rows above it
             item.setSelected(id_ in ids)
         self.blockSignals(False)
+
+    def eventFilter(self, watched: Any, event: Any) -> bool:
+        """While the user types in the finder, Escape closes no window."""
+        is_escape = event.type() == QEvent.KeyPress and event.key() == Qt.Key_Escape
+        if is_escape and watched is self.finder and self.finder.text():
+            self.finder.clear()
+            return True
+        return super().eventFilter(watched, event)
 
     def dragEnterEvent(self, event: Any) -> None:
         event.setAccepted(event.source() is not None and event.source().window() is self.window())
