@@ -132,7 +132,7 @@ def _as_wished(report: Report, wish: Export, study: Study) -> tuple[Report, tupl
     weights = read_chosen_weights(data, wish.weights)
     report = replace(
         report.weighted(weights.values, weights.source),
-        title=wish.title or report.title,
+        title=wish.title or report.title.replace("Clusters", wish.nouns("Clusters"), 1),
         groups=read_crossed(data, names, period=wish.period) if names else None,
         without_non_answers=wish.without_non_answers,
         chosen=wish.chosen,

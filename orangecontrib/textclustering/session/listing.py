@@ -10,12 +10,10 @@ from ..analysis.overlaps import documents_in
 from ..base.arrays import Bools, Floats, Ints, count_true, dense, largest
 from ..base.errors import InputError
 from ..base.progress import Progress
-from ..base.wording import snippet
+from ..base.wording import MAX_SHOWN, snippet
 from ..chat.screening import WRITTEN_BY_MODEL
 from ..clusters import choosing
 from ..clusters.assisting import summaries
-from ..base.wording import MAX_SHOWN, snippet
-from ..clusters import choosing
 from ..clusters.emerging import Subject
 from ..clusters.model import Cluster
 from ..clusters.names import profiles_of, suggested_names
