@@ -17,7 +17,7 @@ from .base.errors import InputError, warn_of
 from .base.progress import Progress, part, silent
 from .clusters import correcting
 from .clusters.codebook import arranged, known_of
-from .clusters.editing import with_more
+from .clusters.editing import with_further_clusters
 from .clusters.known import Known, definitions_of, with_known
 from .clusters.model import GENERAL, ClusterModel
 from .clusters.names import with_new_names, with_numbers
@@ -148,7 +148,7 @@ def find_clusters(
     finding = part(progress, 0.3 if definitions else 0, 1)
     n_others = "auto" if is_automatic else int(okm.n_clusters) - len(definitions)
     others = model.estimator(n_others, okm.detail)
-    grown = with_more(result, result.model, others, left, finding)
+    grown = with_further_clusters(result, result.model, others, left, finding)
     if definitions and is_automatic:
         grown = without_spares(grown, len(definitions))
     return with_numbers(grown)

@@ -41,7 +41,7 @@ FILE_KINDS = {
     "classifier": ("clusters.nodes.Classifier", "node lesson strictness usual_margin"),
     "centre": ("clusters.nodes.Centre", "run index threshold is_defined phrases bonus"),
     "any of": ("clusters.nodes.AnyOf", "nodes"),
-    "part": ("clusters.nodes.Part", "parent centre"),
+    "part": ("clusters.nodes.Subcluster", "parent centre"),
     "outside": ("clusters.nodes.Outside", "node others"),
     "lesson": ("clusters.nodes.Lesson", "keys directions index coefficients weights threshold"),
     "centres": ("okm.centres.Centres", "points metric penalty usual_error origin weights"),

@@ -10,7 +10,7 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from .decisions import BY_PERSON, Decisions, Source, among
 from .model import Cluster
-from .nodes import Node, Part, Scorer, Subset
+from .nodes import Node, Scorer, Subcluster, Subset
 from .placement import Placement, RowNumbers, Which
 from .teaching import taught
 
@@ -130,7 +130,7 @@ def nearest_leaves(placement: Placement, cluster: Cluster, rows: Ints) -> Ints:
 
     def fit(node: Node) -> Floats:
         """A part's centre also has a strength for documents that are not in the parent."""
-        if isinstance(node, Part):
+        if isinstance(node, Subcluster):
             return node.centre.decision_function(scorer)[1]
         margins, strengths = node.decision_function(scorer)
         return margins if isinstance(node, Subset) else strengths

@@ -18,7 +18,7 @@ from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from .finding import beside, centres_around, find, mean_vectors
 from .measuring import joint_measurement, meaning_of
 from .model import Cluster, ClusterModel, Definition
-from .nodes import AnyOf, Centre, Classifier, Node, Outside, Part
+from .nodes import AnyOf, Centre, Classifier, Node, Outside, Subcluster
 from .placement import Placement, Which
 from .teaching import learners
 
@@ -131,7 +131,9 @@ def split(
     if count_true(wanted & ~corpus.non_answers) > 1:
         okm = model.estimator(n_clusters)
         run = find(corpus, okm, wanted, part(progress, 0, 0.7)).centres
-        parts = [Classifier(Part(own.classifier, Centre(run, index))) for index in range(len(run))]
+        parts = [
+            Classifier(Subcluster(own.classifier, Centre(run, index))) for index in range(len(run))
+        ]
     if len(parts) < 2:
         raise InputError(f'"{own.name}" cannot be split: its documents are all alike.')
     return with_parts(placement, model, own, parts)
@@ -211,10 +213,10 @@ def cluster_rest(
     others = AnyOf(
         tuple(c.classifier for c in learners(model, placement.ids or []) if c.classifier)
     )
-    return with_more(placement, model, okm, wanted, progress, outside=others)
+    return with_further_clusters(placement, model, okm, wanted, progress, outside=others)
 
 
-def with_more(
+def with_further_clusters(
     placement: Placement,
     model: ClusterModel,
     okm: OverlappingKMeans,
@@ -273,7 +275,7 @@ def ignore(placement: Placement, words: Iterable[str], progress: Progress = sile
         return placement.with_model(model, progress)
     gone = {below.id for cluster in anew for below in model.branch(cluster.id)}
     others = replace(model, clusters=tuple(c for c in model.clusters if c.id not in gone))
-    return with_more(placement, others, model.estimator(len(anew)), wanted, progress)
+    return with_further_clusters(placement, others, model.estimator(len(anew)), wanted, progress)
 
 
 def with_names_of(placement: Placement, former: Placement) -> Placement:

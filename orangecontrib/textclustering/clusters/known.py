@@ -33,7 +33,8 @@ Known = Mapping[str, Sequence[str] | Definition]
 
 #: The cosine with the seed that puts a passage in the core. So does a mention of a keyword.
 CORE = 0.18
-#: How far the core of a cluster in a whole codebook may grow.
+#: How far the core of a cluster may grow. It is multiplied by the cube of the completeness, and so
+#: a cluster of a whole codebook is limited only by its neighbours.
 GROWTH = 4000
 #: What a passage gains for each of up to two keywords.
 BONUS = 0.15
@@ -193,7 +194,7 @@ def _seeds(corpus: EncodedCorpus, definitions: Sequence[Definition]) -> Floats:
     owners = np.repeat(np.arange(len(definitions)), [len(each.texts) for each in definitions])
     groups = sp.csr_matrix((np.ones(len(texts)), (owners, np.arange(len(texts)))))
     emphasis = WORDS * np.sqrt([1 + len(each.keywords) for each in definitions])
-    return corpus.vectorizer.encode_queries(Queries(texts, _count(corpus, texts), groups, emphasis))
+    return corpus.vectorizer.encode_seeds(Queries(texts, _count(corpus, texts), groups, emphasis))
 
 
 def grow_centres(
@@ -236,8 +237,8 @@ def _grow(
 
     `mentions` and `is_named` are (passages, definitions), as `count_mentions` gives them.
     """
-    cosines = vectors.cosines(seeds)
-    cores = (cosines >= CORE) | (mentions > 0)
+    to_seeds = vectors.cosines(seeds)
+    cores = (to_seeds >= CORE) | (mentions > 0)
     total = max(count_true(vectors.usable), 1)
     coverage = count_true(cores.any(axis=1)) / total
     completeness = coverage * (1 - 1 / len(seeds)) ** (1 / 3)  # one definition is no codebook
@@ -247,17 +248,13 @@ def _grow(
         means = unit_rows(vectors.sums(weights * cosines.clip(0) ** 2))
         return unit_rows(seeds + means)
 
-    points = pulled(mentions.clip(max=1), cosines)
+    points = pulled(mentions.clip(max=1), to_seeds)
     cosines = vectors.cosines(points)
-    scores = cosines + bonus * mentions
-    hits = np.count_nonzero(mentions, axis=0)
-    clearest = np.sort(vectors.best(scores), axis=0)[-_CLEAREST:][0]
-    alone = (scores >= np.maximum(THRESHOLD * clearest, CORE)).sum(axis=0)
-    alone = np.where(hits > 0, np.minimum(alone, np.sqrt(alone * hits)), alone)
+    by_keywords = _sizes_by_keywords(vectors, cosines + bonus * mentions, mentions)
     core_sizes = cores.sum(axis=0)
-    grown = core_sizes * (1 + GROWTH * completeness**3 * np.sqrt(core_sizes / total))
+    in_codebook = core_sizes * (1 + GROWTH * completeness**3 * np.sqrt(core_sizes / total))
     weight = np.where(has_keywords, completeness**2, 1)
-    sizes = (alone ** (1 - weight) * grown**weight).round().astype(int)
+    sizes = (by_keywords ** (1 - weight) * in_codebook**weight).round().astype(int)
 
     members = cores
     for done in range(_ROUNDS + 1):
@@ -273,3 +270,11 @@ def _grow(
             points = pulled(members, cosines)
             cosines = vectors.cosines(points)
     return points, thresholds, bonus
+
+
+def _sizes_by_keywords(vectors: Vectors, scores: Floats, mentions: Floats) -> Floats:
+    """(definitions,) give the number of passages of each cluster, were it the only one."""
+    clearest = np.sort(vectors.best(scores), axis=0)[-_CLEAREST:][0]
+    n_near = (scores >= np.maximum(THRESHOLD * clearest, CORE)).sum(axis=0)
+    n_mentions = np.count_nonzero(mentions, axis=0)
+    return np.where(n_mentions > 0, np.minimum(n_near, np.sqrt(n_near * n_mentions)), n_near)

@@ -98,7 +98,7 @@ class Subset(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Part(Subset):
+class Subcluster(Subset):
     """Takes those of its parent's passages that go to one centre, as after Split."""
 
     centre: Centre
@@ -152,7 +152,9 @@ class Classifier(Node):
         untaught, strengths = self.node.decision_function(passages)
         margins = untaught
         if self.lesson is not None:
-            chances = passages.calibrated(self.lesson, untaught) + passages.correction(self.lesson)
+            chances = passages.probabilities(self.lesson, untaught) + passages.correction(
+                self.lesson
+            )
             taught = (logit(chances.clip(0.01, 0.99)) - logit(self.lesson.threshold)) / SLOPE
             margins = np.where(untaught > NEVER / 2, taught.round(9), NEVER)
         margins = margins - self.strictness * self.usual_margin
@@ -253,7 +255,7 @@ class Scorer:
         counts, is_named = self.corpus.once(("mentions", phrases), None, count)
         return counts[self.vectors.numbers], is_named[self.vectors.numbers]
 
-    def calibrated(self, lesson: Lesson, margins: Floats) -> Floats:
+    def probabilities(self, lesson: Lesson, margins: Floats) -> Floats:
         """Give the probabilities of a lesson's logistic regression."""
         if lesson.directions is None:
             return expit(lesson.coefficients[0] * margins + lesson.coefficients[-1])

@@ -78,7 +78,7 @@ def taught(
         vectors = vectors.sample(corpus.documents.keys, _SAMPLE, rows)
     else:
         vectors = vectors.take(np.flatnonzero(np.isin(vectors.owners, rows)))
-    classifiers = [_ready_to_learn(cluster, keys) for cluster in clusters]
+    classifiers = [_on_top_of_old_lesson(cluster, keys) for cluster in clusters]
     scorer = Scorer(corpus, vectors)
     untaught = [each.node.decision_function(scorer) for each in classifiers]
     margins, strengths = np.transpose(untaught, (1, 2, 0))
@@ -93,11 +93,11 @@ def taught(
             lessons = _after_check(examples, is_checked, trust, margins, strengths)
         else:
             lessons = [classifier.lesson or Lesson() for classifier in classifiers]
-        columns = [scorer.calibrated(*pair) for pair in zip(lessons, margins.T, strict=True)]
-        chances = vectors.best(np.array(columns).T)
-        weights = compact(examples.corrections(chances))
+        columns = [scorer.probabilities(*pair) for pair in zip(lessons, margins.T, strict=True)]
+        probabilities = vectors.best(np.array(columns).T)
+        weights = compact(examples.kernel_ridge(probabilities))
         if is_check:
-            best = _best_thresholds(chances + vectors.documents.products(weights))
+            best = _best_thresholds(probabilities + vectors.documents.products(weights))
             thresholds = (0.5 + trust * (best - 0.5)).round(6).tolist()
             lessons = [replace(a, threshold=b) for a, b in zip(lessons, thresholds, strict=True)]
     # Parents last, so that their new classifiers reach the children's.
@@ -122,9 +122,9 @@ class _Examples:
         self._order = order
         self._kernel = self._own.kernel()
 
-    def corrections(self, chances: Floats) -> Floats:
+    def kernel_ridge(self, probabilities: Floats) -> Floats:
         """(clusters, features) fit the errors of the documents' probabilities, by kernel ridge."""
-        errors = (self.is_in - chances[self.rows])[self._order]
+        errors = (self.is_in - probabilities[self.rows])[self._order]
         is_decided, dual = self.is_decided[self._order], np.zeros(errors.shape)
         alike = defaultdict(list)  # clusters with the same decided documents share the work
         for column, own in enumerate(is_decided.T):
@@ -155,7 +155,7 @@ def _decisions(
     return rows, is_decided, is_in
 
 
-def _ready_to_learn(cluster: Cluster, keys: Ints) -> Classifier:
+def _on_top_of_old_lesson(cluster: Cluster, keys: Ints) -> Classifier:
     """A lesson is learnt anew from its documents. If they are gone, as in the next batch, it is
     kept as it is, and the new lesson is learnt on top of it."""
     classifier = cluster.classifier
@@ -172,41 +172,45 @@ def _after_check(
     """Find the directions and the coefficients. `margins` and `strengths` are the untaught ones."""
     vectors, rows = examples.vectors, examples.rows
 
-    def calibrate(cosines: Floats) -> tuple[Floats, Floats]:
+    def regress(cosines: Floats) -> tuple[Floats, Floats]:
         own = features(margins, cosines, leads(cosines))
         seen = vectors.best(own)[rows[is_checked]]
         is_in, is_decided = examples.is_in[is_checked], examples.is_decided[is_checked]
         untaught = np.array([SLOPE, 0, 0, 0])
-        shared = _logistic(seen[is_decided], is_in[is_decided], untaught)
+        shared = _logistic_regression(seen[is_decided], is_in[is_decided], untaught)
         coefficients = np.array([
-            _logistic(seen[decided, column], is_in[decided, column], shared)
+            _logistic_regression(seen[decided, column], is_in[decided, column], shared)
             for column, decided in enumerate(is_decided.T)
         ])  # fmt: skip
         return untaught + trust * (coefficients - untaught), own
 
-    coefficients, own = calibrate(strengths)
-    chances = vectors.best(expit(np.einsum("pcf,cf->pc", own, coefficients)))
-    chances += vectors.documents.products(examples.corrections(chances))
-    members = chances > _best_thresholds(chances)
+    # The directions need the members, and so these are first estimated without any directions.
+    coefficients, own = regress(strengths)
+    probabilities = vectors.best(expit((own * coefficients).sum(axis=-1)))
+    probabilities += vectors.documents.products(examples.kernel_ridge(probabilities))
+    members = probabilities > _best_thresholds(probabilities)
     members[rows] = np.where(examples.is_decided, examples.is_in, members[rows])
     # Of a member, the passages count that are nearest to this cluster; or else its best one.
-    lead = own[:, :, 2]
+    lead = leads(strengths)
     counted = members[vectors.owners] & (lead >= np.minimum(vectors.best(lead), 0)[vectors.owners])
     directions = Centres(
         compact(_discriminants(vectors, counted & vectors.usable[:, None])), "cosine", 0
     )
-    coefficients = calibrate(vectors.cosines(directions.points))[0].round(6)
+    coefficients = regress(vectors.cosines(directions.points))[0].round(6)
     return [
         Lesson((), directions, index, tuple(row)) for index, row in enumerate(coefficients.tolist())
     ]
 
 
-def _best_thresholds(chances: Floats) -> Floats:
+def _best_thresholds(probabilities: Floats) -> Floats:
     """(clusters,) give half the F1 that the probabilities promise, which is the threshold with the
     highest F1 if they are right (Lipton, Elkan and Naryanaswamy 2014)."""
-    expected, thresholds = chances.clip(0, 1) * (chances > NOISE), np.full(chances.shape[1], 0.5)
+    expected, thresholds = (
+        probabilities.clip(0, 1) * (probabilities > NOISE),
+        np.full(probabilities.shape[1], 0.5),
+    )
     for _ in range(3):
-        members = chances > thresholds
+        members = probabilities > thresholds
         sizes = expected.sum(axis=0) + members.sum(axis=0) + 1e-9
         thresholds = ((expected * members).sum(axis=0) / sizes).clip(2 * NOISE)
     return thresholds
@@ -228,7 +232,7 @@ def _discriminants(vectors: Vectors, members: Bools) -> Floats:
     return unit_rows(means)
 
 
-def _logistic(rows: Floats, is_in: Bools, prior: Floats) -> Floats:
+def _logistic_regression(rows: Floats, is_in: Bools, prior: Floats) -> Floats:
     """Fit a logistic regression by Newton's method, with a normal prior on its coefficients."""
 
     def loss(coefficients: Floats) -> float:
@@ -237,9 +241,11 @@ def _logistic(rows: Floats, is_in: Bools, prior: Floats) -> Floats:
 
     coefficients = prior
     for _ in range(20):
-        chances = expit(rows @ coefficients)
-        gradient = rows.T @ (chances - is_in) + PRIOR * (coefficients - prior)
-        step = np.linalg.solve((rows.T * chances * (1 - chances)) @ rows + np.diag(PRIOR), gradient)
+        probabilities = expit(rows @ coefficients)
+        gradient = rows.T @ (probabilities - is_in) + PRIOR * (coefficients - prior)
+        step = np.linalg.solve(
+            (rows.T * probabilities * (1 - probabilities)) @ rows + np.diag(PRIOR), gradient
+        )
         if np.abs(step).max() < 1e-3:
             break
         before = loss(coefficients)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..clusters.model import ClusterModel
-from ..clusters.nodes import ByMethod, Centre, Classifier, Part
+from ..clusters.nodes import ByMethod, Centre, Classifier, Subcluster
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
 from ..tables.clustered import Given
@@ -107,7 +107,7 @@ class EditedPlacer(StandIn):
                 new = [classifiers[first]] * 2
             elif step.action == "split":
                 halves = (Centre(step.model.centres_, half) for half in (0, 1))
-                new = [Classifier(Part(classifiers[first], half)) for half in halves]
+                new = [Classifier(Subcluster(classifiers[first], half)) for half in halves]
             others = [[] if at in step.clusters else [c] for at, c in enumerate(classifiers)]
             classifiers = [c for own in (*others[:first], new, *others[first:]) for c in own]
         model = ClusterModel((), space, 0).extended(classifiers[: len(self.names)], self.names)

@@ -19,7 +19,7 @@ from ..base.sketches import resemblance, sketch
 from ..clusters.correcting import nearest_leaves
 from ..clusters.decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
 from ..clusters.model import NO_ANSWERS, Cluster, ClusterModel
-from ..clusters.nodes import AnyOf, ByMethod, Centre, Classifier, Outside, Part
+from ..clusters.nodes import AnyOf, ByMethod, Centre, Classifier, Outside, Subcluster
 from ..clusters.placement import Placement
 from ..clusters.samples import Measurement, refined
 from ..clusters.tones import ByTone
@@ -101,7 +101,7 @@ def classifier_of(
     node: Any = sources[0] if len(sources) == 1 else AnyOf(tuple(sources))
     if within is not None:
         is_tone = isinstance(node, SimpleNamespace)
-        node = ByTone(within, node.judge, node.tone) if is_tone else Part(within, node)
+        node = ByTone(within, node.judge, node.tone) if is_tone else Subcluster(within, node)
     return Classifier(Outside(node, outside) if outside else node, **own)
 
 

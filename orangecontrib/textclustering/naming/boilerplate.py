@@ -34,7 +34,7 @@ def without_boilerplate(tokens: Tokens, owners: Ints) -> Tokens:
 
     is_repeated = _in_repeated_run(hashes, documents, writers)
     is_repeated |= _in_repeated_clause(at, stems, is_term, writers)
-    is_copy, is_repost = _copies(hashes, is_term, is_repeated, documents, is_first)
+    is_copy, is_repost = _copies_and_reposts(hashes, is_term, is_repeated, documents, is_first)
 
     is_dropped = np.zeros(len(tokens.words), bool)
     is_dropped[at] = np.where(is_repeated, ~is_copy[documents], is_repost[documents])
@@ -68,7 +68,7 @@ def _in_repeated_clause(at: Ints, stems: Ints, is_term: Bools, writers: Ints) ->
     return is_repeated & is_formula[clauses]
 
 
-def _copies(
+def _copies_and_reposts(
     hashes: np.ndarray, is_term: Bools, is_repeated: Bools, documents: Ints, is_first: Bools
 ) -> tuple[Bools, Bools]:
     """(documents,) give those that add little to what they repeat, as most that repeat it do.

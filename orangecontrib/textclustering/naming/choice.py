@@ -66,10 +66,10 @@ class Ranking:
     def _adds(self, other: int, chosen: list[int], fuller: bool) -> bool:
         if self.shortlist.is_poor[other] or self.similarities[other, chosen].max() > _SYNONYMS:
             return False
-        is_wanted = fuller or self._names_another_part(other, chosen)
+        is_wanted = fuller or self._is_second_phrase(other, chosen)
         return is_wanted and not self._repeats_a_word(other, chosen)
 
-    def _names_another_part(self, other: int, chosen: list[int]) -> bool:
+    def _is_second_phrase(self, other: int, chosen: list[int]) -> bool:
         own, named = self.shortlist.covers[other], self.shortlist.reaches[chosen].any(axis=0)
         is_other_subject = self.shortlist.contexts[other, chosen].max() < _UNRELATED
         is_one_word = len(self.shortlist.phrases[chosen[0]].words) == 1

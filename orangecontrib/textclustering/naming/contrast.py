@@ -51,7 +51,7 @@ class ContrastNamer:
         # The cluster with the best claim to its first phrase chooses first.
         used = {self._stems(name) for name in taken}
         for cluster in sorted(rankings, key=lambda each: -rankings[each].scores.max().round(9)):
-            names[cluster] = self._free_name(rankings[cluster], used)
+            names[cluster] = self._distinct_name(rankings[cluster], used)
             used.add(self._stems(names[cluster].text))
         texts = iter(free_names([name.text for name in names if name.text], list(taken)))
         return [replace(name, text=next(texts)) if name.text else name for name in names]
@@ -76,7 +76,7 @@ class ContrastNamer:
         vectors = embed(model, [phrase.text for phrase in shortlist.phrases]) - origin
         return Ranking.by_meaning(shortlist, unit_rows(vectors), unit_rows(centroid)[0])
 
-    def _free_name(self, ranking: Ranking, used: set[frozenset[str]]) -> ClusterName:
+    def _distinct_name(self, ranking: Ranking, used: set[frozenset[str]]) -> ClusterName:
         """Give the best name that differs from the used ones by more than inflection and order."""
         language, phrases = self.tokens.language, ranking.shortlist.phrases
 

@@ -50,7 +50,8 @@ class Sample:
         self.drawn, self.rows, self.owners = rows, rows[kept], owners[kept]
         self.tokens = tokens.select(kept)
         self._means: dict[SentenceModel, Floats] = {}
-        rare = documents.rare_terms if documents.owners[-1] >= _FEW_DOCUMENTS else ()
+        n_documents = documents.owners[-1] + 1
+        rare = documents.rare_terms if n_documents >= _FEW_DOCUMENTS else ()
         #: (stems,) see `TermCounts.rare_terms`.
         self.is_rare = np.array([stem in rare for stem in tokens.stems])
 

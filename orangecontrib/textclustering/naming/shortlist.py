@@ -115,7 +115,8 @@ class PhraseTable:
         present, is_rare = np.unique(counts.indices), self._are_rare(counts)
         terms, shares = self.phrase_terms[present], counts.getnnz(axis=0)[present] / counts.shape[0]
         sizes = terms.getnnz(axis=1)
-        scores = np.exp(terms @ np.log(f1 + 1e-9) / sizes) * sizes**_LENGTH * shares**_USE
+        geometric_means = np.exp(terms @ np.log(f1 + 1e-9) / sizes)
+        scores = geometric_means * sizes**_LENGTH * shares**_USE  # the phrases' scores
         scores *= np.where(is_rare[present], rules.POOR, 1)
         order = largest(scores.round(9), _MOST_JUDGED)
         present, terms, sizes, scores = present[order], terms[order], sizes[order], scores[order]

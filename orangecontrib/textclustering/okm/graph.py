@@ -94,7 +94,7 @@ def spectral_partition(coordinates: Floats) -> Ints:
     return renumbered(labels)
 
 
-def follow_neighbours(graph: sp.csr_matrix, labels: Ints) -> Ints:
+def move_to_most_linked(graph: sp.csr_matrix, labels: Ints) -> Ints:
     """Move each row to the group that it has the most links with, beyond chance."""
     degrees, rows = graph @ np.ones(len(labels)), np.arange(len(labels))
     for _ in range(_ROUNDS):

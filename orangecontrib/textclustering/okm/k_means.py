@@ -133,7 +133,7 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
                 )
                 runs.append(run_okm(costs, self.max_iter, self.tol, self.stop, step))
                 runs = [min(runs, key=lambda run: min(run.history))]
-            self._keep(runs[0], rows, starter)
+            self._assign_and_keep(runs[0], rows, starter)
         progress(1)
         return self
 
@@ -179,7 +179,7 @@ class OverlappingKMeans(Stored, TransformerMixin, BaseEstimator):
             else:
                 yield starter.informed(n_clusters, seed, part(progress, 1, 1))
 
-    def _keep(self, run: Run, rows: Rows, starter: Starter) -> None:
+    def _assign_and_keep(self, run: Run, rows: Rows, starter: Starter) -> None:
         """Store a run. Its clusters are put in order of size, and empty ones are dropped."""
         self.objective_history_ = run.history
         self.objective_ = min(run.history)

@@ -21,7 +21,7 @@ from .steps import Costs
 from .subjects import NeighbourGraph
 
 #: The rows that an informed start looks at. The graph of neighbours is quadratic in them.
-SAMPLE = 3000
+START_SAMPLE = 3000
 #: The most clusters that the automatic number gives, unless more detail is asked for.
 MAX_AUTOMATIC = 60
 #: The finest detail gives so many times the automatic number, and the broadest so many times fewer.
@@ -92,7 +92,7 @@ class Starter:
 
     def merits(self, seed: int, progress: Progress, fewest: int = 2) -> dict[int, float]:
         """Give the merit of each number of clusters, best first."""
-        chosen = self._sample(SAMPLE, seed)
+        chosen = self._sample(START_SAMPLE, seed)
         if self.metric == "cosine":
             merits = self._graph(chosen, part(progress, 0, 0.4)).merits(part(progress, 0.4, 1))
         else:
@@ -102,7 +102,7 @@ class Starter:
 
     def informed(self, n_clusters: int, seed: int, progress: Progress) -> Floats:
         """Give the centres of a good partition of a sample."""
-        size = max(SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters, _MAX_GRAPH_CLUSTERS))
+        size = max(START_SAMPLE, _ROWS_PER_CLUSTER * min(n_clusters, _MAX_GRAPH_CLUSTERS))
         chosen = self._sample(size, seed)
         sample = self.rows[chosen]
         n_distinct = self._count_distinct(chosen)

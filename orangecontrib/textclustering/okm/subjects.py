@@ -51,7 +51,7 @@ class NeighbourGraph:
         labels = np.full(self._size, -1)
         if len(self._linked):
             groups = self._partitions(int(OVERCUT * n_groups), progress)[:n_groups][-1]
-            labels[self._linked] = graph.follow_neighbours(self._links, groups)
+            labels[self._linked] = graph.move_to_most_linked(self._links, groups)
         return labels
 
     def merits(self, progress: Progress) -> dict[int, float]:
@@ -74,4 +74,4 @@ class NeighbourGraph:
             self._coordinates = coordinates
         pieces = graph.spectral_partition(coordinates[:, :n_pieces])
         progress(1)
-        return graph.joined(self._links, graph.follow_neighbours(self._links, pieces))
+        return graph.joined(self._links, graph.move_to_most_linked(self._links, pieces))

@@ -82,7 +82,7 @@ class Vectorizer(Stored):
     def encode(self, corpus: "EncodedCorpus", progress: Progress) -> Vectors:
         raise NotImplementedError
 
-    def encode_queries(self, queries: Queries) -> Floats:
+    def encode_seeds(self, queries: Queries) -> Floats:
         """(queries, features) give unit vectors, to compare with those of the corpus."""
         raise NotImplementedError
 

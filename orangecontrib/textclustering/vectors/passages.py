@@ -33,9 +33,9 @@ REPEATS = 3
 #: The weight of words such as "excellent" while clusters are found.
 OPINION_WEIGHT = 0.2
 #: So many times a query's tone is added to it. Sentence models put "rude" near "polite".
-TONE = 4.0
+SEED_TONE = 4.0
 #: OKM learns from at most so many passages.
-SAMPLE = 12_000
+TRAINING_SAMPLE = 12_000
 _BLOCK = 20_000  # passages that are embedded at a time
 
 
@@ -158,6 +158,7 @@ class PassageVectorizer(Vectorizer):
             meaning[block] = joined * np.sqrt(share[block, None])
 
         context = (averaging @ words).sorted_indices()
+        # The sum of a passage's terms and its context is never built: |a + b|² = 1 + 2ab + |b|².
         squares = 1 + 2 * own_products(words, context, owners) + squared_lengths(context)[owners]
         progress(1)
         scale = np.sqrt((1 - share) / squares) * has_words
@@ -166,7 +167,7 @@ class PassageVectorizer(Vectorizer):
         usable, rows = has_meaning | has_known_words, np.arange(len(documents))
         return Vectors(meaning, terms, owners, rows, usable, context, scale, self.context)
 
-    def encode_queries(self, queries: Queries) -> Floats:
+    def encode_seeds(self, queries: Queries) -> Floats:
         words = unit_rows(queries.terms(self.keys) * self.weights ** (1 / IDF_POWER))
         if self.sentence_model is None or not self.meaning_share:
             return np.hstack((np.zeros((len(words), self.dimensions)), words))
@@ -176,14 +177,14 @@ class PassageVectorizer(Vectorizer):
         meaning -= np.outer(meaning @ common, common)
         praise, complaint = tone_directions(self.sentence_model)
         [tone] = unit_rows((praise - complaint)[None])
-        meaning = unit_rows(meaning + TONE * np.outer(meaning @ tone, tone))
+        meaning = unit_rows(meaning + SEED_TONE * np.outer(meaning @ tone, tone))
         words *= queries.emphasis[:, None] * (1 - self.meaning_share) ** 0.5
         return unit_rows(np.hstack((meaning * self.meaning_share**0.5, words)))
 
     def assign(self, centres: Centres, vectors: Vectors) -> tuple[Bools, Floats]:
         if centres.metric != "cosine" or centres.weights is not None:
             return centres.place(vectors.as_rows()[:, : centres.points.shape[1]])
-        cosines, lengths = vectors.directions(centres.points)
+        cosines, lengths = vectors.known_cosines(centres.points)
         assigned, strengths = centres.place_by_products(cosines)
         strengths *= lengths[:, None]
         return assigned, strengths.round(9, out=strengths)
@@ -195,24 +196,26 @@ class PassageVectorizer(Vectorizer):
         return replace(self, keys=concealed(self.keys, self.private))
 
     def training_set(self, corpus: EncodedCorpus, wanted: Bools) -> TrainingSet:
-        """Opinions are turned down, so that clusters form around things and not around "awful"."""
         if not self.has_thresholds:
             return super().training_set(corpus, wanted)
         sample = self._sample(corpus, wanted)
-        vectors = corpus.vectors().take(sample)
-        if self.sentence_model is not None and self.meaning_share:
-            tones = np.linalg.qr((tone_directions(self.sentence_model) - self.origin).T)[0]
-            opinion = (1 - OPINION_WEIGHT) * vectors.meaning @ tones @ tones.T
-            vectors = replace(vectors, meaning=vectors.meaning - opinion)
-        is_opinion = opinion_words(self._labels(corpus), corpus.documents.language)
-        weights = np.append(np.ones(self.dimensions), np.where(is_opinion, OPINION_WEIGHT, 1))
-        rows = vectors.as_rows() @ sp.diags(weights)
+        rows = self._damp_praise_and_complaint(corpus, corpus.vectors().take(sample))
         # A passage that has nothing in common with any other would only blur some centre.
         is_linked = rows[:, rows.getnnz(axis=0) > 1].getnnz(axis=1) > 0
         if is_linked.any():
             sample, rows = sample[is_linked], rows[is_linked]
         owners = corpus.units.owners[sample] if self.has_passages else None
         return TrainingSet(sample, rows, owners, corpus.units.keys[sample], is_exact=False)
+
+    def _damp_praise_and_complaint(self, corpus: EncodedCorpus, vectors: Vectors) -> sp.csr_matrix:
+        """Turn opinions down, so that clusters form around things and not around "awful"."""
+        if self.sentence_model is not None and self.meaning_share:
+            tones = np.linalg.qr((tone_directions(self.sentence_model) - self.origin).T)[0]
+            opinion = (1 - OPINION_WEIGHT) * vectors.meaning @ tones @ tones.T
+            vectors = replace(vectors, meaning=vectors.meaning - opinion)
+        is_opinion = opinion_words(self._labels(corpus), corpus.documents.language)
+        weights = np.append(np.ones(self.dimensions), np.where(is_opinion, OPINION_WEIGHT, 1))
+        return vectors.as_rows() @ sp.diags(weights)
 
     def _labels(self, corpus: EncodedCorpus) -> list[str]:
         """Give the word that shows each term: "violins" for the stem "violin"."""
@@ -287,7 +290,7 @@ class PassageVectorizer(Vectorizer):
         chosen = chosen[np.argsort(units.keys[chosen], kind="stable")]
         is_kept = np.bincount(owners)[owners[chosen]] == 1  # but a part of a text counts once
         is_kept[np.unique(self.counts(corpus).contents[chosen], return_index=True)[1]] = True
-        return np.sort(chosen[is_kept][:SAMPLE])
+        return np.sort(chosen[is_kept][:TRAINING_SAMPLE])
 
 
 def _repeated(documents: Documents, passages: Passages) -> tuple[int, ...]:

@@ -79,7 +79,7 @@ class WeightedTerms(RowVectorizer):
             return sp.csr_matrix((0, len(self.weighting.kept_)))
         return self.weighting.transform(self.counter.count(documents).for_keys(self.keys))
 
-    def encode_queries(self, queries: Queries) -> Floats:
+    def encode_seeds(self, queries: Queries) -> Floats:
         return unit_rows(queries.terms(self.keys) * self.weighting.idf_)[:, self.weighting.kept_]
 
     def ignoring(self, stems: frozenset[str]) -> "WeightedTerms":

@@ -65,7 +65,7 @@ class Vectors:
         """Keeps what each run of OKM has made of these vectors, for as long as the run lives."""
         return WeakKeyDictionary()
 
-    def directions(self, points: Floats) -> tuple[Floats, Floats]:
+    def known_cosines(self, points: Floats) -> tuple[Floats, Floats]:
         """Give the (passages, points) cosines as if a passage had only the terms that the points
         have; and for each passage, the length that is left of it without its other terms."""
         width = self.meaning.shape[1]
@@ -78,12 +78,13 @@ class Vectors:
                 squares += 2 * shares * own_products(terms, context, self.owners)
                 squares += shares**2 * squared_lengths(context)[self.owners]
             self._known_squares[is_known.sum()] = squares
-        words, meaning = self._known_squares[is_known.sum()], self._meaning_squares
-        stretch = np.sqrt((1 - meaning).clip(0) / np.maximum(words, 1e-24)) * (words > 0)
-        lengths = np.sqrt(np.maximum(meaning + words * stretch**2, 1e-24))
-        cosines = self.products(points, stretch)
-        cosines /= lengths[:, None]
-        return cosines, np.sqrt(meaning + words)
+        word_squares, meaning_squares = self._known_squares[is_known.sum()], self._meaning_squares
+        # The known terms are stretched to the share of the length that all terms had.
+        stretch = np.sqrt((1 - meaning_squares).clip(0) / np.maximum(word_squares, 1e-24))
+        stretch *= word_squares > 0
+        stretched = np.sqrt(np.maximum(meaning_squares + word_squares * stretch**2, 1e-24))
+        cosines = self.products(points, stretch) / stretched[:, None]
+        return cosines, np.sqrt(meaning_squares + word_squares)
 
     def are_own(self, strengths: Floats) -> Bools:
         """(passages,) tell which owe their strength to themselves, and not to their document.
