@@ -166,12 +166,13 @@ def test_waves_keep_their_names_and_sheets_in_a_moved_workflow(bench, tmp_path):
     for place, name in enumerate(["May", "June"]):
         widget.file_list.setCurrentRow(place)
         choose(widget.controls.sheet, name)
-        widget.file_list.item(place).setText(f"In {name}")
+    for place, name in enumerate(["In May", "In June"]):
+        widget.file_list.item(place).setText(name)
     found = cells(bench)
     assert found["Wave"] == ["In May"] * 20 + ["In June"] * 40
     widget.file_list.setCurrentRow(0)
     assert widget.controls.sheet.currentText() == "May"
-    assert "Rows: 10." in widget.note.text()
+    assert "Rows in the file: 10." in widget.note.text()
     bench.scheme.set_runtime_env("basedir", str(tmp_path / "old"))
     bench.save(tmp_path / "old" / "a.ows")
     shutil.move(tmp_path / "old", tmp_path / "new")

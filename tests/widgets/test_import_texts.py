@@ -76,7 +76,9 @@ def test_it_has_an_icon_a_help_page_and_a_small_window(bench):
 def test_an_export_is_clustered_with_no_setting_touched(bench, opened, tmp_path, above):
     widget = opened(save(tmp_path / "a.csv", above + ANSWERS))
     assert not messages(widget)
-    assert f"Heading rows: {len(above)}.   Text: answer.   Rows: 30" in widget.note.text()
+    assert (
+        f"Heading rows: {len(above)}.   Text: answer.   Rows in the file: 30" in widget.note.text()
+    )
     model = widget.view.model()
     assert model.headerData(3, Qt.Horizontal) == "rating\n(number)"
     assert [model.index(1, place).data() for place in range(5)] == ANSWERS[1]

@@ -189,16 +189,17 @@ def _arranged(
             if lines := [t for t in texts if t not in own.definition.texts and t not in own.note]:
                 model = model.changed(own.id, note="\n".join([own.note, *lines]).strip())
                 noted.append(own.name)
+    result = placement.with_model(model)
     for entry in entries:
-        if entry.rule not in (None, model[ids[entry.name]].rule):
+        if entry.rule is not None and entry.rule != model[ids[entry.name]].rule:
             try:
-                model = with_rule(placement.with_model(model), ids[entry.name], entry.rule).model
+                result = with_rule(result, ids[entry.name], entry.rule)
             except InputError as error:
                 raise InputError(f'The rule of "{entry.name}" is faulty. {error}') from error
     numbers = {ids[entry.name]: entry.number or "" for entry in entries}
-    model = _numbered(model.with_parents(parents), numbers, first_new)
+    model = _numbered(result.model.with_parents(parents), numbers, first_new)
     notice = f"A group has no definition, so the texts of {quoted(noted)} are in its note."
-    return placement.with_model(model), [notice] if noted else []
+    return result.with_model(model), [notice] if noted else []
 
 
 def _with_groups(

@@ -180,7 +180,7 @@ def _facts(wave: Imported, text: list[str]) -> dict[str, str]:
         "Encoding": wave.encoding,
         "Heading rows": wave.heading_rows,
         "Text": " + ".join(text),
-        "Rows": f"{len(wave.table):,}",
+        "Rows in the file": f"{len(wave.table):,}",
     }
     return {name: str(fact) for name, fact in facts.items() if fact not in ("", None)}
 
@@ -241,7 +241,7 @@ class OWImportTexts(ThreadedWidget):
         self.file_list = QListWidget(toolTip="Double-click a wave to give it another name.")
         self.file_list.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.file_list.currentRowChanged.connect(self._show_file)
-        self.file_list.itemChanged.connect(lambda item: self._change_file(wave=item.text().strip()))
+        self.file_list.itemChanged.connect(self._wave_renamed)
         box.addRow(self.file_list)
         tip = "Automatic takes the sheet with the most text."
         box.addRow("Sheet:", Choice(self, "sheet", _AUTOMATIC, tip))
@@ -413,8 +413,10 @@ class OWImportTexts(ThreadedWidget):
             told.append(f"The preview shows the first {_PREVIEW_ROWS} rows.")
         self.note.setText("   ".join(told))
 
-    def _change_file(self, **changes: str) -> None:
-        self.files[self.file_list.currentRow()].update(changes)
+    def _wave_renamed(self, item: QListWidgetItem) -> None:
+        own = self.files[self.file_list.row(item)]
+        own["wave"] = item.text().strip()
+        item.setText(FileChoice(**own).name)
         self.setting_changed()
 
     def _questions_ticked(self) -> None:
