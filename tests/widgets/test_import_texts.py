@@ -274,7 +274,7 @@ def test_clusters_by_group_reads_what_people_type(bench, opened, tmp_path):
     bench.after(IMPORT, OKM)
     widget = bench.after(OKM, GROUPS)
     assert "9999-12-31 is far from the other dates" in messages(widget)
-    assert {len(line.xData) for line in widget.chart.plotItem.listDataItems()} == {10}
+    assert (widget.chart.chart.kind, len(widget.chart.chart.categories)) == ("lines", 10)
     choose(widget.controls.group_by, "unclear")
     bench.settle()
     assert "ambiguous" in messages(widget)
