@@ -124,6 +124,8 @@ class Figures:
             legend.append("The line on a bar is the measured range of the true share (95%).")
         if tones is not None:
             legend.append(JUDGED_BY_PROGRAM)
+        if tones is not None and base.pooling is not None:
+            legend.append("One respondent can have several tones.")
         if weak := needs_teaching(shares):
             legend.append(f"These need more teaching: {', '.join(f'“{name}”' for name in weak)}.")
         if ranking is not None:

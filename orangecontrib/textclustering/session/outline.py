@@ -65,7 +65,12 @@ def outline(explored: Explored, base: Base, hits: Bools | None) -> list[Line]:
 
     subjects = [each for each in explored.largest_first(explored.top, shares) if not each.kind]
     small = subjects[UNFOLDED:] if len(subjects) >= UNFOLDED + FEWEST_FOLDED else []
-    add(ALL, None, "All documents", np.ones(len(placement.keys), bool))
+    add(
+        ALL,
+        None,
+        "All documents" if base.question is None else "All respondents",
+        np.ones(len(placement.keys), bool),
+    )
     add_branches(subjects[: len(subjects) - len(small)])
     if small:
         members = np.any([explored.members(cluster.id) for cluster in small], axis=0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from AnyQt.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from ..common.controls import plain_label
 
@@ -26,12 +26,12 @@ def stacked(*parts: QWidget, grows: QWidget) -> QWidget:
 def _lined_up(
     kind: type, margin: int, parts: tuple[QWidget, ...], grows: QWidget | None
 ) -> QWidget:
-    """The part that `grows` takes the spare room."""
+    """The part that `grows` takes the spare room. By default, all but labels share it."""
     whole = QWidget()
     layout = kind(whole, spacing=4)
     layout.setContentsMargins(*[margin] * 4)
     for part in parts:
-        layout.addWidget(part, int(part is grows))
+        layout.addWidget(part, int(part is grows if grows else not isinstance(part, QLabel)))
     return whole
 
 

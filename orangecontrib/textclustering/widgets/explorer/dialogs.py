@@ -11,6 +11,7 @@ from AnyQt.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QHeaderView,
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
@@ -144,7 +145,8 @@ class CodebookColumns(Dialog):
             len(rows) + 1, len(guess.roles), editTriggers=QTableWidget.NoEditTriggers
         )
         view.setHorizontalHeaderLabels(list(guess.roles))
-        view.horizontalHeader().setDefaultSectionSize(125)
+        view.horizontalHeader().setMinimumSectionSize(120)
+        view.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
         view.verticalHeader().hide()
         #: By heading.
         self.roles = {heading: QComboBox() for heading in guess.roles}
@@ -154,7 +156,7 @@ class CodebookColumns(Dialog):
             box.setCurrentIndex(box.findData(guess.roles[heading]))
             view.setCellWidget(0, column, box)
             for row, cells in enumerate(rows, 1):
-                view.setItem(row, column, QTableWidgetItem(snippet(cells[column], 60)))
+                view.setItem(row, column, QTableWidgetItem(snippet(cells[column])))
         self.by_number = QCheckBox("Its numbers are those of my clusters", checked=guess.by_number)
         self.by_number.setToolTip("A row then renames the cluster that has its number.")
         self.alone = QCheckBox("Discard the clusters that it does not name")

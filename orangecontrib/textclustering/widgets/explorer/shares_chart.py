@@ -24,7 +24,10 @@ class SharesChart(Drawing):
     def draw(self, figures: Figures) -> None:
         room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
         width = max(room - 22, 150)
-        largest = max(max(bar.share, *(bar.interval or [0])) for bar in figures.bars) or 1
+        largest = (
+            max(max(bar.share, sum(bar.tones or []), *(bar.interval or [])) for bar in figures.bars)
+            or 1
+        )
         top = self._tone_legend() if figures.bars[0].tones else 0.0
         for bar in figures.bars:
             top = self._bar(bar, top, width, width / largest) + _GAP
