@@ -6,7 +6,7 @@ from ..base.arrays import count_true
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from .decisions import BY_PERSON
-from .editing import with_more
+from .editing import with_further_clusters
 from .model import Cluster, ClusterModel
 from .placement import Placement
 
@@ -28,4 +28,4 @@ def with_detail(placement: Placement, detail: float, progress: Progress = silent
     left = ~placement.unit_memberships(own).any(axis=1) & vectors.usable
     if count_true(vectors.best(left & ~corpus.non_answers)) < 2:
         raise InputError("Your own clusters stay as they are, and leave too little to find others.")
-    return with_more(placement, model, okm, left, progress)
+    return with_further_clusters(placement, model, okm, left, progress)
