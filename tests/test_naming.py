@@ -236,6 +236,17 @@ def test_the_thesis_takes_the_phrase_nearest_the_centroid_however_it_reads():
     assert name_clusters(texts[:4] + FOOTBALL, labels[2:], rule="thesis")[0] == texts[0]
 
 
+@pytest.mark.parametrize(
+    "phrases", [None, ["said", "farmers said", "mln dlrs", "wheat", "referee"]]
+)
+def test_no_name_of_the_thesis_begins_or_ends_with_an_empty_word(phrases):
+    story = "Farmers said so. Wheat cost {0} mln dlrs, they said, or {0}.5 mln dlrs, it was said."
+    texts = [story.format(number) for number in range(2, 8)] + FOOTBALL
+    labels = np.repeat([0, 1], [6, 10])
+    name = name_clusters(texts, labels, rule="thesis", phrases=phrases)[0]
+    assert name.lower() in ("wheat", "wheat cost")
+
+
 def test_given_phrases_are_the_only_candidates():
     phrases = ["referee", "the brown sugar", "distant planets", "unknown words"]
     names = name_clusters(TEXTS, LABELS, phrases=[p.removeprefix("the ") for p in phrases])

@@ -1,17 +1,23 @@
 """The thesis's rule (5.5): weigh each phrase as a document, and compare it with the centroid."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from ..base.arrays import Bools, largest, unit_rows
 from ..base.progress import Progress, part
+from ..text.grammar import Grammar
+from ..text.languages import fold
 from ..text.phrases import usual_spelling
+from ..text.pieces import BREAK
+from ..text.tokens import Tokens
 from ..text.weighting import TermWeighting
 from . import candidates as found
 from .options import ClusterName, NamingOptions
 from .profiles import Profiles
+from .rules import POOR
 from .sample import Sample
 
 _KEPT = 9
@@ -35,7 +41,11 @@ class ThesisNamer:
 def nearest_to_centroids(
     profiles: Profiles, options: NamingOptions, progress: Progress
 ) -> list[ClusterName]:
-    tokens, n_clusters, names, shared = profiles.tokens, profiles.memberships.shape[1], [], None
+    tokens = profiles.tokens
+    n_clusters = profiles.memberships.shape[1]
+    nearest = partial(_nearest, profiles, options, _stop_list(tokens))
+    names = []
+    shared = None
     if options.phrases is not None:
         shared = found.given_candidates(tokens, options.phrases, progress)
     elif options.source == "corpus":
@@ -44,16 +54,42 @@ def nearest_to_centroids(
         step = part(progress, cluster / n_clusters, (cluster + 1) / n_clusters)
         own = tokens.select(profiles.members(cluster))
         candidates = shared or found.complete_candidates(own, options.min_frequency, step)
-        texts = _nearest(candidates, profiles, cluster, options) if own.counts.nnz else []
+        texts = nearest(candidates, cluster) if own.counts.nnz else []
         if own.counts.nnz and not texts:  # it repeats no phrase
-            texts = _nearest(found.short_candidates(own), profiles, cluster, options)
+            texts = nearest(found.short_candidates(own), cluster)
         names.append(ClusterName(next(iter(texts), ""), texts))
     return names
 
 
+def _stop_list(tokens: Tokens) -> Bools:
+    """(stems,) mark the words that no name begins or ends with (5.4).
+
+    The thesis leaves its list open. Our own stop words are only the function words, so this adds
+    units, shorthand, and the words of the long stop list that are no nouns, such as "said".
+    """
+    grammar = Grammar(tokens)
+
+    def is_listed(word: str) -> bool:
+        is_vague = fold(word) in tokens.language.vague_words
+        is_empty = is_vague and grammar.noun_phrase([word.lower()]) < POOR
+        return is_empty or grammar.is_unit(word) or grammar.is_filler(word)
+
+    is_stop = np.zeros(len(tokens.stems), bool)
+    terms = np.flatnonzero(tokens.is_term)
+    is_stop[terms] = [is_listed(tokens.usual_spellings[stem]) for stem in terms]
+    return is_stop
+
+
 def _nearest(
-    candidates: found.Candidates, profiles: Profiles, cluster: int, options: NamingOptions
+    profiles: Profiles,
+    options: NamingOptions,
+    is_stop: Bools,
+    candidates: found.Candidates,
+    cluster: int,
 ) -> list[str]:
+    stems = candidates.stems
+    lasts = stems[np.arange(len(stems)), (stems != BREAK).sum(axis=1) - 1]
+    candidates = candidates.keep(~is_stop[stems[:, 0]] & ~is_stop[lasts])
     candidates = found.without_banned(candidates, options.banned_words)
     if not len(candidates):
         return []

@@ -118,7 +118,8 @@ def name_table(
     # Clusters that are left with no name, as the subclusters are, get one from `with_names`.
     wishes: list[str] = []
     for cluster, name in zip(top, found, strict=True):
-        free = (each for each in (name.text, *name.key_phrases) if each not in wishes)
+        taken = set(map(str.casefold, wishes))
+        free = (each for each in (name.text, *name.key_phrases) if each.casefold() not in taken)
         wishes.append(kept.get(cluster.id) or next(free, name.text) or cluster.name)
     names = dict(zip(former.ids or [], free_names(wishes), strict=True)) | kept
     renamed = (replace(c, name=names.get(c.id, "")) for c in model.clusters)

@@ -63,9 +63,8 @@ class TermWeights:
         self.description = f"{counted.description}: {len(kept):,} terms"
         self.notices = counted.notices
         if n_empty := np.count_nonzero(self.weights.getnnz(axis=1) == 0):
-            self.notices += (
-                f"Documents with none of the terms will be in no cluster. There are {n_empty:,}.",
-            )
+            empty = "1 document has" if n_empty == 1 else f"{n_empty:,} documents have"
+            self.notices += (f"{empty} none of the terms, and will be in no cluster.",)
 
         progress(0.8)
         variables = term_variables(documents.reader, vectors, taken_names(data, replaced))
