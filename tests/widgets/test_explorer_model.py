@@ -187,6 +187,7 @@ def test_a_summary_is_shown_as_text_and_goes_through_the_review(
         )
 
     do(bench, NAME, ask)
+    assert WRITTEN_BY_MODEL in explorer.heading.text()
     pick(bench, "N0")
     assert explorer.heading.text().endswith(f"{WRITTEN_BY_MODEL}: It is <b>one</b>.")
     assert explorer.heading.textFormat() == Qt.PlainText
@@ -222,9 +223,24 @@ def test_the_lesson_compares_found_drafted_and_taught_clusters():
         by_paste(dialog, lambda p: as_reply(p, [{"name": "Swimming"}, {"name": "Parking"}]))
         assisting.press(dialog)
         workflow.settle()
+        assert not workflow["Drafted"].session.chosen
         workflow["Taught"].session.edit(on_result(lambda result, _: result.check({0: ["Parking"]})))
         workflow.settle()
         labels = [method.label for method in workflow[COMPARE].result.comparison.methods]
     assert [label.split()[0] for label in labels] == ["Found", "Drafted", "Taught"]
     assert ["helped by" in label for label in labels] == [False, True, True]
     assert ["taught" in label for label in labels] == [False, False, True]
+
+
+def test_of_a_study_only_the_answers_are_sent(bench, tmp_path):
+    rows = (f'owner{n},"{TEXTS[n]}","{TEXTS[n + 15]}"' for n in range(15))
+    (tmp_path / "a.csv").write_text("\n".join(["who,Q1st,Q2nd", *rows]), encoding="utf-8")
+    bench.add("Import Texts", path=str(tmp_path / "a.csv"), questions=["Q1st", "Q2nd"])
+    bench.after("Import Texts", EXPLORER)
+    model = Model("Some say “chocolate cake needs butter”.")
+    for title in (DRAFT, CHECK, NAME):
+        result = do(bench, title, model)
+    assert result.placement.questions
+    assert dict(zip(result.names, result.sizes, strict=True)) == dict.fromkeys(THEMES, 10)
+    assert model.summary in result.summaries
+    assert not any(each in "".join(model.prompts) for each in ("owner", "Q1st"))

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.progress import Progress
 from ..clusters.emerging import Subject
+from ..clusters.model import NO_ANSWERS
 from ..legacy.edits import replay
 from ..tables.building import select_rows
 from ..text.meaning import MissingModelError
@@ -185,7 +186,7 @@ class Job:
             ids = {cluster.id for cluster in before.clusters if cluster.name in choice.names}
             made = [each.name for each in after.top if each.id >= before.placement.model.next_id]
             if made and len(view.states) > 1 and self.wanted is None:
-                is_all = len(made) == len(after.top) > 1
+                is_all = len(made) >= sum(each.kind != NO_ANSWERS for each in after.top) > 1
                 return Choice(() if is_all else tuple(sorted(made)))
         names = sorted(c.name for c in after.clusters if c.id in ids or c.name in choice.names)
         if before is after and not names:  # a stored selection waits for its clusters

@@ -77,7 +77,8 @@ class AssistantDialog(QDialog, ConcurrentMixin):
         self.cancel_button = buttons.button(QDialogButtonBox.Cancel)
         self.go_button = buttons.addButton("Start", QDialogButtonBox.AcceptRole)
         self.go_button.clicked.connect(self._go_on)
-        self.stop_button = buttons.addButton("Stop and Keep", QDialogButtonBox.ActionRole)
+        # This role puts it apart, so that the main button keeps its place from prompt to prompt.
+        self.stop_button = buttons.addButton("Stop and Keep", QDialogButtonBox.ResetRole)
         self.stop_button.setToolTip("Ask no more, and use what the model has answered so far.")
         self.stop_button.clicked.connect(self._stop)
         for button in buttons.buttons():

@@ -68,6 +68,12 @@ class ModelPane(QWidget):
         is_open = any(each.isVisible() for each in self.findChildren(AssistantDialog))
         if isinstance(answer, _Start) and not is_open:  # a double click asks twice
             dialog = AssistantDialog(self, answer.job, answer.placement, answer.last_step)
-            dialog.succeeded.connect(self._session.do)
-            dialog.succeeded.connect(self.finished)
+            dialog.succeeded.connect(partial(self._finish, answer.job))
             dialog.open()
+
+    def _finish(self, job: Job, step: Step) -> None:
+        session = self._session
+        session.do(step)
+        if job is NAME and session.view and not session.single:  # so that a summary is in view
+            session.select([session.view.explored.top[0].id])
+        self.finished.emit()
