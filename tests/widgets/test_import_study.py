@@ -204,3 +204,13 @@ def test_codes_are_learnt_from_several_ticked_columns(bench, tmp_path):
     assert okm.codes == list(codes)
     found = clustering(bench.output(OKM, "Data"))
     assert found.memberships[:2].tolist() == [[True, True, False], [False, True, False]]
+
+
+def test_a_question_that_a_wave_lacks_has_no_base_there(bench, tmp_path):
+    second = save(tmp_path / "b.csv", [["liked"], *zip(TEXTS, strict=True)])
+    widget = bench.add(IMPORT, path=survey(tmp_path / "a.csv"), questions=["liked", "better"])
+    widget.add_wave(second)
+    bench.settle()
+    found = cells(bench)
+    assert found["Question"] == ["liked", "better"] * 30 + ["liked"] * 30
+    assert found["Answer"][60:] == TEXTS

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from Orange.data import ContinuousVariable, DiscreteVariable, StringVariable, Table, Variable
 
 from ..base.clustering import free_names
@@ -12,13 +13,12 @@ from ..base.missing import missing_notices
 from ..base.progress import Progress, silent
 from ..base.wording import counted, quoted
 from ..files.columns import SheetColumn
-from ..text.study import Questions
 from .building import column, rebuild, strings, taken_names
 from .column_types import ColumnChoice, continued_column, typed_column
 from .files import Imported, table_of
 from .own_cells import file_columns, in_file_order, keep_cells
 from .profiles import Profile
-from .study import ANSWER, FOLLOWS, QUESTION, RESPONDENT, ROLE, WAVE
+from .study import ANSWER, FOLLOWS, QUESTION, RESPONDENT, ROLE, WAVE, study_column
 from .texts import choose_text, find_column, with_text
 
 
@@ -130,11 +130,17 @@ def open_questions(data: Table) -> list[str]:
 
 
 def stack_questions(imported: Imported, names: Sequence[str]) -> Imported:
-    """Give each row of a file a row for each of the questions in the columns with these `names`."""
+    """Give each row of a file a row for each of the questions in the columns with these `names`.
+
+    A question that nobody in a wave has answered was not asked then, and has no rows there.
+    """
     data = imported.table
     names = [variable.name for variable in in_file_order(data) if variable.name in names]
-    questions = Questions.of(names, len(data))
-    rows = questions.respondents
+    answers = np.array([strings(data, data.domain[name]) for name in names], object).T
+    wave = study_column(data, WAVE)
+    waves = strings(data, wave) if wave else np.zeros(len(data))
+    has_answers = pd.DataFrame(answers != "").groupby(np.array(waves)).transform("any")
+    rows, positions = np.nonzero(has_answers.to_numpy() | ~(answers != "").any(axis=0))
     own = file_columns(data)
     values, sources = {}, {}
     notices = imported.notices
@@ -155,11 +161,10 @@ def stack_questions(imported: Imported, names: Sequence[str]) -> Imported:
         if cells := own.get(variable.name):
             heading = cells.heading if name == variable.name else name
             sources[name] = replace(cells.take(rows), heading=heading)
-    answers = np.array([strings(data, data.domain[name]) for name in names], object)
     added = {
         _with_role(ContinuousVariable(RESPONDENT, number_of_decimals=0), RESPONDENT): rows + 1.0,
-        _with_role(DiscreteVariable(QUESTION, names), QUESTION): questions.positions.astype(float),
-        StringVariable(ANSWER): answers[questions.positions, rows],
+        _with_role(DiscreteVariable(QUESTION, names), QUESTION): positions.astype(float),
+        StringVariable(ANSWER): answers[rows, positions],
     }
     table = table_of(values | added, data, data.W[rows])
     keep_cells(table, sources)
