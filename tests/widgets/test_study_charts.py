@@ -27,7 +27,8 @@ from orangecontrib.textclustering.tables.own_cells import own_cells
 from orangecontrib.textclustering.widgets.common.slides import slide
 from tests.analysis.test_by_group import by_group
 from tests.browser import Browser
-from tests.samples import BAKING, FOOTBALL, SPACE, plain_table
+from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, plain_table
+from tests.test_command_line import save
 from tests.widgets.bench import GROUPS, choose, messages
 
 LIKE, DISLIKE = "What did you like?", "=What <b>document</b> was bad?"
@@ -101,6 +102,30 @@ def test_a_study_opens_with_all_clusters_by_wave_and_a_question_can_be_chosen(be
     choose(widget.controls.group_by, "Question")
     bench.settle()
     assert panels(widget.chart.chart)[f"{DISLIKE} (n = 80)"]["=Space <i>cluster</i>"] == "38% ▲"
+
+
+@pytest.mark.parametrize("questions", [[], ["liked", "disliked"]])
+def test_a_panel_is_known_by_its_own_ids_and_counts_nobody_twice(bench, tmp_path, questions):
+    rows = [
+        [f"P{n}", "NS"[n % 2], TEXTS[n % 30], TEXTS[n % 20], "ab"[n % 6 in (0, 1, 2)]]
+        for n in range(60)
+    ]
+
+    def wave(name, people):
+        headings = ["no", "panelist", "side", "liked", "disliked", "code"]
+        return save(tmp_path / name, [headings, *([n, *row] for n, row in enumerate(people, 1))])
+
+    files = bench.add("Import Texts", path=wave("a.csv", rows), questions=questions)
+    widget = bench.after(
+        "Import Texts", GROUPS, clustering="code", group_by="side"
+    )
+    once = widget.result.found
+    files.add_wave(wave("b.csv", rows[::-1]))
+    bench.settle()
+    twice = widget.result.found
+    assert (once.sizes.tolist(), twice.sizes.tolist()) == ([30, 30], [60, 60])
+    assert twice.p_values == pytest.approx(once.p_values)
+    assert np.array(twice.intervals) == pytest.approx(np.array(once.intervals))
 
 
 def test_only_complaints_are_counted_with_the_users_corrections(bench):

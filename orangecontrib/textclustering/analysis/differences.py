@@ -130,7 +130,7 @@ def legend(found: ByGroup) -> str:
     if found.base.is_weighted:
         sentences.insert(0, "Shares are weighted, and counts are not.")
     if found.people is not None:
-        sentences.append("The tests take rows with the same Respondent for one person.")
+        sentences.append("The tests allow for people who have several rows.")
     if found.tone:
         sentences += [f"This counts only {COUNTED_TONES[found.tone]}.", JUDGED_BY_PROGRAM]
     return " ".join(sentences)

@@ -14,7 +14,7 @@ from Orange.data import StringVariable, Table, Variable
 from Orange.misc.collections import natural_sorted
 
 from ..analysis.groups import MISSING, ByGroup, Groups
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, silent
@@ -24,6 +24,7 @@ from .building import column, new_table, strings, without_excel_escapes
 from .column_types import CHOSEN
 from .gaps import numbers_with_gaps, strings_with_gaps
 from .own_cells import own_columns
+from .people import read_people
 from .profiles import is_id
 from .study import QUESTION, RESPONDENT, WAVE, study_column
 from .texts import find_column
@@ -90,15 +91,6 @@ def read_groups(data: Table, name: str, progress: Progress = silent, period: str
         cells, notices = strings_with_gaps(data, variable)
         groups = _noting(notices, _string_groups(variable, cells, period, progress))
     return replace(groups, people=read_people(data))
-
-
-def read_people(data: Table) -> Ints | None:
-    """(rows,) number a study's respondents by their ids, which may come back in a later wave."""
-    respondent = study_column(data, RESPONDENT)
-    if respondent is None:
-        return None
-    ids = [id_ or row for row, id_ in enumerate(strings(data, respondent))]
-    return pd.factorize(np.array(ids, object))[0]
 
 
 def read_crossed(
