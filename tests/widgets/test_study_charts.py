@@ -116,9 +116,7 @@ def test_a_panel_is_known_by_its_own_ids_and_counts_nobody_twice(bench, tmp_path
         return save(tmp_path / name, [headings, *([n, *row] for n, row in enumerate(people, 1))])
 
     files = bench.add("Import Texts", path=wave("a.csv", rows), questions=questions)
-    widget = bench.after(
-        "Import Texts", GROUPS, clustering="code", group_by="side"
-    )
+    widget = bench.after("Import Texts", GROUPS, clustering="code", group_by="side")
     once = widget.result.found
     files.add_wave(wave("b.csv", rows[::-1]))
     bench.settle()

@@ -15,21 +15,21 @@ def design_effects(members: Rows, factors: Floats, shares: Floats, people: Ints 
     if people is None:
         return np.ones(len(shares))
     rows = np.flatnonzero(factors)
+    members = members.T.tocsr()[rows]
+    factors = factors[rows]
     shares = np.nan_to_num(shares)
-
-    def sums_of_squares(units: Ints) -> tuple[Floats, float]:
-        """Give the sum of each unit's squared total, and that of the factors alone."""
-        in_unit = sp.csr_matrix((factors[rows], (rows, units[rows])), (len(units), len(units)))
-        hits = members @ in_unit
-        totals = np.bincount(units, factors, len(units))
-        squares = np.ravel(hits.power(2).sum(axis=1)) - 2 * shares * (hits @ totals)
-        return squares + shares**2 * (totals @ totals), float(totals @ totals)
-
-    of_people, most_of_people = sums_of_squares(people)
-    of_rows, most_of_rows = sums_of_squares(np.arange(len(people)))
+    of_person = sp.csr_matrix(
+        (factors, (people[rows], np.arange(len(rows)))), (len(people), len(rows))
+    )
+    hits = of_person @ members
+    totals = np.bincount(people[rows], factors, len(people))
+    most_of_people = np.square(totals).sum()
+    most_of_rows = np.square(factors).sum()
+    # The sums of squares, multiplied out so that they stay sparse.
+    squares = np.bincount(hits.indices, hits.data**2, len(shares))
+    of_people = squares - 2 * shares * (totals @ hits) + shares**2 * most_of_people
+    of_rows = (1 - 2 * shares) * (factors**2 @ members) + shares**2 * most_of_rows
     with np.errstate(all="ignore"):
         # Where all rows agree, nothing speaks against a person always saying the same.
         varies = of_rows > 1e-9 * most_of_rows
-        return np.fmax(
-            np.where(varies, of_people / of_rows, np.divide(most_of_people, most_of_rows)), 1
-        )
+        return np.fmax(np.where(varies, of_people / of_rows, most_of_people / most_of_rows), 1)

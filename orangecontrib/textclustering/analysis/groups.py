@@ -359,7 +359,7 @@ class ByGroup:
     @cached_property
     def _members(self) -> Rows:
         """(clusters, documents)"""
-        return sp.csr_matrix(self.memberships, dtype=int).T.tocsr()
+        return sp.csr_matrix(self.memberships, dtype=int).T
 
     def _totals(self, amounts: np.ndarray, side: int) -> Floats:
         """(groups,) add up the amounts of the documents on one side."""
@@ -392,7 +392,9 @@ class ByGroup:
         effects = np.fmax(_ratio(spreads, share * (1 - share)), 1)
         effects = np.outer(effects, np.ones(len(self.sizes)))
         for group in np.flatnonzero(self.sizes) if self.people is not None else ():
-            own, other = (weights * side[self.groups.labels, group] for side in self.groups.sides)
+            own, other = (
+                weights * side[:, group][self.groups.labels] for side in self.groups.sides
+            )
             other *= compares
             factors = own / own.sum() - other / (other.sum() or 1)
             shares = self._members @ (own + other) / (own + other).sum()

@@ -254,7 +254,7 @@ def split_by_tone(placement: Placement, cluster: Which, progress: Progress = sil
 
 def passage_tones(judge: ToneJudge, corpus: EncodedCorpus, progress: Progress = silent) -> Floats:
     judge_all = partial(judge.passage_tones, corpus.passages, progress)
-    return corpus.once("tones", judge, judge_all, progress)
+    return corpus.texts.once("tones", (judge, corpus.texts.language), judge_all, progress)
 
 
 def _unit_tones(judge: ToneJudge, corpus: EncodedCorpus, weights: ToneWeights) -> Floats:

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, zip_longest
-from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
@@ -117,18 +117,16 @@ class Sheets:
                 _write_text(sheet, cell, value, heading)
             case bool():
                 sheet.write_boolean(*cell, value)
+            case int() | float() | np.number() if not math.isinf(value):
+                if not math.isnan(value):
+                    sheet.write_number(*cell, value)
             case datetime.datetime() if value.year >= 1900:
                 has_time = value.time() != datetime.time()
                 numbers = "yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd"
                 sheet.write_datetime(*cell, value, self._format(numbers))
-            case int() | float() if math.isfinite(value):  # far faster to tell than `Real`
-                sheet.write_number(*cell, value)
             case Formatted(number, numbers):
                 if math.isfinite(number):
                     sheet.write_number(*cell, number, self._format(numbers))
-            case Real() if not math.isinf(value):
-                if not math.isnan(value):
-                    sheet.write_number(*cell, value)
             case _:
                 _write_text(sheet, cell, str(value), heading)
 

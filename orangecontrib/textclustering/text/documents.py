@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain
@@ -15,7 +15,7 @@ import pandas as pd
 from ..base.arrays import Ints, Rows
 from ..base.errors import InputError
 from ..base.limits import check_texts
-from ..base.memo import Memo
+from ..base.memo import Memo, Value
 from ..base.progress import Progress, silent
 from . import TermCounts, Tokens, count_terms, tokenize
 from .study import Questions
@@ -164,6 +164,10 @@ class Documents:
         if stated != self.stated or tokens.language.code != language:
             other.stated, other.fixed = language, True
         return other
+
+    def once(self, slot: str, key: object, make: Callable[[], Value], progress: Progress) -> Value:
+        """Keep what follows from the texts and a `key`, for the later widgets of a chain too."""
+        return self._memo.once(slot, key, make, progress)
 
     @cached_property
     def _memo(self) -> Memo:
