@@ -13,6 +13,7 @@ from orangecontrib.textclustering import Clustering, InputError, rank_by_rating
 from orangecontrib.textclustering.analysis.differences import in_words
 from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.analysis.nouns import Nouns
+from orangecontrib.textclustering.base.errors import DataNotice
 from orangecontrib.textclustering.clusters.bases import Base
 from orangecontrib.textclustering.tables.group_columns import group_columns, read_groups
 from orangecontrib.textclustering.tables.ticks import ticked_options
@@ -165,6 +166,23 @@ def test_one_short_answer_of_many_to_one_question_is_no_copy():
     texts = np.where(members, "Nothing", rows.astype(str)).tolist()
     found = of_study(members[:, None], categories(rows % 2, people=rows // 2), texts=texts)
     assert (found.marks.any(), found.notices) == (True, ())
+
+
+def test_a_wave_in_which_a_question_was_not_asked_is_no_change():
+    rows = np.arange(400)
+    is_asked = (rows < 200) | (rows % 2 == 0)
+    texts = np.where(is_asked, rows.astype(str), "").tolist()
+    waves = categories(rows // 200, kind="wave", periods=("a", "b"))
+    found = of_study((is_asked & (rows % 4 > 1))[:, None], waves, "Dislike", texts=texts)
+    assert (found.sizes.tolist(), found.marks.any()) == ([100, 0], False)
+
+
+def test_a_code_for_no_rating_is_not_averaged():
+    clustering = Clustering(np.arange(8)[:, None] < 4, np.ones((8, 1)), ["a"])
+    ratings = [1, 2, 3, -99, 4, 5, 4, 5]
+    with pytest.warns(DataNotice, match="-99 was taken for a missing value"):
+        assert rank_by_rating(clustering, ratings)["mean"].tolist() == [2]
+    assert rank_by_rating(clustering, ratings, missing_codes=())["mean"].tolist() == [-23.25]
 
 
 def test_a_rating_counts_once_for_each_respondent():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import compress
 
 import numpy as np
@@ -180,9 +180,18 @@ class ByGroup:
     @cached_property
     def weights(self) -> Floats:
         """(documents,) those of the rows that are counted; 0 for the others."""
-        return (
-            self.base.of_answers(self.base.weights) if self._divides_people else self.base.weights
-        )
+        weights = self.base.weights
+        if self._divides_people:
+            weights = self.base.of_answers(weights)
+        columns = [each for each in self.groups.columns if each.kind in ("wave", "question")]
+        if not columns or not len(self.texts):
+            return weights
+        # A question that nobody has answered in a wave was not asked in it, and has not changed.
+        has_text = np.fromiter(map(bool, self.texts), bool)
+        if not self._divides_people:
+            has_text = self.base.pooled(has_text)
+        labels = reduce(Groups.crossed, columns).labels
+        return weights * np.isin(labels, labels[has_text & (weights > 0)])
 
     @cached_property
     def memberships(self) -> Bools:

@@ -1,5 +1,7 @@
 """Rank clusters by how much they go with low and high ratings."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
@@ -8,7 +10,8 @@ from scipy.stats import t as student
 
 from ..base.arrays import Floats
 from ..base.clustering import Clustering
-from ..base.errors import InputError
+from ..base.errors import InputError, warn_of
+from ..base.missing import find_missing_codes
 from ..base.wording import counted
 from ..clusters.bases import Base, numbers
 from ..clusters.estimates import RISK, effective_size
@@ -22,6 +25,7 @@ def rank_by_rating(
     weights: ArrayLike | None = None,
     question: str = "",
     respondents: ArrayLike | None = None,
+    missing_codes: Sequence[float] | None = None,
 ) -> pd.DataFrame:
     """Compare the mean rating of each cluster with that of the other documents, lowest first.
 
@@ -37,6 +41,8 @@ def rank_by_rating(
         Of a study with several. By default, a respondent is in the clusters of all their answers.
     respondents : array-like of shape (n_documents,), optional
         Ids, if the same people answer in several waves. The intervals allow for that.
+    missing_codes : list of numbers, optional
+        Ratings that stand for no rating. By default, codes such as -99 are found, with a notice.
 
     Returns
     -------
@@ -46,6 +52,11 @@ def rank_by_rating(
     """
     size = len(clustering.memberships)
     values = numbers(ratings, size, "rating")
+    if missing_codes is None:
+        distinct = np.unique(values[~np.isnan(values)])
+        missing_codes = list(map(float, find_missing_codes(f"{each:.15g}" for each in distinct)))
+        warn_of(f"The rating {code:g} was taken for a missing value." for code in missing_codes)
+    values = np.where(np.isin(values, missing_codes), np.nan, values)
     questions = getattr(getattr(clustering, "placement", clustering), "questions", None)
     asked = Base.of(size, weights, None, questions, question)
     is_rated = ~np.isnan(values) & asked.included

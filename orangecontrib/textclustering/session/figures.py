@@ -17,7 +17,7 @@ from ..clusters.explanations import accuracy, explain, measured_range, needs_tea
 from ..clusters.model import Cluster
 from ..clusters.shares import MEASURED, share_table
 from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
-from ..tables.group_columns import read_people
+from ..tables.people import read_people
 from ..tables.weights import Weights, read_chosen_weights, read_numbers
 from .explored import Explored
 
@@ -91,7 +91,12 @@ class Figures:
                 ratings = np.where(base.of_answers(base.included), ratings, np.nan)
                 weights = base.of_answers(base.weights) if base.is_weighted else None
                 ranking = rank_by_rating(
-                    result, ratings, weights, base.question or "", read_people(data)
+                    result,
+                    ratings,
+                    weights,
+                    base.question or "",
+                    read_people(data),
+                    missing_codes=(),
                 )
             except InputError as error:
                 notices.append(str(error))
