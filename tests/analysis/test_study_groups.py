@@ -168,6 +168,13 @@ def test_one_short_answer_of_many_to_one_question_is_no_copy():
     assert (found.marks.any(), found.notices) == (True, ())
 
 
+def test_a_respondent_is_a_copy_only_with_all_their_answers():
+    long = "The very same long sentence, which no two people would type"
+    texts = [long, "one", long, "two", long, "one"]
+    found = of_study(np.ones((6, 1), bool), categories(np.zeros(6, int)), texts=texts)
+    assert np.flatnonzero(found.copies).tolist() == [4]
+
+
 def test_a_wave_in_which_a_question_was_not_asked_is_no_change():
     rows = np.arange(400)
     is_asked = (rows < 200) | (rows % 2 == 0)

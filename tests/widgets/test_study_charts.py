@@ -7,18 +7,22 @@ from functools import cache
 
 import numpy as np
 import pytest
+import xlsxwriter
 from AnyQt.QtGui import QImage
 from AnyQt.QtWidgets import QApplication, QFileDialog
 from openpyxl import load_workbook
 from Orange.data import StringVariable
 
 from orangecontrib.textclustering import cluster_documents
-from orangecontrib.textclustering.analysis.charts import groups_chart, share_charts
+from orangecontrib.textclustering.analysis.charts import chart_of, groups_chart, share_charts
+from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.analysis.nouns import Nouns
 from orangecontrib.textclustering.base.progress import silent
 from orangecontrib.textclustering.clusters.shares import base_of
 from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.entries import list_entries
+from orangecontrib.textclustering.export.excel_charts import add_charts
+from orangecontrib.textclustering.export.sheets import Sheets
 from orangecontrib.textclustering.export.writing import export
 from orangecontrib.textclustering.tables.cluster_columns import write_clustering
 from orangecontrib.textclustering.tables.documents import read_documents
@@ -40,7 +44,9 @@ def study():
     """Forty people in each wave like football or baking. Only the second wave dislikes space."""
     people = np.arange(N)
     likes = [f"Wonderful, I love it: {(FOOTBALL, BAKING)[int(n % 4 == 0)][n % 10]}" for n in people]
-    dislikes = [f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" for n in people]
+    dislikes = [
+        f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" if n else "?" for n in people
+    ]
     data = plain_table(
         np.column_stack((likes, dislikes)).ravel().tolist(),
         Question=[LIKE, DISLIKE] * N,
@@ -165,6 +171,23 @@ def test_a_slide_has_forty_whole_names_and_says_what_it_leaves_out(bench):
     assert re.findall(r">(Waiting[^<]*)<", drawing) == chart.categories[:40]
     assert np.all(np.diff(found.overall[list(map(names.index, chart.categories))]) <= 0)
     assert "The first 40 of 45 are shown." in chart.for_slide().notes
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_chart_of_few_or_odd_rows_can_be_drawn(bench, tmp_path, seed):
+    random = np.random.default_rng(seed)
+    size = [1, 3, 30][seed % 3]
+    memberships = random.random((size, 2)) < [0, 0.5, 1, 0.5][seed % 4]
+    values = np.where(random.random(size) < seed / 11, np.nan, random.integers(1, 4, size))
+    numbers, times = Groups.of_numbers("n", values), Groups.of_times("t", 86_400 * values)
+    for groups in (numbers, times, numbers.crossed(times), times.crossed(numbers)):
+        found = by_group(memberships, groups)
+        for chart in (chart_of(found, []), chart_of(found, [1]), chart_of(found, [], "all")):
+            drawing = slide(chart, ".svg").decode()
+            assert "Base: " in drawing
+            assert "nan" not in drawing
+        with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+            add_charts(Sheets(book), "Charts", [groups_chart(found), chart_of(found, [1], "lines")])
 
 
 def test_the_charts_of_shares_and_tones_are_sorted_and_have_the_measured_ranges(bench):

@@ -130,7 +130,8 @@ def share_charts(
         for tone, color in TONE_COLORS.items():
             own = tones[f"{tone}_share"].to_numpy()
             labels = [
-                percent(each) if each > _ROOM_FOR_FIGURE * shares.max() else "" for each in own
+                percent(each) if each > _ROOM_FOR_FIGURE * shares.max(initial=0) else ""
+                for each in own
             ]
             parts.append(Series(COUNTED_TONES.get(tone, tone).capitalize(), color, own, labels))
         if base.pooling is not None:
@@ -151,7 +152,11 @@ def chart_of(found: ByGroup, clusters: list[int], kind: str = "") -> Chart:
         return time_chart(found, clusters)
     if clusters:
         return _cluster_chart(found, clusters[0])
-    return _means_chart(found) if found.means else groups_chart(found)
+    return (
+        _means_chart(found)
+        if found.means and np.isfinite(found.means.overall)
+        else groups_chart(found)
+    )
 
 
 def groups_chart(found: ByGroup) -> Chart:

@@ -326,6 +326,11 @@ class ByGroup:
         copies = np.zeros_like(included)
         if len(self.texts):
             texts = list(compress(self.texts, included))
+            if (pooling := self.base.pooling) is not None and not self._divides_people:
+                answers = np.split(pooling.indices, pooling.indptr[1:-1])
+                texts = [
+                    "".join(self.texts[row] for row in own) for own in compress(answers, included)
+                ]
             # That many answer one question with "Nothing", and not the other, makes no copies.
             labels = self.base.of_answers(self.groups.labels)
             copies[included] = find_copies(texts, labels[included])

@@ -76,10 +76,13 @@ def _overview(report: Report) -> dict[str, Any]:
     unclustered = report.amount(report.unclustered)
     tables, n_in_no_table = group_tables(report.by_group) if report.by_group else ([], 0)
     n_clusters = report.base.pooled(report.top.memberships)[report.base.included].sum(axis=1)
+    # With all questions, somebody may have several tones in one cluster.
+    stacked = report.figures.filter(like="_share").sum(axis=1)
+    longest = report.figures.filter(["share", "high"]).assign(stacked=stacked)
     return _folded(report) | {
         "report": report,
         "figures": report.figures.loc,
-        "longest": max(report.figures.filter(["share", "high"]).max().max(), unclustered["share"]),
+        "longest": max(longest.max().max(), unclustered["share"]),
         "unclustered": unclustered,
         "is_measured": MEASURED in list(report.figures.get("status", [])),
         "n_in_several": count_true(n_clusters > 1),

@@ -30,7 +30,10 @@ class ChartPainter:
         chart, em = self.chart, self.em
         self.painter.setRenderHint(QPainter.Antialiasing)
         area = page.adjusted(1.5 * em, em, -1.5 * em, -em)
-        area.setTop(self._paragraph(area, chart.title, 1.5 * em, is_bold=True).bottom())
+        fits = self._width([chart.title], 1.5 * em, True) < area.width()
+        area.setTop(
+            self._paragraph(area, chart.title, 1.5 * em if fits else em, is_bold=True).bottom()
+        )
         area.setTop(self._paragraph(area, chart.caption, em).bottom() + em / 2)
         notes = self._paragraph(area, " ".join(chart.notes), 0.8 * em, Qt.AlignBottom)
         area.setBottom(notes.top() - em / 2)
@@ -62,7 +65,7 @@ class ChartPainter:
         chart, em = self.chart, self.em
         is_stacked = chart.kind == "stacked"
         n_panels = 1 if is_stacked else len(chart.series)
-        heading = 2.4 * em if chart.kind == "panels" else 0
+        heading = 2.6 * em if chart.kind == "panels" else 0
         step = min((area.height() - heading) / n_rows, 4 * em)
         room = area.width() * (0.5 if n_panels == 1 else 0.42 if n_panels <= _FEW_PANELS else 0.28)
         size = min(em, 0.82 * step, max(em * room / self._width(chart.categories, em), 0.7 * em))
@@ -127,9 +130,11 @@ class ChartPainter:
         group, _, rest = name.rpartition(" (")
         size = 0.9 * self.em
         size = np.clip(size * box.width() / self._width([group], size, True), 0.7 * size, size)
-        half = box.height() / 2
-        self._text(box.adjusted(0, 0, 0, -half), group, size, is_bold=True)
-        self._text(box.adjusted(0, half, 0, 0), rest.removesuffix(")"), 0.7 * self.em)
+        line = 0.8 * self.em
+        self._text(box.adjusted(0, 0, 0, -line), group, size, is_bold=True)
+        self._text(
+            box.adjusted(0, box.height() - line, 0, 0), rest.removesuffix(")"), 0.7 * self.em
+        )
 
     def _lines(self, area: QRectF) -> None:
         chart, em, painter = self.chart, self.em, self.painter
@@ -159,7 +164,7 @@ class ChartPainter:
                     painter.drawLine(first, second)
             for place in np.flatnonzero(~np.isnan(ys)):
                 painter.drawEllipse(points[place], em / 8, em / 8)
-            key = QRectF(plot.right() + em, plot.top() + 1.6 * em * number, 1.2 * em, em / 4)
+            key = QRectF(plot.right() + em, plot.top() + 2.3 * em * number, 1.2 * em, em / 4)
             painter.fillRect(key, QColor(each.color))
             self._text(
                 QRectF(key.right() + em / 2, key.top() - em, names, 2.25 * em), each.name, em
@@ -189,12 +194,16 @@ class ChartPainter:
         ink: QColor | None = None,
         is_bold: bool = False,
     ) -> None:
-        """Write one line of plain text, cut short if it is wider than its box."""
-        shown = self._font(size, is_bold).elidedText(
-            " ".join(text.split()), Qt.ElideRight, box.width()
-        )
+        """Write plain text, on two lines if it needs them and its box has room, or cut short."""
+        metrics = self._font(size, is_bold)
+        text = " ".join(text.split())
+        first = metrics.elidedText(text, Qt.ElideRight, box.width())
+        if first != text and " " in first and box.height() > 2.1 * size:
+            first = first.rpartition(" ")[0]
+            rest = metrics.elidedText(text[len(first) + 1 :], Qt.ElideRight, box.width())
+            first += f"\n{rest}"
         self.painter.setPen(ink or self.ink)
-        self.painter.drawText(box, int(alignment) | Qt.TextDontClip, shown)
+        self.painter.drawText(box, int(alignment) | Qt.TextDontClip, first)
 
     def _paragraph(
         self,
