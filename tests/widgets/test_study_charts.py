@@ -45,7 +45,7 @@ def study():
     people = np.arange(N)
     likes = [f"Wonderful, I love it: {(FOOTBALL, BAKING)[int(n % 4 == 0)][n % 10]}" for n in people]
     dislikes = [
-        f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" if n else "?" for n in people
+        f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" if n else "..." for n in people
     ]
     data = plain_table(
         np.column_stack((likes, dislikes)).ravel().tolist(),

@@ -27,7 +27,7 @@ class ChartView(QWidget):
 
     def draw(self, chart: Chart | None) -> None:
         self.chart = chart
-        n_rows = len(chart.categories) if chart and chart.kind != "lines" else 4
+        n_rows = len(chart.categories) if chart and chart.kind != "lines" else 6
         self.setMinimumHeight(int((1.35 * n_rows + 14) * self.fontInfo().pixelSize()))
         self.update()
 
