@@ -31,9 +31,9 @@ from orangecontrib.textclustering.tables.own_cells import own_cells
 from orangecontrib.textclustering.widgets.common.slides import slide
 from tests.analysis.test_by_group import by_group
 from tests.browser import Browser
-from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, plain_table
+from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, plain_table, table
 from tests.test_command_line import save
-from tests.widgets.bench import GROUPS, choose, messages
+from tests.widgets.bench import EXPLORER, GROUPS, choose, messages
 
 LIKE, DISLIKE = "What did you like?", "=What <b>document</b> was bad?"
 N = 80
@@ -144,6 +144,17 @@ def test_only_complaints_are_counted_with_the_users_corrections(bench):
     assert widget.result.found.counts.sum(axis=1).tolist() == result.tone_shares().praise.tolist()
     bench.send("input", clustered(result.without_tones()))
     assert "These clusters have no tones" in messages(widget)
+
+
+def test_the_tones_come_through_explorer_also_for_clusters_from_elsewhere(bench):
+    texts = [f"{tone}: {text}" for text in TEXTS[:20] for tone in ("Wonderful", "Awful")]
+    data = table(texts, Cluster=["C1"] * 20 + ["C2"] * 20, side=["glad", "cross"] * 20)
+    explorer = bench.run(EXPLORER, data)
+    explorer.tones_box.click()
+    bench.settle()
+    widget = bench.after(EXPLORER, GROUPS, group_by="side", tone="complaint")
+    cross, glad = widget.result.found.counts.sum(axis=0)
+    assert cross > 10 > glad
 
 
 def test_the_chart_is_copied_and_saved_as_a_slide(bench, tmp_path, monkeypatch):

@@ -53,4 +53,4 @@ def _returning_ids(data: Table, people: Ints, waves: Ints) -> Ints | None:
 def _numbered(data: Table, variable: Variable) -> Ints:
     """Number a column's values in the order in which they come. A missing one is -1."""
     cells = column(data, variable)
-    return pd.factorize(np.where(cells == "", None, cells) if variable.is_string else cells)[0]
+    return pd.factorize(np.where(cells == "", np.nan, cells) if variable.is_string else cells)[0]
