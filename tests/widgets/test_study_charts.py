@@ -175,13 +175,17 @@ def test_the_chart_is_copied_and_saved_as_a_slide(bench, tmp_path, monkeypatch):
 
 def test_a_slide_has_forty_whole_names_and_says_what_it_leaves_out(bench):
     random = np.random.default_rng(0)
-    found = by_group(random.random((400, 45)) < np.linspace(0.1, 0.5, 45), np.arange(400) % 4)
+    memberships = random.random((400, 45)) < np.linspace(0.2, 0.5, 45)
+    memberships[:, 0] = np.arange(400) % 12 == 0  # the smallest, but all in one group
+    found = by_group(memberships, np.arange(400) % 4)
     names = [f"Waiting times and queues {number}" for number in range(45)]
     chart = groups_chart(replace(found, clustering=replace(found.clustering, names=names)))
     drawing = slide(chart, ".svg").decode()
-    assert re.findall(r">(Waiting[^<]*)<", drawing) == chart.categories[:40]
+    assert re.findall(r">(Waiting[^<]*)<", drawing) == [*chart.categories[:39], names[0]]
     assert np.all(np.diff(found.overall[list(map(names.index, chart.categories))]) <= 0)
-    assert "The first 40 of 45 are shown." in chart.for_slide().notes
+    assert "Of 45 rows, 40 are shown." in chart.for_slide().notes
+    narrow = replace(chart, series=chart.series[:3])
+    assert slide(narrow, ".svg").count(b">Waiting") == 45
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -19,7 +19,9 @@ from .nouns import Nouns
 #: In pixels, of which an inch has 96.
 SLIDE_WIDTH, SLIDE_HEIGHT = 1280, 720
 _BAR = "#6f94bd"
-_BARS_ON_SLIDE = 40
+FEW_PANELS = 3
+#: By the number of columns.
+_BARS_ON_SLIDE = {1: 40, 2: 60}
 _MOST_BARS = 300
 _MOST_PANELS = 8
 _MOST_LINES = 6
@@ -67,29 +69,38 @@ class Chart:
         low, high = np.nanmin(drawn), np.nanmax(drawn)
         return low, high if high > low else low + 1
 
-    def for_slide(self) -> "Chart":
-        """Keep as many bars as can be read on a slide, and say so."""
-        if self.kind == "lines" or len(self.categories) <= _BARS_ON_SLIDE:
+    @property
+    def fits_twice(self) -> bool:
+        """Whether it is so narrow that it can be broken into two columns."""
+        return self.kind == "stacked" or len(self.series) <= FEW_PANELS
+
+    def for_slide(self, n_columns: int = 1) -> "Chart":
+        """Keep as many bars as can be read on a slide, those with a mark first, and say so."""
+        count = _BARS_ON_SLIDE[n_columns]
+        if self.kind == "lines" or len(self.categories) <= count:
             return self
-        shown = slice(_BARS_ON_SLIDE)
+        rows = zip(*(each.labels for each in self.series), strict=True)
+        has_mark = np.array([any(label.endswith(SIGNS[1:]) for label in row) for row in rows])
+        shown = np.sort(np.argsort(~has_mark, kind="stable")[:count])
+
+        def kept(texts: Sequence[str]) -> list[str]:
+            return [text for place, text in enumerate(texts) if place in shown]
+
         series = [
             replace(
                 each,
                 values=each.values[shown],
-                labels=each.labels[shown],
+                labels=kept(each.labels),
                 intervals=None if each.intervals is None else each.intervals[:, shown],
             )
             for each in self.series
         ]
         return replace(
             self,
-            notes=[
-                *self.notes,
-                f"The first {_BARS_ON_SLIDE} of {len(self.categories):,} are shown.",
-            ],
-            categories=self.categories[shown],
+            notes=[*self.notes, f"Of {len(self.categories):,} rows, {count} are shown."],
+            categories=kept(self.categories),
             series=series,
-            totals=self.totals[shown],
+            totals=kept(self.totals),
         )
 
 

@@ -8,13 +8,13 @@ from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from matplotlib.ticker import MaxNLocator
 
-from ...analysis.charts import Chart, ink_on
+from ...analysis.charts import FEW_PANELS, Chart, ink_on
 from ...analysis.groups import SIGNS
 from ...base.arrays import Floats
 
 _LEFT, _RIGHT = Qt.AlignLeft | Qt.AlignVCenter, Qt.AlignRight | Qt.AlignVCenter
 #: With more bars, a chart of few panels is broken into two columns if they do not fit in one.
-_BARS_IN_COLUMN, _FEW_PANELS = 20, 3
+_BARS_IN_COLUMN = 20
 
 
 class ChartPainter:
@@ -45,9 +45,8 @@ class ChartPainter:
         if chart.kind == "stacked":
             self._key(area)
         rows = np.arange(len(chart.categories))
-        has_few_panels = chart.kind == "stacked" or len(chart.series) <= _FEW_PANELS
         is_crowded = len(rows) > _BARS_IN_COLUMN and area.height() < 1.3 * em * len(rows)
-        columns = np.array_split(rows, 2 if is_crowded and has_few_panels else 1)
+        columns = np.array_split(rows, 2 if is_crowded and chart.fits_twice else 1)
         for column, own in zip(_divided(area, len(columns), 2 * em), columns, strict=True):
             self._bars(column, own.tolist(), len(columns[0]))
 
@@ -67,7 +66,7 @@ class ChartPainter:
         n_panels = 1 if is_stacked else len(chart.series)
         heading = 2.6 * em if chart.kind == "panels" else 0
         step = min((area.height() - heading) / n_rows, 4 * em)
-        room = area.width() * (0.5 if n_panels == 1 else 0.42 if n_panels <= _FEW_PANELS else 0.28)
+        room = area.width() * (0.5 if n_panels == 1 else 0.42 if n_panels <= FEW_PANELS else 0.28)
         size = min(em, 0.82 * step, max(em * room / self._width(chart.categories, em), 0.7 * em))
         names = min(self._width(chart.categories, size), room)
         top = area.top() + heading

@@ -93,4 +93,5 @@ def _paint(chart: Chart, device: QPaintDevice) -> None:
     with QPainter(device) as painter:
         painter.setWindow(page.toRect())
         painter.fillRect(page, Qt.white)
-        ChartPainter(painter, chart.for_slide(), _EM, QColor("#222222")).paint(page)
+        shown = chart.for_slide(2 if chart.fits_twice else 1)
+        ChartPainter(painter, shown, _EM, QColor("#222222")).paint(page)
