@@ -97,7 +97,11 @@ def test_a_subject_that_is_new_in_a_wave_is_proposed_and_made_in_one_step(bench,
     assert np.flatnonzero(shown(bench).memberships[:, -1]).tolist() == listed
     assert np.array_equal(shown(bench).memberships[:150, :-1], before.memberships)
     assert widget.news_bar.isHidden()
-    press(bench, "Undo")
+    made = shown(bench).names[-1]
+    widget.detail.setValue(3)
+    assert np.flatnonzero(current(bench).members(made)).tolist() == listed
+    for _ in range(2):
+        press(bench, "Undo")
     assert shown(bench).names == before.names
     widget.news_bar.buttons["Dismiss"].click()
     bench.settle()

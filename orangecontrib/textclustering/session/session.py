@@ -8,7 +8,7 @@ from typing import Any
 
 from ..base.progress import Progress
 from ..base.wording import split_words
-from ..clusters import correcting, editing, emerging, known, tones
+from ..clusters import correcting, editing, known, tones
 from ..clusters.emerging import Subject
 from ..clusters.model import Cluster
 from ..clusters.placement import Placement, Which
@@ -203,8 +203,8 @@ class Session:
 
     @property
     def subjects(self) -> list[Subject]:
-        """Those on offer. There are none while steps wait, which may change the vocabulary."""
-        if self.view is None or self.history.pending or self.is_checking:
+        """Those on offer."""
+        if self.view is None or self.is_checking:
             return []
         return [each for each in self.view.browsed.subjects if each.name not in self._dismissed]
 
@@ -212,7 +212,7 @@ class Session:
         self.list_only(Choice(subject=self.subjects[0]))
 
     def add_subject(self) -> None:
-        self.edit(emerging.add_subject, self.subjects[0])
+        self.edit(steps.with_subject, self.subjects[0])
 
     def dismiss_subject(self) -> None:
         self._dismissed.add(self.subjects[0].name)

@@ -9,6 +9,7 @@ from ..base.archive import save_archive
 from ..base.progress import Progress
 from ..clusters import correcting, editing
 from ..clusters.detail import with_detail
+from ..clusters.emerging import Subject, add_subject
 from ..clusters.known import Known, add_known
 from ..clusters.measuring import measure
 from ..clusters.placement import Placement, Which
@@ -125,6 +126,12 @@ class Answers:
         if self.are_measuring:
             return measure(result, self.clusters)
         return correcting.check(result, self.clusters, progress)
+
+
+def with_subject(result: Placement, subject: Subject) -> Placement:
+    """A proposal that a user accepts is a cluster of their own."""
+    grown = add_subject(result, subject)
+    return grown.with_model(grown.model.changed(result.model.next_id, typed=True))
 
 
 def with_own_cluster(

@@ -212,7 +212,8 @@ class Study:
         if is_new is None or not (result.texts.are_prose and result.model.can_be_saved):
             return []
         find = partial(new_subjects, result, is_new, progress)
-        found = self.memo.once("subjects", result.model.vectorizer, find, progress)
+        key = explored.lineage, result.model.vectorizer
+        found = self.memo.once("subjects", key, find, progress)
         rows = np.arange(len(is_new))
         clusters = explored.everything.memberships.T
         return [each for each in found if not is_covered(np.isin(rows, each.rows), clusters)]

@@ -521,6 +521,7 @@ class OWClusterExplorer(ClustersWidget):
         self.details.show_cluster(session.single, summary)
         self.check_pane.show_queue(session.queue)
         self.news_bar.say(describe_subjects(session.subjects))
+        self.news_bar.setEnabled(not session.history.pending)  # which may change the vocabulary
         self.detail.setEnabled(session.view is not None)
         if session.view and not session.history.pending and not self.detail.isSliderDown():
             with QSignalBlocker(self.detail):
