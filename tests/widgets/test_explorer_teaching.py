@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtTest import QTest
 from Orange.data import StringVariable
 
 from orangecontrib.textclustering.session import steps
@@ -259,3 +261,10 @@ def test_a_converted_workflow_says_so_once(bench):
     widget = bench.run(EXPLORER, table(), __version__=2, stored_model=stored)
     assert "have been converted" in messages(widget)
     assert "converted" not in messages(reopened(bench, table()))
+
+
+def test_the_strictness_does_not_jump_back_while_the_worker_is_busy(bench, on_posts):
+    on_posts.session.select([0])
+    for _ in range(3):
+        QTest.keyClick(on_posts.details.strictness, Qt.Key_Right)
+    assert current(bench).cluster(0).strictness == pytest.approx(0.3)

@@ -502,6 +502,7 @@ class OWClusterExplorer(ClustersWidget):
         """Show what needs no worker: the selection, the card and the possible commands."""
         session = self.session
         choice = session.choice
+        is_busy = bool(session.history.pending)
         self.selection = list(choice.names)
         for name in ("mode", "query", "order", "tone"):
             setattr(self, name, getattr(choice, name))
@@ -518,12 +519,12 @@ class OWClusterExplorer(ClustersWidget):
             runners_up = session.view.browsed.listing.runners_up
             summary = session.view.browsed.listing.description
         self.name_box.offer([session.single.name, *runners_up] if session.single else [])
-        self.details.show_cluster(session.single, summary)
+        self.details.show_cluster(session.single, summary, is_busy)
         self.check_pane.show_queue(session.queue)
         self.news_bar.say(describe_subjects(session.subjects))
-        self.news_bar.setEnabled(not session.history.pending)  # which may change the vocabulary
+        self.news_bar.setEnabled(not is_busy)  # an edit may change the vocabulary
         self.detail.setEnabled(session.view is not None)
-        if session.view and not session.history.pending and not self.detail.isSliderDown():
+        if session.view and not is_busy and not self.detail.isSliderDown():
             with QSignalBlocker(self.detail):
                 self.detail.setValue(
                     round(_NOTCHES * session.view.explored.placement.model.okm.detail)

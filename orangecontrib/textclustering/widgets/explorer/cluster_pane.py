@@ -76,8 +76,11 @@ class ClusterPane(QWidget):
         layout.insertRow(len(_FIELDS) - 1, "Strictness:", scale)
         layout.addRow(self.summary)
 
-    def show_cluster(self, cluster: Cluster | None, summary: str) -> None:
+    def show_cluster(self, cluster: Cluster | None, summary: str, is_outdated: bool) -> None:
+        """While edits are under way, the controls keep what the user has put in them."""
         id_ = None if cluster is None else cluster.id
+        if is_outdated and id_ == self._id:
+            return
         for key, text in _texts_of(cluster).items():
             field = self.fields[key]
             is_typing = id_ == self._id and _text(field) != self._sent[key]
