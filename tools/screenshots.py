@@ -98,7 +98,7 @@ def guide_pictures() -> None:
         shoot(workflow, EXPLORER, "cluster-explorer")
         explorer.session.choose_tones(False)
 
-        known = {"Children": ["kids", "crèche"]}
+        known = {"Cleanliness": ["dirty", "clean"]}
         explorer.session.edit(on_result(lambda result, progress: result.add_known(known, progress)))
         shoot(workflow, EXPLORER, "guide-build")
 
