@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from orangecontrib.textclustering.result import ClusteredDocuments
+
 from .corpora import frame, load
 from .quality import ours
 from .report import seconds, show
@@ -34,7 +36,8 @@ def curve(name: str, view: str, from_names: bool = True, stops=(0, 100, 300)) ->
     distinct, which = np.unique(corpus.texts, return_inverse=True)
     scored = (np.random.RandomState(0).rand(len(distinct)) < 1 / 3)[which]
 
-    result = ours(corpus, view, len(names), known=dict.fromkeys(names, ()) if from_names else None)
+    known = dict.fromkeys(names, ()) if from_names else None
+    result = ClusteredDocuments(ours(corpus, view, len(names), known=known))
     own = columns = np.arange(len(names))
     if not from_names:
         own, columns = linear_sum_assignment(-kappas(truth[~scored], result.memberships[~scored]))
@@ -63,7 +66,7 @@ def speed() -> None:
     for name, view in (("reuters-10788", "words"), ("assistant-148316", "meaning")):
         corpus = load(name)
         corpus.texts[10_000:] = []
-        result = ours(corpus, view, "auto").confirm(range(100))
+        result = ClusteredDocuments(ours(corpus, view, "auto")).confirm(range(100))
         row = {"10,000 of": name, "by": view, "passages": len(result.placement.units)}
         row["a check, s"] = seconds(lambda result=result: result.confirm([500]))
         row["the next 20, s"] = seconds(result.to_check)
