@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
+from orangecontrib.textclustering import InputError, cluster_documents, load_clusters, name_clusters
 from orangecontrib.textclustering.text.meaning import (
     ENGLISH,
     SentenceModel,
@@ -81,3 +81,21 @@ def test_a_damaged_model_gets_a_message(tmp_path):
     (tmp_path / "model" / "config_sentence_transformers.json").write_text("{}")
     with pytest.raises(InputError, match="damaged"):
         cluster_documents(TEXTS, meaning=folder)
+
+
+def test_a_word_of_the_whole_genre_is_no_name_of_whole_documents():
+    deals = [
+        "The company agreed to a takeover by its rival",
+        "Shareholders of the company approved the takeover",
+        "The company rejected a hostile takeover",
+        "A takeover of the company was announced",
+        "The company bought a small brewery",
+        "An investor wants to own the company",
+        "The company merged with a bank",
+        "Its founder sold the company",
+        "The company acquired two shipyards",
+        "Lawyers are valuing the company",
+    ]
+    others = [f"Company {text.lower()}" for text in BAKING[:3]] + FOOTBALL
+    labels = np.repeat([0, -1], [len(deals), len(others)])
+    assert name_clusters(deals + others, labels, meaning=True) == ["Takeover"]

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from ..base.arrays import Bools, Floats, Ints, largest, unit_rows
 from ..base.progress import Progress
 from ..text.grammar import Grammar
+from ..text.passages import Passages
 from ..text.pieces import BREAK
 from . import candidates as found
 from . import rules
@@ -25,6 +26,9 @@ _READ = 40  # occurrences of a phrase, by which its spelling and its grammar are
 _LENGTH, _USE = 0.5, 0.24
 #: "wonderful" is a stray word if fewer of the members that have "views" have it too.
 _TOGETHER = 0.15
+#: Whole documents share the words of their genre, such as "company", which a sentence model also
+#: finds apt. So there, a phrase's score is multiplied by its specificity to this power.
+_SPECIFICITY = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +122,8 @@ class PhraseTable:
         geometric_means = np.exp(terms @ np.log(f1 + 1e-9) / sizes)
         scores = geometric_means * sizes**_LENGTH * shares**_USE  # the phrases' scores
         scores *= np.where(is_rare[present], rules.POOR, 1)
+        if self.options.meaning and not isinstance(self.sample.documents, Passages):
+            scores *= self._specificities(members)[present] ** _SPECIFICITY
         order = largest(scores.round(9), _MOST_JUDGED)
         present, terms, sizes, scores = present[order], terms[order], sizes[order], scores[order]
 
@@ -156,6 +162,11 @@ class PhraseTable:
             phrases.append(self._phrase(index, members))
             best = max(best, score * phrases[-1].quality)
         return phrases
+
+    def _specificities(self, members: Bools) -> Floats:
+        """(phrases,) give the share of the texts outside a cluster that do not have each phrase."""
+        others = self.counts[~members[self.rows]]
+        return np.asarray(1 - others.getnnz(axis=0) / (others.shape[0] + 1))
 
     def _are_rare(self, counts: sp.csr_matrix) -> Bools:
         """(phrases,) tell which miss the minimum frequency, which is lower in a tiny cluster."""
