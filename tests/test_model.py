@@ -17,6 +17,7 @@ from orangecontrib.textclustering import (
     load_clusters,
 )
 from orangecontrib.textclustering.base import archive
+from orangecontrib.textclustering.clusters import scoring
 from orangecontrib.textclustering.text import documents
 from tests.samples import BOTH, TEXTS, groups, posts, true_groups
 
@@ -147,3 +148,19 @@ def test_clusters_by_topics_detect_the_language():
         for who in ("élus", "voisins", "enfants", "amis")
     ]
     assert cluster_by_topics(texts, 2).names == cluster_by_topics(texts, 2, language="fr").names
+
+
+def test_scores_are_the_same_in_blocks(monkeypatch):
+    texts = posts(("rec.autos", "sci.space", "sci.med"), 15)[0]
+    whole = cluster_documents(texts, 3).placement
+    monkeypatch.setattr(scoring, "_BLOCK", 50)
+    assert len(whole.units) > 150
+    for classifier, scores in scoring.score_documents(whole.scores, whole.corpus).items():
+        np.testing.assert_equal(vars(scores), vars(whole.scores[classifier]))
+
+
+def test_strengths_take_no_memory_until_they_are_asked_for():
+    result = cluster_documents(TEXTS, 3)
+    assert "strengths" not in vars(result.placement)
+    assert np.array_equal(pickle.loads(pickle.dumps(result)).strengths, result.strengths)
+    assert result.strengths[result.memberships].min() > 0

@@ -45,7 +45,7 @@ def test_the_schema_has_every_field(kind):
     cls = schema.class_of(kind)
     assert issubclass(cls, schema.Stored)
     if dataclasses.is_dataclass(cls):
-        fields = {field.name for field in dataclasses.fields(cls)} - NOT_STORED
+        fields = {field.name for field in dataclasses.fields(cls) if field.init} - NOT_STORED
         assert fields == set(schema.fields_of(kind).values())
 
 

@@ -71,7 +71,7 @@ class Clustering(Stored):
 
     def unclustered_notices(self) -> list[str]:
         """What to tell a user about the documents that are in no cluster, if there are any."""
-        count = np.count_nonzero(self.strongest < 0)
+        count = np.count_nonzero(~self.memberships.any(axis=1))
         documents = "1 document is" if count == 1 else f"{count:,} documents are"
         reason = "empty, only stop words, or too unlike every cluster"
         return [f"{documents} in no cluster: {reason}."] if count else []

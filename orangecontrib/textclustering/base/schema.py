@@ -70,7 +70,8 @@ KINDS = FILE_KINDS | {
     "result": ("result.ClusteredDocuments", "placement tones=_pickled_tones"),
     "placement": (
         "clusters.placement.Placement",
-        f"{_CLUSTERING} model scores hits keys leaf_memberships estimator questions",
+        "memberships names ids preferred usual colors parents "
+        "model scores hits keys leaf_memberships estimator questions",
     ),
     "questions": ("text.study.Questions", "names positions respondents"),
     "by method": ("clusters.nodes.ByMethod", "method index"),

@@ -25,14 +25,16 @@ def leaf_memberships(
     """(documents, leaves) take the three steps. `hits` has the documents that each rule finds."""
     if not model.clusters:
         return np.zeros((len(keys), 0), bool)
-    by_model = _by_model(model, scores, keys)
-    by_rule = _by_rule(model, scores, hits, by_model)
+    memberships = _by_model(model, scores, keys)
+    by_rule = _by_rule(model, scores, hits, memberships)
+    memberships |= by_rule
     added, removed = _by_decision(model, keys)
-    memberships = (by_model | by_rule) & ~removed
+    memberships[removed] = False
     if not model.overlap:
         memberships = _only_one(model, scores, memberships, by_rule)
         memberships[added.any(axis=1)] = False
-    return memberships | added
+    memberships |= added
+    return memberships
 
 
 def _by_model(model: ClusterModel, scores: Mapping[Classifier, Scores], keys: Ints) -> Bools:
@@ -50,7 +52,7 @@ def _by_rule(
     by_model: Bools,
 ) -> Bools:
     """In a cluster with subclusters, a hit goes to the leaf that fits it best."""
-    by_rule = np.zeros_like(by_model)
+    by_rule = np.zeros(by_model.shape, bool, order="F")  # untouched zeros take no memory
     for cluster in model.clusters:
         if cluster.rule:
             rows = np.flatnonzero(hits[cluster.rule])

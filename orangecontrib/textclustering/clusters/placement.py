@@ -1,10 +1,10 @@
 """Documents as a model places them. Every edit is a function from one placement to the next."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import compress
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,10 +31,16 @@ RowNumbers = Sequence[int] | np.ndarray
 _NO_TEXTS = "This needs texts, which are not stored. Use `.on(texts)` first."
 
 
+def _top_strengths(placement: "Placement") -> Floats:
+    return placement.strengths_of(placement.model.children(None))
+
+
 @dataclass(frozen=True, eq=False)
 class Placement(Clustering):
     """The clusters at the top, and the way to all the others."""
 
+    #: Made when first asked for, since it is large and most steps of an edit do not need it.
+    strengths: Floats = field(default=cached_property(_top_strengths), init=False)  # type: ignore[arg-type]
     model: ClusterModel
     #: What each classifier has made of the documents, and what each rule has found.
     scores: Mapping[Classifier, Scores]
@@ -86,9 +92,9 @@ class Placement(Clustering):
         scores = {classifier: scores[classifier] for classifier in classifiers}
         hits = {rule: hits[rule] for rule in rules}
         leaves = leaf_memberships(model, scores, hits, keys)
-        top = _clustering_of(model, model.children(None), scores, leaves)
+        top = _fields_of(model, model.children(None), leaves)
         return cls(model=model, scores=scores, hits=hits, keys=keys, leaf_memberships=leaves,
-                   encoded=corpus, estimator=estimator, **vars(top))  # fmt: skip
+                   encoded=corpus, estimator=estimator, **top)  # fmt: skip
 
     def with_model(self, model: ClusterModel, progress: Progress = silent) -> Self:
         """Give the same documents in an edited model."""
@@ -150,7 +156,15 @@ class Placement(Clustering):
 
     def clustering_of(self, clusters: Sequence[Cluster]) -> Clustering:
         """Give the arrays of some clusters, of any level."""
-        return _clustering_of(self.model, clusters, self.scores, self.leaf_memberships)
+        fields = _fields_of(self.model, clusters, self.leaf_memberships)
+        return Clustering(strengths=self.strengths_of(clusters), **fields)
+
+    def strengths_of(self, clusters: Sequence[Cluster]) -> Floats:
+        """(documents, clusters) give how well each document fits each of some clusters."""
+        strengths = np.zeros((len(self.keys), len(clusters)))
+        for place, cluster in enumerate(clusters):
+            strengths[:, place] = strengths_of(self.model, cluster, self.scores)
+        return strengths
 
     def margins(self, cluster: Cluster) -> Floats:
         """(documents,) give how far each is above or below the cluster's threshold."""
@@ -211,23 +225,16 @@ def _hits(documents: Documents, rule: str) -> Bools:
     return np.any([search(documents, query).hits for query in rule.splitlines()], axis=0)
 
 
-def _clustering_of(
-    model: ClusterModel,
-    clusters: Sequence[Cluster],
-    scores: Mapping[Classifier, Scores],
-    leaves: Bools,
-) -> Clustering:
+def _fields_of(model: ClusterModel, clusters: Sequence[Cluster], leaves: Bools) -> dict[str, Any]:
+    """Give the fields of a `Clustering` of some clusters, but for the strengths."""
     column_of = {leaf.id: column for column, leaf in enumerate(model.all_leaves())}
     memberships = np.zeros((len(leaves), len(clusters)), bool)
-    strengths = np.zeros(memberships.shape)
     for place, cluster in enumerate(clusters):
         for id_ in model.leaf_ids(cluster.id):
             memberships[:, place] |= leaves[:, column_of[id_]]
-        strengths[:, place] = strengths_of(model, cluster, scores)
-    return Clustering(
-        memberships,
-        strengths,
-        [cluster.name for cluster in clusters],
-        ids=[cluster.id for cluster in clusters],
-        usual=np.array([cluster.usual_strength for cluster in clusters]),
-    )
+    return {
+        "memberships": memberships,
+        "names": [cluster.name for cluster in clusters],
+        "ids": [cluster.id for cluster in clusters],
+        "usual": np.array([cluster.usual_strength for cluster in clusters]),
+    }

@@ -1,7 +1,7 @@
 """Score documents by their passages."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,27 +32,28 @@ def score_documents(
     progress: Progress = silent,
 ) -> dict[Classifier, Scores]:
     """Score documents, a block at a time, so that memory does not grow with their passages."""
-    blocks: dict[Classifier, list[tuple]] = {classifier: [] for classifier in classifiers}
-    if not blocks:
+    taken: dict[Classifier, list[Ints]] = {classifier: [] for classifier in classifiers}
+    if not taken:
         return {}
     vectors = corpus.vectors(progress)
+    size = len(vectors.firsts)
+    scores = {
+        each: Scores(np.empty(size), np.empty(size), np.zeros(0, int), np.empty(size, np.int32))
+        for each in taken
+    }
     starts = np.unique(vectors.firsts[vectors.owners[::_BLOCK]]).tolist() or [0]
     for start, end in zip(starts, [*starts[1:], len(vectors)], strict=True):
         block = vectors if len(starts) == 1 else vectors.take(np.arange(start, end))
+        rows = slice(*np.searchsorted(vectors.firsts, [start, end]))
         scorer = Scorer(corpus, block)
-        scorer.prepare(each.lesson for each in blocks if each.lesson)
-        for classifier, parts in blocks.items():
+        scorer.prepare(each.lesson for each in scores if each.lesson)
+        for classifier, own in scores.items():
             progress(1)
             margins, strengths = classifier.decision_function(scorer)
-            best = block.best(margins)
-            bests = np.flatnonzero(margins == best[block.owners])
-            bests = bests[np.diff(block.owners[bests], prepend=-1) > 0]
-            taken = np.flatnonzero(margins >= 0)
-            taken = taken[block.are_own(strengths)[taken]]
-            numbers = (start + each.astype(np.int32) for each in (taken, bests))
-            parts.append((best, block.best(strengths), *numbers))
-    scores = {}
-    for classifier in list(blocks):
-        progress(1)
-        scores[classifier] = Scores(*map(np.concatenate, zip(*blocks.pop(classifier), strict=True)))
-    return scores
+            own.margins[rows] = block.best(margins)
+            own.strengths[rows] = block.best(strengths)
+            bests = np.flatnonzero(margins == own.margins[rows][block.owners])
+            own.best[rows] = start + bests[np.diff(block.owners[bests], prepend=-1) > 0]
+            is_taken = (margins >= 0) & block.are_own(strengths)
+            taken[classifier].append(start + np.flatnonzero(is_taken).astype(np.int32))
+    return {each: replace(own, taken=np.concatenate(taken[each])) for each, own in scores.items()}

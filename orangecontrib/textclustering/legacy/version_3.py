@@ -140,6 +140,7 @@ def _model(values: dict[str, Any]) -> ClusterModel:
 
 def _result(values: dict[str, Any]) -> ClusteredDocuments:
     tones = values.pop("tones")
+    del values["strengths"]  # they follow from the scores
     values["model"] = values.pop("cluster_model")
     result = restore(VERSION, "placement", values)
     model = result.model

@@ -38,7 +38,7 @@ def namer_for(sample: Sample, options: NamingOptions, progress: Progress = silen
     if options.rule not in NAMERS:
         raise InputError(f"rule must be one of {list(NAMERS)}, not {options.rule!r}.")
     tokens = sample.documents.tokens()
-    if not tokens.is_term[tokens.stem_of].take(tokens.words).any():
+    if not tokens.is_term[tokens.stem_of][tokens.words].any():
         raise InputError("The texts have no words to make names of: only stop words, or nothing.")
     return NAMERS[options.rule](sample, options, progress)
 
