@@ -175,15 +175,6 @@ def test_a_respondent_is_a_copy_only_with_all_their_answers():
     assert np.flatnonzero(found.copies).tolist() == [4]
 
 
-def test_a_wave_in_which_a_question_was_not_asked_is_no_change():
-    rows = np.arange(400)
-    is_asked = (rows < 200) | (rows % 2 == 0)
-    texts = np.where(is_asked, rows.astype(str), "").tolist()
-    waves = categories(rows // 200, kind="wave", periods=("a", "b"))
-    found = of_study((is_asked & (rows % 4 > 1))[:, None], waves, "Dislike", texts=texts)
-    assert (found.sizes.tolist(), found.marks.any()) == ([100, 0], False)
-
-
 def test_a_code_for_no_rating_is_not_averaged():
     clustering = Clustering(np.arange(8)[:, None] < 4, np.ones((8, 1)), ["a"])
     ratings = [1, 2, 3, -99, 4, 5, 4, 5]

@@ -14,6 +14,7 @@ from openpyxl import load_workbook
 from Orange.data import StringVariable
 
 from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.analysis.charts import chart_of, groups_chart, share_charts
 from orangecontrib.textclustering.analysis.groups import Groups
 from orangecontrib.textclustering.analysis.nouns import Nouns
@@ -33,7 +34,7 @@ from tests.analysis.test_by_group import by_group
 from tests.browser import Browser
 from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, plain_table, table
 from tests.test_command_line import save
-from tests.widgets.bench import EXPLORER, GROUPS, choose, messages
+from tests.widgets.bench import EXPLORER, GROUPS, OKM, choose, messages
 
 LIKE, DISLIKE = "What did you like?", "=What <b>document</b> was bad?"
 N = 80
@@ -44,9 +45,7 @@ def study():
     """Forty people in each wave like football or baking. Only the second wave dislikes space."""
     people = np.arange(N)
     likes = [f"Wonderful, I love it: {(FOOTBALL, BAKING)[int(n % 4 == 0)][n % 10]}" for n in people]
-    dislikes = [
-        f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" if n else "..." for n in people
-    ]
+    dislikes = [f"Awful, I hate it: {SPACE[n % 10]}" if n >= 50 else "" for n in people]
     data = plain_table(
         np.column_stack((likes, dislikes)).ravel().tolist(),
         Question=[LIKE, DISLIKE] * N,
@@ -132,6 +131,28 @@ def test_a_panel_is_known_by_its_own_ids_and_counts_nobody_twice(bench, tmp_path
     assert np.array(twice.intervals) == pytest.approx(np.array(once.intervals))
 
 
+def test_a_question_that_a_wave_was_not_asked_makes_no_change(bench, tmp_path):
+    first = save(tmp_path / "a.csv", [["liked", "disliked"], *([t, ""] for t in FOOTBALL * 4)])
+    rows = [[text, SPACE[row % 10]] for row, text in enumerate(FOOTBALL * 4)]
+    second = save(tmp_path / "b.csv", [["liked", "disliked"], *rows])
+    bench.add("Import Texts", path=first, questions=["liked", "disliked"]).add_wave(second)
+    bench.after("Import Texts", OKM, n_clusters=2)
+    widget = bench.after(OKM, GROUPS)
+    assert (widget.result.found.sizes.tolist(), widget.result.found.marks.any()) == (
+        [40, 40],
+        False,
+    )
+    assert "Only the questions asked in every wave count." in " ".join(widget.chart.chart.notes)
+    choose(widget.controls.question, "disliked")
+    bench.settle()
+    assert (widget.result.found.sizes.tolist(), widget.result.found.marks.any()) == ([0, 40], False)
+    path = str(tmp_path / "a.xlsx")
+    assert main([first, second, "--questions", "liked", "disliked", "--export", path]) == 0
+    book = load_workbook(path)
+    assert book["Respondents"].max_row == 81
+    assert not any("▲" in cell.number_format for row in book["Groups"] for cell in row)
+
+
 def test_only_complaints_are_counted_with_the_users_corrections(bench):
     result = study()[1].locked().correct_tone([0], "Baking", -1)
     widget = bench.run(GROUPS, clustered(result), group_by="region", tone="complaint")
@@ -152,7 +173,7 @@ def test_the_tones_come_through_explorer_also_for_clusters_from_elsewhere(bench)
     explorer = bench.run(EXPLORER, data)
     explorer.tones_box.click()
     bench.settle()
-    widget = bench.after(EXPLORER, GROUPS, group_by="side", tone="complaint")
+    widget = bench.after(EXPLORER, GROUPS, OKM, group_by="side", tone="complaint")
     cross, glad = widget.result.found.counts.sum(axis=0)
     assert cross > 10 > glad
 

@@ -141,7 +141,10 @@ def marks_legend(found: ByGroup) -> str:
     others = _OTHERS.get(inner.kind)
     if outer:
         others = f"{others or 'the rest'} with the same {outer[0].title}"
-    return f"▲ and ▼ mark what differs from {others or 'the other groups'} by more than chance."
+    text = f"▲ and ▼ mark what differs from {others or 'the other groups'} by more than chance."
+    return (
+        f"{text} Only the questions asked in every wave count." if found.lacks_questions else text
+    )
 
 
 def _places(groups: Groups, group: int) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 from scipy import special, stats
 
@@ -13,6 +14,7 @@ from ..base.arrays import Bools, Floats, Ints, Rows
 from ..base.clustering import Clustering
 from ..base.errors import InputError
 from ..clusters.bases import Base
+from ..text.study import Questions
 from .bins import date_range_name, number_ranges, outlying_times, time_periods
 from .copied_rows import find_copies
 from .design_effects import design_effects
@@ -176,22 +178,24 @@ class ByGroup:
     #: The positions of the clusters that have no subject, such as that of the non-answers.
     last: Sequence[int] = ()
     nouns: Nouns = field(default_factory=Nouns)
+    #: Whether the answers to some questions do not count. See `like_for_like`.
+    lacks_questions: bool = False
+
+    def like_for_like(self, questions: Questions | None) -> "ByGroup":
+        """Pool only the questions that every wave was asked. One more would look like a change."""
+        waves = [each.labels for each in self.groups.columns if each.kind == "wave"]
+        if not waves or questions is None or self.base.pooling is None or self._divides_people:
+            return self
+        is_common = pd.crosstab(questions.positions, waves[0]).all(axis=1).to_numpy()
+        memberships = self.clustering.memberships & is_common[questions.positions, None]
+        clustering = replace(self.clustering, memberships=memberships)
+        return replace(self, clustering=clustering, lacks_questions=not is_common.all())
 
     @cached_property
     def weights(self) -> Floats:
         """(documents,) those of the rows that are counted; 0 for the others."""
         weights = self.base.weights
-        if self._divides_people:
-            weights = self.base.of_answers(weights)
-        columns = [each for each in self.groups.columns if each.kind in ("wave", "question")]
-        if not columns or not len(self.texts):
-            return weights
-        # A question that nobody has answered in a wave was not asked in it, and has not changed.
-        has_text = np.fromiter(map(bool, self.texts), bool)
-        if not self._divides_people:
-            has_text = self.base.pooled(has_text)
-        labels = reduce(Groups.crossed, columns).labels
-        return weights * np.isin(labels, labels[has_text & (weights > 0)])
+        return self.base.of_answers(weights) if self._divides_people else weights
 
     @cached_property
     def memberships(self) -> Bools:

@@ -245,7 +245,8 @@ class Report:
             )
         top = of_one_tone(self.top, self.tones, self.tone) if self.tone else self.top
         last = [place for place, each in enumerate(self.tops) if each.kind]
-        return ByGroup(top, groups, self.base, texts, self.tone, last, self.nouns)
+        found = ByGroup(top, groups, self.base, texts, self.tone, last, self.nouns)
+        return found.like_for_like(self.result.questions)
 
     @property
     def notices(self) -> list[str]:

@@ -117,6 +117,7 @@ def count_by_group(
     base = Base.of(len(data), weighting.values, left_out, questions, question)
     last = [place for place, each in enumerate(model.children(None)) if each.kind] if model else []
     found = ByGroup(clusters, groups, base, documents.texts if documents else (), tone, last)
+    found = found.like_for_like(questions)
     progress(0.5)
     words = None
     if groups.parts and documents:
