@@ -27,8 +27,17 @@ from .vectors.passages import PassageVectorizer
 def load_clusters(path: str | Path, meaning: bool | str | None = None) -> ClusteredDocuments:
     """Give the clusters that `save` wrote, with no documents in them.
 
-    If they need a sentence model that is not on this computer, placing texts is an error that
-    says so. `meaning` can then be True to download it, its folder, or False for words alone.
+    Parameters
+    ----------
+    path : str or Path
+    meaning : bool or str, optional
+        For clusters whose sentence model is not on this computer: True to download it, its folder,
+        or False for words alone. By default, placing texts is then an error that says so.
+
+    Returns
+    -------
+    ClusteredDocuments
+        Its `predict`, `place` and `on` put texts in the clusters.
     """
     model = read_model(Path(path))
     warn_of(model.notices)

@@ -59,14 +59,46 @@ def cluster_documents(
 ) -> ClusteredDocuments:
     """Sort texts into overlapping clusters, largest first, and name them.
 
-    Texts are split into `passages`, and each text is in the clusters of its passages. Every text
-    keeps its row; one with no usable word is in no cluster. `overlap` goes from 0 (one cluster for
-    each text) to 1. No name will hold one of the `banned_words`. `meaning` adds a sentence model:
-    True for the language's own, which is downloaded once, or a name or a folder. `known` clusters
-    come first, each from its name and its keywords or examples, or from a row of a codebook.
-    `codes` gives the clusters of some rows by name; those are learnt, and take in the other rows.
+    Every text keeps its row, and one with no usable word is in no cluster.
 
-    Unusable input raises `InputError`; anything else worth knowing is a `DataNotice` warning.
+    Parameters
+    ----------
+    texts : iterable of str, DataFrame or mapping of str to iterable of str
+        For several questions, a column or an entry for each. The result then has a row for each
+        answer, with each respondent's answers one after the other.
+    n_clusters : int or "auto"
+        The total, with any known clusters.
+    language : str
+        An ISO 639-1 code. Texts that are plainly in another language are read as that.
+    random_state : int or None
+        The seed.
+    overlap : float
+        From 0 (one cluster for each text) to 1 (plain OKM).
+    detail : float
+        From 0 (broad) to 1 (fine). It scales the automatic number, which it leaves alone at 0.5.
+    banned_words : list of str
+        Words or phrases that no name may have.
+    meaning : bool or str
+        Adds a sentence model: True for the language's own, which is downloaded once, or a name on
+        the hub, or a folder.
+    known : mapping of str to list of str, or DataFrame, optional
+        Names with their keywords or examples, or a codebook. These clusters come first.
+    codes : mapping of int to list of str, optional
+        For some rows, the names of their clusters. Those are learnt, and take in the other rows.
+    passages : bool
+        Whether to cluster passages, so that a text is in the clusters of its passages. With False,
+        whole texts are clustered.
+    progress : callable
+        Is called with the share of the work that is done, and cancels it by raising.
+
+    Returns
+    -------
+    ClusteredDocuments
+
+    Raises
+    ------
+    InputError
+        If the input cannot be used. Anything else worth knowing is a `DataNotice` warning.
     """
     okm = OverlappingKMeans(n_clusters, overlap=overlap, detail=detail, random_state=random_state)
     okm.check_parameters()

@@ -14,7 +14,16 @@ from .schema import Stored
 
 @dataclass(frozen=True, eq=False)
 class Clustering(Stored):
-    """Named clusters. A document may be in several, or in none."""
+    """Named clusters. A document may be in several, or in none.
+
+    Parameters
+    ----------
+    memberships : bool array of shape (documents, clusters)
+    strengths : array of shape (documents, clusters)
+    names : list of str
+    ids, preferred, usual, colors, parents : optional
+        What only some clusterings have. The comment on each field explains it.
+    """
 
     #: (documents, clusters)
     memberships: Bools

@@ -91,10 +91,32 @@ def cluster_by_topics(
     cutoff: CutOff | None = None,
     progress: Progress = silent,
 ) -> ClustersByTopics:
-    """Cluster texts by their topics. The placement does not depend on the order of the texts.
+    """Cluster texts by their topics. The result does not depend on the order of the texts.
 
-    `rule` is "words" (ours) or "paper". Names are the "heaviest" topics of a cluster, or those
-    "common" to all its documents. A text that shares no topic with any centre is in no cluster.
+    A text that shares nothing with any centre is in no cluster.
+
+    Parameters
+    ----------
+    texts : iterable of str
+    n_clusters : int
+        The most clusters to make.
+    rule : "words" or "paper"
+        Whether texts are compared by the words of their topics, or by whole topics.
+    centroid : "heaviest" or "common"
+        Whether a name has the cluster's heaviest topics, or those that all its texts have.
+    overlap : bool
+        Whether a text may be in several clusters.
+    language : str
+        An ISO 639-1 code.
+    cutoff : CutOff, optional
+        Which noun phrases are topics, as in `extract_topics`.
+    progress : callable
+        Is called with the share of the work that is done.
+
+    Returns
+    -------
+    ClustersByTopics
+        A `Clustering`, whose `centres` are the rows of the centre documents.
     """
     documents = Documents.of(texts, language)
     tokens = documents.tokens(part(progress, 0, 0.1))

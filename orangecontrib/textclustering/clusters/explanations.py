@@ -26,7 +26,18 @@ GOOD_ENOUGH = 0.7
 
 
 def needs_teaching(frame: pd.DataFrame) -> list[str]:
-    """Give the names of the clusters with a low precision or recall, the worst first."""
+    """Find the clusters whose measured precision or recall is below 70%.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        What the method `shares` of a result gives.
+
+    Returns
+    -------
+    list of str
+        Their names, the worst first.
+    """
     if "status" not in frame:
         return []
     worst = frame[["precision", "recall"]].min(axis=1)
@@ -52,7 +63,18 @@ def accuracy(row: Any) -> list[str]:
 
 
 def explain(frame: pd.DataFrame) -> list[str]:
-    """Give a few sentences for each cluster."""
+    """Put each cluster's share, and what was measured of it, into plain sentences.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        What the method `shares` of a result gives.
+
+    Returns
+    -------
+    list of str
+        A few sentences for each row.
+    """
     return [" ".join(_sentences(row)) for row in frame.itertuples(index=False)]
 
 

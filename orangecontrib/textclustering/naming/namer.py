@@ -59,9 +59,23 @@ def name_clusters(
     memberships : array
         Bools of shape (documents, clusters), or a whole number for each document, with -1 for none.
     language : str
+        An ISO 639-1 code.
     progress : callable
     **options
-        The fields of `NamingOptions`, with `meaning` as in `cluster_documents`.
+        rule : "contrast" or "thesis"
+            Our rule, or the phrase nearest the centroid.
+        source : "cluster" or "corpus"
+            Where phrases are counted.
+        min_frequency : int
+            How often a phrase should occur.
+        banned_words, meaning
+            As in `cluster_documents`.
+        fuller_names : bool
+            Whether a name gets up to three phrases.
+        phrases : list of str
+            Candidates to use in place of the complete phrases.
+        scheme : str
+            The weighting scheme of the thesis's rule.
 
     Returns
     -------

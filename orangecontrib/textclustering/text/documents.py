@@ -44,8 +44,18 @@ class Documents:
     """Texts, with their tokens, terms and keys, each made when it is first asked for.
 
     Equal texts share all that for as long as one of their `Documents` lives, and so a chain of
-    widgets does nothing twice. Unless `language` is `fixed`, texts that are plainly in another
-    language are read as that.
+    widgets computes it once.
+
+    Parameters
+    ----------
+    texts : iterable of str
+        Anything but a string among them is an empty text.
+    language : str
+        An ISO 639-1 code.
+    fixed : bool
+        Whether to keep to that language, even if the texts are plainly in another.
+    questions : Questions, optional
+        Which question each text answers, and who wrote it. `Documents.of` works that out.
     """
 
     #: False for measurements, whose texts only list their values.
