@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from orangecontrib.textclustering import InputError, cluster_documents, load_clusters
 from orangecontrib.textclustering.clusters.bases import Base
+from orangecontrib.textclustering.tables.study import read_questions
 from orangecontrib.textclustering.text.documents import Documents
 from orangecontrib.textclustering.text.study import Questions
 
@@ -153,3 +155,14 @@ def test_random_halves_seldom_have_a_new_subject(first_wave):
     both = first_wave.on(FIRST + SECOND + ["Great match"] * 60)
     halves = (np.random.default_rng(seed).permutation(440)[:220] for seed in range(30))
     assert sum(bool(both.new_subjects(half)) for half in halves) <= 3
+
+
+def test_people_with_the_same_number_or_with_none_stay_apart():
+    numbers = np.array([1, 1, 1, 1, np.nan, np.nan, np.nan, np.nan])
+    texts = {"Question": [LIKED, BETTER] * 4, "Answer": FOOTBALL[:8]}
+    table = Table.from_numpy(
+        Domain([ContinuousVariable("Respondent")], metas=list(map(StringVariable, texts))),
+        numbers[:, None],
+        metas=np.array(list(texts.values()), object).T,
+    )
+    assert list(read_questions(table).respondents) == [0, 0, 1, 1, 2, 2, 3, 3]

@@ -38,7 +38,9 @@ def read_questions(data: Table) -> Questions | None:
     if respondent is None:
         return Questions(list(names), positions, np.arange(len(data)))
     wave = study_column(data, WAVE)
-    people = pd.DataFrame({v.name: data.get_column(v) for v in (respondent, wave) if v})
+    people = pd.DataFrame(dict(enumerate(data.get_column(v) for v in (respondent, wave) if v)))
+    # A number that answers a question again is another person's, as after Concatenate.
+    people["turn"] = people.groupby([*people, positions], dropna=False).cumcount()
     numbers = people.groupby(list(people), dropna=False, sort=False).ngroup()
     return Questions(list(names), positions, numbers.to_numpy())
 
