@@ -75,7 +75,7 @@ def lay_out(names: list[str], shared: Ints, former: Mapping[int, Node] | None = 
         wishes[cluster] = node.x, node.y + label_heights[cluster] / 2
         boxes[cluster] -= 0.9 * _GAP  # so that a little growth pushes nothing aside
         priorities[cluster] += 2 * sizes.max()
-    centres = _without_collisions(wishes, boxes, largest(priorities, len(sizes)))
+    centres = _without_collisions(wishes, boxes, largest(priorities))
     discs = np.column_stack((centres[:, 0], centres[:, 1] - label_heights / 2, radii))
     nodes = list(map(Node, *discs.T.tolist(), labels, widths))
     corner = (centres - boxes / 2).min(axis=0) - _MARGIN

@@ -61,8 +61,8 @@ def count_true(flags: Any) -> int:
     return int(np.count_nonzero(flags))
 
 
-def largest(values: Floats | Ints, count: int) -> Ints:
-    """The positions of the `count` largest values, largest first; ties go to the earlier."""
+def largest(values: Floats | Ints, count: int | None = None) -> Ints:
+    """The positions of the `count` (or all) largest values, in order; ties go to the earlier."""
     return np.argsort(-values, kind="stable")[:count]
 
 

@@ -14,7 +14,7 @@ from ..text.documents import Documents
 from ..text.meaning import SentenceModel, embed
 from .building import EMBEDDING_MARK, TERM_MARK, marked, rebuild, taken_names
 from .computed import Column, Recipe
-from .documents import TableDocuments, TableReader, read_documents
+from .documents import TableDocuments, TableReader
 
 
 class EmbeddingRecipe(Recipe):
@@ -40,13 +40,11 @@ class TableEmbedding:
 
     def __init__(
         self,
-        data: Table,
-        choice: str,
-        language: str,
+        documents: TableDocuments,
         model_for: Callable[[Documents], SentenceModel],
         progress: Progress,
     ) -> None:
-        documents = read_documents(data, choice, language)
+
         if not documents.counts(progress).matrix.nnz:
             raise InputError("The texts have no words. Check which column is used as the text.")
         self.sentence_model = model = model_for(documents)

@@ -105,7 +105,7 @@ def cross_table(
     """
     down, across = (compared.clusterings[title] for title in compared.pair(rows, columns))
     counts = shared_counts(down.memberships, across.memberships)
-    order = largest(across.sizes, len(across.names))
+    order = largest(across.sizes)
     is_tiny = across.sizes[order] < 0.01 * len(across.memberships)
     if counts.size:
         order = order[np.lexsort((counts[:, order].argmax(axis=0), is_tiny))]

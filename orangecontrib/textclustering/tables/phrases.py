@@ -11,7 +11,7 @@ from ..base.progress import Progress, part
 from ..text.phrases import index_phrases
 from ..text.pieces import BREAK
 from .building import mark_as_words, new_table, select_rows
-from .documents import read_documents
+from .documents import TableDocuments
 
 _REACH = 8  # words of context on each side
 
@@ -21,16 +21,14 @@ class TablePhrases:
 
     def __init__(
         self,
-        data: Table,
-        choice: str,
-        language: str,
+        documents: TableDocuments,
         min_frequency: int,
         min_words: int,
         max_words: int,
         progress: Progress,
     ) -> None:
-        self.documents = read_documents(data, choice, language)
-        tokens = self.documents.tokens(part(progress, 0, 0.3))
+        self.data = documents.table
+        tokens = documents.tokens(part(progress, 0, 0.3))
         if not tokens.is_term.any():
             raise InputError(
                 "The texts have only stop words and numbers. Check the text column and the "
@@ -43,15 +41,15 @@ class TablePhrases:
 
         self.index = index
         self.texts = texts
-        self.lowered = [text.lower() for text in texts]
+
         self._row_of = {text: row for row, text in enumerate(texts)}
         self.numbers = {
             "Frequency": index.frequencies,
             "Documents": n_documents,
             "Length": index.lengths,
         }
-        self.description = f"{self.documents.description}: {len(texts):,} phrases"
-        self.notices = self.documents.notices
+        self.description = f"{documents.description}: {len(texts):,} phrases"
+        self.notices = documents.notices
         if not texts:
             self.notices += (
                 "No phrase is frequent enough. Lower the minimum frequency or length.",
@@ -67,7 +65,7 @@ class TablePhrases:
     def having(self, phrases: list[str]) -> Table | None:
         """Select the documents that have any of some phrases."""
         documents = self.index.documents(np.array(self.rows(phrases), int))
-        return select_rows(self.documents.table, documents)
+        return select_rows(self.data, documents)
 
     def contexts(self, row: int, limit: int) -> Iterator[tuple]:
         """Yield a phrase's documents, each with the words before it, its own, and those after."""

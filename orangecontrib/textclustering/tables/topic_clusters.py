@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from Orange.data import Table
-
 from ..base.progress import Progress, part
 from ..base.wording import snippet
 from ..clusters.by_topics import cluster_topics
@@ -13,7 +11,7 @@ from ..text.passages import Passages
 from ..topics.cutoff import CutOff
 from .building import new_table
 from .cluster_columns import safe_names, write_clustering
-from .documents import read_documents
+from .documents import TableDocuments
 from .topic_trees import TableTopics
 
 
@@ -22,14 +20,12 @@ class TopicClustering:
 
     def __init__(
         self,
-        data: Table,
-        choice: str,
-        language: str,
+        documents: TableDocuments,
         cutoff: CutOff,
         settings: dict[str, Any],
         progress: Progress,
     ) -> None:
-        documents = read_documents(data, choice, language)
+
         found = TableTopics.find(documents, cutoff, part(progress, 0, 0.7))
         documents = found.documents
         clusters = cluster_topics(

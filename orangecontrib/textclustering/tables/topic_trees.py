@@ -14,7 +14,7 @@ from ..text.languages import get_language
 from ..text.parts_of_speech import Tagger
 from ..topics import CorpusTopics, CutOff, Topic, TopicReader
 from .building import mark_as_words, new_table
-from .documents import TableDocuments, read_documents
+from .documents import TableDocuments
 from .read_clusters import find_clusterings
 
 _MAX_TOPICS = 20_000  # in all trees together
@@ -79,19 +79,17 @@ class Forest:
 class TopicTrees:
     """What Topic Tree finds in a table."""
 
-    def __init__(
-        self, data: Table, choice: str, language: str, cutoff: CutOff, progress: Progress
-    ) -> None:
-        self.found = TableTopics.find(read_documents(data, choice, language), cutoff, progress)
+    def __init__(self, documents: TableDocuments, cutoff: CutOff, progress: Progress) -> None:
+        self.found = TableTopics.find(documents, cutoff, progress)
         if not self.found.topics.keys:
             raise InputError(
                 "No document has a noun phrase. Check the text column and the language."
             )
-        self.data = data
-        self.texts = self.found.documents.texts
+        self.data = documents.table
+        self.texts = documents.texts
         self.description = self.found.description
         self.notices = self.found.notices
-        self.clusterings = {columns.title: columns for columns in find_clusterings(data)}
+        self.clusterings = {columns.title: columns for columns in find_clusterings(self.data)}
         self._memo = Memo()
 
     def forest(self, scope: str, documents: list[int], progress: Progress) -> Forest:

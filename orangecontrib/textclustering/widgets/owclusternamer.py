@@ -23,7 +23,7 @@ from ..tables.named_clusters import NamedClusters, name_table
 from . import icon_path
 from .assistant.dialog import AssistantDialog
 from .assistant.jobs import NAME
-from .common.base import Job, OutputJob, table_input, table_output
+from .common.base import Job, OutputJob, table_output
 from .common.controls import Advanced, Choice, Presets, form, spin
 from .common.meaning import VIEWS, MeaningWidget
 from .common.plots import cluster_colors
@@ -62,8 +62,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
     keywords = "label, name, summary, topics"
     EMPTY_HINT = "Connect texts with clusters, for example from Overlapping K-Means or k-Means."
 
-    class Inputs:
-        data = table_input("Data", default=True)
+    class Inputs(ClustersWidget.Inputs):
         phrases = Input("Phrases", Table)
         centroids = Input("Centroids", Table)
 
@@ -116,8 +115,7 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         box.addRow("Count phrases in:", Choice(self, "candidates", _SOURCES, tip))
         tip = "A phrase should occur at least this often. A rarer one is used if no other fits."
         box.addRow("Minimum frequency:", spin(self, "min_frequency", 1, 1000, tip))
-        self.presets = Presets(self, "As in the thesis", _THESIS)
-        box.insertRow(0, "Settings:", self.presets)
+        self.presets = Presets(self, box, _THESIS)
         gui.rubber(self.controlArea)
 
         self.view = TableView(lines=2)
@@ -128,10 +126,6 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         self.summary.setMaximumHeight(130)
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.summary)
-
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
 
     @Inputs.phrases
     def set_phrases(self, phrases: Table | None) -> None:

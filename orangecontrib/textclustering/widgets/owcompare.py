@@ -187,12 +187,11 @@ class OWCompareClusterings(ScoringWidget):
             lines += [f"{title}:", *verdicts]
         return self.with_warnings(" ".join([*lines, *comparison.cautions()]))
 
-    def send_report(self) -> None:
-        if self.result is not None:
-            report_view(self, "Scores", self.view)
-            report_settings(self, {"Table": self._caption()})
-            report_settings(self, {"Differences": self.explanation.toPlainText()})
-            report_settings(self, {own.name: own.record for own in self.result.comparison.methods})
-            report_settings(self, {column.title: column.tip for column in self.view.columns[1:]})
-            pair = self.result.pair(self.map_rows, self.map_columns)
-            report_heat_map(self, escape(" and ".join(pair)), self.heat_map)
+    def report_result(self) -> None:
+        report_view(self, "Scores", self.view)
+        report_settings(self, {"Table": self._caption()})
+        report_settings(self, {"Differences": self.explanation.toPlainText()})
+        report_settings(self, {own.name: own.record for own in self.result.comparison.methods})
+        report_settings(self, {column.title: column.tip for column in self.view.columns[1:]})
+        pair = self.result.pair(self.map_rows, self.map_columns)
+        report_heat_map(self, escape(" and ".join(pair)), self.heat_map)

@@ -1,15 +1,12 @@
 """The Sentence Embedding widget."""
 
-from functools import partial
-
 from AnyQt.QtCore import QSize
-from Orange.data import Table
 from Orange.widgets import gui
 
 from ..tables.embedding_columns import TableEmbedding
 from ..text.meaning.choice import AUTOMATIC
 from . import icon_path
-from .common.base import Job, table_input, table_output
+from .common.base import Job, table_output
 from .common.controls import form
 from .common.meaning import MeaningWidget
 
@@ -23,9 +20,6 @@ class OWSentenceEmbedding(MeaningWidget):
     want_main_area = False
     HAS_WORDS = False
 
-    class Inputs:
-        data = table_input("Data")
-
     class Outputs:
         data = table_output("Data")
 
@@ -38,15 +32,8 @@ class OWSentenceEmbedding(MeaningWidget):
     def sizeHint(self) -> QSize:
         return QSize(380, 300)
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-
     def job(self) -> Job | None:
-        if self.data is None:
-            return None
-        model_for = self.chosen_meaning().needed
-        return partial(TableEmbedding, self.data, self.source, self.language, model_for)
+        return self.job_on_documents(TableEmbedding, self.chosen_meaning().needed)
 
     def report_result(self) -> None:
         self.report_input({"Model's digest": self.result.sentence_model.digest})

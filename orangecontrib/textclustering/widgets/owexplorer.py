@@ -9,7 +9,6 @@ from typing import Any
 
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from AnyQt.QtWidgets import QCheckBox, QLabel, QSlider, QTabWidget, QWidget
-from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg, OWWidget
@@ -32,7 +31,7 @@ from ..tables.weights import NO_WEIGHTS, ROW_WEIGHTS
 from ..text.meaning import MissingModelError
 from ..text.meaning.choice import AUTOMATIC, WORDS
 from . import icon_path
-from .common.base import Job, OutputJob, table_input, table_output
+from .common.base import Job, OutputJob, table_output
 from .common.controls import Advanced, Choice, form, plain_label, search_box, splitter
 from .common.download import Offer
 from .common.reading import ClustersWidget
@@ -75,9 +74,6 @@ class OWClusterExplorer(ClustersWidget):
     icon = icon_path("ClusterExplorer")
     priority = 50
     keywords = "edit, code, check, measure, tone, search, upset, map, merge, split, html, excel"
-
-    class Inputs:
-        data = table_input("Data")
 
     class Outputs:
         selected_data = table_output("Selected Data", default=True)
@@ -169,10 +165,6 @@ class OWClusterExplorer(ClustersWidget):
             settings["reads_categories"] = True
         if settings.get("order") == "offered":
             settings["order"] = "typical"
-
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
 
     # The panes
 

@@ -6,7 +6,6 @@ from html import escape
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QKeyEvent
-from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -88,14 +87,18 @@ class OWGradeNames(SeveralInputsWidget):
         for each in (self.count_label, self.name_label, self.documents):
             page.layout().addWidget(each)
         row = gui.hBox(page)
-        self.buttons = []
-        for grade, meaning in enumerate(SCALE):
-            button = QPushButton(
-                f"{grade}  {meaning}", checkable=True, autoDefault=False, focusPolicy=Qt.NoFocus
+        self.buttons = [
+            gui.button(
+                row,
+                self,
+                f"{grade}  {meaning}",
+                partial(self.give, grade),
+                autoDefault=False,
+                checkable=True,
+                focusPolicy=Qt.NoFocus,
             )
-            button.clicked.connect(lambda _, grade=grade: self.give(grade))
-            row.layout().addWidget(button)
-            self.buttons.append(button)
+            for grade, meaning in enumerate(SCALE)
+        ]
         page.setFocusPolicy(Qt.StrongFocus)
         page.setFocus()
 

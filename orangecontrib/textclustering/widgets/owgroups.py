@@ -15,7 +15,7 @@ from ..analysis.differences import legend
 from ..tables.by_group import Choices, GroupedTable, column_choices, count_by_group, select_cells
 from ..tables.weights import weight_choices
 from . import icon_path
-from .common.base import Job, OutputJob, TaskProgress, ThreadedWidget, table_input, table_output
+from .common.base import Job, OutputJob, TaskProgress, ThreadedWidget, table_output
 from .common.controls import Choice, check, form, plain_label
 from .common.heat_map import HeatMap
 from .common.reports import report_heat_map, report_settings
@@ -40,9 +40,6 @@ class OWClustersByGroup(ThreadedWidget):
     keywords = "crosstab, contingency, trend, time, compare, segments, weights"
     EMPTY_HINT = "Connect clusters from Overlapping K-Means or Cluster Explorer."
     VIEW_SETTINGS = (*ThreadedWidget.VIEW_SETTINGS, "chart_kind")
-
-    class Inputs:
-        data = table_input("Data")
 
     class Outputs:
         counts = table_output("Counts", default=True, dynamic=False)
@@ -114,7 +111,6 @@ class OWClustersByGroup(ThreadedWidget):
     def sizeHint(self) -> QSize:
         return QSize(1180, 680)
 
-    @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
         self.on_partial_result(Choices([], weight_choices(None), []))

@@ -206,6 +206,9 @@ class OWImportTexts(ThreadedWidget):
     keywords = "file, open, load, csv, excel, xlsx, survey, qualtrics, surveymonkey"
     EMPTY_HINT = "Press Open… and choose a spreadsheet or a CSV file with texts."
 
+    class Inputs:
+        """It has none."""
+
     class Outputs:
         data = table_output("Data")
 

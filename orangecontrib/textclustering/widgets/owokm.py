@@ -15,7 +15,7 @@ from ..tables.codes import code_columns
 from ..tables.okm_clusters import OKMJob
 from ..tables.vectors import KINDS, available_kinds
 from . import icon_path
-from .common.base import Job, table_input, table_output
+from .common.base import Job, table_output
 from .common.controls import (
     Advanced,
     Choice,
@@ -57,8 +57,7 @@ class OWOverlappingKMeans(MeaningWidget):
     priority = 20
     keywords = "okm, clustering, topics"
 
-    class Inputs:
-        data = table_input("Data", default=True)
+    class Inputs(MeaningWidget.Inputs):
         known = Input("Known Clusters", Table, explicit=True)
 
     class Outputs:
@@ -142,11 +141,9 @@ class OWOverlappingKMeans(MeaningWidget):
         box.addRow(check(self, "weighted", "Weighted OKM", tip))
         tip = "Gives measurements a mean of 0 and a deviation of 1. Terms are left alone."
         box.addRow(check(self, "normalize", "Normalize numeric features", tip))
-        self.presets = Presets(self, "As in the thesis", _THESIS)
-        box.insertRow(0, "Settings:", self.presets)
+        self.presets = Presets(self, box, _THESIS)
         gui.rubber(self.controlArea)
 
-    @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
         columns = [] if data is None else code_columns(data.domain)

@@ -1,10 +1,8 @@
 """The Complete Phrase Extractor widget."""
 
-from functools import partial
 from html import escape
 
 from AnyQt.QtCore import Qt
-from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
@@ -12,7 +10,7 @@ from ..base.colors import tint
 from ..tables.phrases import TablePhrases
 from ..text.phrases import MAX_WORDS
 from . import icon_path
-from .common.base import Job, OutputJob, table_input, table_output
+from .common.base import Job, OutputJob, table_output
 from .common.controls import form, search_box, spin, splitter
 from .common.reading import TextWidget
 from .common.reports import report_view
@@ -34,9 +32,6 @@ class OWPhraseExtractor(TextWidget):
     priority = 30
     keywords = "keyphrases, n-grams, collocations, suffix array"
 
-    class Inputs:
-        data = table_input("Data")
-
     class Outputs:
         phrases = table_output("Phrases", default=True, dynamic=False)
         selected_data = table_output("Selected Data")
@@ -57,8 +52,8 @@ class OWPhraseExtractor(TextWidget):
         box.addRow("Maximum length:", spin(self, "max_words", 1, 30, tip, suffix=" word(s)"))
         gui.rubber(self.controlArea)
 
-        self.search = search_box("Search phrases…", lambda _: self._filter())
         self.view = TableView()
+        self.search = search_box("Search phrases…", self.view.search)
         self.view.selected.connect(self._select)
         self.context = text_view("Select phrases to see them in context, with their row numbers.")
         self.mainArea.layout().addWidget(self.search)
@@ -66,15 +61,9 @@ class OWPhraseExtractor(TextWidget):
             splitter(Qt.Vertical, {self.view: 330, self.context: 200}), 1
         )
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-
     def job(self) -> Job | None:
-        if self.data is None:
-            return None
         limits = self.min_frequency, self.min_words, self.max_words
-        return partial(TablePhrases, self.data, self.source, self.language, *limits)
+        return self.job_on_documents(TablePhrases, *limits)
 
     def output_job(self) -> OutputJob:
         selection = list(self.selection)
@@ -90,13 +79,8 @@ class OWPhraseExtractor(TextWidget):
             numbers = (Column(title, found.numbers[title], tip=tip) for title, tip in _TIPS.items())
             self.view.set_columns([phrases, *numbers])
             self.view.select_rows(found.rows(self.selection))
-        if self.search.text():
-            self._filter()
-        self._show_context()
 
-    def _filter(self) -> None:
-        if self.result is not None:
-            self.view.search(self.result.lowered, self.search.text())
+        self._show_context()
 
     def _select(self) -> None:
         self.selection = [self.result.texts[row] for row in self.view.selected_rows()]

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize, Qt, QTimer
-from AnyQt.QtWidgets import QHBoxLayout, QPushButton
+from AnyQt.QtWidgets import QHBoxLayout
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..tables.stepping import Walk, show_step
 from . import icon_path
-from .common.base import Job, OutputJob, ThreadedWidget, table_input, table_output
+from .common.base import Job, OutputJob, ThreadedWidget, table_output
 from .common.controls import Choice, check, form, overlap_slider, plain_label, spin
 from .common.plane import Plane
-from .common.plots import StillPlot, text_color
+from .common.plots import LINES, StillPlot, text_color
 from .common.reports import report_settings
 from .common.table_view import Column, TableView
 
@@ -24,7 +24,6 @@ _PHASES = {
     "assign": "Assign: each point joins its nearest centre, and the next while its cost falls.",
     "update": "Update: each centre moves so that the points lie closer to their images.",
 }
-_CURVES = (("OKM", "#3a8fd9"), ("k-means", "#e8762c"))
 
 
 class OWStepByStep(ThreadedWidget):
@@ -34,9 +33,6 @@ class OWStepByStep(ThreadedWidget):
     priority = 200
     keywords = "educational, interactive, k-means, teach"
     EMPTY_HINT = "Connect points with two numeric features, for example from Paint Data."
-
-    class Inputs:
-        data = table_input("Data")
 
     class Outputs:
         data = table_output("Data", default=True)
@@ -91,24 +87,25 @@ class OWStepByStep(ThreadedWidget):
             plane.point_clicked.connect(self.select_point)
             planes.addWidget(plane)
         self.planes[1].hide()
-        self.buttons = {}
-        row = QHBoxLayout()
-        for title, action in {
+        row = gui.hBox(None)
+        actions = {
             "Start": lambda: self.go_to(0),
             "Back": lambda: self.go_to(self.step - 1),
             "Step": lambda: self.go_to(self.step + 1),
             "Play": self._toggle_play,
-        }.items():
-            self.buttons[title] = QPushButton(title, autoDefault=False, checkable=title == "Play")
-            self.buttons[title].clicked.connect(lambda _, action=action: action())
-            row.addWidget(self.buttons[title])
+        }
+        self.buttons = {
+            title: gui.button(row, self, title, action, autoDefault=False)
+            for title, action in actions.items()
+        }
+        self.buttons["Play"].setCheckable(True)
         self.explanation = plain_label()
         self.objective_plot = StillPlot("Step", "Objective")
         self.objective_plot.setFixedHeight(130)
         self.objective_plot.addLegend(offset=(-5, 1), colCount=2)
         self.pictures = gui.vBox(None)
         self.mainArea.layout().addWidget(self.pictures, 1)
-        self.mainArea.layout().addLayout(row)
+        self.mainArea.layout().addWidget(row)
         layout = self.pictures.layout()
         layout.addLayout(planes, 1)
         layout.addWidget(self.explanation)
@@ -118,7 +115,6 @@ class OWStepByStep(ThreadedWidget):
     def sizeHint(self) -> QSize:
         return QSize(1100, 660)
 
-    @Inputs.data
     def set_data(self, data: Table | None) -> None:
         if self.data is not None:
             self.selection = None
@@ -177,8 +173,9 @@ class OWStepByStep(ThreadedWidget):
         self.planes[1].setVisible(self.beside)
         self.objective_plot.clear()
         self.objective_plot.plotItem.legend.setLabelTextColor(text_color(self))
-        methods = zip(_CURVES, (walk.okm, walk.k_means), self.planes, regions, strict=False)
-        for (title, color), history, plane, own_regions in methods:
+        histories = {"OKM": walk.okm, "k-means": walk.k_means}
+        methods = zip(histories.items(), LINES, self.planes, regions, strict=False)
+        for (title, history), color, plane, own_regions in methods:
             so_far = history[: step + 1]
             plane.draw(title, so_far[-1], own_regions, walk.corners, point)
             self.objective_plot.plot(
@@ -224,7 +221,10 @@ class OWStepByStep(ThreadedWidget):
 
     def _set_playing(self, playing: bool) -> None:
         self.buttons["Play"].setChecked(playing)
-        (self._timer.start if playing else self._timer.stop)()
+        if playing:
+            self._timer.start()
+        else:
+            self._timer.stop()
 
     def _play_on(self) -> None:
         self.go_to(self.step + 1)
@@ -235,9 +235,9 @@ class OWStepByStep(ThreadedWidget):
         self._timer.stop()
         super().onDeleteWidget()
 
-    def send_report(self) -> None:
-        if self.result is not None:
-            settings = {"Clusters": self.n_clusters, "Overlap": f"{self.overlap} %"}
-            report_settings(self, settings | {f"Step {self.step}": self.explanation.text()})
-            for plot in (*self.planes[: 1 + self.beside], self.objective_plot):
-                self.report_plot("", plot.plotItem)
+    def report_result(self) -> None:
+        settings = {"Clusters": self.n_clusters, "Overlap": f"{self.overlap} %"}
+        report_settings(self, settings | {f"Step {self.step}": self.explanation.text()})
+        planes = self.planes if self.beside else self.planes[:1]
+        for plot in (*planes, self.objective_plot):
+            self.report_plot("", plot.plotItem)

@@ -118,8 +118,7 @@ class OWClusteringSweep(MeaningWidget, ScoringWidget):
         self.add_column_choices("Results to score as well")
         gui.rubber(self.controlArea)
         self._add_views()
-        self.presets = Presets(self, "As in the thesis", self.THESIS)
-        grid.insertRow(0, "Settings:", self.presets)
+        self.presets = Presets(self, grid, self.THESIS)
 
     def _add_grid(self) -> QFormLayout:
         box = form(self.controlArea, "Grid")
@@ -168,7 +167,7 @@ class OWClusteringSweep(MeaningWidget, ScoringWidget):
         self.explanation = plain_label()
         self.mainArea.layout().addWidget(self.explanation)
 
-        self.plot = CurvePlot("Clusters")
+        self.plot = CurvePlot()
         self.plot.point_clicked.connect(self._select, Qt.QueuedConnection)  # it redraws the sender
         self.sent = plain_label()
         page = gui.createTabPage(self.tabs, "Figure").layout()
@@ -204,7 +203,7 @@ class OWClusteringSweep(MeaningWidget, ScoringWidget):
         """Show which question the ticks answer, and grey out what makes no difference."""
         ticks = [_USUAL | question for question in _QUESTIONS.values()]
         matches = [all(set(getattr(self, s)) == set(own[s]) for s in own) for own in ticks]
-        self.question.setCurrentIndex([*matches, True].index(True))
+        self.question.setCurrentIndex(matches.index(True) if any(matches) else len(matches))
         used = {factor for name in self.algorithms for factor in ALGORITHMS[name].factors}
         for factor in _FACTORS:
             getattr(self.controls, f"{factor}s").setEnabled(factor in used)
@@ -316,9 +315,7 @@ class OWClusteringSweep(MeaningWidget, ScoringWidget):
             self.selection = [] if list(setup) == self.selection else list(setup)
             self._corpus_changed()
 
-    def send_report(self) -> None:
-        if self.result is None:
-            return
+    def report_result(self) -> None:
         settings = {
             "Input": self.result.description,
             "Seeds": "100 × the number of clusters, plus the restart from 0",

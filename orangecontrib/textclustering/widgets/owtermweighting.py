@@ -14,7 +14,7 @@ from ..base.wording import snippet
 from ..tables.term_weights import COUNTS, TermWeights
 from ..text.weighting import SCHEMES, TermWeighting
 from . import icon_path
-from .common.base import Job, table_input, table_output
+from .common.base import Job, table_output
 from .common.controls import Choice, Presets, check, form, plain_label, search_box, spin, splitter
 from .common.reading import TextWidget
 from .common.reports import report_view
@@ -48,9 +48,6 @@ class OWTermWeighting(TextWidget):
     priority = 10
     keywords = "tf-idf, bag of words, vector space"
 
-    class Inputs:
-        data = table_input("Data")
-
     class Outputs:
         data = table_output("Data", default=True)
         terms = table_output("Terms", dynamic=False)
@@ -68,8 +65,8 @@ class OWTermWeighting(TextWidget):
         self._add_controls()
         left, right = gui.vBox(None, "Terms"), gui.vBox(None, "Weights of one document")
         self.mainArea.layout().addWidget(splitter(Qt.Horizontal, {left: 440, right: 240}))
-        self.search = search_box("Search terms…", lambda _: self._filter())
         self.terms_view = TableView(TableView.NoSelection)
+        self.search = search_box("Search terms…", self.terms_view.search)
         left.layout().addWidget(self.search)
         left.layout().addWidget(self.terms_view)
 
@@ -108,13 +105,8 @@ class OWTermWeighting(TextWidget):
         tip = "Only the terms with the most weight are kept. Orange's k-Means is quick with 500."
         control = spin(self, "max_terms", 0, 10**6, tip, step=100, lowest="All")
         box.addRow("Number of terms:", control)
-        self.presets = Presets(self, "As in the thesis", _THESIS)
-        weights.insertRow(0, "Settings:", self.presets)
+        self.presets = Presets(self, weights, _THESIS)
         gui.rubber(self.controlArea)
-
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
 
     def other_sources(self, data: Table) -> dict[str, str]:
         return {COUNTS: "Counts in the features"} if data.domain.attributes else {}
@@ -140,10 +132,11 @@ class OWTermWeighting(TextWidget):
         if self.result is None:
             self.terms_view.set_columns([])
         else:
-            numbers = starmap(Column, self.result.numbers.items())
-            self.terms_view.set_columns([Column("Term", self.result.labels, wide=True), *numbers])
+            numbers = self.result.numbers
+            terms = Column("Term", self.result.labels, wide=True)
+            order = largest(numbers["Total weight"])
+            self.terms_view.set_columns([terms, *starmap(Column, numbers.items())], order)
             self.document_spin.setMaximum(len(self.result.documents))
-        self._filter()
         self._preview()
 
     def _show_formula(self, _: object = None) -> None:
@@ -154,13 +147,6 @@ class OWTermWeighting(TextWidget):
             "<small>Term t occurs n<sub>td</sub> times in document d, "
             f"and in N<sub>t</sub> of all N documents.{uncounted}</small>"
         )
-
-    def _filter(self) -> None:
-        if self.result is not None:
-            labels = self.result.labels
-            query = self.search.text().strip().lower()
-            order = largest(self.result.numbers["Total weight"], len(labels))
-            self.terms_view.show_only(order[[query in labels[row].lower() for row in order]])
 
     def _preview(self) -> None:
         self.document_text.clear()
@@ -178,7 +164,7 @@ class OWTermWeighting(TextWidget):
             Column("Count", counts.data.round().astype(int)),
             Column("Weight", weights),
         ]
-        self.preview.set_columns(columns, largest(weights, len(weights)))
+        self.preview.set_columns(columns, largest(weights))
 
     def report_result(self) -> None:
         self.report_input(

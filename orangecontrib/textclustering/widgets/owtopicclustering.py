@@ -1,15 +1,12 @@
 """The Topic Clustering widget."""
 
-from functools import partial
-
-from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ..base.limits import MAX_CLUSTERS
 from ..tables.topic_clusters import TopicClustering
 from . import icon_path
-from .common.base import Job, table_input, table_output
+from .common.base import Job, table_output
 from .common.controls import Choice, Presets, check, form, spin
 from .common.plots import cluster_colors
 from .common.reading import TopicsWidget
@@ -31,9 +28,6 @@ class OWTopicClustering(TopicsWidget):
     priority = 70
     keywords = "noun phrases, voronkov"
 
-    class Inputs:
-        data = table_input("Data")
-
     class Outputs:
         data = table_output("Data", default=True)
         names = table_output("Names", dynamic=False)
@@ -53,8 +47,7 @@ class OWTopicClustering(TopicsWidget):
         tip = "If a cluster has no topic that all its documents share, the heaviest are used."
         box.addRow("Name by:", Choice(self, "centroid", _CENTROIDS, tip))
         box.addRow(check(self, "overlap", "Allow overlap", "A document may join several clusters."))
-        self.presets = Presets(self, "As in the paper", _PAPER)
-        box.insertRow(0, "Settings:", self.presets)
+        self.presets = Presets(self, box, _PAPER, "paper")
         gui.rubber(self.controlArea)
 
         self.view = TableView(lines=2)
@@ -64,22 +57,14 @@ class OWTopicClustering(TopicsWidget):
         self.mainArea.layout().addWidget(self.view, 1)
         self.mainArea.layout().addWidget(self.summary)
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-
     def changed_since(self, version: int) -> str:
         return "clusters" if version == 1 else ""
 
     def job(self) -> Job | None:
-        if self.data is None:
-            return None
         settings = {
             name: getattr(self, name) for name in ("n_clusters", "rule", "centroid", "overlap")
         }
-        return partial(
-            TopicClustering, self.data, self.source, self.language, self.cutoff(), settings
-        )
+        return self.job_on_documents(TopicClustering, self.cutoff(), settings)
 
     def show_result(self) -> None:
         super().show_result()

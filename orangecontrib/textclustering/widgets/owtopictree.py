@@ -16,7 +16,7 @@ from ..tables.building import select_rows
 from ..tables.topic_trees import Forest, TopicTrees
 from ..topics.tree import prune
 from . import icon_path
-from .common.base import Job, OutputJob, table_input, table_output
+from .common.base import Job, OutputJob, table_output
 from .common.controls import Choice, form, search_box, splitter
 from .common.reading import TopicsWidget
 from .common.table_view import Column, TableView
@@ -40,9 +40,7 @@ def explore(
     forest = found.forest(scope, documents, progress)
     weights = forest.weights(chosen)
     rows = np.flatnonzero(weights)
-    shown = (
-        rows[largest(weights[rows], len(rows))] if chosen else forest.groups.get("Selected", rows)
-    )
+    shown = rows[largest(weights[rows])] if chosen else forest.groups.get("Selected", rows)
     texts = []
     for row in shown[:_SHOWN_DOCUMENTS]:
         spans = found.spans(found.texts[row][:MAX_SHOWN], [key for _, key in chosen])
@@ -67,9 +65,6 @@ class OWTopicTree(TopicsWidget):
     icon = icon_path("TopicTree")
     priority = 60
     keywords = "noun phrases, keywords, index, voronkov"
-
-    class Inputs:
-        data = table_input("Data")
 
     class Outputs:
         topics = table_output("Topics", default=True, dynamic=False)
@@ -102,16 +97,13 @@ class OWTopicTree(TopicsWidget):
         )
         self._shown: tuple[Forest, str] | None = None
 
-    @Inputs.data
     def set_data(self, data: Table | None) -> None:
         if self.data is not None:  # row numbers mean nothing in other data
             self.documents = []
         self.data = data
 
     def job(self) -> Job | None:
-        if self.data is None:
-            return None
-        return partial(TopicTrees, self.data, self.source, self.language, self.cutoff())
+        return self.job_on_documents(TopicTrees, self.cutoff())
 
     def output_job(self) -> OutputJob:
         choices = self.scope, list(self.documents), list(self.selection)

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from copy import deepcopy
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +29,6 @@ Job = Callable[["TaskProgress"], Any]
 #: Makes outputs from a result, by the names that they have in `Outputs`. Nor must this.
 #: What it has under the name "view" is no output, but goes to `show_selection`.
 OutputJob = Callable[[Any, Progress], dict[str, Any]]
-
-
-def table_input(name: str, **options: Any) -> Any:
-    """An input that Orange does not summarise, which takes it a second for a large corpus."""
-    return Input(name, Table, auto_summary=False, **options)
 
 
 def table_output(name: str, kind: type = Table, **options: Any) -> Any:
@@ -69,6 +63,10 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     auto_commit = Setting(True)
     #: The version of an older workflow, until its user has seen a result; otherwise 0.
     earlier_version = Setting(0, schema_only=True)
+
+    class Inputs:
+        # Orange would take a second to summarise a large corpus.
+        data = Input("Data", Table, default=True, auto_summary=False)
 
     class Error(OWWidget.Error):
         unusable = Msg("{}")
@@ -107,6 +105,10 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         # Left to itself, Qt opens a window at no more than two thirds of the screen.
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize()))
 
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
     def job(self) -> Job | None:
         """The work for the present inputs and settings, or None if there is no input."""
         raise NotImplementedError
@@ -121,6 +123,14 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
 
     def show_selection(self, view: Any) -> None:
         """Show what the `output_job` has prepared."""
+
+    def report_result(self) -> None:
+        """Write the report of `self.result`."""
+        raise NotImplementedError
+
+    def send_report(self) -> None:
+        if self.result is not None:
+            self.report_result()
 
     def changed_since(self, version: int) -> str:
         """Say what comes out differently than it did in a version: "clusters", "names"."""
@@ -170,12 +180,12 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         if job is None:
             self._clear_outputs()
         else:
-            self._start(partial(_compute, job, self.output_job()))
+            self._start(job)
 
     def update_outputs(self) -> None:
         """Send what depends on the selection again."""
         if self.result is not None:
-            self._start(partial(_select, self.result, self.output_job()))
+            self._start(None)
         elif self.task is not None:
             self._selection_moved = True
 
@@ -237,9 +247,9 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         overlay.setWidget(self.mainArea)
         return hint
 
-    def _start(self, work: Callable[[TaskState], Any]) -> None:
+    def _start(self, job: Job | None) -> None:
         self._show_button("Cancel", enabled=self.result is None)
-        self.start(work)
+        self.start(_work, job, self.result, self.output_job())
 
     def _disconnect_signals(self, state: TaskState) -> None:
         """Orange leaves each task with its widget for ever, and each task holds its result."""
@@ -276,7 +286,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
     def _send(self, name: str, value: Any, summary: PartialSummary) -> None:
         if value is not None and value is self._sent.get(name):
             return  # or the widgets downstream would start over
-        output, self._sent[name] = getattr(self.Outputs, name), value
+        self._sent[name] = value
+        output = getattr(self.Outputs, name)
         output.send(value)
         self.set_partial_output_summary(output.name, summary)
 
@@ -310,16 +321,13 @@ class TaskProgress:
         self._state.set_partial_result(partial_result)
 
 
-def _compute(job: Job, output_job: OutputJob, state: TaskState) -> tuple:
+def _work(job: Job | None, result: Any, output_job: OutputJob, state: TaskState) -> tuple:
+    """Give a result, its outputs and their summaries. With no job, only the selection is new."""
     progress = TaskProgress(state)
-    result = job(progress)
-    return _summarised(result, {**getattr(result, "outputs", {}), **output_job(result, progress)})
-
-
-def _select(result: Any, output_job: OutputJob, state: TaskState) -> tuple:
-    return _summarised(result, output_job(result, TaskProgress(state)))
-
-
-def _summarised(result: Any, outputs: dict[str, Any]) -> tuple:
+    outputs: dict[str, Any] = {}
+    if job is not None:
+        result = job(progress)
+        outputs = getattr(result, "outputs", {})
+    outputs = outputs | output_job(result, progress)
     summaries = {name: summarize(value) for name, value in outputs.items() if name != "view"}
     return result, outputs, summaries

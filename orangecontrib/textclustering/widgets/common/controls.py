@@ -1,5 +1,6 @@
 """Controls that several widgets have."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -213,7 +214,7 @@ class CheckList(QWidget):
             widget.setting_changed()
 
         for place, box in enumerate(self.boxes.values()):
-            column, row = divmod(place, -(-len(items) // columns))
+            column, row = divmod(place, math.ceil(len(items) / columns))
             layout.addWidget(box, row, column)
             box.clicked.connect(store)
         self._show(getattr(widget, setting))
@@ -228,21 +229,24 @@ class CheckList(QWidget):
 class Presets(QComboBox):
     """Sets several settings at once: to our defaults, or to those of the paper.
 
-    Make it after the controls of those settings.
+    It adds itself at the top of `box`. Make it after the controls of those settings.
     """
 
-    def __init__(self, widget: ThreadedWidget, label: str, paper: Mapping[str, Any]) -> None:
+    def __init__(
+        self, widget: ThreadedWidget, box: QFormLayout, paper: dict, source: str = "thesis"
+    ) -> None:
         super().__init__(toolTip="This sets the controls to our defaults, or as in the source.")
         self._widget = widget
         # A new widget starts with the values that were used last, but its class keeps ours.
         ours = {name: getattr(type(widget), name).default for name in paper}
-        self._presets = [ours, dict(paper)]
-        self.addItems(["Recommended", label, "Custom"])
+        self._presets = [ours, paper]
+        self.addItems(["Recommended", f"As in the {source}", "Custom"])
         self.model().item(2).setEnabled(False)
         self.activated.connect(self._apply)
         for name in paper:
             widget.connect_control(name, self._show)
         self._show()
+        box.insertRow(0, "Settings:", self)
 
     def _show(self, _: object = None) -> None:
         current = {name: getattr(self._widget, name) for name in self._presets[0]}

@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QGraphicsTextItem
 
 from ...analysis.runs import Curve
 from ...analysis.sweep import Setup
-from .plots import LINES, LegendPlot, text_color
+from .plots import LINES, StillPlot, text_color
 
 #: Their numbers share no factor, so that 40 curves differ in one of the two, with no colour at all.
 #: The next 40 have filled symbols. Dashes are lengths of line and of gap.
@@ -27,13 +27,17 @@ def style_of(number: int) -> tuple[str, tuple[float, ...], bool]:
     return _SYMBOLS[number % len(_SYMBOLS)], _DASHES[number % len(_DASHES)], is_filled
 
 
-class CurvePlot(LegendPlot):
-    """Its caption is part of the figure, and so is saved with it."""
+class CurvePlot(StillPlot):
+    """Its caption and legend are saved with it. The legend stands beside it, and hides nothing."""
 
     point_clicked = pyqtSignal(object)
 
-    def __init__(self, bottom: str) -> None:
-        super().__init__(bottom, "")
+    def __init__(self) -> None:
+        super().__init__("Clusters", "")
+        self._margin = pg.GraphicsWidget()
+        self.plotItem.layout.addItem(self._margin, 2, 3)
+        self._legend = pg.LegendItem(verSpacing=-6)
+        self._legend.setParentItem(self._margin)
         self.caption = QGraphicsTextItem(self.plotItem)
         self.plotItem.geometryChanged.connect(self._place_caption)
         self.show_curves([])
@@ -55,13 +59,20 @@ class CurvePlot(LegendPlot):
         self.caption.setDefaultTextColor(text_color(self))
         self._place_caption()
         numbers = sorted({x for curve in curves for x in curve.x})
-        entries = [(self._draw(curve, number), curve.title) for number, curve in enumerate(curves)]
+        self._legend.clear()
+        self._legend.setLabelTextColor(text_color(self))
+        for number, curve in enumerate(curves):
+            self._legend.addItem(self._draw(curve, number), escape(curve.title))
         for curve, dashes in zip(baselines, _BASELINE_DASHES, strict=False):
             points = curve.x, curve.y
             if len(curve.x) == 1:  # one point would make no line
                 points = [numbers[0] - 1, numbers[-1] + 1], curve.y * 2
-            entries.append((self.plot(*points, pen=_pen("grey", 1, dashes)), curve.title))
-        self.list_beside(entries)
+            line = self.plot(*points, pen=_pen("grey", 1, dashes))
+            self._legend.addItem(line, escape(curve.title))
+        self._legend.adjustSize()  # or its rows would grow with their number
+        width_of = self.fontMetrics().horizontalAdvance
+        widths = [width_of(curve.title) + 55 for curve in (*curves, *baselines)]
+        self._margin.setFixedWidth(max(widths, default=0))
         self.tick_at(numbers)
 
     def mark(self, setup: Setup) -> None:

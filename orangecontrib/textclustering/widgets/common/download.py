@@ -74,12 +74,15 @@ class Offer(QWidget, ConcurrentMixin):
 
     def on_exception(self, ex: Exception) -> None:
         self.problem.setText(str(ex))
+        self._offer_again()
+
+    def _offer_again(self) -> None:
         self.offer(self.name, not self.words_button.isHidden())
 
     def _start_or_cancel(self) -> None:
         if self.task is not None:
             self.cancel()
-            self.offer(self.name, not self.words_button.isHidden())
+            self._offer_again()
             return
         self.folder = ""
         if self._asks_for_folder:

@@ -72,7 +72,10 @@ class MeaningWidget(TextWidget, openclass=True):
         super().show_result()
         if self.result is not None:
             model, offered = self.result.sentence_model, self.result.offer
-            self.model_used = asdict(model) if model else {} if offered else None
+            if model:
+                self.model_used = asdict(model)
+            else:
+                self.model_used = {} if offered else None
             # A model that the user has picked stays the same, whatever else gets its name.
             self._required = None if self.meaning in self._choices else model
             self.offer.offer(offered)

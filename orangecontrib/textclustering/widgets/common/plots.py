@@ -1,10 +1,7 @@
 """Colours and plots that follow Orange's palette, light or dark."""
 
 from collections.abc import Sequence
-from html import escape
-from typing import Any
 
-import pyqtgraph as pg
 from AnyQt.QtGui import QColor, QPalette
 from AnyQt.QtWidgets import QWidget
 from Orange.widgets.visualize.utils.plotutils import AxisItem, PlotWidget
@@ -50,23 +47,3 @@ class StillPlot(PlotWidget):
         """Mark some of these whole numbers along the bottom, and no fractions."""
         shown = numbers[:: len(numbers) // 14 + 1]
         self.getAxis("bottom").setTicks([[(number, str(number)) for number in shown]])
-
-
-class LegendPlot(StillPlot):
-    """The legend stands beside the curves, where it hides none, and is saved with them."""
-
-    def __init__(self, bottom: str, left: str) -> None:
-        super().__init__(bottom, left)
-        self._legend, self._margin = pg.LegendItem(verSpacing=-6), pg.GraphicsWidget()
-        self.plotItem.layout.addItem(self._margin, 2, 3)
-        self._legend.setParentItem(self._margin)
-
-    def list_beside(self, entries: Sequence[tuple[Any, str]]) -> None:
-        """Each is a curve and its title."""
-        self._legend.clear()
-        self._legend.setLabelTextColor(text_color(self))
-        for curve, title in entries:
-            self._legend.addItem(curve, escape(title))
-        self._legend.adjustSize()  # or its rows would grow with their number
-        widths = [self.fontMetrics().horizontalAdvance(title) + 55 for _, title in entries]
-        self._margin.setFixedWidth(max(widths, default=0))

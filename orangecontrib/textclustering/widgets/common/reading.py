@@ -1,12 +1,17 @@
 """The bases of the widgets that read text, clusters or topics, with the controls for that."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 
+from ...tables.documents import read_documents
 from ...tables.texts import TEXT, text_columns
 from ...text import LANGUAGES
 from ...topics import CutOff
-from .base import ThreadedWidget
+from .base import Job, ThreadedWidget
 from .controls import Choice, check, form, plain_label, spin
 from .reports import report_settings
 
@@ -21,7 +26,7 @@ _CUTOFFS = {
 class TextWidget(ThreadedWidget, openclass=True):
     """A widget that reads text, with the controls for which text and in which language.
 
-    Its result has a `description` of what was read. `report_result` writes its report.
+    Its result has a `description` of what was read.
     """
 
     #: "" is automatic, and "text:" with a name is a column. Widgets may offer more.
@@ -51,12 +56,15 @@ class TextWidget(ThreadedWidget, openclass=True):
         self.controls.source.set_items(sources)
         super().handleNewSignals()
 
+    def job_on_documents(self, work: Callable, *settings: Any) -> Job | None:
+        """Make the job that gives `work(documents, *settings, progress)`."""
+        if self.data is None:
+            return None
+        read = partial(read_documents, self.data, self.source, self.language)
+        return lambda progress: work(read(), *settings, progress)
+
     def show_result(self) -> None:
         self.source_note.setText("" if self.result is None else self.result.description)
-
-    def send_report(self) -> None:
-        if self.result is not None:
-            self.report_result()
 
     def report_input(self, settings: dict[str, object]) -> None:
         """Report what was read, and then some settings."""

@@ -47,7 +47,7 @@ class SeveralInputsWidget(ThreadedWidget, openclass=True):
         self._relinked.start()
 
     @Inputs.data
-    def set_data(self, index: int, data: Table | None) -> None:
+    def replace_data(self, index: int, data: Table | None) -> None:
         self._inputs[index] = data
 
     @Inputs.data.insert

@@ -111,7 +111,8 @@ class TableView(QTableView):
             alternatingRowColors=True,
         )
         self._model = ColumnsModel(self)
-        self._visible: Ints = np.zeros(0, int)
+        self._rows: Ints = np.zeros(0, int)
+        self._query = ""
         self._chosen: list[int] = []
         self._quiet = False
         self.setModel(self._model)
@@ -140,7 +141,7 @@ class TableView(QTableView):
         self._chosen = []
         if rows is None:
             rows = np.arange(len(columns[0].values) if columns else 0)
-        self._visible = rows
+        self._rows = rows
         self._arrange(columns=list(columns))
         header = self.horizontalHeader()
         for index, column in enumerate(columns):
@@ -151,15 +152,10 @@ class TableView(QTableView):
                 wanted = max(self.sizeHintForColumn(index) + 8, header.sectionSizeHint(index))
                 header.resizeSection(index, min(wanted, 260 if index else 520))
 
-    def show_only(self, rows: Ints) -> None:
-        """Hide the other rows. Hidden rows stay selected until the user selects anew."""
-        self._visible = rows
+    def search(self, query: str) -> None:
+        """Show the rows whose first cell holds a query. Hidden rows stay selected."""
+        self._query = query.strip().lower()
         self._arrange()
-
-    def search(self, lowered: Sequence[str], query: str) -> None:
-        """Show the rows whose text, given in lower case, holds the query."""
-        query = query.strip().lower()
-        self.show_only(np.flatnonzero([query in text for text in lowered]))
 
     def selected_rows(self) -> list[int]:
         return list(self._chosen)
@@ -192,7 +188,11 @@ class TableView(QTableView):
         self._model.beginResetModel()
         if columns is not None:
             self._model.columns = columns
-        rows, header = self._visible, self.horizontalHeader()
+        rows = self._rows
+        if self._query and self.columns:
+            texts = self.columns[0].values
+            rows = rows[[self._query in texts[row].lower() for row in rows.tolist()]]
+        header = self.horizontalHeader()
         sorted_by = header.sortIndicatorSection()
         header.setSortIndicatorShown(sorted_by >= 0)
         if 0 <= sorted_by < len(self.columns):
