@@ -17,7 +17,7 @@ from orangecontrib.textclustering.chat.naming import name_groups
 from orangecontrib.textclustering.chat.server import count_tokens
 from orangecontrib.textclustering.clusters.assisting import disagreements
 from tests.chat.stand_ins import THEMES, Model, as_reply, parts_of
-from tests.samples import TEXTS, groups, posts, true_groups
+from tests.samples import LABELS, TEXTS, groups, posts, true_groups
 
 JOBS = ["drafted_by", "checked_by", "named_by"]
 
@@ -253,3 +253,44 @@ def test_a_models_words_give_no_person_away(tmp_path, job):
     helped = getattr(result, job)(lambda prompt: as_reply(prompt, [item] * 4))
     assert b"okafor" not in saved_bytes(helped, tmp_path)
     assert all(helped.names)
+
+
+def test_a_draft_has_no_name_with_a_banned_word():
+    drafted = cluster_documents(TEXTS, 3, banned_words=["baking"]).drafted_by(Model(), 3)
+    assert groups(drafted.memberships) == true_groups()
+    assert "baking" not in " ".join(drafted.names).lower()
+
+
+def test_checks_from_before_a_draft_are_no_truth_about_its_clusters(found):
+    drafted = found.check({row: [] for row in range(20, 26)}).drafted_by(Model())
+    for result in (drafted, drafted.drafted_by(Model())):
+        assert result.names == list(THEMES)
+        assert result.decided()[20:26].all()
+        assert not result.memberships[20:26].any()
+    answers = {row: [list(THEMES)[LABELS[row]]] for row in drafted.to_measure(30)}
+    space = drafted.check(answers, measure=True).shares().loc["Space travel"]
+    assert space.corrected == pytest.approx(1 / 3)
+
+
+def test_with_no_overlap_the_model_gives_a_document_one_cluster():
+    def ask(prompt):
+        return as_reply(prompt, [{"themes": [2, 1]} for _ in parts_of(prompt)[1]])
+
+    checked = cluster_documents(TEXTS, 3, overlap=0).checked_by(ask, 10)
+    assert checked.memberships.sum(axis=1).max() == 1
+
+
+def test_precision_is_withdrawn_if_the_model_has_mended_all_but_the_sample():
+    texts = [f"{text} Note {number}." for number in range(5) for text in TEXTS]
+    wide = cluster_documents(texts, 1, known={"Football": []}).with_rule("Football", "the").locked()
+
+    def measured(result):
+        answers = {row: ["Football"] if row % 30 < 10 else [] for row in result.to_measure(50)}
+        return result.check(answers, measure=True)
+
+    before = measured(wide).shares().loc["Football"]
+    after = measured(wide).checked_by(Model()).shares().loc["Football"]
+    assert before.precision < 0.5
+    assert np.isnan(after.precision)
+    assert (after.low, after.high) == (before.low, before.high)
+    assert measured(wide.checked_by(Model())).shares().precision["Football"] > 0.9

@@ -24,7 +24,7 @@ from ..text.languages import LANGUAGES
 from ..text.masking import mask_contacts
 from .choosing import to_check
 from .correcting import decide, decided, relearnt
-from .decisions import BY_PERSON, NO_DECISIONS, Decisions, Source, among
+from .decisions import BY_PERSON, Decisions, Source, among
 from .known import grow_centres
 from .model import NO_ANSWERS, Cluster, ClusterModel, Definition
 from .names import suggested_names
@@ -79,7 +79,9 @@ def draft(
     screen = Screen(placement.corpus.texts, [text for group in groups for text in group.texts])
     return [
         Theme(
-            theme.name if screen.allows(theme.name) else "",
+            theme.name
+            if screen.allows(theme.name) and not _is_banned(placement, theme.name)
+            else "",
             theme.description if screen.allows(theme.description) else "",
             tuple(filter(screen.allows, theme.keywords)),
         )
@@ -100,6 +102,8 @@ def with_codebook(
     """
     drafted = themes if drafted is None else drafted
     model = placement.model
+    # Checked documents stay where they are. But the user has not seen the new clusters, so this is
+    # no decision of theirs: it neither teaches nor counts as the truth.
     outside = Decisions(removed=_settled(model))
     kept = [each for top in _staying(model) for each in model.branch(top.id)]
     model = replace(model, clusters=tuple(kept))
@@ -118,7 +122,7 @@ def with_codebook(
             typed=is_typed and bool(theme.name),
             is_named_by_model=not is_typed and bool(theme.name),
             definition=replace(definition, is_drafted=theme in drafted),
-            decisions=(*NO_DECISIONS[: Source.USER], outside),
+            decisions=tuple(outside if each == Source.GIVEN else Decisions() for each in Source),
         )
     new = range(placement.model.next_id, model.next_id)
     return placement.with_model(model.helped("drafted", model_name), progress).with_new(new)
@@ -153,7 +157,10 @@ def with_checks(
         n_asked += len(rows)
         n_coded += len(codes)
         if codes:
-            targets = {int(rows[at]): [clusters[c] for c in own] for at, own in codes.items()}
+            most = None if placement.model.overlap else 1
+            targets = {
+                int(rows[at]): [clusters[c] for c in own[:most]] for at, own in codes.items()
+            }
             placement = decide(placement, targets, clusters, Source.LANGUAGE_MODEL)
             placement = relearnt(placement, top, is_check=True)
             clusters = learners(placement.model, top)
@@ -236,16 +243,10 @@ def with_replies(
 ) -> Placement:
     """Give clusters, by id, a summary and a name. A name with a banned word is passed over."""
     model = placement.model
-    language = placement.texts.tokens().language
-
-    def stems(text: str) -> set[str]:
-        return {stem for *_, stem in find_words(text, language)}
-
-    banned = list(filter(None, map(stems, model.naming.banned_words)))
     wishes = {}
     for id_, (name, summary) in replies.items():
         model = model.changed(id_, summary=summary)
-        if name and not model[id_].typed and not any(map(stems(name).issuperset, banned)):
+        if name and not model[id_].typed and not _is_banned(placement, name):
             wishes[id_] = name
     taken = [cluster.name for cluster in model.clusters if cluster.id not in wishes]
     for id_, name in zip(wishes, free_names(list(wishes.values()), taken), strict=True):
@@ -270,9 +271,18 @@ def summaries(placement: Placement, clusters: Sequence[Cluster]) -> list[str]:
     return [cluster.summary.shown(by_key) if cluster.summary else "" for cluster in clusters]
 
 
+def _is_banned(placement: Placement, name: str) -> bool:
+    language = placement.texts.tokens().language
+
+    def stems(text: str) -> set[str]:
+        return {stem for *_, stem in find_words(text, language)}
+
+    banned = filter(None, map(stems, placement.model.naming.banned_words))
+    return any(map(stems(name).issuperset, banned))
+
+
 def _staying(model: ClusterModel) -> list[Cluster]:
     """Give the clusters at the top that a user has worked on, and that of the non-answers."""
-
     settled = _settled(model)
 
     def is_own(cluster: Cluster) -> bool:
@@ -285,8 +295,9 @@ def _staying(model: ClusterModel) -> list[Cluster]:
 
 def _settled(model: ClusterModel) -> frozenset[int]:
     """Give the documents of which a user has said that they are in just their present clusters."""
-    decided = (model.decisions_on(top.id, [Source.USER]).keys for top in model.children(None))
-    return frozenset.intersection(*decided)
+    sources = Source.GIVEN, Source.USER
+    decided = (model.decisions_on(top.id, sources).keys for top in model.children(None))
+    return (model.checked | model.keys_decided_by([Source.USER])).intersection(*decided)
 
 
 def _examples(

@@ -101,7 +101,7 @@ def decided(placement: Placement, cluster: Which | None = None) -> Bools:
     """(documents,) give those that a user has put in a cluster; by default, has placed at all."""
     model = placement.model
     if cluster is None:
-        return among(placement.keys, model.keys_decided_by(BY_PERSON))
+        return among(placement.keys, model.checked | model.keys_decided_by(BY_PERSON))
     return among(placement.keys, model.decisions_on(placement.cluster(cluster).id, BY_PERSON).added)
 
 

@@ -14,7 +14,7 @@ from ..base.schema import Stored
 class Source(IntEnum):
     """Who made a decision. A later source overrules an earlier one."""
 
-    #: Another clustering method, whose documents stay where it put them.
+    #: Nobody: the documents stay where another method put them, or where they were before a draft.
     GIVEN = 0
     LANGUAGE_MODEL = 1
     #: A person's answer about a document of the random sample. It teaches nothing.

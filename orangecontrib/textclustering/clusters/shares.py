@@ -25,8 +25,8 @@ from .placement import Placement, Which
 from .samples import Measurement, frame_numbers
 
 MEASURED, OUT_OF_DATE, NOT_MEASURED = "measured", "out of date", "not measured"
-#: Precision and recall are withdrawn once a user has decided this share of a cluster by hand since
-#: it was measured. The sample cannot tell how many errors such corrections have left.
+#: Precision and recall are withdrawn once a user or a language model has decided this share of a
+#: cluster since it was measured. The sample cannot tell how many errors they have left.
 _MOST_CORRECTED = 0.1
 _FIGURES = "corrected low high outside precision recall sampled status".split()
 
@@ -114,7 +114,10 @@ class _Sample:
         least, most = self.weights @ (truth == 1), self.weights @ (truth != 0)
         corrected, low, high = np.clip(estimate, least, most).round(12)
         members = self.unaided.members(cluster.id)[self.rows] & self.is_asked
-        n_corrected = count_true(is_later & (were_members | (truth == 1)))
+        is_mended = is_later | self._coded_later(cluster, is_eligible, is_sampled)
+        n_corrected = count_true(
+            is_mended & (were_members | np.where(is_later, truth == 1, members))
+        )
         is_answered = among(self.keys, self.model.decisions_on(cluster.id, [Source.SAMPLE]).keys)
         precision, recall = estimate_accuracy(members, truth, self.weights, odds * is_answered)
         if n_corrected > _MOST_CORRECTED * count_true(members):
@@ -130,6 +133,17 @@ class _Sample:
             "answers": count_true(is_sampled & is_answered),
             "status": MEASURED,
         }
+
+    def _coded_later(self, cluster: Cluster, is_eligible: Bools, is_sampled: Bools) -> Bools:
+        """Mark a language model's codes, unless the sample has its due share of them.
+
+        The model is not asked about the sample, which therefore cannot show what it has mended.
+        """
+        is_coded = among(
+            self.keys, self.model.decisions_on(cluster.id, [Source.LANGUAGE_MODEL]).keys
+        )
+        is_unseen = 2 * is_coded[is_sampled].mean() < is_coded[is_eligible].mean()
+        return is_coded & is_eligible & ~is_sampled & is_unseen
 
     def _lack(self, is_eligible: Bools, is_sampled: Bools, record: Measurement) -> str:
         """Give the status of a sample that is too small, or that lacks draws from some frame."""
