@@ -151,6 +151,17 @@ def test_confirming_a_non_answer_leaves_it_one(with_non_answers):
     assert with_non_answers.rename("No answer", "Blank").confirm([30]).non_answers.sum() == 22
 
 
+def test_a_named_group_makes_no_answers_of_the_non_answers_in_it(with_non_answers):
+    codebook = with_non_answers.codebook().assign(Parent="All")
+    with pytest.warns(DataNotice, match="Moved"):
+        grouped = with_non_answers.with_codebook(codebook)
+    assert grouped.non_answers.sum() == 22
+    assert (
+        grouped.add([30], with_non_answers.ids[with_non_answers.strongest[0]]).non_answers.sum()
+        == 20
+    )
+
+
 def test_no_lesson_and_no_strictness_draws_non_answers_into_a_real_cluster(with_non_answers):
     target = with_non_answers.ids[with_non_answers.strongest[0]]
     result = with_non_answers.add(range(10, 30), target).with_strictness(target, -1)

@@ -22,11 +22,16 @@ def find_non_answers(documents: Documents) -> Bools:
 def made_answers(model: ClusterModel, memberships: Bools, keys: Ints) -> Bools:
     """(documents,) mark those that a person has put in a real cluster, and so counts as answers.
 
-    The person has either decided so about the document, or has named or defined that cluster.
+    The person has either decided so about the document, or has named or defined that cluster. A
+    group that holds the cluster of the non-answers does not make answers of them.
     """
     found = np.zeros(len(keys), bool)
     for top, members in zip(model.children(None), memberships.T, strict=True):
-        if top.kind != NO_ANSWERS:
-            is_decided = among(keys, model.decisions_on(top.id, BY_PERSON).added)
-            found |= members & (top.is_touched | is_decided)
+        branch = model.branch(top.id)
+        declining = {id_ for c in branch if c.kind == NO_ANSWERS for id_ in model.leaf_ids(c.id)}
+        if not declining and any(cluster.is_touched for cluster in branch):
+            found |= members
+        for leaf in model.leaves(top.id):
+            if leaf.id not in declining:
+                found |= members & among(keys, leaf.decided_by(BY_PERSON).added)
     return found
