@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -166,3 +167,37 @@ def test_people_with_the_same_number_or_with_none_stay_apart():
         metas=np.array(list(texts.values()), object).T,
     )
     assert list(read_questions(table).respondents) == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+def test_a_subject_can_be_added_after_other_edits_but_not_to_other_texts(first_wave):
+    both = first_wave.on(FIRST + SECOND + LAUNCHES)
+    [subject] = both.new_subjects(range(200, 405))
+    edited = both.add_known({"Animals": ["aardvark"]}).add_subject(subject)
+    assert list(np.flatnonzero(edited.members(subject.name))) == list(subject.rows)
+    with pytest.raises(InputError, match="other texts"):
+        first_wave.add_subject(subject)
+
+
+ANSWERS = pd.DataFrame(PEOPLE, columns=[LIKED, BETTER])
+
+
+@pytest.mark.parametrize(
+    ("texts", "rows"),
+    [
+        (ANSWERS[[BETTER, LIKED]], [0]),
+        (ANSWERS.rename(columns=str.upper), [1]),
+        (ANSWERS[BETTER], [0]),
+        (ANSWERS[LIKED], []),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Of the 1 texts")
+def test_a_decision_finds_its_question_in_the_next_batch(result, texts, rows):
+    assert list(np.flatnonzero(result.add([1], "Cake").on(texts).decided())) == rows
+
+
+@pytest.mark.filterwarnings("ignore:Of the 1 texts")
+def test_decisions_stay_with_a_question_that_was_first_coded_alone():
+    alone = cluster_documents(ANSWERS[BETTER], 3, known=KNOWN).add([0], "Cake")
+    both = alone.on(ANSWERS)
+    assert list(np.flatnonzero(both.decided())) == [1]
+    assert not both.on({"Anything else?": ANSWERS[BETTER]}).decided().any()

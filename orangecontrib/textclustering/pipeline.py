@@ -120,6 +120,8 @@ def cluster_documents(
 
     warn_of([*documents.notices, *notices_of(result)])
     result = general_last(result)
+    if documents.column and not documents.questions:
+        result = result.with_model(replace(result.model, text_columns=(documents.column,)))
     if codebook:
         result, notices = arranged(result, codebook)
         warn_of(notices)

@@ -278,3 +278,14 @@ def test_files_and_pickles_keep_the_tones(toned, tmp_path):
 def test_no_example_has_two_tones():
     tones = {(each.text.casefold(), each.tone) for each in examples() if each.weight == 1}
     assert len(tones) == len(dict(tones))
+
+
+def test_a_corrected_tone_outlasts_changes_of_the_tree():
+    result = cluster_documents(TEXTS, 2, known=KNOWN).with_tones(meaning=False).locked()
+    split = result.split("Food", 2)
+    part = next(id_ for id_ in split.subclusters.ids[:2] if split.members(id_)[3])
+    in_whole, in_part = (split.correct_tone([3], each, 1) for each in ("Food", part))
+    assert split.tones_of([part])[3] < 0
+    assert in_whole.ungroup("Food").tones_of([part])[3] == 1
+    assert in_whole.move_under([part], None).tones_of([part])[3] == 1
+    assert in_part.split("Food", 2).tones_of(["Food"])[3] == 1

@@ -160,6 +160,7 @@ def with_parts(
     """Give a cluster new children, which take over the decisions about it."""
     members, former = placement.members(own.id), model.branch(own.id)[1:]
     whole = _decisions_of_whole(model.leaves(own.id), placement.keys[members])
+    model = model.changed(own.id, tones=tuple(sorted(model.corrected_tones(own.id).items())))
     model = model.having(cluster for cluster in model.clusters if cluster not in former)
     model = model.changed(own.id, decisions=NO_DECISIONS).extended(parts, names, parent=own.id)
     result = placement.with_model(model)

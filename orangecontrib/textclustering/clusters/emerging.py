@@ -49,7 +49,11 @@ class Subject:
     rows: Ints
     share: float
     former_share: float
-    centre: Centre
+    #: Its centre is made anew from these, since edits may change the order of the terms: its most
+    #: typical rows, and for each document whether it is new, and its key.
+    core: Ints
+    is_new: Bools
+    keys: Ints
 
 
 def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silent) -> list[Subject]:
@@ -57,7 +61,8 @@ def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silen
     if is_new.all() or not is_new.any():
         raise InputError("Some of the documents must be new, and some must be earlier ones.")
     corpus = placement.corpus.widened()
-    centres = [_centre(corpus, rows, is_new) for rows in _scan(corpus, is_new, progress)]
+    cores = _scan(corpus, is_new, progress)
+    centres = [_centre(corpus, core, is_new) for core in cores]
     if not centres:
         return []
     model = replace(placement.model, vectorizer=corpus.vectorizer)
@@ -66,12 +71,13 @@ def new_subjects(placement: Placement, is_new: Bools, progress: Progress = silen
     names = suggested_names(trial, clusters, taken=[each.name for each in model.clusters])
     covered = [placement.members(each.id) for each in model.clusters]
     subjects = []
-    for cluster, centre, name in zip(clusters, centres, names, strict=True):
+    for cluster, core, name in zip(clusters, cores, names, strict=True):
         members = trial.members(cluster.id)
         share, former_share = members[is_new].mean(), members[~is_new].mean()
         if not is_covered(members, covered) and share > GROWTH * former_share:
             rows = np.flatnonzero(members)
-            subjects.append(Subject(name.text or "New subject", rows, share, former_share, centre))
+            text = name.text or "New subject"
+            subjects.append(Subject(text, rows, share, former_share, core, is_new, placement.keys))
             covered.append(members)
     return subjects
 
@@ -83,9 +89,12 @@ def is_covered(members: Bools, clusters: Iterable[Bools]) -> bool:
 
 def add_subject(placement: Placement, subject: Subject) -> Placement:
     """Make a cluster of a proposal. The other clusters stay as they are."""
-    model = replace(placement.model, vectorizer=placement.corpus.widened().vectorizer)
+    corpus = placement.corpus.widened()
+    if not np.array_equal(subject.keys, placement.keys):
+        raise InputError("This subject was found in other texts. Look for new subjects again.")
+    model = replace(placement.model, vectorizer=corpus.vectorizer)
     names = free_names([subject.name], [cluster.name for cluster in model.clusters])
-    grown = model.extended([Classifier(subject.centre)], names)
+    grown = model.extended([Classifier(_centre(corpus, subject.core, subject.is_new))], names)
     return placement.with_model(grown).with_new([model.next_id])
 
 

@@ -17,7 +17,7 @@ from ..naming.options import NamingOptions
 from ..okm import Centres
 from ..okm.k_means import OverlappingKMeans
 from ..text import TOKENIZER_VERSION
-from ..text.documents import Documents, keys_of
+from ..text.documents import Documents, folded, keys_of
 from ..text.tone import ToneJudge
 from ..vectors.corpus import Vectorizer
 from .decisions import NO_DECISIONS, Decisions, Source
@@ -223,18 +223,17 @@ class ClusterModel(Stored):
             model, keys = self.conversion.applied(self, documents)
         salts = dict(self.questions)
         if documents.questions is None:
-            return model, keys ^ salts.get(documents.column, 0)
+            is_question = salts and documents.column
+            return model, keys ^ _salt(documents.column, salts) if is_question else keys
         # "Nothing" means other things under other questions, and so has another key. A question
         # that was coded by itself before the others were added keeps its keys.
         if not salts and len(self.text_columns) == 1:
             salts[self.text_columns[0]] = 0
-        names = documents.questions.names
-        for name, salt in zip(names, keys_of(names).tolist(), strict=True):
-            salts.setdefault(name, salt)
+        own = {name: _salt(name, salts) for name in documents.questions.names}
+        salts |= {name: salt for name, salt in own.items() if salt not in salts.values()}
         if len(salts) > len(self.questions):
             model = replace(model, questions=tuple(salts.items()))
-        own = np.array([salts[name] for name in names], np.int64)
-        return model, keys ^ own[documents.questions.positions]
+        return model, keys ^ np.array(list(own.values()), np.int64)[documents.questions.positions]
 
     @property
     def nodes(self) -> list[Node]:
@@ -332,7 +331,7 @@ class ClusterModel(Stored):
 
     def with_parents(self, parents: Mapping[int, int | None]) -> "ClusterModel":
         """Move several clusters at once, each under the parent that is given for its id."""
-        model = self
+        model = self._with_inherited_tones(parents)
         for id_ in {self[id_].parent for id_ in parents} | set(parents.values()):
             model = model if id_ is None else model._as_group(id_)
         model = model.having(replace(c, parent=parents.get(c.id, c.parent)) for c in model.clusters)
@@ -353,7 +352,8 @@ class ClusterModel(Stored):
         """Let a cluster's children take its place."""
         if not self.children(id_):
             return self
-        model, parent = self._as_group(id_), self[id_].parent
+        model = self._with_inherited_tones(child.id for child in self.children(id_))._as_group(id_)
+        parent = self[id_].parent
         if parent is not None:
             model = model._as_group(parent) if self[id_].classifier is None else model
         children = [replace(child, parent=parent) for child in model.children(id_)]
@@ -384,6 +384,25 @@ class ClusterModel(Stored):
             return model
         return model.discard(list(gone))
 
+    def corrected_tones(self, id_: int) -> dict[int, int]:
+        """Give the corrections of tone that hold in a cluster, by their keys."""
+        return dict(pair for each in self.lineage(id_) for pair in each.tones)
+
+    def lineage(self, id_: int) -> list[Cluster]:
+        """Give the clusters above one, from the top, and then its branch, with itself last."""
+        found, above = self.branch(id_)[::-1], self[id_].parent
+        while above is not None:
+            found.insert(0, self[above])
+            above = self[above].parent
+        return found
+
+    def _with_inherited_tones(self, ids: Iterable[int]) -> "ClusterModel":
+        """Let clusters keep the corrections of tone that were made in the parents they leave."""
+        model = self
+        for id_ in ids:
+            model = model.changed(id_, tones=tuple(sorted(self.corrected_tones(id_).items())))
+        return model
+
     def _as_group(self, id_: int) -> "ClusterModel":
         """Make a cluster the mere sum of its children, so that these can come and go."""
         cluster, model = self[id_], self
@@ -410,6 +429,12 @@ class ClusterModel(Stored):
         for cluster in self.clusters:
             children.setdefault(cluster.parent, []).append(cluster)
         return children
+
+
+def _salt(question: str, salts: Mapping[str, int]) -> int:
+    """Give what a question's keys are mixed with. The next file may write it in another case."""
+    in_any_case = {folded(name): salt for name, salt in salts.items()}
+    return salts.get(question, in_any_case.get(folded(question), int(keys_of([question])[0])))
 
 
 def _takes_nothing(node: Node) -> bool:

@@ -12,9 +12,10 @@ from ..base.arrays import Bools, Floats, Ints, count_true
 from ..base.clustering import free_names
 from ..base.errors import InputError
 from ..base.progress import Progress, part, silent
-from ..clusters.model import Cluster, ClusterModel
+from ..clusters.model import Cluster
 from ..clusters.teaching import learners
 from ..okm.centres import compact
+from ..text.documents import folded
 from ..text.tone import ToneJudge, choose_judge
 from ..vectors.corpus import EncodedCorpus
 from .bases import Base
@@ -120,8 +121,7 @@ def tones_of(placement: Placement, clusters: Sequence[Which] | None) -> Floats:
             weights[taken] = weights[taken].clip(1)
             weights[best] = BEST_PASSAGE
         own[:] = _cautious(_means(unit_tones, owners, weights, len(own)))
-        corrections = dict(pair for each in _related(model, cluster) for pair in each.tones)
-        if corrections:
+        if corrections := model.corrected_tones(cluster.id):
             rows = np.flatnonzero(np.isin(placement.keys, list(corrections)) & ~np.isnan(own))
             own[rows] = [corrections[key] for key in placement.keys[rows].tolist()]
     return found.T
@@ -158,7 +158,7 @@ def correct_tone(
     if own.parent is not None and tone_of(own) is not None:
         own = model[own.parent]
     keys = set(placement.keys[chosen].tolist())
-    for each in _related(model, own):
+    for each in model.lineage(own.id):
         kept = {key: kind for key, kind in each.tones if key not in keys}
         if each.id == own.id and tone is not None:
             kept |= dict.fromkeys(keys, int(tone))
@@ -225,7 +225,8 @@ def _by_question(corpus: EncodedCorpus) -> dict[str, Bools]:
     questions = corpus.documents.questions
     if questions is None:
         return {"": np.ones(len(corpus.units), bool)}
-    return {name: questions.answers_to(name)[corpus.units.owners] for name in questions.names}
+    owners = corpus.units.owners
+    return {folded(name): questions.answers_to(name)[owners] for name in questions.names}
 
 
 def split_by_tone(placement: Placement, cluster: Which, progress: Progress = silent) -> Placement:
@@ -245,11 +246,9 @@ def split_by_tone(placement: Placement, cluster: Which, progress: Progress = sil
     former = {each.id for each in model.branch(own.id)[1:]}
     taken = [each.name for each in model.clusters if each.id not in former]
     names = free_names([f"{own.name}: {name}" for name in _PART_NAMES.values()], taken)
-    corrections = dict(pair for each in _related(model, own) for pair in each.tones)
-    model = model.changed(own.id, tones=tuple(sorted(corrections.items())))
     result = with_parts(placement, model, own, parts, names)
     result = result.with_new([c.id for c in result.model.children(own.id)])
-    return _sorted_by_tone(result, own, set(corrections))
+    return _sorted_by_tone(result, own, set(model.corrected_tones(own.id)))
 
 
 def passage_tones(judge: ToneJudge, corpus: EncodedCorpus, progress: Progress = silent) -> Floats:
@@ -264,7 +263,8 @@ def _unit_tones(judge: ToneJudge, corpus: EncodedCorpus, weights: ToneWeights) -
         found = _means(found, corpus.passages.owners, np.ones(len(found)), len(corpus.units))
     for question, own in weights:
         # A question may be coded alone at one time, and with others at another.
-        is_own = _by_question(corpus).get(question, question in ("", corpus.documents.column))
+        is_alone = question in ("", folded(corpus.documents.column))
+        is_own = _by_question(corpus).get(question, is_alone)
         found = (found + is_own * corpus.vectors().products(own)[:, 0]).clip(-1, 1)
     return found
 
@@ -280,15 +280,6 @@ def _means(values: Floats, owners: Ints, weights: Floats, size: int) -> Floats:
     values, owners, weights = values[used], owners[used], weights[used]
     with np.errstate(invalid="ignore"):
         return np.bincount(owners, values * weights, size) / np.bincount(owners, weights, size)
-
-
-def _related(model: ClusterModel, cluster: Cluster) -> list[Cluster]:
-    """Give the clusters whose corrections hold in this one: those above it, and its branch."""
-    found, above = model.branch(cluster.id)[::-1], cluster.parent
-    while above is not None:
-        found.insert(0, model[above])
-        above = model[above].parent
-    return found
 
 
 def tone_of(cluster: Cluster) -> int | None:

@@ -78,6 +78,8 @@ class Documents:
     @staticmethod
     def of(texts: "Texts", language: str = "en") -> "Documents":
         """Lets every public function take plain texts, or the answers to each of some questions."""
+        if isinstance(texts, pd.Series) and isinstance(texts.name, str):
+            texts = texts.to_frame()
         if not isinstance(texts, Mapping | pd.DataFrame):
             return texts if isinstance(texts, Documents) else Documents(texts, language)
         columns = {str(name): check_texts(answers) for name, answers in texts.items()}
