@@ -84,6 +84,8 @@ def test_the_title_is_read_but_not_ids_or_labels(tmp_path, capsys):
         (["--language", "xx"], "no language"),
         (["--seed", "-1"], "seed from 0"),
         (["-k", "0"], "n_clusters"),
+        (["--known-column", "Label", "name"], "Add --known"),
+        (["--use", "a.xlsx", "--save-codebook", "a.xlsx"], "would overwrite the clusters"),
     ],
 )
 def test_mistakes_get_a_message(tmp_path, capsys, options, message):

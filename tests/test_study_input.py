@@ -113,3 +113,20 @@ def test_codes_that_may_be_for_any_question_are_refused(tmp_path, capsys):
     path = file(tmp_path / "a.csv", {"Q1": TEXTS, "Q2": LATER, "Code": NAMES})
     assert main([path, "--questions", "Q1", "Q2", "--codes", "Code"]) == 1
     assert "Which question" in capsys.readouterr().err
+
+
+def test_the_next_batch_may_have_only_some_of_the_saved_questions(tmp_path, capsys):
+    answers = {"Q1": TEXTS, "Q2": LATER, "Q3": TEXTS[::-1]}
+    saved = tmp_path / "a.clusters"
+    result = cluster_documents(answers, 3).locked()
+    result.move([0], []).save(saved)
+    later = file(tmp_path / "June.csv", {"q3": TEXTS[::-1], "q1": TEXTS})
+    found = clusters(capsys, later, "--use", saved)
+    assert sorted(row for rows in found.values() for row in rows) == [0, *range(2, 60)]
+
+
+def test_codes_in_another_case_teach_the_saved_clusters(tmp_path, capsys):
+    saved = tmp_path / "a.clusters"
+    cluster_documents(TEXTS, codes={0: ["Sport"], 10: ["Food"], 20: ["Space"]}).save(saved)
+    coded = file(tmp_path / "a.csv", {"text": TEXTS, "code": halved(map(str.lower, NAMES))})
+    assert set(clusters(capsys, coded, "--use", saved, "--codes", "code")) == set(NAMES)

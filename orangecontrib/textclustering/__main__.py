@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -239,6 +240,8 @@ def check(options: argparse.Namespace) -> None:
         raise InputError(f"--{misplaced[0]} is for an export. Add --export.")
     if not options.chat and (options.about or options.summaries or options.allow_forwarding):
         raise InputError("--about, --summaries and --allow-forwarding need --chat.")
+    if options.known_column and not options.known:
+        raise InputError("--known-column is for a codebook. Add --known.")
     if options.save_codebook:
         check_codebook_ending(options.save_codebook)
     if options.heading_rows is not None and options.heading_rows < 0:
@@ -257,15 +260,17 @@ def check(options: argparse.Namespace) -> None:
     for name in (options.save, options.export, options.save_codebook):
         if any(is_same_file(name, path) for path in (*paths, options.known)):
             raise InputError(f'"{name}" is your data, and would be overwritten. Give another name.')
-    for option, name in (
-        ("--save", options.save),
-        ("--use", options.use),
-        ("--save-codebook", options.save_codebook),
-    ):
-        if is_same_file(options.export, name):
+    files = {
+        "--export": options.export,
+        "--save-codebook": options.save_codebook,
+        "--save": options.save,
+        "--use": options.use,
+    }
+    for writer, option in combinations(files, 2):
+        if writer != "--save" and is_same_file(files[writer], files[option]):
             raise InputError(
-                f'--export would overwrite the clusters in "{name}", the file of {option}. '
-                "Give another name."
+                f'{writer} would overwrite the clusters in "{files[option]}", the file of '
+                f"{option}. Give another name."
             )
 
 
@@ -292,7 +297,9 @@ def read_study(options: argparse.Namespace, saved: ClusterModel | None) -> Table
     note(study.notices)
     questions, columns = options.questions, options.text
     if saved and not questions and not columns:
-        questions = found_columns(study.table, [name for name, _ in saved.questions])
+        questions = [
+            own for name, _ in saved.questions for own in found_columns(study.table, [name])
+        ]
         columns = found_columns(study.table, saved.text_columns)
     if questions or waves[1:]:
         columns = text_of_waves(waves, questions or columns, study.table)
@@ -326,7 +333,8 @@ def placed(
         notices += changes
     if codes:
         names = {name for own in codes.values() for name in own}
-        new = sorted(names - {cluster.name for cluster in saved.clusters})
+        taken = {cluster.name.casefold() for cluster in result.model.clusters}
+        new = sorted(name for name in names if name.casefold() not in taken)
         result = correcting.check(
             add_known(result, dict.fromkeys(new, ())) if new else result, codes
         )
