@@ -44,11 +44,10 @@ from .files.reading import file_kind
 from .loading import read_model, with_sentence_model
 from .pipeline import Codes, cluster_documents
 from .result import ClusteredDocuments
-from .tables.codes import read_codes
+from .tables.codes import known_table, read_codes
 from .tables.documents import TableDocuments, TableReader
 from .tables.files import Imported, OpenFile, locate, read_table
 from .tables.group_columns import read_crossed
-from .tables.known_clusters import known_table
 from .tables.own_cells import own_cells
 from .tables.study import WAVE, study_column
 from .tables.study_files import join_waves, open_questions, stack_questions, text_of_waves

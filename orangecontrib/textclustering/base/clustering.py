@@ -145,7 +145,8 @@ def positions_of(selected: Sequence[str], names: Sequence[str]) -> list[int]:
         exact = [place for place, name in enumerate(names) if name == wish]
         lead = _phrases_of(wish)[0]
         wider = [place for place, name in enumerate(names) if lead in _phrases_of(name)]
-        found.update(exact or wider[: len(wider) == 1])
+        if exact or len(wider) == 1:
+            found.update(exact or wider)
     return sorted(found)
 
 

@@ -99,7 +99,7 @@ KINDS = FILE_KINDS | {
         "tables.read_clusters.ClusterColumns",
         "title kind variables is_result threshold",
     ),
-    "given": ("tables.clustered.Given", "columns"),
+    "given": ("tables.clustered_table.Given", "columns"),
 }
 #: By an earlier version and a kind, the function that makes today's object of its values. `legacy`
 #: fills this in.

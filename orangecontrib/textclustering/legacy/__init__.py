@@ -46,6 +46,7 @@ _OLD_PATHS = {
     "model.joint": ("legacy.version_2", "JointSpace"),
     "model.spaces": ("legacy.version_2", "Columns OwnTokens TermSpace Words"),
     "results": ("legacy.version_2", "Description PlacedDocuments"),
+    "tables.clustered": ("legacy.version_2_tables", "Given"),
     "topics.summaries": ("naming.quotes", "Quote"),
 }
 #: Those of the old modules that are still there.

@@ -9,7 +9,7 @@ from ..clusters.model import ClusterModel
 from ..clusters.nodes import ByMethod, Centre, Classifier, Subcluster
 from ..okm import Centres
 from ..tables import cluster_columns, term_columns
-from ..tables.clustered import Given
+from ..tables.clustered_table import Given
 from ..tables.documents import TableReader
 from ..vectors.corpus import Vectorizer
 from ..vectors.counters import Counter, OwnTokens

@@ -9,7 +9,7 @@ from ..base.progress import Progress, part
 from ..export.content import Report
 from ..export.entries import Entry, list_entries
 from ..export.writing import export
-from ..tables.clustered import ClusteredTable
+from ..tables.clustered_table import ClusteredTable
 from ..tables.group_columns import group_columns, read_crossed
 from ..tables.own_cells import own_cells
 from ..tables.weights import read_chosen_weights

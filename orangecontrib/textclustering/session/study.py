@@ -22,7 +22,7 @@ from ..clusters.names import with_names, with_new_names
 from ..clusters.placement import Placement
 from ..tables.building import require_rows
 from ..tables.cluster_columns import write_clustering
-from ..tables.clustered import ClusteredTable, documents_of, other_text
+from ..tables.clustered_table import ClusteredTable, documents_of, other_text
 from ..tables.documents import TableDocuments
 from ..tables.embedding_columns import sentence_model_of
 from ..tables.okm_clusters import OKMJob

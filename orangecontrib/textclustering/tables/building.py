@@ -40,7 +40,7 @@ def marked(domain: Domain, mark: str) -> list[Variable]:
 def taken_names(data: Table, dropped: Sequence[Variable] = ()) -> list[str]:
     """The names that new columns cannot have."""
     gone = {variable.name for variable in dropped}
-    return [v.name for v in (*data.domain.variables, *data.domain.metas) if v.name not in gone]
+    return [v.name for v in data.domain if v.name not in gone]
 
 
 def column(data: Table, variable: Variable) -> np.ndarray:

@@ -24,7 +24,7 @@ from ..naming.options import NamingOptions
 from ..naming.sample import Sample
 from ..naming.shortlist import PhraseTable
 from .building import select_rows
-from .clustered import ClusteredTable, model_behind
+from .clustered_table import ClusteredTable, model_behind
 from .documents import TableDocuments, read_documents
 from .group_columns import counts_table, group_columns, read_groups
 from .read_clusters import ClusterColumns, choose_clustering

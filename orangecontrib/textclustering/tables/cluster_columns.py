@@ -27,7 +27,7 @@ from ..base.errors import warn_of
 from ..base.versions import as_record
 from ..clusters.model import ClusterModel
 from ..clusters.placement import Placement
-from .building import TERM_MARK, marked, rebuild, taken_names
+from .building import TERM_MARK, marked, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
 
@@ -92,7 +92,7 @@ def _strongest_subcluster(result: Placement) -> Floats:
 
 def safe_names(names: Sequence[str]) -> list[str]:
     """Save Data would write "=1+1" as a formula; a space before it is not read back."""
-    return [" " * name.startswith("=") + name for name in free_names(names)]
+    return [f" {name}" if name.startswith("=") else name for name in free_names(names)]
 
 
 def write_clustering(
@@ -147,10 +147,7 @@ def write_clustering(
         add(DiscreteVariable(titles[index], ("no", "yes")), ("member", index), marks)
     for index, title in enumerate(titles[len(names) :]):
         add(ContinuousVariable(title, 3), ("strength", index), {"cluster-index": index})
-    result = rebuild(data, added=added, dropped=dropped)
-    if documents.are_prose:
-        documents.source.remember(result)
-    return result
+    return documents.output(added=added, dropped=dropped)
 
 
 def memberships_table(clustering: Clustering) -> Table:

@@ -1,17 +1,20 @@
-"""Read the columns of codes that somebody has filled in for some rows."""
+"""Read what a user knows beforehand: the codes of some rows, and a table of clusters."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from Orange.data import Domain, Table, Variable
 
 from ..base.errors import InputError
 from ..base.wording import quoted
+from ..text.codebook import heading_notices
 from ..text.documents import Documents
 from ..text.study import Questions
 from .building import strings
+from .own_cells import in_file_order
 from .read_clusters import split_labels
 from .study import FOLLOWS
 from .texts import find_column
@@ -144,3 +147,11 @@ def _by_majority(coded: dict[int, list[str]], keys: list[tuple[int, int]]) -> di
         votes[keys[row]][tuple(own)] += 1
     winners = {key: max(sorted(own), key=own.__getitem__) for key, own in votes.items()}
     return {row: list(winners[keys[row]]) for row in coded}
+
+
+def known_table(data: Table) -> pd.DataFrame:
+    """Give the cells of a codebook as strings, in rows that are numbered from 1."""
+    table = pd.DataFrame({v.name: strings(data, v) for v in in_file_order(data)})
+    table.index += 1
+    table.attrs["notices"] = heading_notices(list(table))
+    return table

@@ -4,7 +4,7 @@ import uuid
 from typing import Any
 
 import scipy.sparse as sp
-from Orange.data import Table
+from Orange.data import Table, Variable
 from Orange.data.util import SharedComputeValue
 
 from ..base.schema import Stored
@@ -45,3 +45,8 @@ class Column(Stored, SharedComputeValue):
 
     def __hash__(self) -> int:
         return hash((self.compute_shared, self.key))
+
+
+def recipe_of(variable: Variable) -> Any:
+    """Give what computes a column along with others, be it ours or another add-on's; or None."""
+    return getattr(variable.compute_value, "compute_shared", None)

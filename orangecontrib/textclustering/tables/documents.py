@@ -19,7 +19,7 @@ from ..base.threads import interruptible
 from ..text import LANGUAGES, TermCounts
 from ..text.documents import Documents
 from ..text.study import Questions
-from .building import TERM_MARK, columns, marked, new_table, strings
+from .building import TERM_MARK, columns, marked, new_table, rebuild, strings
 from .preprocessed import Preprocessing, count_tokens, preprocessing_of, removed_stems
 from .study import read_questions
 from .texts import TextSource, choose_text, chosen_columns, title_column
@@ -69,6 +69,13 @@ class TableDocuments(Documents):
             table, replace(self.reader, text=replace(self.source, columns=("text",)))
         )
 
+    def output(self, **changes: Any) -> Table:
+        """Give the table with the changes of `rebuild`. Later widgets read the same text in it."""
+        table = rebuild(self.table, **changes)
+        if self.are_prose:
+            self.source.remember(table)
+        return table
+
     def reading(self, **more: Any) -> "TableDocuments":
         """With other fields in the reader."""
         return TableDocuments(self.table, replace(self.reader, **more))
@@ -88,12 +95,13 @@ class TableDocuments(Documents):
         if not self.are_prose:
             return ()
         guessed = self.source.stated_by == "nobody" and self.language != self.stated
-        return self.source.notices + super().notices[guessed:]
+        # That of the language is the first, and is no news if nobody has stated one.
+        return self.source.notices + (super().notices[1:] if guessed else super().notices)
 
     @property
     def description(self) -> str:
         """For a widget: "title + text (English)"."""
-        return f"{' + '.join(self.source.columns)} ({LANGUAGES[self.language].name})"
+        return f"{self.column} ({LANGUAGES[self.language].name})"
 
     def ignored(self, progress: Progress = silent) -> frozenset[str]:
         """The stems of the words that Preprocess Text removed."""

@@ -12,8 +12,8 @@ from ..base.progress import Progress, silent
 from ..clusters.model import ClusterModel
 from ..text.documents import Documents
 from ..text.meaning import SentenceModel, embed
-from .building import EMBEDDING_MARK, TERM_MARK, marked, rebuild, taken_names
-from .computed import Column, Recipe
+from .building import EMBEDDING_MARK, TERM_MARK, marked, taken_names
+from .computed import Column, Recipe, recipe_of
 from .documents import TableDocuments, TableReader
 
 
@@ -66,18 +66,14 @@ def _with_embedding(documents: TableDocuments, model: SentenceModel, progress: P
         for index, name in enumerate(free_names(wishes, taken_names(data, replaced)))
     ]
     for variable in variables:
-        variable.attributes.update(
-            {"hidden": True, "skip-normalization": True, EMBEDDING_MARK: True}
-        )
-    output = rebuild(data, features=(variables, vectors), dropped=replaced)
-    documents.source.remember(output)
-    return output
+        variable.attributes |= {"hidden": True, "skip-normalization": True, EMBEDDING_MARK: True}
+    return documents.output(features=(variables, vectors), dropped=replaced)
 
 
 def sentence_model_of(model: ClusterModel, data: Table) -> SentenceModel | None:
     """Give the model that clusters were made with, by OKM or through Sentence Embedding."""
     for variable in marked(data.domain, EMBEDDING_MARK)[:1]:
-        recipe = getattr(variable.compute_value, "compute_shared", None)
+        recipe = recipe_of(variable)
         if isinstance(recipe, EmbeddingRecipe) and not hasattr(model.vectorizer, "counter"):
             return recipe.model
     return model.vectorizer.sentence_model

@@ -1,23 +1,23 @@
 """The work of Compare Clusterings: score the clusters of several tables, and cross two of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from Orange.data import Table
 
-from ..analysis.comparison import Comparison, scores_against, scores_without_truth
+from ..analysis.comparison import Comparison, Method, scores_against, scores_without_truth
+from ..analysis.factors import Factors, differing, factors_of, label, phrases
 from ..analysis.internal import InternalScores
 from ..analysis.measures import BASELINES
-from ..base.arrays import Bools, Ints, largest
-from ..base.clustering import Clustering, shared_counts
+from ..base.arrays import Bools, Ints, count_true, largest
+from ..base.clustering import Clustering, free_names, shared_counts
 from ..base.errors import InputError
 from ..base.progress import Progress, part
 from .building import new_table, select_rows
 from .inputs import Input, leak_notices
 from .matching import match_rows
-from .method_labels import describe_methods
 from .truth import not_as_features, unlabelled_notices
 from .vectors import read_features
 
@@ -157,3 +157,43 @@ def _scores_table(comparison: Comparison, beta: float, notices: list[str]) -> Ta
         "Caveats": " ".join([*notices, *comparison.cautions()]),
     }
     return new_table("Scores", numbers, texts)
+
+
+def describe_methods(results: Mapping[Input, Clustering]) -> list[Method]:
+    """Name some results. Those of one kind are told apart by their factors, or else their widgets.
+
+    Parameters
+    ----------
+    results : dict of Input to Clustering
+        The clusters that were read from each input.
+
+    Returns
+    -------
+    methods : list of Method
+    """
+    origins = [each.sender.origin for each in results]
+    described = [_title_and_factors(*result) for result in results.items()]
+    methods = []
+    names, labels = list(BASELINES), list(BASELINES)
+    for each, origin, (title, factors) in zip(results, origins, described, strict=True):
+        alike = [own for other, own in described if other == title]
+        if alike.count(factors) > 1:
+            # The clusters of one widget may arrive twice, once as they are and once edited.
+            title = (each.sender if origins.count(origin) > 1 else origin).title or title
+        names += free_names([", ".join([title, *phrases(factors, differing(alike))])], names)
+        labels += free_names([label(title, factors, differing(alike))], labels)
+        methods.append(
+            Method(results[each], names[-1], labels[-1], factors, each.record, origin.is_renamed)
+        )
+    return methods
+
+
+def _title_and_factors(source: Input, clustering: Clustering) -> tuple[str, Factors]:
+    columns, origin = source.result, source.sender.origin
+    assert columns is not None
+    algorithm = columns.method.split(", ")[0]
+    if columns.method == columns.title:  # the columns do not say what made them
+        algorithm = origin.title or columns.title
+    factors = factors_of(algorithm, columns.settings)
+    factors["number of clusters"] = f"k = {count_true(clustering.sizes)}"
+    return origin.title if origin.is_renamed else algorithm, factors

@@ -25,7 +25,7 @@ from ..text.meaning.choice import AUTOMATIC, Meaning
 from ..vectors.passages import PassageVectorizer
 from .building import new_table
 from .cluster_columns import safe_names
-from .clustered import ClusteredTable
+from .clustered_table import ClusteredTable
 from .embedding_columns import sentence_model_of
 from .naming_inputs import connected_profiles, own_profiles, read_phrases
 

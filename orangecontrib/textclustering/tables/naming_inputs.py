@@ -16,7 +16,7 @@ from ..vectors.counters import Words
 from ..vectors.passages import PassageVectorizer
 from ..vectors.rows import WeightedTerms
 from .building import TERM_MARK, columns, marked, strings
-from .clustered import ClusteredTable
+from .clustered_table import ClusteredTable
 from .read_clusters import single_column
 from .term_columns import TermRecipe, scheme_of, term_of
 

@@ -16,8 +16,7 @@ from ..text.codebook import Codebook
 from ..text.meaning import SentenceModel
 from ..text.meaning.choice import Meaning
 from .cluster_columns import centroids_table, memberships_table, write_clustering
-from .codes import code_columns, read_codes
-from .known_clusters import known_table
+from .codes import code_columns, known_table, read_codes
 from .records import vectorizer_record
 from .vectors import Features, read_features
 
@@ -112,7 +111,9 @@ class OKMJob:
         in_own_units = centres * getattr(vectorizer, "scale", 1) + getattr(vectorizer, "offset", 0)
         excess = centres - (centres.sum(axis=0) - centres) / max(len(centres) - 1, 1)
 
-        method = "Weighted OKM" if okm.weighted else "OKM" if okm.overlap else "OKM, no overlap"
+        method = "OKM" if okm.overlap else "OKM, no overlap"
+        if okm.weighted:
+            method = "Weighted OKM"
         settings = okm.get_params() | vectorizer_record(vectorizer, features.columns)
         settings["guidance"] = "taught" if codes else "known clusters" if known else None
         settings["codes"] = " + ".join(self.codes) or None

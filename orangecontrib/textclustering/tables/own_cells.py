@@ -53,9 +53,7 @@ class _Originals:
 def own_columns(domain: Domain) -> list[Variable]:
     """Give the columns that came from the user: no terms, embedding or clusters."""
     marks = TERM_MARK, EMBEDDING_MARK, "cluster-role"
-    return [
-        v for v in (*domain.variables, *domain.metas) if not any(m in v.attributes for m in marks)
-    ]
+    return [v for v in domain if not any(m in v.attributes for m in marks)]
 
 
 def keep_cells(data: Table, sources: Mapping[str, SheetColumn]) -> None:

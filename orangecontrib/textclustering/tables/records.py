@@ -13,6 +13,7 @@ from ..vectors.corpus import Vectorizer
 from ..vectors.passages import PassageVectorizer
 from ..vectors.rows import WeightedTerms
 from .building import EMBEDDING_MARK, TERM_MARK, sources_of
+from .computed import recipe_of
 from .term_columns import TermRecipe, scheme_of
 
 _WHOLE_ROWS: dict[str, Any] = {"pipeline": False, "passages": False, "meaning": "none"}
@@ -62,7 +63,7 @@ def weighting_title(weighting: TermWeighting) -> str:
 def _weighting_record(term: Variable) -> dict[str, Any]:
     """Say how a term column was weighted, by Term Weighting or by Bag of Words."""
     *_, term = sources_of(term)  # k-Means fills the gaps of its features
-    recipe = getattr(term.compute_value, "compute_shared", None)
+    recipe = recipe_of(term)
     if isinstance(recipe, TermRecipe):
         weighting = recipe.space.weighting
         return {"weighting": weighting_title(weighting), "unit_length": weighting.unit_length}

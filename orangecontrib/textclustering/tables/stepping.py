@@ -85,7 +85,8 @@ class Walk:
 def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: Progress) -> dict:
     """Give the outputs of a step, the regions of each method shown, and a point's candidates."""
     okm, k_means = walk.at(step)
-    points, vectorizer = okm.costs.centres, Columns([v.name for v in walk.variables], False, np.nan)
+    points = okm.costs.centres
+    vectorizer = Columns([v.name for v in walk.variables], False, np.nan)
     centres = Centres(points, "euclidean", okm.costs.penalty, points.var(axis=0).sum() or 1)
     model = ClusterModel.of(centres, vectorizer, len(centres))
     documents = TableDocuments(walk.data, TableReader(variables=walk.variables))
@@ -96,7 +97,7 @@ def show_step(step: int, point: int | None, beside: bool, walk: Walk, progress: 
         point = None
     return {
         "data": write_clustering(documents, clustering, model, "OKM Step by Step"),
-        "centroids": centroids_table(okm.costs.centres, walk.variables, clustering.names),
+        "centroids": centroids_table(points, walk.variables, clustering.names),
         "view": (step, regions, point, [] if point is None else okm.candidates(point)),
     }
 

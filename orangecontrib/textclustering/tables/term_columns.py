@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, Table, Variable
 from ..base.clustering import free_names
 from ..vectors.rows import Weighted, WeightedTerms
 from .building import TERM_MARK
-from .computed import Column, Recipe
+from .computed import Column, Recipe, recipe_of
 from .documents import TableDocuments, TableReader
 
 
@@ -25,7 +25,7 @@ class TermRecipe(Recipe):
     @classmethod
     def behind(cls, data: Table, variables: Sequence[Variable]) -> "TermRecipe | None":
         """The recipe of just these columns, if the table still has the texts for it."""
-        recipe = getattr(variables[0].compute_value, "compute_shared", None)
+        recipe = recipe_of(variables[0])
         if not isinstance(recipe, cls) or recipe.reader.text is None:
             return None
         whole = [Column(recipe, index) for index in range(len(recipe.space.weighting.kept_))]

@@ -15,7 +15,6 @@ from .building import (
     mark_as_words,
     marked,
     new_table,
-    rebuild,
     require_rows,
     taken_names,
 )
@@ -68,9 +67,7 @@ class TermWeights:
 
         progress(0.8)
         variables = term_variables(documents.reader, vectors, taken_names(data, replaced))
-        output = rebuild(data, features=(variables, self.weights), dropped=replaced)
-        if documents.are_prose:
-            documents.source.remember(output)
+        output = documents.output(features=(variables, self.weights), dropped=replaced)
         if is_corpus(output):
             before = preprocessing_of(data, TextSource(tuple(v.name for v in data.text_features)))
             with_terms_as_tokens(output, self.counts, before)

@@ -247,7 +247,7 @@ def _is_just_the_title(data: Table, names: list[str]) -> bool:
 
 def _check_separator(data: Table) -> None:
     """Orange may part a CSV file of long texts at its spaces, and its headings then stay joined."""
-    variables = [*data.domain.variables, *data.domain.metas]
+    variables = list(data.domain)
     unnamed = [variable for variable in variables[:500] if _UNNAMED(variable.name)]
     headings = [variable.name for variable in variables] if len(variables) <= 2 else []
     for heading in headings + [strings(data[:1], v)[0] for v in unnamed[:1] if len(data)]:
@@ -268,8 +268,7 @@ def _same_column(data: Table, name: str) -> Variable:
     def plain(title: str) -> str:
         return _plain(re.sub(r" \(\d+\)$", "", title))
 
-    variables = [*data.domain.metas, *data.domain.variables]
-    alike = [v for v in variables if not v.is_continuous and plain(v.name) == plain(name)]
+    alike = [v for v in data.domain if not v.is_continuous and plain(v.name) == plain(name)]
     exact = [v for v in alike if v.name == name]
     if len(exact or alike) != 1:
         how_many = "several" if alike else "none"

@@ -9,6 +9,7 @@ from ..base.arrays import Bools, count_true
 from ..base.errors import InputError
 from ..base.versions import read_record
 from .building import TERM_MARK, column, rebuild, sources_of
+from .computed import recipe_of
 from .documents import TableReader
 from .read_clusters import LABEL_TITLES, ClusterColumns, find_clusterings
 from .term_columns import scheme_of
@@ -53,8 +54,7 @@ def not_as_features(data: Table, variables: Sequence[Variable]) -> Table:
 def may_have_seen(result: ClusterColumns, data: Table, truth: ClusterColumns) -> bool:
     """Say whether the truth was among a method's input. Ours keep what they read. Of the others,
     we know only that Orange's methods read all features."""
-    recipe = getattr(result.variables[0].compute_value, "compute_shared", None)
-    reader = getattr(recipe, "reader", None)
+    reader = getattr(recipe_of(result.variables[0]), "reader", None)
     if reader is None or reader.clusters is not None:
         reader = TableReader(variables=data.domain.attributes)
     others = str(read_record(result.settings).get("codes")).split(" + ")
@@ -74,8 +74,7 @@ def _names_read(reader: TableReader) -> Iterator[str]:
     yield from reader.text.columns if reader.text else ()
     sources = [each for variable in reader.variables for each in sources_of(variable)]
     yield from (each.name for each in sources)
-    steps = (getattr(each.compute_value, "compute_shared", None) for each in sources)
-    for step in {id(step): step for step in steps}.values():
+    for step in {id(step): step for step in map(recipe_of, sources)}.values():
         if isinstance(inner := getattr(step, "reader", None), TableReader):  # our term columns
             yield from _names_read(inner)
         elif isinstance(projection := getattr(step, "projection", None), DomainProjection):  # PCA

@@ -20,7 +20,7 @@ from ..text.weighting import TermWeighting
 from ..vectors.corpus import EncodedCorpus
 from ..vectors.counters import Counter, OwnTokens, Words
 from ..vectors.passages import PassageVectorizer
-from ..vectors.rows import Columns, Weighted, weigh_terms
+from ..vectors.rows import Columns, RowVectorizer, Weighted, weigh_terms
 from .building import EMBEDDING_MARK, TERM_MARK, columns, marked, require_rows
 from .documents import TableDocuments, TableReader, read_documents
 from .profiles import measurements
@@ -111,7 +111,8 @@ def read_features(
 def count_text(documents: TableDocuments, progress: Progress) -> Counted:
     """The tokens that Preprocess Text left, if it ran; otherwise the stems of the words."""
     if documents.reader.preprocessing is not None:
-        counts, notices = documents.own_terms(progress), documents.source.notices
+        counts = documents.own_terms(progress)
+        notices = documents.source.notices
         return Counted(documents, OwnTokens(), counts, "The corpus's tokens", notices)
     counts, description = documents.counts(progress), f"Words of {documents.description}"
     return Counted(documents, Words(documents.language), counts, description, documents.notices)
@@ -145,10 +146,11 @@ def holds_counts(data: Table, variables: Sequence[Variable]) -> bool:
 def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: str) -> Features:
     documents = TableDocuments(data, TableReader(variables=variables))
     rows, labels = own.rows(documents), list(map(term_of, variables))
+    vectorizer: RowVectorizer = own
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
-        documents, vectorizer = TableDocuments(data, recipe.reader), recipe.space
-        return Features(documents, Weighted(vectorizer, rows, labels), what, columns=variables)
-    return Features(documents, Weighted(own, rows, labels), what, columns=variables)
+        documents = TableDocuments(data, recipe.reader)
+        vectorizer = recipe.space
+    return Features(documents, Weighted(vectorizer, rows, labels), what, columns=variables)
 
 
 def _without_labels(data: Table, normalize: bool) -> Features:

@@ -30,7 +30,7 @@ class Section(NamedTuple):
 def occurrence_weights(section: Section) -> list[float]:
     """Give what each word of a section gains, by the six conditions."""
     tags = section.text.tags
-    gains = [IN_SENTENCE + IN_TITLE * section.is_title] * len(tags)
+    gains = [IN_SENTENCE + IN_TITLE if section.is_title else IN_SENTENCE] * len(tags)
     for start, end in section.phrases:
         for index in range(start, end):
             gains[index] += IN_NOUN_PHRASE

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from Orange.data import Table
@@ -25,6 +24,7 @@ from ..vectors.counters import Words
 from ..vectors.passages import PassageVectorizer
 from ..vectors.rows import RowVectorizer
 from .cluster_columns import ClusterRecipe, write_clustering
+from .computed import recipe_of
 from .documents import TableDocuments, TableReader, read_documents
 from .read_clusters import ClusterColumns, choose_clustering
 from .records import vectorizer_record
@@ -52,10 +52,6 @@ class Given(Stored):
         strengths = found.strengths - 1e-9 * is_rival
         strengths = np.where(one_hot(found.strongest, len(names)), best, strengths)
         return found.memberships @ same, strengths @ same
-
-    def __setstate__(self, state: dict) -> None:
-        """Version 2 pickled it with this one field."""
-        vars(self)["columns"] = state["names"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +85,7 @@ class ClusteredTable:
             )
         documents = documents_of(data, choice, language, progress, needs_text)
         names = free_names(given.names)
-        recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+        recipe = recipe_of(columns.variables[0])
         if isinstance(recipe, ClusterRecipe) and _can_read(recipe.reader, documents):
             reader = replace(recipe.reader, text=documents.reader.text)
             steps = reader.preprocessing or documents.reader.preprocessing
@@ -110,9 +106,10 @@ class ClusteredTable:
         which OKM would cluster the table."""
         if result.model.can_be_saved:
             return result
-        data, text = self.documents.table, self.documents.source
+        data = self.documents.table
         if self.documents.are_prose:
-            text.remember(data := data.copy())
+            data = data.copy()
+            self.documents.source.remember(data)
         features = read_features(data, "", "", True, progress)
         variables = features.documents.reader.variables
         documents = self.documents.reading(variables=variables, clusters=None)
@@ -144,11 +141,10 @@ class ClusteredTable:
         assert isinstance(result.texts, TableDocuments)
         data, model, columns = self.documents.table, result.model, self.columns
         fit = columns.companions(data, "fit")
-        has_children = len(self.result.model.clusters) > len(self.result.names)
-        finer = columns.companions(data, "subcluster") * has_children
-        overlap = columns.companions(data, "count") + columns.companions(data, "combination")
-        replaced = columns.replaceable(data) + fit + finer + overlap
-        options: dict[str, Any] = {"keep_terms": keep_terms, "with_fit": bool(fit)}
+        replaced = columns.replaceable(data) + fit
+        replaced += columns.companions(data, "count") + columns.companions(data, "combination")
+        if len(self.result.model.clusters) > len(self.result.names):
+            replaced += columns.companions(data, "subcluster")
         settings = columns.settings
         if not np.array_equal(result.memberships, self.result.memberships):
             runs, upstream = _runs(model), _runs(self.result.model)
@@ -165,14 +161,15 @@ class ClusteredTable:
             model,
             columns.method,
             replaced=replaced,
+            keep_terms=keep_terms,
+            with_fit=bool(fit),
             settings=settings,
-            **options,
         )
 
 
 def model_behind(columns: ClusterColumns) -> ClusterModel | None:
     """Give the model that Apply Domain would compute some columns with, if they are ours."""
-    recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+    recipe = recipe_of(columns.variables[0])
     return recipe.model if isinstance(recipe, ClusterRecipe) else None
 
 
@@ -181,7 +178,7 @@ def other_text(columns: ClusterColumns, documents: TableDocuments) -> str:
     data = documents.table
     if columns.kind != "ours" or not documents.are_prose:
         return ""
-    recipe = getattr(columns.variables[0].compute_value, "compute_shared", None)
+    recipe = recipe_of(columns.variables[0])
     source = recipe.reader.text if isinstance(recipe, ClusterRecipe) else choose_text(data)
     if source is None or not all(name in data.domain for name in source.columns):
         return ""
