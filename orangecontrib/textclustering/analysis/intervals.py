@@ -69,7 +69,8 @@ def evidence(
     evidence : dict of str to Evidence
         For each score of `compare_clusterings`. NMI has no interval.
     """
-    scores, left_out = [], []
+    scores = []
+    left_out = []
     for done, memberships in enumerate(found):
         step = nth(progress, done, len(found))
         scorer = Scorer(truth, memberships, beta, part(step, 0, 0.2))

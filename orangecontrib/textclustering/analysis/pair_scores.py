@@ -19,7 +19,8 @@ class PairScores:
 
     def __init__(self, kinds: Kinds, progress: Progress) -> None:
         self._kinds = kinds
-        n_true, n_found = kinds.n_true, kinds.n_found
+        n_true = kinds.n_true
+        n_found = kinds.n_found
         levels = np.arange(max(n_true.max(), n_found.max()) + 1)
         t, f = np.meshgrid(levels, levels, indexing="ij")
         right = np.minimum(t, f)

@@ -58,7 +58,8 @@ def pair_histograms(kinds: Kinds, progress: Progress) -> Iterator[Histograms]:
     n_subsets = 2.0 ** np.minimum(n_sets, 60)
     affordable = np.cumsum(np.bincount(n_sets, n_subsets))[n_sets] <= _MAX_SUBSETS
     light = affordable & (_SUBSET_COST * n_subsets <= len(n_sets)) & (len(n_sets) > _FEW_KINDS)
-    lights, heavies = np.flatnonzero(light), np.flatnonzero(~light)
+    lights = np.flatnonzero(light)
+    heavies = np.flatnonzero(~light)
     yield from _by_subsets(kinds, lights, part(progress, 0, 0.5))
     yield from _one_by_one(kinds, heavies, np.arange(len(light)), part(progress, 0.5, 0.75))
     yield from _one_by_one(kinds, lights, heavies, part(progress, 0.75, 1))
@@ -95,7 +96,8 @@ def _by_subsets(kinds: Kinds, rows: Ints, progress: Progress) -> Iterator[Histog
     found_codes = _codes(kinds.found[rows], random)
     for a, b in np.ndindex(height, width):
         progress(a / height)
-        subsets, owners = [], []
+        subsets = []
+        owners = []
         for (t, f), own in shapes.items():
             if t >= a and f >= b:
                 true = _subsets(true_codes[own, :t], a)

@@ -26,9 +26,11 @@ def rank_test(scores: Floats) -> tuple[Floats, str]:
     scores = scores.round(9)
     n_methods, n_corpora = scores.shape
     if n_methods == 2:
-        name, test = "Wilcoxon's signed-rank test", stats.wilcoxon
+        name = "Wilcoxon's signed-rank test"
+        test = stats.wilcoxon
     else:
-        name, test = "Friedman's test", stats.friedmanchisquare
+        name = "Friedman's test"
+        test = stats.friedmanchisquare
     p_value = test(*scores).pvalue if np.ptp(scores, axis=0).any() else 1.0
     finding = f"{name} over {n_corpora} corpora gives "
     finding += "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

@@ -20,7 +20,8 @@ class _Tables:
         def entropy(*counts: Floats) -> Any:
             return -sum(count * np.log2(np.maximum(count, 1) / max(n, 1)) for count in counts)
 
-        self.true, self.found = true, found
+        self.true = true
+        self.found = found
         by_chance = ratio(true * found, n)
         #: Cohen's kappa (1960).
         self.kappa = ratio(2 * (both - by_chance), true + found - 2 * by_chance)

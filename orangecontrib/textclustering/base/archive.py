@@ -28,7 +28,8 @@ def save_archive(root: Stored, path: str | Path) -> None:
 
 
 def write_archive(root: Stored, file: IO[bytes]) -> None:
-    objects, numbers = list[dict](), dict[int, int]()
+    objects = list[dict]()
+    numbers = dict[int, int]()
     kept = []  # so that no two objects get the same `id`
 
     def write_array(array: np.ndarray) -> int:

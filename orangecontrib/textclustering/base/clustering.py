@@ -90,7 +90,8 @@ def strongest(memberships: Bools, strengths: Floats) -> Ints:
     """For each document the strongest of its own clusters, or -1 if it is in none."""
     rows, clusters = np.nonzero(memberships)
     order = np.lexsort((-strengths[rows, clusters], rows))  # a tie goes to the earlier cluster
-    firsts, best = order[np.diff(rows, prepend=-1) > 0], np.full(len(memberships), -1)
+    firsts = order[np.diff(rows, prepend=-1) > 0]
+    best = np.full(len(memberships), -1)
     best[rows[firsts]] = clusters[firsts]
     return best
 
@@ -127,9 +128,11 @@ def numbered(n_clusters: int) -> list[str]:
 
 def free_names(proposed: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     """Names that differ from each other and from those that are taken: "Cluster (1)"."""
-    used, names = set(taken), []
+    used = set(taken)
+    names = []
     for wish in proposed:
-        name, number = wish, 0
+        name = wish
+        number = 0
         while name in used:
             number += 1
             name = f"{wish} ({number})"

@@ -127,7 +127,8 @@ def kind_of(value: object) -> str | None:
 
 def values_of(value: Stored) -> dict[str, Any]:
     """Give an object's values by their keys."""
-    kind, stored = kind_of(value), value._for_storage()
+    kind = kind_of(value)
+    stored = value._for_storage()
     assert kind is not None
     if KINDS[kind][1] == _AS_THEY_ARE:
         return dict(vars(stored))

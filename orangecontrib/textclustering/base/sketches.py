@@ -16,5 +16,6 @@ def sketch(keys: Ints) -> list[int]:
 
 def resemblance(first: Sequence[int], second: Sequence[int]) -> float:
     """From sketches, the share of the documents in either set that are in both (MinHash)."""
-    lowest, both = sorted({*first, *second})[:SKETCH], set(first) & set(second)
+    lowest = sorted({*first, *second})[:SKETCH]
+    both = set(first) & set(second)
     return len(both.intersection(lowest)) / len(lowest) if lowest else 1.0

@@ -139,7 +139,9 @@ class ClusteredTable:
     def write(self, result: Placement, keep_terms: bool) -> Table:
         """The table, with these clusters in place of those that it had."""
         assert isinstance(result.texts, TableDocuments)
-        data, model, columns = self.documents.table, result.model, self.columns
+        data = self.documents.table
+        model = result.model
+        columns = self.columns
         fit = columns.companions(data, "fit")
         replaced = columns.replaceable(data) + fit
         replaced += columns.companions(data, "count") + columns.companions(data, "combination")
@@ -147,7 +149,8 @@ class ClusteredTable:
             replaced += columns.companions(data, "subcluster")
         settings = columns.settings
         if not np.array_equal(result.memberships, self.result.memberships):
-            runs, upstream = _runs(model), _runs(self.result.model)
+            runs = _runs(model)
+            upstream = _runs(self.result.model)
             if upstream and runs.isdisjoint(upstream):  # they were kept from another run
                 settings = as_record(vectorizer_record(model.vectorizer, ()))
             is_taught = model.keys_decided_by(BY_PERSON)

@@ -51,9 +51,12 @@ class TableDocuments(Documents):
     """Nothing is read until it is needed."""
 
     def __init__(self, table: Table, reader: TableReader) -> None:
-        self.table, self.reader, self.are_prose = table, reader, reader.text is not None
+        self.table = table
+        self.reader = reader
+        self.are_prose = reader.text is not None
         self.source = reader.text or TextSource(())
-        self.stated, self.fixed = self.source.language, self.source.stated_by == "user"
+        self.stated = self.source.language
+        self.fixed = self.source.stated_by == "user"
         self.column = " + ".join(self.source.columns)
 
     @cached_property
@@ -116,7 +119,9 @@ class TableDocuments(Documents):
         return self._table_memo.once("ignored", None, make, progress)
 
     def sections(self) -> tuple[Sequence[Sequence[str]], int | None, Any]:
-        title, names, tags = title_column(self.table), self.source.columns, None
+        title = title_column(self.table)
+        names = self.source.columns
+        tags = None
         has_title = title is not None and title.name in names and len(names) > 1
         if self.reader.preprocessing is not None:
             tagged = self.reader.preprocessing.tagged

@@ -22,7 +22,8 @@ class EmbeddingRecipe(Recipe):
 
     def __init__(self, reader: TableReader, model: SentenceModel) -> None:
         super().__init__()
-        self.reader, self.model = reader, model
+        self.reader = reader
+        self.model = model
 
     def __call__(self, data: Table, progress: Progress = silent) -> Floats:
         """(dimensions, documents)"""

@@ -174,7 +174,8 @@ def describe_methods(results: Mapping[Input, Clustering]) -> list[Method]:
     origins = [each.sender.origin for each in results]
     described = [_title_and_factors(*result) for result in results.items()]
     methods = []
-    names, labels = list(BASELINES), list(BASELINES)
+    names = list(BASELINES)
+    labels = list(BASELINES)
     for each, origin, (title, factors) in zip(results, origins, described, strict=True):
         alike = [own for other, own in described if other == title]
         if alike.count(factors) > 1:
@@ -189,7 +190,8 @@ def describe_methods(results: Mapping[Input, Clustering]) -> list[Method]:
 
 
 def _title_and_factors(source: Input, clustering: Clustering) -> tuple[str, Factors]:
-    columns, origin = source.result, source.sender.origin
+    columns = source.result
+    origin = source.sender.origin
     assert columns is not None
     algorithm = columns.method.split(", ")[0]
     if columns.method == columns.title:  # the columns do not say what made them

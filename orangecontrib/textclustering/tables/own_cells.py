@@ -100,7 +100,8 @@ def own_cells(data: Table, left_out: Sequence[Variable] = ()) -> Cells:
         cells = _column_cells(data, variable)
         if original := originals.columns.get(heading):
             heading = original.column.heading or heading
-            now, before = _values(data, variable), original.values[rows]
+            now = _values(data, variable)
+            before = original.values[rows]
             is_same = (now == before) | (pd.isna(now) & pd.isna(before))
             for row in np.flatnonzero(is_same & (rows >= 0)).tolist():
                 cell = original.column.cells[rows[row]]

@@ -69,7 +69,8 @@ class TablePhrases:
 
     def contexts(self, row: int, limit: int) -> Iterator[tuple]:
         """Yield a phrase's documents, each with the words before it, its own, and those after."""
-        tokens, length = self.index.tokens, self.index.lengths[row]
+        tokens = self.index.tokens
+        length = self.index.lengths[row]
         for start in self.index.occurrences(row)[:limit]:
             end = start + length
             # As far as the nearest break, which is the least of all words.

@@ -257,7 +257,8 @@ def _agreeing_with(clustering: Clustering, strongest: Variable, data: Table) -> 
     values = [value.strip() for value in strongest.values]
     labels = np.nan_to_num(column(data, strongest), nan=-1).astype(int)
     by_value = one_hot(labels, len(values))
-    memberships, strengths = clustering.memberships, clustering.strengths
+    memberships = clustering.memberships
+    strengths = clustering.strengths
     own_names = list(clustering.names)
     if values and (len(own_names) >= len(values) or set(own_names) - set(values)):
         # A cluster whose rows no longer bear its name takes the value that most of them have.

@@ -17,7 +17,8 @@ class TermRecipe(Recipe):
 
     def __init__(self, reader: TableReader, vectorizer: WeightedTerms) -> None:
         super().__init__()
-        self.reader, self.space = reader, vectorizer
+        self.reader = reader
+        self.space = vectorizer
 
     def __call__(self, data: Table) -> sp.csc_matrix:
         return self.space.rows(TableDocuments(data, self.reader)).tocsc()  # Orange takes columns
@@ -36,9 +37,11 @@ class TermRecipe(Recipe):
 def term_variables(reader: TableReader, vectors: Weighted, taken: list[str]) -> list[Variable]:
     """A column for each term, marked as orange3-text marks its own."""
     assert isinstance(vectors.vectorizer, WeightedTerms)
-    recipe, weighting = TermRecipe(reader, vectors.vectorizer), vectors.vectorizer.weighting
+    recipe = TermRecipe(reader, vectors.vectorizer)
+    weighting = vectors.vectorizer.weighting
     marks = {"hidden": True, "skip-normalization": True, TERM_MARK: True}
-    variables, idfs = [], weighting.idf_[weighting.kept_].tolist()
+    variables = []
+    idfs = weighting.idf_[weighting.kept_].tolist()
     for index, name in enumerate(free_names(vectors.labels, taken)):
         variable = ContinuousVariable(name, compute_value=Column(recipe, index), sparse=True)
         variable.attributes.update(marks, _scheme=weighting.scheme, _idf=idfs[index])

@@ -114,7 +114,8 @@ def count_text(documents: TableDocuments, progress: Progress) -> Counted:
         counts = documents.own_terms(progress)
         notices = documents.source.notices
         return Counted(documents, OwnTokens(), counts, "The corpus's tokens", notices)
-    counts, description = documents.counts(progress), f"Words of {documents.description}"
+    counts = documents.counts(progress)
+    description = f"Words of {documents.description}"
     return Counted(documents, Words(documents.language), counts, description, documents.notices)
 
 
@@ -145,7 +146,8 @@ def holds_counts(data: Table, variables: Sequence[Variable]) -> bool:
 
 def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: str) -> Features:
     documents = TableDocuments(data, TableReader(variables=variables))
-    rows, labels = own.rows(documents), list(map(term_of, variables))
+    rows = own.rows(documents)
+    labels = list(map(term_of, variables))
     vectorizer: RowVectorizer = own
     if own.of_texts and (recipe := TermRecipe.behind(data, variables)):  # it knows their words
         documents = TableDocuments(data, recipe.reader)
@@ -155,7 +157,8 @@ def _in_columns(data: Table, variables: Sequence[Variable], own: Columns, what: 
 
 def _without_labels(data: Table, normalize: bool) -> Features:
     """Clusters that were made from the labels would seem to match them far too well."""
-    candidates, labels = measurements(data), likely_labels(data)
+    candidates = measurements(data)
+    labels = likely_labels(data)
     kept = [variable for variable in candidates if variable not in labels]
     if not kept or len(kept) == len(candidates):
         return _measurements(data, candidates, normalize)

@@ -133,7 +133,10 @@ class TopicReader(Stored):
         tagger = Tagger(get_language(self.language))
         transform = lru_cache(_MAX_REMEMBERED)(partial(self._transform, tagger))
         spellings: Counter[tuple[str, str]] = Counter()
-        keys, weights, frequencies, ends = [], [], [], [0]
+        keys = []
+        weights = []
+        frequencies = []
+        ends = [0]
         for row, texts in enumerate(tracked(sections, progress, 20)):
             tagged = tagger.with_given_tags(texts, *tags[row]) if tags else map(tagger.tag, texts)
             parsed = [self._parse(text, index == title) for index, text in enumerate(tagged)]

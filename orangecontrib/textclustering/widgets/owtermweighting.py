@@ -63,7 +63,8 @@ class OWTermWeighting(TextWidget):
     def __init__(self) -> None:
         super().__init__()
         self._add_controls()
-        left, right = gui.vBox(None, "Terms"), gui.vBox(None, "Weights of one document")
+        left = gui.vBox(None, "Terms")
+        right = gui.vBox(None, "Weights of one document")
         self.mainArea.layout().addWidget(splitter(Qt.Horizontal, {left: 440, right: 240}))
         self.terms_view = TableView(TableView.NoSelection)
         self.search = search_box("Search terms…", self.terms_view.search)

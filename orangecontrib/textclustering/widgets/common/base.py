@@ -173,7 +173,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         self.cancel()
         self.clear_messages()
         self._former = self.result or self._former
-        self.result, self._settings_of_result = None, self._current_settings()
+        self.result = None
+        self._settings_of_result = self._current_settings()
         self.show_result()
         job = self.job()
         self.empty_hint.setVisible(job is None)
@@ -193,7 +194,8 @@ class ThreadedWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):
         result, outputs, summaries = done
         self._show_button("Cancel", enabled=False)
         if result is not self.result:
-            self.result, self._former = result, None
+            self.result = result
+            self._former = None
             notices = getattr(result, "notices", ())
             self.Warning.notices("\n".join(notices), shown=bool(notices))
             changed = self.earlier_version and self.changed_since(self.earlier_version)
@@ -306,7 +308,8 @@ class TaskProgress:
     """A progress callback that drives a widget's progress bar, and stops when it is cancelled."""
 
     def __init__(self, state: TaskState) -> None:
-        self._state, self._due = state, 0.0
+        self._state = state
+        self._due = 0.0
 
     def __call__(self, done: float) -> None:
         if self._state.is_interruption_requested():

@@ -12,7 +12,8 @@ from .controls import plain_label
 class Offer(QWidget, ConcurrentMixin):
     """Hidden unless there is something to offer."""
 
-    downloaded, declined = pyqtSignal(), pyqtSignal()
+    downloaded = pyqtSignal()
+    declined = pyqtSignal()
 
     def __init__(self) -> None:
         QWidget.__init__(self)

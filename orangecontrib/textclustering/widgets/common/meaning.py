@@ -71,7 +71,8 @@ class MeaningWidget(TextWidget, openclass=True):
     def show_result(self) -> None:
         super().show_result()
         if self.result is not None:
-            model, offered = self.result.sentence_model, self.result.offer
+            model = self.result.sentence_model
+            offered = self.result.offer
             if model:
                 self.model_used = asdict(model)
             else:

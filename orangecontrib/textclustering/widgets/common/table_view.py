@@ -71,7 +71,8 @@ class ColumnsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        column, row = self.columns[index.column()], int(self.rows[index.row()])
+        column = self.columns[index.column()]
+        row = int(self.rows[index.row()])
         if role == Qt.DisplayRole:
             return column.text(row)
         if role == Qt.ToolTipRole and not column.is_numeric:
@@ -164,7 +165,8 @@ class TableView(QTableView):
         """Select rows, without a signal."""
         self._chosen = sorted(rows)
         places = np.flatnonzero(np.isin(self.shown_rows, self._chosen))
-        selection, last = QItemSelection(), self._model.columnCount() - 1
+        selection = QItemSelection()
+        last = self._model.columnCount() - 1
         for run in np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)[:1000]:
             if len(run):
                 ends = self._model.index(int(run[0]), 0), self._model.index(int(run[-1]), last)
