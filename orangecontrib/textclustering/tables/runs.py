@@ -1,7 +1,6 @@
 """Cluster a table by any setup of a sweep."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from Orange.clustering.louvain import Louvain
 from Orange.data import Table
@@ -27,18 +26,6 @@ from .records import vectorizer_record
 from .vectors import Features
 
 
-@dataclass(frozen=True, eq=False)
-class Representation:
-    """The documents in one space. They keep their vectors and OKM's start from run to run."""
-
-    corpus: EncodedCorpus
-    record: dict
-
-    @cached_property
-    def rows(self) -> Rows:
-        return self.corpus.vectors().as_rows()
-
-
 class Runner:
     """Clusters one table by any setup, and makes each representation of it only once.
 
@@ -60,7 +47,7 @@ class Runner:
         """Run a setup. OKM runs as in its widget."""
         if setup.algorithm in OKM_VARIANTS:
             return self._result(setup, progress).memberships
-        rows = self._representation(setup, progress).rows
+        rows = self._corpus(setup, progress).vectors().as_rows()
         if setup.algorithm == "lda":
             if self.features.counted is None:
                 raise InputError("LDA needs a text column, or counts of words. Untick LDA.")
@@ -83,37 +70,40 @@ class Runner:
 
     def title(self, setup: Setup) -> str:
         """Say which algorithm really runs: on columns, the pipeline is bare OKM."""
-        is_bare = not self._representation(setup).record.get("pipeline")
+        is_bare = not self._vectors_record(setup).get("pipeline")
         name = "okm" if setup.algorithm == "pipeline" and is_bare else setup.algorithm
         return ALGORITHMS[name].title
 
     def record(self, setup: Setup) -> str:
         """Give a run's settings, and the versions."""
         # Whatever lengths the rows have in the table, every method gets them scaled.
-        own = self._representation(setup).record | {"unit_length": None}
+        own = self._vectors_record(setup) | {"unit_length": None}
         return as_record(own | setup.settings(self.metric))
 
     def _result(self, setup: Setup, progress: Progress) -> Placement:
         """A peer's clusters get centres, which only place new rows."""
-        own = self._representation(setup, progress)
+        corpus = self._corpus(setup, progress)
         if setup.algorithm in OKM_VARIANTS:
-            return find_clusters(own.corpus, setup.model(self.metric), progress)
+            return find_clusters(corpus, setup.model(self.metric), progress)
         memberships = self.memberships(setup, progress)
-        centres = centres_around(own.corpus, memberships)
-        model = ClusterModel.of(centres, own.corpus.vectorizer, len(centres))
-        return as_given(Placement.of(model, own.corpus), memberships)
+        centres = centres_around(corpus, memberships)
+        model = ClusterModel.of(centres, corpus.vectorizer, len(centres))
+        return as_given(Placement.of(model, corpus), memberships)
 
-    def _representation(self, setup: Setup, progress: Progress = silent) -> Representation:
+    def _vectors_record(self, setup: Setup) -> dict:
+        return vectorizer_record(self._corpus(setup, silent).vectorizer, self.features.columns)
+
+    def _corpus(self, setup: Setup, progress: Progress) -> EncodedCorpus:
+        """It keeps its vectors and OKM's start from run to run."""
         is_bare = setup.algorithm != "pipeline"
         progress = part(progress, 0, 0)
 
-        def make() -> Representation:
+        def make() -> EncodedCorpus:
             features = self.features
             if features.counted is not None and setup.weighting != "default":
                 features = features.counted.weighted(weighting_for(setup.weighting))
             model = self.sentence_model if setup.view == "meaning" else None
-            corpus = features.corpus(setup.unit == "passages", model, is_bare, progress)
-            return Representation(corpus, vectorizer_record(corpus.vectorizer, features.columns))
+            return features.corpus(setup.unit == "passages", model, is_bare, progress)
 
         slot = is_bare, setup.unit, setup.view, setup.weighting
         return self._memo.once(slot, None, make, progress)

@@ -28,9 +28,7 @@ from .base import ThreadedWidget
 
 def form(parent: QWidget, title: str) -> QFormLayout:
     """A titled box of labelled controls."""
-    layout = QFormLayout()
-    layout.setFieldGrowthPolicy(QFormLayout.AllNonFixedFieldsGrow)
-    layout.setVerticalSpacing(4)
+    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, verticalSpacing=4)
     gui.widgetBox(parent, title, orientation=layout)
     return layout
 
@@ -62,17 +60,13 @@ def spin(
     high: float,
     tip: str,
     lowest: str = "",
-    suffix: str = "",
     **options: Any,
 ) -> Any:
     """A number that recomputes the widget. `lowest` is a word to show for the lowest value."""
-    control = gui.spin(
-        None, widget, setting, low, high, callback=widget.setting_changed, tooltip=tip, **options
-    )
-    control.setKeyboardTracking(False)
-    control.setSpecialValueText(lowest)
-    control.setSuffix(suffix)
-    return control
+    return gui.spin(
+        None, widget, setting, low, high, callback=widget.setting_changed, tooltip=tip,
+        keyboardTracking=False, specialValueText=lowest, **options,
+    )  # fmt: skip
 
 
 def check(widget: ThreadedWidget, setting: str, label: str, tip: str) -> QWidget:
@@ -84,9 +78,8 @@ def slider(widget: ThreadedWidget, setting: str, left: str, right: str, tip: str
     """A slider in per cent that recomputes the widget, with a label under each end."""
     control = gui.hSlider(
         None, widget, setting, minValue=0, maxValue=100, step=5, ticks=25, createLabel=False,
-        callback=widget.setting_changed, tooltip=tip,
+        callback=widget.setting_changed, tooltip=tip, tracking=False,
     )  # fmt: skip
-    control.setTracking(False)
     scale = QGridLayout(spacing=0)
     scale.addWidget(control, 0, 0, 1, 2)
     scale.addWidget(QLabel(f"<small>{left}</small>"), 1, 0)
@@ -114,12 +107,11 @@ class Advanced(QWidget):
             toolButtonStyle=Qt.ToolButtonTextBesideIcon,
             styleSheet="QToolButton { border: none; }",
         )
-        self.body = QWidget()
-        QVBoxLayout(self.body).setContentsMargins(0, 0, 0, 0)
+
         layout = QVBoxLayout(self, spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.button)
-        layout.addWidget(self.body)
+        self.body = gui.vBox(self)
         self.button.toggled.connect(self._show)
         self._show(False)
         parent.layout().addWidget(self)
@@ -145,8 +137,8 @@ class Choice(QComboBox):
     ) -> None:
         super().__init__(toolTip=tip, minimumContentsLength=14)
         self.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self._get = lambda: getattr(widget, setting)
-        self._set = lambda key: setattr(widget, setting, key)
+        self._widget = widget
+        self._setting = setting
         self._callback = callback or widget.setting_changed
         self.set_items(items)
         self.activated.connect(self._chosen)
@@ -157,13 +149,13 @@ class Choice(QComboBox):
         self.keys = list(items)
         self.clear()
         self.addItems(list(items.values()))
-        self._show(self._get())
+        self._show(getattr(self._widget, self._setting))
 
     def _show(self, key: Any) -> None:
         self.setCurrentIndex(self.keys.index(key) if key in self.keys else 0)
 
     def _chosen(self, index: int) -> None:
-        self._set(self.keys[index])
+        setattr(self._widget, self._setting, self.keys[index])
         self._callback()
 
 

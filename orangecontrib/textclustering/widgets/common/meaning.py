@@ -5,12 +5,11 @@ from dataclasses import asdict
 from AnyQt.QtWidgets import (
     QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QInputDialog,
     QMenu,
     QToolButton,
-    QWidget,
 )
+from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 
 from ...legacy.sentence_models import migrate_meaning
@@ -48,9 +47,8 @@ class MeaningWidget(TextWidget, openclass=True):
             text="…", toolTip="Choose another sentence model.", popupMode=QToolButton.InstantPopup
         )
         other.setMenu(menu)
-        self.meaning_row = QWidget()
-        row = QHBoxLayout(self.meaning_row, spacing=2)
-        row.setContentsMargins(0, 0, 0, 0)
+        self.meaning_row = gui.hBox(None, spacing=2)
+        row = self.meaning_row.layout()
         row.addWidget(Choice(self, "meaning", {}, tip, self._meaning_changed), 1)
         row.addWidget(other)
         box.addRow(label, self.meaning_row)
