@@ -220,3 +220,14 @@ def test_a_cluster_has_a_labelled_quote_of_each_tone_the_commoner_first(tmp_path
         card = f"#cluster-{result.cluster('Food').id}"
         assert [text.strip() for text in browser.visible(f"{card} figure")] == quotes
         assert len(browser.visible(f"{card} blockquote")) == 2
+
+
+def test_a_cluster_that_is_poor_under_a_question_makes_no_finding_about_all_questions():
+    answers = {question: [f"{text} {n}th" for n in "abc" for text in TEXTS] for question in "AB"}
+    result = cluster_documents(answers, 3)
+    rows = result.to_measure(100)
+    right = {row: np.array(result.ids)[result.memberships[row]].tolist() for row in rows}
+    wrong = {row: [id_ for id_ in own if id_ != result.ids[0]] for row, own in right.items()}
+    for said, poor in ((right, []), (wrong, result.ids[:1])):
+        report = Report.of("T", result.check(said, measure=True).placement, {}, silent)
+        assert np.array(report.top.ids)[report.skipped].tolist() == poor

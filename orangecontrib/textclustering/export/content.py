@@ -258,8 +258,8 @@ class Report:
 
     @cached_property
     def skipped(self) -> Bools:
-        """(tops,) the clusters that have no subject, or that were measured as poor."""
-        poor = needs_teaching(self.figures)
+        """(tops,) the clusters with no subject, or measured as poor under any question."""
+        poor = {id_ for each in (self, *self.by_question) for id_ in needs_teaching(each.figures)}
         return np.array([bool(each.kind) or each.id in poor for each in self.tops])
 
     @cached_property
