@@ -294,3 +294,10 @@ def test_precision_is_withdrawn_if_the_model_has_mended_all_but_the_sample():
     assert np.isnan(after.precision)
     assert (after.low, after.high) == (before.low, before.high)
     assert measured(wide.checked_by(Model())).shares().precision["Football"] > 0.9
+
+
+def test_a_summary_has_no_name_from_an_earlier_prompt_and_no_figure_in_words():
+    result = cluster_documents([*TEXTS * 4, "Rude nurse Okafor shouted"], 3).move([120], [])
+    model = Model("Okafor is blamed. Seventy people agree. It is popular.")
+    assert set(result.named_by(model).summaries) == {"It is popular."}
+    assert "Okafor" not in "".join(model.prompts)

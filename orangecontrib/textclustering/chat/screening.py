@@ -24,7 +24,8 @@ _QUOTATION = regex.compile(
 #: Stands for a quotation. It cannot be in a reply, which has only printable signs.
 _MARK = "\ue000"
 _FIGURE = regex.compile(
-    r"\S*\d\S*|%|\b(?:per ?cent|half|thirds?|quarters?|dozens?|hundreds|(?:out of|in) ten)\b",
+    r"\S*\d\S*|%|\b(?:per ?cent|half|thirds?|quarters?|fifths?|dozens?|hundreds?"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:out of|in) ten)\b",
     regex.IGNORECASE,
 )
 _CAPITALISED = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}+")
@@ -56,22 +57,15 @@ class Screen:
         self._language = documents.all_tokens().language
         text = "\n".join(shown)
         capitalised = set(_CAPITALISED.findall(text))
-        is_english = documents.language == "en"
         words = find_words(text, self._language)
-        rare = documents.rare_terms
-        self._names = {
-            stem
-            for start, end, stem in words
-            if stem in rare
-            if text[start:end] in capitalised
-            or (is_english and not is_common_english_word(text[start:end]))
-        }
+        self._capitalised = {stem for start, end, stem in words if text[start:end] in capitalised}
         self._runs = set(_runs([stem for *_, stem in words]))
+        self._rare = documents.rare_terms
 
     def allows(self, text: str) -> bool:
         """Refuse a rare word that may be a person's name, contact details, and a copied passage."""
         stems = [stem for *_, stem in find_words(text, self._language)]
-        is_own = self._names.isdisjoint(stems) and self._runs.isdisjoint(_runs(stems))
+        is_own = not self._may_name_somebody(text) and self._runs.isdisjoint(_runs(stems))
         return is_own and mask_contacts(text) == text
 
     def summary(self, text: str, rows: Sequence[int]) -> Summary:
@@ -90,6 +84,16 @@ class Screen:
                 quotations += filter(None, own)
         return Summary(" ".join(sentences), tuple(quotations))
 
+    def _may_name_somebody(self, text: str) -> bool:
+        """Any rare word of the documents counts, since a chat assistant recalls earlier prompts."""
+        is_english = self._documents.language == "en"
+        return any(
+            stem in self._capitalised
+            or (is_english and not is_common_english_word(text[start:end]))
+            for start, end, stem in find_words(text, self._language)
+            if stem in self._rare
+        )
+
     def _is_term(self, figure: str, sources: Sequence[str]) -> bool:
         if "%" in figure or not regex.search(r"\d", figure):
             return False
@@ -99,7 +103,7 @@ class Screen:
     def _find(self, quotation: str, sources: Sequence[str]) -> tuple[int, int, int] | None:
         words = quotation.strip(" .,;!?…")
         pattern = regex.sub(r"['’]", "['’]", regex.escape(words))
-        if words and self._names.isdisjoint(s for *_, s in find_words(words, self._language)):
+        if words and not self._may_name_somebody(words):
             for text in sources:
                 if match := regex.search(pattern, text, regex.IGNORECASE):
                     return int(keys_of([text])[0]), match.start(), match.end()
