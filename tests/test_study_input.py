@@ -32,6 +32,8 @@ def test_the_library_takes_the_answers_to_each_question():
     assert (result.memberships[0] == result.memberships[21]).all()
     with pytest.raises(InputError, match="every respondent"):
         cluster_documents({"liked": TEXTS, "better": TEXTS[1:]})
+    with pytest.raises(InputError, match="name of its own"):
+        cluster_documents(answers.set_axis(["Why?", "Why?"], axis=1))
 
 
 def test_questions_and_waves_are_coded_saved_and_exported(tmp_path, capsys):

@@ -83,6 +83,8 @@ class Documents:
         if not isinstance(texts, Mapping | pd.DataFrame):
             return texts if isinstance(texts, Documents) else Documents(texts, language)
         columns = {str(name): check_texts(answers) for name, answers in texts.items()}
+        if len(columns) < len(texts.keys()):
+            raise InputError("Each question needs a name of its own.")
         if len(lengths := set(map(len, columns.values()))) != 1:
             raise InputError("Give each question an answer for every respondent, be it empty.")
         questions = Questions.of(list(columns), lengths.pop()) if len(columns) > 1 else None
