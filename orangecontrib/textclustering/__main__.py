@@ -379,19 +379,22 @@ def fit_server(options: argparse.Namespace) -> ChatServer:
 
 
 def helped(placement: Placement, server: ChatServer, options: argparse.Namespace) -> Placement:
-    """Let a language model do its jobs. If a later one fails, the earlier ones are kept."""
+    """Let a language model do its jobs. Once there are clusters, one that fails stops no other."""
     result = first = ClusteredDocuments(placement)
+    if not (options.use or options.known or options.codes):
+        result = result.drafted_by(server, options.k or "auto", options.about)
+    failures = []
     try:
-        if not (options.use or options.known or options.codes):
-            result = result.drafted_by(server, options.k or "auto", options.about)
-        if options.checks:
-            result = result.checked_by(server, options.checks)
-        if options.summaries:
-            result = result.named_by(server, options.about)
+        result = result.checked_by(server, options.checks) if options.checks else result
     except InputError as error:
-        if result is first:
-            raise
-        warn_of([str(error)])
+        failures.append(error)
+    try:
+        result = result.named_by(server, options.about) if options.summaries else result
+    except InputError as error:
+        failures.append(error)
+    if failures and result is first:
+        raise failures[0]
+    warn_of(map(str, failures))
     return result.placement
 
 

@@ -278,6 +278,8 @@ def test_with_no_overlap_the_model_gives_a_document_one_cluster():
 
     checked = cluster_documents(TEXTS, 3, overlap=0).checked_by(ask, 10)
     assert checked.memberships.sum(axis=1).max() == 1
+    overruled = checked.add(range(30), checked.ids[2])
+    assert overruled.sizes.tolist() == [0, 0, 30]
 
 
 def test_precision_is_withdrawn_if_the_model_has_mended_all_but_the_sample():

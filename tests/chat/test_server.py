@@ -161,3 +161,15 @@ def test_the_command_line_drafts_checks_and_says_who_helped(tmp_path, monkeypatc
     assert "drafted by stand-in, checked by stand-in, named by stand-in" in written
     assert "secret" not in written
     assert running.requests[0][1]["Authorization"] == "Bearer secret"
+
+
+def test_the_command_line_summarises_clusters_that_are_all_checked(tmp_path, monkeypatch, capsys):
+    (tmp_path / "a.csv").write_text("\n".join(["text", *TEXTS]), encoding="utf-8")
+    model = Model()
+    cluster_documents(TEXTS, 3).checked_by(model).save(tmp_path / "a.clusters")
+    with serving(model, monkeypatch) as running:
+        options = [str(tmp_path / "a.csv"), "--use", str(tmp_path / "a.clusters")]
+        options += ["--chat", running.address, "stand-in"]
+        assert main(options) == 1
+        assert main([*options, "--summaries"]) == 0
+    assert model.summary in capsys.readouterr().out

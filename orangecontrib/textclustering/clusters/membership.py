@@ -68,6 +68,9 @@ def _by_decision(model: ClusterModel, keys: Ints) -> tuple[Bools, Bools]:
     decided = [leaf.decided_by((Source.LANGUAGE_MODEL, *BY_PERSON)) for leaf in model.all_leaves()]
     added = np.transpose([among(keys, each.added) for each in decided])
     removed = np.transpose([among(keys, each.removed) for each in decided])
+    if not model.overlap:  # the cluster that a person gives replaces that of a language model
+        by_person = (leaf.decided_by(BY_PERSON).added for leaf in model.all_leaves())
+        added = _preferring(added, np.transpose([among(keys, each) for each in by_person]))
     return added, removed
 
 
