@@ -11,14 +11,13 @@ from .shortlist import Shortlist
 
 #: A phrase whose cosine with the cluster is higher by this much scores e times as much.
 _TEMPERATURE = 0.22
-#: A further phrase must reach this share of the members anew, or half as many as the name does.
-_REAL_PART = 0.12
-#: It must have this share of the first's score, or the share of the members that the name reaches.
-_COMPARABLE = 0.6
-#: If this share of either's members have both, as with "card" and "delivery", it is one subject.
-_SHARED = 0.25
-#: Both limits are twice as lenient after a single word, which says little; or if the phrase's
-#: documents have other terms altogether, as after a merger.
+#: A further phrase must reach this share of the members anew.
+_REAL_PART = 0.05
+#: If the name reaches this share of the members, a further phrase must score as high as the first.
+#: The fewer it reaches, the less is asked.
+_ENOUGH = 0.62
+#: Half as much is asked after a single word, which says little; or if the phrase's documents have
+#: other terms altogether, as after a merger.
 _UNRELATED = 0.1
 _SYNONYMS = 0.55  # the cosine of "profit" and "earnings" is higher
 
@@ -74,13 +73,12 @@ class Ranking:
         is_other_subject = self.shortlist.contexts[other, chosen].max() < _UNRELATED
         is_one_word = len(self.shortlist.phrases[chosen[0]].words) == 1
         leniency = 2 if is_other_subject or is_one_word else 1
-        comparable = max(_COMPARABLE, named.mean()) / leniency
+        comparable = min(named.mean() / _ENOUGH, 1) ** 2 / leniency
         return bool(
             not self.shortlist.is_poor[chosen[0]]
             and all(self.shortlist.phrases[each].is_short for each in (*chosen, other))
             and self.scores[other] >= comparable * self.scores[chosen[0]]
-            and (own & ~named).sum() >= max(min(_REAL_PART * len(own), named.sum() / 2), 2)
-            and (own & named).sum() < _SHARED * leniency * min(own.sum(), named.sum())
+            and (own & ~named).sum() >= max(_REAL_PART * len(own), 2)
         )
 
     def _repeats_a_word(self, other: int, chosen: list[int]) -> bool:
