@@ -88,6 +88,7 @@ class PassageVectorizer(Vectorizer):
             terms.keys,
             terms.weighting.idf_**IDF_POWER,
             float(np.log(n_texts + 1) * min(n_texts / 24, 1)) ** IDF_POWER,
+            context=CONTEXT,
             has_passages=passages and isinstance(counter, Words),
             has_thresholds=not is_exact,
             ignored=documents.all_tokens().speakers,
