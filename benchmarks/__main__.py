@@ -34,6 +34,7 @@ BENCHMARKS = {
     "widgets-scale": "widgets.scale",
     "checking": "widgets.checking",
     "handing-over": "widgets.handing_over",
+    "study": "widgets.study",
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

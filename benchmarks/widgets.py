@@ -2,17 +2,19 @@
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 from AnyQt.QtCore import Qt, QTimer
 from AnyQt.QtTest import QTest
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, TimeVariable
 
-from tools.canvas import Workflow, start_application, wait_for
+from tools.canvas import Workflow, dialog_of, start_application, wait_for
 
 from .corpora import load, newswire
 from .report import show
@@ -221,3 +223,93 @@ def handing_over() -> None:
         }
         table = [watch(workflow, title, action) for title, action in actions.items()]
     show("100,000 documents in 100 clusters", table)
+
+
+def study(runs=((1_000, ""), (10_000, ""), (10_000, "words"), (100_000, "words"))) -> None:
+    """Each step of a study with two questions and two equal waves, for so many answers in all."""
+    columns = {}
+    for seed, (size, meaning) in enumerate(runs):  # other texts, so that none is embedded already
+        with Workflow() as workflow, TemporaryDirectory() as folder:
+            write_waves(Path(folder), size, seed)
+            steps = study_steps(workflow, Path(folder), meaning)
+            times = {title: watch(workflow, title, action) for title, action in steps}
+        columns[f"{size:,} by {meaning or 'meaning'}"] = {
+            title: each["of a processor, s"] for title, each in times.items()
+        }
+    table = pd.DataFrame(columns).rename_axis("step").reset_index()
+    show("A whole study, in seconds of a processor", table)
+
+
+def write_waves(folder: Path, n_answers: int, seed: int) -> None:
+    """An answer is one or two requests to an assistant."""
+    random = np.random.default_rng(seed)
+    texts = np.array(load("assistant-148316").texts, object)
+    size = n_answers // 4
+    for wave, start in (("first", "2025-01-01"), ("second", "2025-07-01")):
+        columns = {
+            question: [
+                ". ".join(random.choice(texts, count)) for count in random.integers(1, 3, size)
+            ]
+            for question in ("Q1", "Q2")
+        }
+        columns["weight"] = random.lognormal(0, 0.4, size).round(2)
+        columns["date"] = np.datetime64(start) + random.integers(180, size=size)
+        columns["channels"] = random.choice(["App", "App;Phone", "Phone;Web", "Web"], size)
+        pd.DataFrame(columns).to_csv(folder / f"{wave}.csv", index=False)
+
+
+def study_steps(workflow: Workflow, folder: Path, meaning: str) -> Iterator[tuple[str, Callable]]:
+    """Yield each step once the last is done. Those after the wave have all the answers."""
+    from orangecontrib.textclustering.files.codebook import read_codebook
+    from orangecontrib.textclustering.session import codebooks, steps
+
+    names = "Import Texts", "Cluster Explorer", "Clusters by Group"
+    files = workflow.add(names[0], questions=["Q1", "Q2"])
+    explorer = workflow.add(names[1], meaning=meaning)
+    groups = workflow.add(names[2])
+    for widget in (files, explorer, groups):
+        widget.show()
+    session = explorer.session
+    book = str(folder / "codebook.xlsx")
+    workflow.settle()
+
+    def change(widget, **settings) -> None:
+        for name, value in settings.items():
+            setattr(widget, name, value)
+        (widget.update_outputs if widget is explorer else widget.commit.now)()
+
+    def check(is_measuring: bool) -> None:
+        explorer.check_pane.measure.setChecked(is_measuring)
+        explorer.pages.setCurrentWidget(explorer.check_pane)
+        wait_for(lambda: explorer.check_pane.card is not None)
+        confirm_one(explorer)
+        explorer.pages.setCurrentIndex(0)
+
+    def read_back() -> None:
+        session.do(partial(codebooks.preview, partial(read_codebook, book)))
+        wait_for(lambda: dialog_of(explorer) is not None)
+        dialog_of(explorer).accept()
+
+    yield "import", partial(files.add_wave, str(folder / "first.csv"))
+    yield "cluster", partial(workflow.link, names[0], "Data", names[1], "Data")
+    yield "select", partial(session.select, [1])
+    yield "rename", partial(session.rename, "Typed")
+    yield "add the wave", partial(files.add_wave, str(folder / "second.csv"))
+    yield "New…", partial(session.edit, steps.with_own_cluster, "Snow", ["ice"], "")
+    session.select([2, 3])
+    yield "merge", explorer.commands["Merge"].trigger
+    yield "teach one", partial(check, False)
+    yield "measure one", partial(check, True)
+    yield "weights", partial(change, explorer, weights="weight")
+    yield "one question", partial(change, explorer, question="Q1")
+    yield "tones", partial(session.choose_tones, True, meaning != "words")
+    yield "save the codebook", partial(session.do, partial(codebooks.save, book))
+    yield "read it back", read_back
+    yield "copy a chart", explorer.commands["Copy Chart"].trigger
+    yield "compare by wave", partial(workflow.link, names[1], "Data", names[2], "Data")
+    yield "complaints only", partial(change, groups, tone="complaint")
+    yield "over time", partial(change, groups, group_by="date")
+    yield "by a tick-all column", partial(change, groups, group_by="channels")
+    yield "export the page", partial(explorer.export, str(folder / "study.html"))
+    yield "export the workbook", partial(explorer.export, str(folder / "study.xlsx"))
+    yield "save the workflow", partial(workflow.save, folder / "study.ows")
