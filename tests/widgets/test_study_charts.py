@@ -11,7 +11,7 @@ import xlsxwriter
 from AnyQt.QtGui import QImage
 from AnyQt.QtWidgets import QApplication, QFileDialog
 from openpyxl import load_workbook
-from Orange.data import StringVariable
+from Orange.data import Domain, StringVariable, Table, TimeVariable
 
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
@@ -306,3 +306,21 @@ def test_every_quote_of_a_summary_page_is_in_the_review(tmp_path):
     texts = {each.text for entry in list_entries(own) for each in entry.branch()}
     export(replace(own, removed=frozenset(texts)), tmp_path / "a.html")
     assert "<blockquote" not in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_slide_gives_no_advice_on_measuring():
+    result = study()[1]
+    answers = {row: [] for row in result.to_measure(3)}
+    placement = result.check(answers, measure=True).placement
+    [chart, _] = share_charts(placement, base_of(placement, None, True, LIKE))
+    assert chart.notes[-1] == "The counts have not been checked."
+
+
+def test_a_time_chart_starts_with_the_first_period_that_is_drawn():
+    days = np.repeat(["2025-01-15", "2025-03-15", "2025-04-15", "2025-05-15"], [1, 60, 60, 60])
+    seconds = days.astype("datetime64[s]").astype(float)
+    data = Table.from_numpy(Domain([TimeVariable("date", have_date=1)]), seconds[:, None])
+    members = np.arange(len(days))[:, None] % 2 == 0
+    chart = chart_of(by_group(members, read_crossed(data, ["date"], period="months")), [])
+    assert list(chart.categories) == ["2025-03", "2025-04", "2025-05"]
+    assert chart.series[0].values.tolist() == [0.5] * 3

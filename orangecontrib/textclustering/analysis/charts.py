@@ -10,7 +10,7 @@ from ..base.colors import TONE_COLORS, palette
 from ..base.wording import percent
 from ..clusters.bases import Base
 from ..clusters.placement import Placement
-from ..clusters.shares import MEASURED, share_table
+from ..clusters.shares import MEASURED, NOT_CHECKED, share_table
 from ..clusters.tones import JUDGED_BY_PROGRAM, tone_shares
 from .differences import marks_legend
 from .groups import COUNTED_TONES, SIGNS, ByGroup
@@ -117,7 +117,9 @@ def share_charts(
     are_last = np.array([bool(each.kind) for each in clusters])
     order = np.lexsort((-figures.share.round(12), are_last))
     order = order[(~are_last | (figures.share.to_numpy() > 0))[order]]
-    checks = [worded(figures.attrs["status"])] if base.pooling is None else []
+    status = worded(figures.attrs["status"])
+    # Unless some counts are measured, the status has advice, which is not for a slide.
+    checks = [NOT_CHECKED] if base.pooling is None else []
     figures = figures.iloc[order]
     categories = [(names or {}).get(clusters[at].id, clusters[at].name) for at in order]
     shares = figures.share.to_numpy()
@@ -132,7 +134,7 @@ def share_charts(
         series = replace(
             series, labels=labels, intervals=figures[["low", "high"]].to_numpy(float).T
         )
-        checks.append("In brackets is the range of the true share (95%).")
+        checks = [status, "In brackets is the range of the true share (95%)."]
     headings = _headings(base, worded("Clusters"), worded("% of documents"))
     charts = [Chart("bars", *headings, notes + checks, categories, [series])]
     if result.model.has_tones:
@@ -223,14 +225,16 @@ def time_chart(found: ByGroup, clusters: Sequence[int] = ()) -> Chart:
         notes.append(found.worded("Periods with very few documents are not drawn."))
     shares = found.over_time
     signs = np.take(SIGNS, found.by_period(found.marks * ~found.are_thin))
+    drawn = np.flatnonzero(~np.isnan(shares).all(axis=(0, 1)))
+    span = slice(drawn[0], drawn[-1] + 1) if len(drawn) else slice(None)
     series = [
-        Series(name, color, shares[cluster, line], signs[cluster, line].tolist())
+        Series(name, color, shares[cluster, line, span], signs[cluster, line, span].tolist())
         for (name, cluster, line), color in zip(lines, palette(len(lines)), strict=True)
         if not np.isnan(shares[cluster, line]).all()
     ]
     series.sort(key=lambda each: -each.values[~np.isnan(each.values)][-1])
     headings = _headings(found.base, what, found.worded("% of each period's documents"))
-    return Chart("lines", *headings, notes, time.periods, series)
+    return Chart("lines", *headings, notes, time.periods[span], series)
 
 
 def _cluster_chart(found: ByGroup, cluster: int) -> Chart:

@@ -25,6 +25,7 @@ from .placement import Placement, Which
 from .samples import Measurement, frame_numbers
 
 MEASURED, OUT_OF_DATE, NOT_MEASURED = "measured", "out of date", "not measured"
+NOT_CHECKED = "The counts have not been checked."
 #: Precision and recall are withdrawn once a user or a language model has decided this share of a
 #: cluster since it was measured. The sample cannot tell how many errors they have left.
 _MOST_CORRECTED = 0.1
@@ -41,7 +42,7 @@ def share_table(
     )
     columns = {"count": base.counts(memberships), "share": base.shares(memberships)}
     frame = pd.DataFrame(columns, pd.Index([each.name for each in chosen], name="cluster"))
-    status = "The counts have not been checked."
+    status = NOT_CHECKED
     has_sample = any(each.measurement for each in placement.model.clusters)
     if has_sample and base.pooling is not None:
         status = "The sample measures each question by itself. Choose one to see its ranges."
@@ -174,7 +175,7 @@ def _summary(rows: list[dict[str, Any]]) -> str:
             "data or new rows. These counts have not been checked. Measure again to renew it."
         )
     if not sizes:
-        return f"The counts have not been checked. Measure at least {FEWEST_ANSWERS} documents."
+        return f"{NOT_CHECKED} Measure at least {FEWEST_ANSWERS} documents."
     fewest = f"{sizes[0]:,} to " if sizes[0] < sizes[-1] else ""
     text = f"Measured on a random sample of {fewest}{counted(sizes[-1], 'document')}."
     if lacking := len(rows) - len(sizes):
