@@ -142,9 +142,10 @@ def _neighbourhoods(cosines: Floats, size: int) -> sp.csr_matrix:
 
     nearest = np.argpartition(-cosines, size // 3, axis=1)[:, : size // 3]
     to_mean = matrix(np.ones(nearest.shape, np.float32), nearest) @ cosines
-    nearest = np.argpartition(-to_mean, [size // 5, size], axis=1)[:, : size + 1]
+    nearest = np.argpartition(-to_mean, size, axis=1)[:, : size + 1]
     closeness = np.take_along_axis(to_mean, nearest, axis=1)
-    weights = np.minimum(closeness, closeness[:, [size // 5]]) - closeness[:, [size]]
+    ranked = -np.sort(-closeness, axis=1)
+    weights = np.minimum(closeness, ranked[:, [size // 5]]) - ranked[:, [size]]
     return unit_rows(matrix(weights + 1e-6, nearest))
 
 

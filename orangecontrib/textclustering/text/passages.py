@@ -96,17 +96,24 @@ class Passages(Documents):
 
     def read(self, passages: Ints, progress: Progress = silent) -> list[str]:
         """Give the texts of many passages, in much less time than one at a time takes."""
-        rows = np.unique(self.owners[passages])
-        counts = self._counts
-        texts = {self.firsts[row]: self._whole_texts[row] for row in rows[counts[rows] == 1]}
-        divided = rows[counts[rows] > 1]
-        for start in range(0, len(divided), _BATCH):
-            progress(start / len(divided))
-            some = divided[start : start + _BATCH]
-            numbers = ranges(self.firsts[some], counts[some]).tolist()
-            for number, (first, end) in zip(numbers, self.spans(some.tolist()), strict=True):
-                texts[number] = self._whole_texts[self.owners[number]][first:end]
-        return [texts[number] for number in passages.tolist()]
+        rows = self.owners[passages]
+        cuts = self._cuts
+        uncut = np.unique(rows[cuts[passages, 1] == 0])
+        for start in range(0, len(uncut), _BATCH):
+            progress(start / len(uncut))
+            some = uncut[start : start + _BATCH]
+            cuts[ranges(self.firsts[some], self._counts[some])] = self.spans(some.tolist())
+        return [
+            self._whole_texts[row][first:end]
+            for row, (first, end) in zip(rows.tolist(), cuts[passages].tolist(), strict=True)
+        ]
+
+    @cached_property
+    def _cuts(self) -> Ints:
+        """(passages, 2) the start and end of each that has been read, or that is a whole text."""
+        cuts = np.zeros((len(self), 2), np.int32)
+        cuts[self._counts[self.owners] == 1, 1] = np.iinfo(np.int32).max
+        return cuts
 
     def read_runs(self, firsts: Ints, lasts: Ints) -> list[str]:
         """Give the text from each of some passages to a later one of the same document."""
