@@ -6,10 +6,12 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QApplication, QFileDialog
 from openpyxl import load_workbook
 
-from tests.samples import posts, table
+from orangecontrib.textclustering.tables import cluster_columns
+from orangecontrib.textclustering.tables.building import strings
+from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, posts, table
 from tests.test_command_line import save
 from tests.widgets.bench import EXPLORER, choose, messages
-from tests.widgets.exploring import current, pick, press, reopened, shown
+from tests.widgets.exploring import add_clusters, current, pick, press, reopened, shown
 from tests.widgets.test_explorer_check import keys, leave
 from tests.widgets.test_explorer_shares import reviews
 from tests.widgets.test_import_study import survey, with_waves
@@ -43,6 +45,36 @@ def test_one_question_or_all_are_listed_and_counted(bench, two_questions):
 def test_a_respondent_is_in_no_cluster_only_if_none_of_their_answers_is(bench, two_questions):
     assert (current(bench).strongest < 0).any()
     assert list(two_questions.tree.rows.values())[-1].text(1) == "0"
+    assert not messages(two_questions)
+
+
+def test_the_sample_is_large_enough_for_each_question(bench, two_questions):
+    pane = two_questions.check_pane
+    two_questions.pages.setCurrentWidget(pane)
+    pane.measure.click()
+    bench.settle()
+    assert pane.progress.text() == "Measured: 0 of 400, or about 200 for each question."
+
+
+def test_a_wave_changes_no_cell_of_an_earlier_row(bench, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_columns, "MAX_COMBINATIONS", 1)
+
+    def wave(name, first, second, count):
+        mixed = [f"{a} {b}" for a in first for b in second][:count]
+        return save(tmp_path / name, [["text"], *([text] for text in (*TEXTS, *mixed))], ";")
+
+    def cells():
+        bench.settle()
+        data = bench.output(EXPLORER, "Data")
+        return {v.name: strings(data, v)[:35] for v in data.domain.metas if v.name != "Wave"}
+
+    importer = with_waves(bench, wave("a.csv", BAKING, SPACE, 5))
+    bench.after(IMPORT, EXPLORER, meaning="words")
+    add_clusters(bench, ["Bread: yeast, dough, oven", "Sky: orbit, rocket", "Ball: goal, match"])
+    before = cells()
+    assert "Bread + Sky" in before["Combination"]
+    importer.add_wave(str(wave("b.csv", FOOTBALL, SPACE, 50)))
+    assert cells() == before
 
 
 def test_check_shows_the_question_and_keeps_to_the_chosen_one(bench, two_questions):
@@ -87,7 +119,7 @@ def test_a_subject_that_is_new_in_a_wave_is_proposed_and_made_in_one_step(bench,
     assert widget.news_bar.isHidden()
     importer.add_wave(str(waves[1]))
     bench.settle()
-    assert "12% of the last wave, and was in 0% before" in widget.news_bar.label.text()
+    assert "12% of the last wave's documents, and was in 0% before" in widget.news_bar.label.text()
     widget.news_bar.buttons["List Them"].click()
     bench.settle()
     listed = sorted(widget.document_view.shown_rows)
@@ -106,6 +138,7 @@ def test_a_subject_that_is_new_in_a_wave_is_proposed_and_made_in_one_step(bench,
     widget.news_bar.buttons["Dismiss"].click()
     bench.settle()
     assert widget.news_bar.isHidden()
+    assert reopened(bench, widget.data).news_bar.isHidden()
 
 
 @pytest.fixture
@@ -187,7 +220,7 @@ def test_the_export_has_the_users_words_and_compares_waves(bench, tmp_path, monk
     dialog.accept()
     bench.settle()
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert all(text in page for text in ("Themes of", "autumn"))
+    assert all(text in page for text in ("Themes of spring and autumn", "autumn"))
     assert "liked" not in page.partition("</style>")[2]
     again = reopened(bench, widget.data)
     assert again.session.view.browsed.figures.charts[0].title.startswith("Themes")

@@ -49,6 +49,7 @@ def test_another_open_question_is_named_and_can_be_ticked(bench, tmp_path):
     tick(widget, "better")
     found = cells(bench)
     assert not widget.Information.active
+    assert "Text: liked + better." in widget.note.text()
     assert list(found) == ["id", "town", "Respondent", "Question", "Answer"]
     assert found["Answer"] == [text for pair in zip(LIKED, BETTER, strict=True) for text in pair]
     assert found["Question"] == ["liked", "better"] * 30

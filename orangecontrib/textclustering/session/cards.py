@@ -74,6 +74,7 @@ class Deck:
             self.is_done = among(keys, placement.model.checked)
         #: The number of different texts among those.
         self.n_done = len(np.unique(keys[self.is_done]))
+        self.n_questions = len(placement.questions.names) if placement.questions else 1
         clusters = learners(placement.model, [cluster.id for cluster in explored.top])
         self.options = [Option(each.id, each.name, explored.color_of(each)) for each in clusters]
         evidence = Highlighter(explored, clusters)

@@ -53,8 +53,8 @@ def describe_subjects(subjects: Sequence[Subject]) -> str:
     first = subjects[0]
     place = f" (1 of {len(subjects)})" if subjects[1:] else ""
     return (
-        f"What is new{place}: “{first.name}” is in {percent(first.share)} of the last wave, "
-        f"and was in {percent(first.former_share)} before."
+        f"What is new{place}: “{first.name}” is in {percent(first.share)} of the last wave's "
+        f"documents, and was in {percent(first.former_share)} before."
     )
 
 

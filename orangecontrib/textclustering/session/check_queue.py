@@ -106,8 +106,10 @@ class Queue:
     @property
     def progress(self) -> str:
         if self.is_measuring:
-            if self.n_done < SAMPLE:
-                return f"Measured: {self.n_done:,} of {SAMPLE}."
+            n_questions = self.deck.n_questions if self.deck else 1
+            if self.n_done < n_questions * SAMPLE:
+                each = f", or about {SAMPLE} for each question" if n_questions > 1 else ""
+                return f"Measured: {self.n_done:,} of {n_questions * SAMPLE:,}{each}."
             return f"Measured: {self.n_done:,}, which is enough. See Shares, under Documents."
         text = f"Checked: {self.n_done:,}."
         recent, earlier = self.answers[-RECENT:], self.answers[-2 * RECENT : -RECENT]

@@ -14,6 +14,7 @@ from ..clusters.model import Cluster
 from ..clusters.placement import Placement, Which
 from . import steps
 from .check_queue import Queue
+from .exporting import text_key
 from .history import History, Step
 from .jobs import Display, Job, View
 from .kept import Kept
@@ -31,11 +32,14 @@ class Session:
         history: History,
         choice: Choice,
         old_edits: dict[int, dict],
+        dismissed: Iterable[str],
         on_change: Callable[[], None],
     ) -> None:
         self.history = history
         self.choice = choice
         self.old_edits = old_edits
+        #: The `_subject_key` of each new subject that the user does not want.
+        self.dismissed = set(dismissed)
         self._on_change = on_change
         self.study: Study | None = None
         #: The fingerprint of the texts that were last shown.
@@ -54,7 +58,6 @@ class Session:
         self.row: int | None = None
         self.choice = replace(self.choice, change=None, subject=None)
         self._queues = Queue(), Queue(is_measuring=True)
-        self._dismissed: set[str] = set()
         self._renamed: tuple | None = None
 
     def job(self, display: Display, is_brief: bool) -> Job:
@@ -206,7 +209,8 @@ class Session:
         """Those on offer."""
         if self.view is None or self.is_checking:
             return []
-        return [each for each in self.view.browsed.subjects if each.name not in self._dismissed]
+        found = self.view.browsed.subjects
+        return [each for each in found if self._subject_key(each) not in self.dismissed]
 
     def list_subject(self) -> None:
         self.list_only(Choice(subject=self.subjects[0]))
@@ -215,8 +219,12 @@ class Session:
         self.edit(steps.with_subject, self.subjects[0])
 
     def dismiss_subject(self) -> None:
-        self._dismissed.add(self.subjects[0].name)
+        self.dismissed.add(self._subject_key(self.subjects[0]))
         self.choose(subject=None)
+
+    def _subject_key(self, subject: Subject) -> str:
+        """With other texts, such as a further wave, the subject may be proposed again."""
+        return text_key(f"{self.texts} {subject.name}")
 
     # The Check view
 

@@ -148,8 +148,10 @@ class Study:
             own = self.reading
             choices = own.source, own.language, Meaning(own.meaning, None)
             found = OKMJob(self.documents.table, *choices)(part(progress, 0.1, 0.8))
-            self._read(found.outputs["data"], "", part(progress, 0.8, 1))
-            new = (notice for notice in found.notices if notice not in self.notices)
+            table = self._read(found.outputs["data"], "", part(progress, 0.8, 1))
+            # The tree counts what is in no cluster, and in a study it counts respondents.
+            told = *self.notices, *table.result.unclustered_notices()
+            new = (notice for notice in found.notices if notice not in told)
             self.is_found = True
             self.finding_notices = tuple(new)
             self.offer = "" if own.meaning else found.offer

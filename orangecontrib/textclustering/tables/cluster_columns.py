@@ -30,6 +30,7 @@ from ..clusters.placement import Placement
 from .building import TERM_MARK, marked, taken_names
 from .computed import Column, Recipe
 from .documents import TableDocuments, TableReader
+from .study import wave_numbers
 
 #: Goes before the text in an attribute, which Orange would otherwise read back as a number.
 TEXT_PREFIX = "is:"
@@ -74,11 +75,18 @@ class ClusterRecipe(Recipe):
         return values
 
 
-def _usual_combinations(memberships: Bools) -> list[bytes]:
-    """Give the row of each cluster by itself, and then the commonest rows that have several."""
+def _usual_combinations(memberships: Bools, waves: Floats) -> list[bytes]:
+    """Give the row of each cluster by itself, and then the commonest rows that have several.
+
+    Those of earlier waves come first, so that a further wave changes no earlier row.
+    """
     alone = np.eye(memberships.shape[1], dtype=bool)
-    counts = Counter(sorted(map(bytes, memberships[memberships.sum(axis=1) > 1]), reverse=True))
-    return [*map(bytes, alone), *dict(counts.most_common(MAX_COMBINATIONS))]
+    has_several = memberships.sum(axis=1) > 1
+    usual: dict[bytes, int] = {}
+    for wave in np.unique(waves):
+        rows = map(bytes, memberships[has_several & (waves == wave)])
+        usual |= Counter(sorted(rows, reverse=True)).most_common()
+    return [*map(bytes, alone), *list(usual)[:MAX_COMBINATIONS]]
 
 
 def _strongest_subcluster(result: Placement) -> Floats:
@@ -115,7 +123,7 @@ def write_clustering(
     wishes += [f"{name} (strength)" for name in names]
     own, fit, sub, count, combination, *titles = free_names(wishes, taken_names(data, dropped))
     recipe = ClusterRecipe(documents.reader, model)
-    recipe.combinations = _usual_combinations(clustering.memberships)
+    recipe.combinations = _usual_combinations(clustering.memberships, wave_numbers(data))
     values = recipe.values(clustering)
     added = {}
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table, Variable
 
-from ..base.arrays import Bools
+from ..base.arrays import Bools, Floats
 from ..text.study import Questions
 from .building import strings
 
@@ -45,11 +45,16 @@ def read_questions(data: Table) -> Questions | None:
     return Questions(list(names), positions, numbers.to_numpy())
 
 
-def latest_wave(data: Table) -> Bools | None:
-    """Mark the rows of the last wave, if there are several."""
+def wave_numbers(data: Table) -> Floats:
+    """Give each row a number that grows with its wave. Rows with no wave come first."""
     wave = study_column(data, WAVE)
     if wave is None or wave.is_string:
-        return None
-    numbers = np.nan_to_num(data.get_column(wave).astype(float), nan=-np.inf)
+        return np.zeros(len(data))
+    return np.nan_to_num(data.get_column(wave).astype(float), nan=-np.inf)
+
+
+def latest_wave(data: Table) -> Bools | None:
+    """Mark the rows of the last wave, if there are several."""
+    numbers = wave_numbers(data)
     is_latest = numbers == numbers.max(initial=-np.inf)
     return None if is_latest.all() else is_latest

@@ -40,7 +40,10 @@ def join_waves(
     heading = free_names([WAVE], taken_names(joined.table))[0]
     variable = _with_role(DiscreteVariable(heading, free_names(names)), WAVE)
     positions = np.repeat(np.arange(len(waves), dtype=float), [len(wave.table) for wave in waves])
-    return replace(joined, table=rebuild(joined.table, added={variable: positions}))
+    table = rebuild(joined.table, added={variable: positions})
+    first, *between, last = variable.values
+    table.name = f"{first} to {last}" if between else f"{first} and {last}"
+    return replace(joined, table=table)
 
 
 def _with_wave(

@@ -107,6 +107,8 @@ class OWClusterExplorer(ClustersWidget):
     #: The edits of version 1, and the positions of those that are not yet part of the model.
     edits: list[dict] = Setting([], schema_only=True)
     waiting: list[int] | None = Setting(None, schema_only=True)
+    #: See `Session`.
+    dismissed: list[str] = Setting([], schema_only=True)
     #: See `listing.Choice`.
     selection: list[str] = Setting([], schema_only=True)
     mode = Setting("any", schema_only=True)
@@ -139,6 +141,7 @@ class OWClusterExplorer(ClustersWidget):
             History(Kept(None, self.basis, self.stored_model), self._clusters_changed),
             listing.Choice(tuple(self.selection), self.mode, self.query, self.order, self.tone),
             {position: self.edits[position] for position in waiting},
+            self.dismissed,
             self._session_changed,
         )
         self.settingsAboutToBePacked.connect(self._store)
@@ -394,6 +397,7 @@ class OWClusterExplorer(ClustersWidget):
             self._on_task_done(self.task.future)
         self.stored_model = history.kept.stored()
         self.basis = history.kept.basis
+        self.dismissed = sorted(self.session.dismissed)
         self.waiting = list(self.session.old_edits) if self.edits else None
 
     def _on_task_done(self, future: Future) -> None:

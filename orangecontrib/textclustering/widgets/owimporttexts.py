@@ -159,6 +159,7 @@ def run(
         names = []
         study = replace(study, notices=(*study.notices, str(error)))
     others = [name for name in likely if name not in names]
+    facts = [_facts(wave, names) for wave in waves]
     if len(questions) > 1:
         study = stack_questions(study, names)
         table = study.table
@@ -170,7 +171,6 @@ def run(
         v.name: _preview_column(head, v, v.name in names, study.missing_codes.get(v.name))
         for v in in_file_order(table)[:_PREVIEW_COLUMNS]
     }
-    facts = [_facts(wave, names) for wave in waves]
     return Reading(preview, "".join(names[-1:]), facts, others, study.notices, {"data": table})
 
 
@@ -456,11 +456,12 @@ class OWImportTexts(ThreadedWidget):
         self.setting_changed()
 
     def _open(self) -> None:
-        if path := self._ask_for_file():
+        last = self._file().path
+        if path := self._ask_for_file("" if shipped_file(last) else last):
             self.open_file(path)
 
     def _add(self) -> None:
-        if path := self._ask_for_file():
+        if path := self._ask_for_file(self._file().path):
             self.add_wave(path)
 
     def _remove(self) -> None:
@@ -469,9 +470,8 @@ class OWImportTexts(ThreadedWidget):
         self._list_files()
         self.commit.now()
 
-    def _ask_for_file(self) -> str:
-        path = self._file().path
-        start = path if path and not shipped_file(path) else self.dialog_path()
+    def _ask_for_file(self, beside: str) -> str:
+        start = beside or self.dialog_path()
         kinds = f"Spreadsheets and text files ({_PATTERNS});;All files (*)"
         return str(QFileDialog.getOpenFileName(self, "Import Texts", start, kinds)[0])
 
