@@ -17,10 +17,12 @@ from AnyQt.QtWidgets import QDialog
 from orangecanvas.canvas.scene import CanvasScene
 from orangecanvas.styles import colorthemes
 
+from orangecontrib.textclustering.analysis.charts import SLIDE_WIDTH
+from orangecontrib.textclustering.datasets import NEXT_SURVEY
 from orangecontrib.textclustering.result import ClusteredDocuments
-from tools.canvas import dialog_of, on_result
+from orangecontrib.textclustering.widgets.common.slides import slide
 
-from .canvas import Workflow, example, registry, start_application, wait_for
+from .canvas import Workflow, dialog_of, example, on_result, registry, start_application, wait_for
 
 IMAGES = Path(os.environ.get("SCREENSHOTS", Path(__file__).parents[1] / "doc" / "images"))
 OKM, EXPLORER = "Overlapping K-Means", "Cluster Explorer"
@@ -38,6 +40,8 @@ SUBJECTS = (
     "shower|sauna|steam",
     "open|clos|hours",
     "child|kid|cr[eè]che|\\bson|daughter|junior",
+    "build|scaffold",
+    "clean|dirt|smel|filth",
 )
 
 
@@ -64,6 +68,7 @@ def shoot_canvas(workflow: Workflow, name: str) -> None:
     scene = CanvasScene()
     scene.set_registry(registry())
     scene.set_scheme(workflow.scheme)
+    scene.clearSelection()
     pause(0.5)
     area = scene.itemsBoundingRect().adjusted(-10, -10, 10, 10)
     image = QImage(area.size().toSize(), QImage.Format_RGB32)
@@ -77,13 +82,14 @@ def shoot_canvas(workflow: Workflow, name: str) -> None:
 
 
 def measured(result: ClusteredDocuments, texts: list[str]) -> ClusteredDocuments:
-    """Answer a sample. Each cluster gets the subject that most of its documents have, if any."""
+    """Answer a sample. A cluster gets the subject that has much the same documents, if any."""
     hits = np.array([[bool(re.search(each, text, re.I)) for each in SUBJECTS] for text in texts])
     shared = result.memberships.T.astype(int) @ hits
-    has_subject = shared.max(axis=1) > result.sizes / 2
-    belongs = np.where(has_subject, hits[:, shared.argmax(axis=1)], result.memberships)
+    jaccard = shared / (result.sizes[:, None] + hits.sum(axis=0) - shared)
+    has_subject = jaccard.max(axis=1) > 0.6
+    belongs = np.where(has_subject, hits[:, jaccard.argmax(axis=1)], result.memberships)
     names = np.array(result.names)
-    answers = {row: names[belongs[row]].tolist() for row in result.to_measure()}
+    answers = {row: names[belongs[row]].tolist() for row in result.to_measure(400)}
     return result.check(answers, measure=True)
 
 
@@ -110,19 +116,28 @@ def guide_pictures() -> None:
             explorer.check_pane.skip.click()
         shoot(workflow, EXPLORER, "cluster-explorer-check")
         explorer.pages.setCurrentIndex(0)
-        shoot(workflow, "Clusters by Group", "guide-groups")
 
-        texts = explorer.data.get_column("answer").tolist()
+        workflow["Survey"].add_wave(str(NEXT_SURVEY))
+        workflow["Survey"].file_list.item(1).setText("Oct to Dec")
+        workflow.settle()
+        explorer.session.list_subject()
+        shoot(workflow, EXPLORER, "guide-next")
+        explorer.session.add_subject()
+
+        texts = explorer.data.get_column("Answer").tolist()
         explorer.session.edit(on_result(lambda result, _: measured(result, texts)))
+        workflow.settle()
+        explorer.question = "answer"
         explorer.session.select([0])
         shoot(workflow, EXPLORER, "guide-measure")
+        chart = QImage.fromData(slide(workflow["Clusters by Group"].chart.chart))
+        save(chart.scaledToWidth(SLIDE_WIDTH, Qt.SmoothTransformation), "guide-groups")
+
         explorer.commands["Export…"].trigger()
         workflow.settle()
         pause(0.5)
         save(dialog_of(explorer).grab().toImage(), "guide-export")
         dialog_of(explorer).reject()
-        workflow["Next batch"].session.select([], "none")
-        shoot(workflow, "Next batch", "guide-next")
 
 
 def add_venn_diagram(workflow: Workflow, namer: str, n_clusters: int) -> None:

@@ -11,8 +11,9 @@ from orangecanvas.canvas.items import TextAnnotation
 from orangecanvas.canvas.scene import font_from_dict
 
 from orangecontrib.textclustering.datasets import NEXT_SURVEY, SURVEY
+from orangecontrib.textclustering.session.steps import with_own_cluster
 from tests.widgets.bench import ALL, NAMER, OKM, PHRASES, WEIGHTING
-from tools.canvas import EXAMPLES, Workflow, registry
+from tools.canvas import EXAMPLES, Workflow, example, registry
 
 
 def ours(workflow):
@@ -36,7 +37,7 @@ def test_an_example_runs(path):
 
 
 def test_orange_lists_the_examples_and_they_use_every_widget():
-    listed = {Path(example.abspath()).name for example in workflows(Config())}
+    listed = {Path(each.abspath()).name for each in workflows(Config())}
     assert listed >= {path.name for path in EXAMPLES}
     text = "".join(path.read_text(encoding="utf-8") for path in EXAMPLES)
     assert all(f'name="{name}"' in text for name in ALL)
@@ -90,3 +91,20 @@ def test_file_dialogs_start_in_a_folder_of_the_user(is_example, tmp_path, monkey
         workflow.settle()
     folder = Path.home() if is_example else tmp_path
     assert starts == [folder, folder / "my.clusters"]
+
+
+def test_the_guides_next_wave_lies_beside_the_first_and_brings_a_new_subject(monkeypatch):
+    def choose(parent, title, start, kinds):
+        return str(Path(start).with_name(NEXT_SURVEY.name)), ""
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", choose)
+    with example(20) as workflow:
+        explorer = workflow["Cluster Explorer"]
+        explorer.session.edit(with_own_cluster, "Cleanliness", ["dirty", "clean"], "")
+        workflow.settle()
+        workflow["Survey"].add_button.click()
+        workflow.settle()
+        assert not workflow.errors()
+        assert explorer.session.view.explored.placement.questions.names == ["answer", "suggestion"]
+        assert "Building" in explorer.news_bar.label.text()
+        assert workflow["Clusters by Group"].chart.chart.title == "Clusters by Wave"
