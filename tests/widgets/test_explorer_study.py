@@ -125,16 +125,20 @@ def test_a_subject_that_is_new_in_a_wave_is_proposed_and_made_in_one_step(bench,
     listed = sorted(widget.document_view.shown_rows)
     assert listed[-20:] == list(range(300, 320))
     assert len(listed) <= 22
+    [proposed] = widget.session.subjects
+    add_clusters(bench, ["Aviary: aardvark, budgerigar"], alone=False)
+    assert widget.session.subjects == [proposed]  # which was not looked for again
     widget.news_bar.buttons["Make Cluster"].click()
     assert np.flatnonzero(shown(bench).memberships[:, -1]).tolist() == listed
-    assert np.array_equal(shown(bench).memberships[:150, :-1], before.memberships)
+    assert np.array_equal(shown(bench).memberships[:150, :-2], before.memberships)
     assert widget.news_bar.isHidden()
     made = shown(bench).names[-1]
     widget.detail.setValue(3)
     assert np.flatnonzero(current(bench).members(made)).tolist() == listed
-    for _ in range(2):
+    for _ in range(3):
         press(bench, "Undo")
     assert shown(bench).names == before.names
+    assert not widget.news_bar.isHidden()
     widget.news_bar.buttons["Dismiss"].click()
     bench.settle()
     assert widget.news_bar.isHidden()

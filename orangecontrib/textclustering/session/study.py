@@ -31,6 +31,7 @@ from ..tables.study import latest_wave
 from ..tables.weights import weight_choices
 from ..text.documents import digest, keys_of
 from ..text.meaning.choice import Meaning
+from ..vectors.corpus import Vectorizer
 from .columns import column_names
 from .explored import Explored
 from .kept import Kept
@@ -98,6 +99,8 @@ class Study:
     _lineage: object = field(default_factory=object)
     #: The model that was last asked for, and the documents in it.
     _last: tuple[ClusterModel, Placement] | None = None
+    #: The vectorizer with which new subjects were last looked for.
+    _scanned: Vectorizer | None = None
 
     @classmethod
     def open(
@@ -214,8 +217,10 @@ class Study:
         if is_new is None or not (result.texts.are_prose and result.model.can_be_saved):
             return []
         find = partial(new_subjects, result, is_new, progress)
-        key = explored.lineage, result.model.vectorizer
-        found = self.memo.once("subjects", key, find, progress)
+        vectorizer = result.model.vectorizer
+        if self._scanned is None or not vectorizer.scores_as(self._scanned):
+            self._scanned = vectorizer  # but new keywords change no neighbourhood
+        found = self.memo.once(("subjects", explored.lineage), self._scanned, find, progress)
         rows = np.arange(len(is_new))
         clusters = explored.everything.memberships.T
         return [each for each in found if not is_covered(np.isin(rows, each.rows), clusters)]
