@@ -303,3 +303,13 @@ def test_a_summary_has_no_name_from_an_earlier_prompt_and_no_figure_in_words():
     model = Model("Okafor is blamed. Seventy people agree. It is popular.")
     assert set(result.named_by(model).summaries) == {"It is popular."}
     assert "Okafor" not in "".join(model.prompts)
+
+
+def test_a_second_draft_forgets_the_jobs_that_leave_no_trace(found):
+    def jobs(result):
+        return [job for job, _ in result.placement.model.helpers]
+
+    first = found.drafted_by(Model()).checked_by(Model(), 10).named_by(Model())
+    assert jobs(first.drafted_by(Model())) == ["drafted"]
+    kept = first.rename(first.ids[0], "Mine").drafted_by(Model())
+    assert jobs(kept) == ["drafted", "checked", "named"]

@@ -188,7 +188,19 @@ def test_the_detail_keeps_the_users_own_clusters_without_asking(bench, on_posts,
     assert not asked
 
 
-@pytest.mark.parametrize("command", ["Discard", "Split", "Remove"])
+def test_the_detail_keeps_a_cluster_in_which_the_user_has_decided(bench, on_posts, asked):
+    on_posts.session.select([0])
+    bench.settle()
+    press(bench, "Remove")
+    before = current(bench)
+    on_posts.detail.setValue(8)
+    after = current(bench)
+    assert len(after.names) > len(before.names)
+    assert np.array_equal(after.members(0), before.members(0))
+    assert (after.decided().sum(), asked) == (1, [])
+
+
+@pytest.mark.parametrize("command", ["Discard", "Split"])
 def test_the_detail_asks_before_it_drops_other_edits(bench, on_posts, asked, command, monkeypatch):
     on_posts.session.select([0])
     bench.settle()

@@ -24,12 +24,13 @@ from ..text.languages import LANGUAGES
 from ..text.masking import mask_contacts
 from .choosing import to_check
 from .correcting import decide, decided, relearnt
-from .decisions import BY_PERSON, Decisions, Source, among
+from .decisions import Decisions, Source, among
 from .known import grow_centres
 from .model import NO_ANSWERS, Cluster, ClusterModel, Definition
 from .names import suggested_names
 from .nodes import Classifier
 from .non_answers import find_non_answers
+from .own import keeping, own_clusters, settled_keys
 from .placement import Placement
 from .teaching import learners
 from .tones import tone_of
@@ -104,9 +105,9 @@ def with_codebook(
     model = placement.model
     # Checked documents stay where they are. But the user has not seen the new clusters, so this is
     # no decision of theirs: it neither teaches nor counts as the truth.
-    outside = Decisions(removed=_settled(model))
+    outside = Decisions(removed=settled_keys(model))
     kept = [each for top in _staying(model) for each in model.branch(top.id)]
-    model = replace(model, clusters=tuple(kept))
+    model = keeping(model, kept)
     themes = [theme for theme in themes if theme.name or theme.description or theme.keywords]
     definitions = [Definition(each.description or each.name, each.keywords) for each in themes]
     if not definitions:
@@ -283,21 +284,8 @@ def _is_banned(placement: Placement, name: str) -> bool:
 
 def _staying(model: ClusterModel) -> list[Cluster]:
     """Give the clusters at the top that a user has worked on, and that of the non-answers."""
-    settled = _settled(model)
-
-    def is_own(cluster: Cluster) -> bool:
-        removed = cluster.decisions[Source.USER].removed - settled
-        has_decisions = cluster.decided_by(BY_PERSON).added or removed or cluster.tones
-        return bool(cluster.is_touched or has_decisions or cluster.kind == NO_ANSWERS)
-
-    return [top for top in model.children(None) if any(map(is_own, model.branch(top.id)))]
-
-
-def _settled(model: ClusterModel) -> frozenset[int]:
-    """Give the documents of which a user has said that they are in just their present clusters."""
-    sources = Source.GIVEN, Source.USER
-    decided = (model.decisions_on(top.id, sources).keys for top in model.children(None))
-    return (model.checked | model.keys_decided_by([Source.USER])).intersection(*decided)
+    own = {cluster.id for cluster in own_clusters(model)}
+    return [top for top in model.children(None) if top.id in own or top.kind == NO_ANSWERS]
 
 
 def _examples(

@@ -7,14 +7,8 @@ from ..base.errors import InputError
 from ..base.progress import Progress, silent
 from .decisions import BY_PERSON
 from .editing import with_further_clusters
-from .model import Cluster, ClusterModel
+from .own import keeping, own_clusters
 from .placement import Placement
-
-
-def own_clusters(model: ClusterModel) -> list[Cluster]:
-    """Give each tree of clusters in which a user has typed a name, note, rule or definition."""
-    branches = (model.branch(top.id) for top in model.children(None))
-    return [each for branch in branches if any(c.is_touched for c in branch) for each in branch]
 
 
 def with_detail(placement: Placement, detail: float, progress: Progress = silent) -> Placement:
@@ -22,7 +16,7 @@ def with_detail(placement: Placement, detail: float, progress: Progress = silent
     corpus = placement.corpus.widened()
     own = own_clusters(placement.model)
     okm = placement.model.estimator("auto", detail)
-    model = replace(placement.model, clusters=tuple(own), vectorizer=corpus.vectorizer, okm=okm)
+    model = replace(keeping(placement.model, own), vectorizer=corpus.vectorizer, okm=okm)
     model = replace(model, checked=model.checked & model.keys_decided_by(BY_PERSON))
     vectors = corpus.vectors(progress)
     left = ~placement.unit_memberships(own).any(axis=1) & vectors.usable

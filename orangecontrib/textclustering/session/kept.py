@@ -5,8 +5,8 @@ import io
 from dataclasses import dataclass, field, replace
 
 from ..base.archive import write_archive
-from ..clusters.detail import own_clusters
 from ..clusters.model import Cluster, ClusterModel
+from ..clusters.own import own_clusters
 from ..loading import read_model
 
 

@@ -518,7 +518,7 @@ class OWClusterExplorer(ClustersWidget):
         self.details.show_cluster(session.single, summary, is_busy)
         self.check_pane.show_queue(session.queue)
         self.news_bar.say(describe_subjects(session.subjects))
-        self.news_bar.setEnabled(not is_busy)  # an edit may change the vocabulary
+        self.news_bar.setEnabled(not is_busy)  # or two clicks would make it twice
         self.detail.setEnabled(session.view is not None)
         if session.view and not is_busy and not self.detail.isSliderDown():
             with QSignalBlocker(self.detail):
@@ -597,8 +597,8 @@ class OWClusterExplorer(ClustersWidget):
 
     def _set_detail(self, notch: int) -> None:
         loss = (
-            "The clusters that you have named, defined or written a note on stay. The others are "
-            "found anew, which drops your edits of them and what they were taught."
+            "The clusters in which you have typed or decided something stay. The others are found "
+            "anew, which drops your edits of them and what they were taught."
         )
         if not self.session.has_loose_edits or confirm(self, "Change the Detail", loss):
             self.session.set_detail(notch / _NOTCHES)
