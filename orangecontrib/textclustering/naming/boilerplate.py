@@ -25,9 +25,11 @@ def without_boilerplate(tokens: Tokens, owners: Ints) -> Tokens:
     at = np.flatnonzero(tokens.sequence != BREAK)
     if not len(at):
         return tokens
-    stems, owners = tokens.sequence[at], owners[tokens.documents_at(at)]
+    stems = tokens.sequence[at]
+    owners = owners[tokens.documents_at(at)]
     documents = np.cumsum(np.diff(owners, prepend=owners[0]) != 0)
-    is_term, hashes = tokens.is_term[stems], _hashed(stems)
+    is_term = tokens.is_term[stems]
+    hashes = _hashed(stems)
     is_first = np.zeros(documents[-1] + 1, bool)
     is_first[np.unique(_sums(hashes, documents, is_term), return_index=True)[1]] = True
     writers = np.where(is_first[documents], documents, _DUPLICATE)
@@ -60,7 +62,8 @@ def _in_repeated_run(hashes: np.ndarray, documents: Ints, writers: Ints) -> Bool
 def _in_repeated_clause(at: Ints, stems: Ints, is_term: Bools, writers: Ints) -> Bools:
     """Many write "Kind regards" and "Great location", but only "location" is used elsewhere too."""
     is_first = np.diff(at, prepend=-2) > 1
-    firsts, clauses = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    firsts = np.flatnonzero(is_first)
+    clauses = np.cumsum(is_first) - 1
     codes = np.add.reduceat(_hashed(stems), firsts)
     is_repeated = _are_repeated(codes, writers[firsts])[clauses]
     share_repeated = np.bincount(stems, is_repeated)[stems] / np.bincount(stems)[stems]
@@ -102,6 +105,7 @@ def _are_repeated(codes: np.ndarray, writers: Ints) -> Bools:
     codes, writers = codes[order], writers[order]
     is_new = np.append(True, codes[1:] != codes[:-1])[: len(codes)]
     is_counted = (is_new | (np.diff(writers, prepend=_DUPLICATE) != 0)) & (writers != _DUPLICATE)
-    kind, counts = np.cumsum(is_new) - 1, np.empty(len(codes), int)
+    kind = np.cumsum(is_new) - 1
+    counts = np.empty(len(codes), int)
     counts[order] = np.bincount(kind, is_counted)[kind]
     return counts >= _FEWEST_DOCUMENTS

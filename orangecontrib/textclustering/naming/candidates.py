@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -25,6 +26,16 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.stems)
 
+    @property
+    def lengths(self) -> Ints:
+        """(phrases,) the number of words in each."""
+        return np.count_nonzero(self.stems != BREAK, axis=1)
+
+    @property
+    def lasts(self) -> Ints:
+        """(phrases,) the stem of each one's last word."""
+        return self.stems[np.arange(len(self)), self.lengths - 1]
+
     def keep(self, phrases: Bools) -> "Candidates":
         """Only some of the phrases."""
         return Candidates(self.stems[phrases], self.source)
@@ -45,15 +56,19 @@ class Candidates:
         """For each occurrence of a phrase: the phrase, and where it starts. Sorted by phrase."""
         starts = np.flatnonzero(tokens.sequence != BREAK)
         # Word by word, phrases and places are coded by the distinct beginning that they have.
-        phrases, own, there = np.arange(len(self)), np.zeros(len(self), int), np.zeros_like(starts)
-        lengths, found = (self.stems != BREAK).sum(axis=1), [np.zeros((2, 0), int)]
+        phrases = np.arange(len(self))
+        own = np.zeros(len(self), int)
+        there = np.zeros_like(starts)
+        lengths = self.lengths
+        found = [np.zeros((2, 0), int)]
         for length in range(1, lengths.max(initial=0) + 1):
             codes = own * len(tokens.stems) + self.stems[phrases, length - 1]
             distinct, own = np.unique(codes, return_inverse=True)
             codes = there * len(tokens.stems) + tokens.sequence[starts + length - 1]
             there = np.searchsorted(distinct, codes).clip(max=len(distinct) - 1)
             starts, there = (each[distinct[there] == codes] for each in (starts, there))
-            ends, complete = lengths[phrases] == length, np.full(len(distinct), -1)
+            ends = lengths[phrases] == length
+            complete = np.full(len(distinct), -1)
             complete[own[ends]] = phrases[ends]
             found.append(np.stack((complete[there], starts))[:, complete[there] >= 0])
             phrases, own = phrases[~ends], own[~ends]
@@ -72,9 +87,9 @@ def joined(parts: Sequence[Candidates]) -> Candidates:
 
 def without_banned(candidates: Candidates, words: Sequence[str]) -> Candidates:
     """The candidates that hold none of some words and phrases, in any inflection."""
-    stems, found = candidates.source.plain[candidates.stems], np.zeros(len(candidates), bool)
+    stems = candidates.source.plain[candidates.stems]
     banned = stems_of(candidates.source, words)
-    found |= np.isin(stems, [entry[0] for entry in banned if len(entry) == 1]).any(axis=1)
+    found: Any = np.isin(stems, [entry[0] for entry in banned if len(entry) == 1]).any(axis=1)
     for entry in banned:
         if 1 < len(entry) <= stems.shape[1]:
             windows = np.lib.stride_tricks.sliding_window_view(stems, len(entry), axis=1)
@@ -135,11 +150,14 @@ def short_candidates(tokens: Tokens) -> Candidates:
 
     A negated word comes with its negator.
     """
-    stems, is_term = tokens.sequence, tokens.is_term[tokens.sequence]
-    words, pairs = np.flatnonzero(is_term), np.flatnonzero(is_term[:-1] & is_term[1:])
+    stems = tokens.sequence
+    is_term = tokens.is_term[tokens.sequence]
+    words = np.flatnonzero(is_term)
+    pairs = np.flatnonzero(is_term[:-1] & is_term[1:])
     edges = np.stack((np.append(words, pairs), np.append(words, pairs + 1)))
     negators = edges + tokens.to_negator[edges] * tokens.is_negated[stems[edges]]
-    firsts, lasts = np.minimum(edges, negators).min(axis=0), np.maximum(edges, negators).max(axis=0)
+    firsts = np.minimum(edges, negators).min(axis=0)
+    lasts = np.maximum(edges, negators).max(axis=0)
     places = firsts[:, None] + np.arange((lasts - firsts).max(initial=1) + 1)
     found = np.where(places <= lasts[:, None], stems.take(places, mode="clip"), BREAK)
     return Candidates(np.unique(found, axis=0), tokens)

@@ -46,7 +46,7 @@ class ContrastNamer:
             if 2 * self.non_answers[members].sum() > members.sum():
                 names[cluster] = self._name_of_non_answers(members)
             elif (shortlist := self._shortlist(members, progress)).phrases:
-                rankings[cluster] = self._ranking(shortlist, members)
+                rankings[cluster] = self._ranking(shortlist)
 
         # The cluster with the best claim to its first phrase chooses first.
         used = {self._stems(name) for name in taken}
@@ -66,7 +66,7 @@ class ContrastNamer:
             return shortlist
         return PhraseTable(sample, replace(self.options, phrases=None), progress).shortlist(members)
 
-    def _ranking(self, shortlist: Shortlist, members: Bools) -> Ranking:
+    def _ranking(self, shortlist: Shortlist) -> Ranking:
         model = self.options.meaning
         if model is None:
             return Ranking.by_words(shortlist)
@@ -78,13 +78,14 @@ class ContrastNamer:
 
     def _distinct_name(self, ranking: Ranking, used: set[frozenset[str]]) -> ClusterName:
         """Give the best name that differs from the used ones by more than inflection and order."""
-        language, phrases = self.tokens.language, ranking.shortlist.phrases
+        language = self.tokens.language
+        phrases = ranking.shortlist.phrases
 
         def text(chosen: list[int]) -> str:
             return listed([phrases[each].text for each in chosen], language)
 
         fuller = self.options.fuller_names
-        most = _MOST_PHRASES + fuller
+        most = _MOST_PHRASES + 1 if fuller else _MOST_PHRASES
         free = (c for c in ranking.names(most, fuller) if self._stems(text(c)) not in used)
         chosen = next(free, ranking.order[:1])
         key_phrases = [text([each]) for each in ranking.key_phrases(chosen, _KEY_PHRASES)]

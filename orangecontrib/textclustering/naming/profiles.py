@@ -29,7 +29,8 @@ class Profiles:
         centroids: Mapping[str, Floats] | None = None,
     ) -> None:
         check_clusters(memberships.shape[1], len(tokens), 1)
-        self.tokens, self.memberships = tokens, memberships
+        self.tokens = tokens
+        self.memberships = memberships
         self.weighting = clone(weighting or TermWeighting())
         #: (documents, stems)
         self.weights = self.weighting.fit_transform(tokens.counts)
@@ -69,4 +70,4 @@ class Profiles:
 
     @cached_property
     def _sum(self) -> Floats:
-        return np.asarray(self.centroids.sum(axis=0)).ravel()
+        return self.centroids.sum(axis=0).A1

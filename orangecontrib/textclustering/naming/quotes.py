@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Floats, Ints, largest
-from ..base.progress import Progress, silent
+from ..base.progress import Progress, silent, tracked
 from ..text import Language, find_words, plain_text, split_sentences
 from ..text.passages import Passages
 from ..text.tagging import is_common_english_word
@@ -59,12 +59,8 @@ def as_text(summary: list[Quote]) -> str:
 
 def summarize(sample: Sample, memberships: Bools, progress: Progress = silent) -> list[list[Quote]]:
     """Choose up to three quotes for each cluster, from a sample of passages."""
-    summaries = list[list[Quote]]()
-    for members in memberships.T:
-        progress(len(summaries) / memberships.shape[1])
-        best = Quoter(sample, members).best()
-        summaries.append([Quote(passage.text, passage.row) for passage in best])
-    return summaries
+    best = (Quoter(sample, members).best() for members in tracked(list(memberships.T), progress, 1))
+    return [[Quote(passage.text, passage.row) for passage in own] for own in best]
 
 
 class Quoter:
@@ -94,8 +90,9 @@ class Quoter:
             return []
         sample = self._sample.with_enough_of(wanted)
         f1 = sample.f1_scores(sample.grouping(self._members) @ sample.terms)
-        is_telling = (f1 >= (f1 * ~sample.is_rare).max() / 2) & ~sample.is_rare
-        scores = self._relevance(sample, f1 * ~sample.is_rare, is_telling) * self._readability()
+        f1[sample.is_rare] = 0
+        is_telling = (f1 >= f1.max() / 2) & ~sample.is_rare
+        scores = self._relevance(sample, f1, is_telling) * self._readability()
         runs = runs[np.argsort(self.passages.keys[self._firsts[runs]], kind="stable")]
         runs = runs[scores[runs] > 0] if scores[runs].any() else runs
         runs = runs[largest(scores[runs].round(9), _READ * count)]
@@ -120,17 +117,20 @@ class Quoter:
 
     def _readability(self) -> Floats:
         """(runs,) give 1 to a whole sentence of a good length, and less to others."""
-        offsets, ends_sentence = self.passages.tokens().offsets, self.passages.ends_sentence
+        offsets = self.passages.tokens().offsets
+        ends_sentence = self.passages.ends_sentence
         n_words = np.maximum(offsets[self._lasts + 1] - offsets[self._firsts] - 1, 1)
         length = np.minimum(n_words / _FEWEST_WORDS, 1) * np.minimum(_MOST_WORDS / n_words, 1)
         is_whole = ends_sentence[self._firsts - 1] & ends_sentence[self._lasts]
         return np.asarray(length * np.where(is_whole, 1, _AWKWARD))
 
     def _read(self, runs: Ints) -> list[Passage]:
-        passages, firsts = self.passages, self._firsts[runs]
+        passages = self.passages
+        firsts = self._firsts[runs]
         language = passages.tokens().language
         texts = (_trimmed(text, language) for text in passages.read_runs(firsts, self._lasts[runs]))
-        rows, keys = passages.owners[firsts].tolist(), passages.exact_keys(firsts).tolist()
+        rows = passages.owners[firsts].tolist()
+        keys = passages.exact_keys(firsts).tolist()
         return list(map(Passage, texts, rows, keys))
 
     def _candidate(

@@ -29,23 +29,23 @@ def well_formed(candidates: Candidates) -> Bools:
 
     A negation may have other stop words too: "staff were not helpful".
     """
-    tokens, stems = candidates.source, candidates.stems
-    is_term, used = tokens.is_term[stems], stems != BREAK
+    tokens = candidates.source
+    stems = candidates.stems
+    is_term = tokens.is_term[stems]
+    used = stems != BREAK
     is_link = tokens.among(tokens.language.links)[stems]
     if tokens.language.code == "en":  # "delete my account"
         is_link[:, 1:2] |= tokens.among(tokens.language.articles)[stems[:, 1:2]]
-    last = is_term[np.arange(len(stems)), np.maximum(used.sum(axis=1) - 1, 0)]
+    last = tokens.is_term[candidates.lasts]
     is_linked = (is_term | is_link | ~used).all(axis=1) & is_term[:, 0] & last
     is_worded = (is_term | tokens.is_stop[stems] | ~used).all(axis=1)
     is_negation = is_worded & ((used & ~is_term).sum(axis=1) <= 4)
     terms = np.sort(np.where(is_term & ~tokens.unspaced[stems], stems, BREAK), axis=1)
+    most_terms = np.where(tokens.unspaced[stems[:, 0]], _MAX_CHARACTERS, _MAX_TERMS)
     return (
         np.where(tokens.is_negated[stems].any(axis=1), is_negation, is_linked)
         & ~tokens.is_version[stems[:, 0]]
-        & (
-            is_term.sum(axis=1)
-            <= np.where(tokens.unspaced[stems[:, 0]], _MAX_CHARACTERS, _MAX_TERMS)
-        )
+        & (is_term.sum(axis=1) <= most_terms)
         & (is_link.sum(axis=1) <= 2)
         & ~((terms[:, 1:] == terms[:, :-1]) & (terms[:, 1:] != BREAK)).any(axis=1)
     )
@@ -86,7 +86,8 @@ def says_more_than_a_character(phrase: Wording) -> float:
 
 def has_no_filler(phrase: Wording) -> float:
     """No date, shorthand, unit, numeral, or function word of another language."""
-    grammar, others = phrase.grammar, phrase.tokens.other_languages
+    grammar = phrase.grammar
+    others = phrase.tokens.other_languages
     is_filler = (
         grammar.is_filler(word)
         or grammar.is_unit(word)
@@ -111,7 +112,9 @@ def has_substance(phrase: Wording) -> float:
 
 def is_whole(phrase: Wording) -> float:
     """No piece of a longer phrase: "Revenue Code" nearly always follows "Internal"."""
-    tokens, starts, bound = phrase.tokens, phrase.starts, 0.0
+    tokens = phrase.tokens
+    starts = phrase.starts
+    bound = 0.0
     for step, beside in ((-1, starts - 1), (1, starts + len(phrase.stems))):
         stems = tokens.sequence[beside + step * phrase.grammar.is_link[tokens.sequence[beside]]]
         counts = Counter(stems[tokens.is_term[stems] | tokens.is_negator[stems]].tolist())
@@ -121,7 +124,8 @@ def is_whole(phrase: Wording) -> float:
 
 def is_no_end_of_a_name(phrase: Wording) -> float:
     """ "Corp" and "Street" follow a different name each time."""
-    tokens, starts = phrase.tokens, phrase.starts
+    tokens = phrase.tokens
+    starts = phrase.starts
     if not phrase.words[0].istitle():
         return 1.0
     before = tokens.words[starts - 1][tokens.is_term[tokens.sequence[starts - 1]]]
@@ -131,7 +135,8 @@ def is_no_end_of_a_name(phrase: Wording) -> float:
 
 def is_no_heading(phrase: Wording) -> float:
     """A word that mostly stands in capitals before a mark, as "NOTE:" does, introduces the rest."""
-    tokens, starts = phrase.tokens, phrase.starts
+    tokens = phrase.tokens
+    starts = phrase.starts
     ends_text = tokens.documents_at(starts + 2) > tokens.documents_at(starts)
     is_before_mark = (tokens.words[starts + 1] == BREAK) & ~ends_text
     is_heading = is_before_mark & tokens.in_capitals[tokens.words[starts]]
@@ -145,7 +150,8 @@ def is_a_noun_phrase(phrase: Wording) -> float:
         return 1.0
     if phrase.is_negation:  # "not helpful" is a finding, though it has no noun
         return SECOND_BEST
-    grammar, words = phrase.grammar, phrase.words
+    grammar = phrase.grammar
+    words = phrase.words
     if phrase.is_request:  # "Delete account"
         if not grammar.is_plain_verb(words[0]):
             return LAST_RESORT

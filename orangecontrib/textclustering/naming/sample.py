@@ -46,8 +46,11 @@ class Sample:
         kept = np.flatnonzero(
             counts.getnnz(axis=1) if self.is_small else find_copies(counts, tokens.stems).counted
         )
-        #: The rows that were drawn; those that count; and their documents, numbered from 0.
-        self.drawn, self.rows, self.owners = rows, rows[kept], owners[kept]
+        self.drawn = rows
+        #: Those of the drawn rows that count.
+        self.rows = rows[kept]
+        #: Their documents, numbered from 0.
+        self.owners = owners[kept]
         self.tokens = tokens.select(kept)
         self._means: dict[SentenceModel, Floats] = {}
         n_documents = documents.owners[-1] + 1

@@ -23,7 +23,8 @@ class Speller:
     """Chooses among the forms and the capitals that some texts give a phrase."""
 
     def __init__(self, tokens: Tokens, grammar: Grammar) -> None:
-        self.tokens, self.grammar = tokens, grammar
+        self.tokens = tokens
+        self.grammar = grammar
         self._is_english = tokens.language.code == "en"
         #: (tokens,) capitals say little at the start of a sentence, or after a word in capitals.
         self._is_inside = np.roll((tokens.words != BREAK) & ~tokens.in_capitals[tokens.words], 1)
@@ -46,7 +47,8 @@ class Speller:
         for use, words in enumerate(typed):
             forms[" ".join(words).lower()].append(use)
         best = max(sorted(forms), key=lambda form: len(forms[form]) * self._appeal(form))
-        uses, is_inside = forms[best], self._is_inside[starts].tolist()
+        uses = forms[best]
+        is_inside = self._is_inside[starts].tolist()
         words = [
             self._cased(
                 Counter(typed[use][place] for use in uses),

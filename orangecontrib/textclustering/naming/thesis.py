@@ -7,11 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from ..base.arrays import Bools, largest, unit_rows
-from ..base.progress import Progress, part
+from ..base.progress import Progress, nth
 from ..text.grammar import Grammar
 from ..text.languages import fold
 from ..text.phrases import usual_spelling
-from ..text.pieces import BREAK
 from ..text.tokens import Tokens
 from ..text.weighting import TermWeighting
 from . import candidates as found
@@ -51,7 +50,7 @@ def nearest_to_centroids(
     elif options.source == "corpus":
         shared = found.complete_candidates(tokens, options.min_frequency, progress)
     for cluster in range(n_clusters):
-        step = part(progress, cluster / n_clusters, (cluster + 1) / n_clusters)
+        step = nth(progress, cluster, n_clusters)
         own = tokens.select(profiles.members(cluster))
         candidates = shared or found.complete_candidates(own, options.min_frequency, step)
         texts = nearest(candidates, cluster) if own.counts.nnz else []
@@ -87,16 +86,14 @@ def _nearest(
     candidates: found.Candidates,
     cluster: int,
 ) -> list[str]:
-    stems = candidates.stems
-    lasts = stems[np.arange(len(stems)), (stems != BREAK).sum(axis=1) - 1]
-    candidates = candidates.keep(~is_stop[stems[:, 0]] & ~is_stop[lasts])
+    candidates = candidates.keep(~is_stop[candidates.stems[:, 0]] & ~is_stop[candidates.lasts])
     candidates = found.without_banned(candidates, options.banned_words)
     if not len(candidates):
         return []
-    cosines = unit_rows(profiles.weighting.transform(candidates.counts())) @ profiles.centroid(
-        cluster
-    )
-    own, texts = profiles.tokens.select(profiles.members(cluster)), list[str]()
+    weights = profiles.weighting.transform(candidates.counts())
+    cosines = unit_rows(weights) @ profiles.centroid(cluster)
+    own = profiles.tokens.select(profiles.members(cluster))
+    texts = list[str]()
     for index in largest(cosines.round(12), 4 * _KEPT):
         phrase = found.Candidates(candidates.stems[[index]], own)
         if len(texts) == _KEPT or found.is_mostly_negated(own, phrase.phrase(0)):
@@ -104,6 +101,6 @@ def _nearest(
         for tokens in (own, candidates.source):
             which, starts = phrase.occurrences(tokens)
             if len(starts):
-                texts += usual_spelling(tokens, starts, which, np.array([len(phrase.phrase(0))]))
+                texts += usual_spelling(tokens, starts, which, phrase.lengths)
                 break
     return texts

@@ -1,6 +1,5 @@
 """Respect what Preprocess Text has done to a corpus."""
 
-from collections import Counter
 from copy import copy
 from typing import Any
 
@@ -127,13 +126,12 @@ class Preprocessing(Stored):
 
 def count_tokens(corpus: Any, progress: Progress = silent) -> TermCounts:
     """Count a corpus's own tokens and n-grams, just as they are."""
-    rows: list[Counter[str]] = []
+    rows: list[list[str]] = []
     for ngrams in corpus.ngrams:
         if len(rows) % 200 == 0:
             progress(len(rows) / len(corpus))
-        rows.append(Counter(ngrams))
-    keys = sorted(filter(str.strip, {key for row in rows for key in row}))
-    return TermCounts.from_rows(rows, keys, keys)
+        rows.append(list(filter(str.strip, ngrams)))
+    return TermCounts.of(rows)
 
 
 def removed_stems(tokens: Tokens, preprocessing: Preprocessing) -> frozenset[str]:

@@ -85,6 +85,7 @@ def _in_raw_text(text: str, firsts: Ints, lasts: Ints) -> tuple[list[int], list[
     prose, starts, ends = traced_text(text, TO_CHUNKS)
     codes = np.frombuffer(prose.encode("utf-32-le"), np.uint32)
     places = np.flatnonzero(~_IS_SPACE.take(codes, mode="clip"))
-    starts, ends = starts[places[firsts]], ends[places[lasts]]
+    starts = starts[places[firsts]]
+    ends = ends[places[lasts]]
     starts[1:] = np.maximum(starts[1:], ends[:-1])  # one entity may stand for two characters
     return starts.tolist(), ends.tolist()

@@ -36,9 +36,8 @@ def find_versions(pieces: Pieces, is_term: Bools, is_english: bool) -> Ints:
     `is_term` is for each piece.
     """
     test = pieces.pass_test
-    at = np.flatnonzero(
-        np.array([word[:1].isdigit() for word in pieces.spellings]).take(pieces.words)
-    )
+    is_number = np.array([word[:1].isdigit() for word in pieces.spellings])
+    at = np.flatnonzero(is_number.take(pieces.words))
     at = at[is_term[at - 1]]
     at = at[~test(at + 1, lambda word: word.lower() in _UNITS_AND_DATES or _is_short_unit(word))]
     at = at[test(at - 1, lambda word: _could_have_versions(word.lower(), is_english))]
@@ -57,9 +56,8 @@ def find_letters(pieces: Pieces, is_stop: Bools) -> Ints:
     is_letter = [
         len(word) == 1 and ("B" <= word <= "Z" or word in "cr") for word in pieces.spellings
     ]
-    at = np.flatnonzero(
-        np.array(is_letter).take(pieces.words) & ~is_stop & ~pieces.glued
-    )  # not "(C)"
+    # Not "(C)".
+    at = np.flatnonzero(np.array(is_letter).take(pieces.words) & ~is_stop & ~pieces.glued)
     at = at[~test(at - 1, lambda word: word[:1].isdigit())]  # not "20 C"
     # Nor "John F. Kennedy". The break that ends a text is not glued, so no other text counts.
     has_dot = pieces.glued[at + 1] & (pieces.words[at + 1] == BREAK)

@@ -32,7 +32,8 @@ def read_in_context(
     Returns the new `Tokens.words`, in which the variants' ids follow those of the spellings; then
     `Tokens.to_negator`; and the variants.
     """
-    spellings, code = pieces.spellings, vocabulary.language.code
+    spellings = pieces.spellings
+    code = vocabulary.language.code
     sequence = vocabulary.stem_of.take(pieces.words)
     is_word = vocabulary.is_term & ~vocabulary.beyond_ascii(is_emoji)
     is_spaced_word = is_word & ~vocabulary.beyond_ascii(is_unspaced)

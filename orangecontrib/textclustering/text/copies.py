@@ -72,7 +72,8 @@ def _groups_of_copies(counts: sp.csr_matrix, keys: list[str], codes: Ints) -> In
             band = band * np.uint64(0x9E3779B97F4A7C15) + lowest
         order = np.lexsort((content, band))
         alike = np.flatnonzero(np.diff(band[order]) == 0)
-        first, second = order[alike], order[alike + 1]
+        first = order[alike]
+        second = order[alike + 1]
         both = has[first].multiply(has[second]).getnnz(axis=1)
         either = sizes[first] + sizes[second] - both
         is_copy = (both == either) | ((both >= _FEWEST_TERMS) & (both >= _SHARED * either))

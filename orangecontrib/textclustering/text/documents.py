@@ -73,7 +73,8 @@ class Documents:
     ) -> None:
         self.questions = questions
         self.texts: Sequence[str] = [t if isinstance(t, str) else "" for t in check_texts(texts)]
-        self.stated, self.fixed = language, fixed
+        self.stated = language
+        self.fixed = fixed
 
     @staticmethod
     def of(texts: "Texts", language: str = "en") -> "Documents":
@@ -173,10 +174,12 @@ class Documents:
     def read_as(self, language: str) -> Self:
         """The same texts, read just as a fitted model has read its own."""
         other = copy(self)
-        other._memo, other.texts = self._memo, self.texts
+        other._memo = self._memo
+        other.texts = self.texts
         stated, tokens = self._memo.kept.get(("tokens", self.fixed), (None, None))
         if stated != self.stated or tokens.language.code != language:
-            other.stated, other.fixed = language, True
+            other.stated = language
+            other.fixed = True
         return other
 
     def once(self, slot: str, key: object, make: Callable[[], Value], progress: Progress) -> Value:

@@ -21,7 +21,8 @@ class Grammar:
         self.is_link = tokens.among(self.language.links)
         self.is_article = tokens.among(self.language.articles)
 
-        words, spellings = tokens.words, tokens.spellings
+        words = tokens.words
+        spellings = tokens.spellings
         articles = np.flatnonzero((self.is_article & tokens.is_stop)[tokens.sequence])
         numbers = np.flatnonzero(np.array([word[:1].isdigit() for word in spellings])[words])
         self._uses = count_words(spellings, words)

@@ -100,7 +100,8 @@ def traced_text(text: str, edits: Iterable[Edit] = TO_PROSE) -> tuple[str, Ints,
     for edit in edits:
         if edit.is_needed(text):
             text, firsts, lasts = _edited(text, edit)
-            starts, ends = starts[firsts], ends[lasts]
+            starts = starts[firsts]
+            ends = ends[lasts]
     return text, starts, ends
 
 

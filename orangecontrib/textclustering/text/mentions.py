@@ -22,9 +22,8 @@ def count_mentions(passages: Documents, phrases: Sequence[str]) -> tuple[Floats,
     """
     found = mentions(passages.all_tokens(), list(dict.fromkeys(map(fold, phrases))))
     n_terms = np.bincount(passages.owners, passages.counts().matrix.getnnz(axis=1))
-    return found.sum(axis=1).clip(max=2), (found[:, 0] > 0) & (n_terms <= _FEW_TERMS)[
-        passages.owners
-    ]
+    is_short = n_terms[passages.owners] <= _FEW_TERMS
+    return found.sum(axis=1).clip(max=2), (found[:, 0] > 0) & is_short
 
 
 def mentions(tokens: Tokens, phrases: Sequence[str]) -> Floats:

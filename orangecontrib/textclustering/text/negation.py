@@ -34,7 +34,8 @@ def find_negations(
     targets : array
         The position of each negator's own word: "helpful" in "not very helpful staff".
     """
-    among, negators = vocabulary.among, vocabulary.language.negators
+    among = vocabulary.among
+    negators = vocabulary.language.negators
     leads = among(f"{negators.before} {negators.lacking}")
     leads |= vocabulary.is_stop & [stem.endswith("n't") for stem in vocabulary.stems]
     trails = among(negators.after)

@@ -23,7 +23,8 @@ class Passages(Documents):
     """The passages of some documents, in order. Each can be read as a document itself."""
 
     def __init__(self, documents: Documents, progress: Progress = silent) -> None:
-        self.stated, self.fixed = documents.language, True
+        self.stated = documents.language
+        self.fixed = True
         self.questions = None
         self._tokens = documents.all_tokens(progress)
         self._whole_texts = documents.texts
@@ -118,7 +119,8 @@ class Passages(Documents):
     def read_runs(self, firsts: Ints, lasts: Ints) -> list[str]:
         """Give the text from each of some passages to a later one of the same document."""
         rows = self.owners[firsts]
-        spans, counts = self.spans(rows.tolist()), self._counts[rows]
+        spans = self.spans(rows.tolist())
+        counts = self._counts[rows]
         shifts = np.cumsum(counts) - counts - self.firsts[rows]
         return [
             self._whole_texts[row][spans[first][0] : spans[last][1]]

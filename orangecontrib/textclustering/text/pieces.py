@@ -100,7 +100,8 @@ class Pieces(NamedTuple):
 def split_at_spaces(texts: Sequence[str], progress: Progress = silent) -> Chunks:
     """Split the prose of some texts into chunks."""
     id_of: dict[str, int] = defaultdict(count().__next__)
-    ids, offsets = array("i"), array("q", [0])
+    ids = array("i")
+    offsets = array("q", [0])
     for text in tracked(texts, progress, 100):
         chunks = plain_text(text, TO_CHUNKS).split()
         chunks.append(_END)

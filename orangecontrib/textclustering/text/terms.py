@@ -2,16 +2,17 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.arrays import Bools, Ints
 from .copies import Copies, find_copies
+from .pieces import positions_in
 from .tokens import Tokens
 
 #: The key of the one term that all non-answers have, and no other text.
@@ -78,19 +79,14 @@ class TermCounts:
         return [terms.get(key, key) for key in keys]
 
     @classmethod
-    def from_rows(
-        cls, rows: Sequence[Mapping[str, float]], keys: list[str], labels: list[str]
-    ) -> "TermCounts":
-        """From each document's counts by key. Those of other keys are left out."""
-        index = {key: column for column, key in enumerate(keys)}
-        columns, values, ends = list[int](), list[float](), [0]
-        for row in rows:
-            known = [key for key in row if key in index]
-            columns += [index[key] for key in known]
-            values += [row[key] for key in known]
-            ends.append(len(columns))
-        matrix = sp.csr_matrix((values, columns, ends), shape=(len(rows), len(keys)), dtype=float)
-        return cls(matrix.sorted_indices(), keys, labels)
+    def of(cls, rows: Sequence[Sequence[str]]) -> "TermCounts":
+        """Count the terms that each document lists. They are their own labels."""
+        keys = sorted(set[str]().union(*rows))
+        columns = positions_in(keys, chain.from_iterable(rows))
+        ends = np.cumsum([0, *map(len, rows)])
+        matrix = sp.csr_matrix((np.ones(len(columns)), columns, ends), (len(rows), len(keys)))
+        matrix.sum_duplicates()
+        return cls(matrix, keys, keys)
 
     def keep(self, columns: Ints) -> "TermCounts":
         """Only some of the terms."""
@@ -128,7 +124,8 @@ def non_answers(tokens: Tokens) -> Bools:
 
 def count_terms(tokens: Tokens) -> TermCounts:
     """The terms of texts. "No comment" is not about comments, and has `NO_ANSWER` alone."""
-    counts, declines = _count_stems(tokens), non_answers(tokens)
+    counts = _count_stems(tokens)
+    declines = non_answers(tokens)
     if not declines.any():
         return counts
     answers = sp.diags((~declines).astype(np.int32), dtype=np.int32) @ counts.matrix

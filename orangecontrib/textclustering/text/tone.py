@@ -72,7 +72,8 @@ class ToneJudge(Stored):
                 "They need the multilingual sentence model."
             )
         share = len(examples()) / (len(examples()) + len(texts))
-        learning, judging = part(progress, 0, share), part(progress, share, 1)
+        learning = part(progress, 0, share)
+        judging = part(progress, share, 1)
         known, weights = _learnt.once(self, None, lambda: self._learn(learning), learning)
         tones = np.zeros(len(texts))
         for start in range(0, len(texts), _BLOCK):
@@ -160,7 +161,8 @@ def choose_judge(
 
 def _polarity_of_qualities(text: str) -> float:
     """Give the mean tone of the qualities that a text names. A negator before one reverses it."""
-    english, tones = get_language("en"), []
+    english = get_language("en")
+    tones = []
     for match in _quality_pattern().finditer(text):
         is_denied = any(map(english.is_negator, text[: match.start()].split()[-_REACH:]))
         tones.append(quality_tones()[match[0]] * (-1 if is_denied else 1))
@@ -178,7 +180,8 @@ def _is_multilingual(model: SentenceModel | None) -> bool:
     if model is None:
         return False
     first, *translations, other = embed(model, [*_TRANSLATIONS, "Interest rates rose again"])
-    least, unrelated = min(first @ each for each in translations), first @ other
+    least = min(first @ each for each in translations)
+    unrelated = first @ other
     return bool(least > (1 + unrelated) / 2)
 
 

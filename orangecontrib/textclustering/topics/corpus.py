@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import repeat
 from statistics import mode
@@ -48,10 +48,8 @@ class CorpusTopics:
     @cached_property
     def word_counts(self) -> TermCounts:
         """How often each document has each word in its topics."""
-        rows = [dict.fromkeys(key.split(" "), 1.0) for key in self.keys]
-        words = sorted({word for row in rows for word in row})
-        by_word = TermCounts.from_rows(rows, words, words).matrix
-        return TermCounts((self.frequencies @ by_word).sorted_indices(), words, words)
+        by_topic = TermCounts.of([key.split(" ") for key in self.keys])
+        return replace(by_topic, matrix=(self.frequencies @ by_topic.matrix).sorted_indices())
 
     def words(self, topic: int) -> frozenset[str]:
         return frozenset(self.keys[topic].split(" "))

@@ -144,7 +144,9 @@ class OWClusterNamer(ClustersWidget, MeaningWidget):
         if self.data is None:
             return None
         banned = split_words(self.banned_words)
-        rule, written = ("contrast", self.written) if self.rule == "model" else (self.rule, None)
+        is_by_model = self.rule == "model"
+        rule = "contrast" if is_by_model else self.rule
+        written = self.written if is_by_model else None
         options = NamingOptions(
             rule, self.candidates, self.min_frequency, banned, self.fuller_names
         )

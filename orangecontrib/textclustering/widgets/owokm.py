@@ -237,9 +237,9 @@ class OWOverlappingKMeans(MeaningWidget):
             )
             self.merit_plot.show()
             others = [str(number) for number in merits if number != len(found.names)][:3]
-            text += ", chosen automatically" + (
-                f" (runners-up: {', '.join(others)})" if others else ""
-            )
+            text += ", chosen automatically"
+            if others:
+                text += f" (runners-up: {', '.join(others)})"
         share = counts[numbers > 1].sum() / counts.sum()
         text += f". {share:.0%} of the documents are in several."
         self.summary.setText(text + (self._more_overlap() if share < _LITTLE_OVERLAP else ""))
@@ -272,11 +272,11 @@ class OWOverlappingKMeans(MeaningWidget):
 
     def report_result(self) -> None:
         penalty = getattr(self.result.clustering.estimator, "overlap_penalty_", None)
+        alpha = "" if penalty is None else f" (α = {penalty:.3g})"
         self.report_input(
             {
                 "Result": self.summary.text(),
-                "Overlap": f"{self.overlap} %"
-                + ("" if penalty is None else f" (α = {penalty:.3g})"),
+                "Overlap": f"{self.overlap} %{alpha}",
                 "Start": f"{_STARTS[self.init]}, best of {self.restarts}, seed {self.seed}",
                 "Stop when": _STOPS[self.stop],
                 "Weighted": "yes" if self.weighted else "no",

@@ -12,7 +12,8 @@ class MissingModelError(InputError):
             f'The sentence model "{name}" {problem}. Download it, choose its folder, '
             "or go on by words alone."
         )
-        self.name, self.is_different = name, is_different
+        self.name = name
+        self.is_different = is_different
 
 
 class UnusableModelError(MissingModelError):

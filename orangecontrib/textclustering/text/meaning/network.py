@@ -50,7 +50,8 @@ class Network:
         Texts go one at a time, because an 8-bit model scales by the batch.
         """
         *ids, closing = self.token_ids(self.recipe.prefix + text if text else "")
-        opening, body = ids[: self.n_opening], ids[self.n_opening :]
+        opening = ids[: self.n_opening]
+        body = ids[self.n_opening :]
         if self._has_no_known_word(text, body):
             body = []
         starts = list(range(0, max(len(body), 1), _WINDOW))

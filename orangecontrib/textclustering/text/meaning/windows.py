@@ -32,13 +32,16 @@ def loaded_cpp_runtime() -> tuple[int, int] | None:
     """Give the version of the msvcp140.dll in this process, if it has one."""
     if sys.platform != "win32":
         return None
-    kernel, versions = ctypes.WinDLL("kernel32"), ctypes.WinDLL("version")
+    kernel = ctypes.WinDLL("kernel32")
+    versions = ctypes.WinDLL("version")
     kernel.GetModuleHandleW.restype = ctypes.c_void_p
-    module, path = kernel.GetModuleHandleW("msvcp140.dll"), ctypes.create_unicode_buffer(2**15)
+    module = kernel.GetModuleHandleW("msvcp140.dll")
+    path = ctypes.create_unicode_buffer(2**15)
     if not module or not kernel.GetModuleFileNameW(ctypes.c_void_p(module), path, len(path)):
         return None
     block = ctypes.create_string_buffer(versions.GetFileVersionInfoSizeW(path, None))
-    fields, length = ctypes.POINTER(ctypes.c_uint32)(), ctypes.c_uint()
+    fields = ctypes.POINTER(ctypes.c_uint32)()
+    length = ctypes.c_uint()
     if not versions.GetFileVersionInfoW(path, 0, len(block), block):
         return None
     if not versions.VerQueryValueW(block, "\\", ctypes.byref(fields), ctypes.byref(length)):

@@ -176,7 +176,8 @@ def _complete(
     before = tokens.sequence[suffixes.positions - 1]  # before the first word comes the last break
     differs_before = np.append(False, (before[1:] != before[:-1]) | (before[1:] == BREAK))
     changes = np.cumsum(differs_before, dtype=np.int32)
-    starts, lengths = [], []
+    starts = []
+    lengths = []
     for length in range(1, max_words + 1):
         progress(length / max_words)
         firsts, ends = suffixes.runs(length)

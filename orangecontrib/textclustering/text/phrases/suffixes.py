@@ -38,7 +38,8 @@ def suffix_array(sequence: Ints, depth: int, progress: Progress) -> SuffixArray:
     for start in range(1, len(positions), _BATCH):
         progress(start / len(positions))
         ranks = np.arange(start, min(start + _BATCH, len(positions)))
-        here, before = positions[ranks], positions[ranks - 1]
+        here = positions[ranks]
+        before = positions[ranks - 1]
         for offset in range(depth):
             word = sequence[here + offset]
             same = (word == sequence[before + offset]) & (word != BREAK)

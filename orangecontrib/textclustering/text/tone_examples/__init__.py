@@ -64,7 +64,8 @@ class Example(NamedTuple):
 def examples() -> list[Example]:
     tones = {"praise": 1, "complaints": -1, "neutral": 0}
     found = [Example(text, tone) for name, tone in tones.items() for text in _lines(name)]
-    plain, denied = cycle(_FRAMES), {1: cycle(_DENIED_PRAISE), -1: cycle(_DENIED_COMPLAINT)}
+    plain = cycle(_FRAMES)
+    denied = {1: cycle(_DENIED_PRAISE), -1: cycle(_DENIED_COMPLAINT)}
     faultless = cycle(_DENIED_FAULT)
     second = cycle((plain, cycle(_EMPHATIC)))
     for subjects, good, bad in _qualities():
