@@ -201,3 +201,8 @@ def test_decisions_stay_with_a_question_that_was_first_coded_alone():
     both = alone.on(ANSWERS)
     assert list(np.flatnonzero(both.decided())) == [1]
     assert not both.on({"Anything else?": ANSWERS[BETTER]}).decided().any()
+
+
+def test_two_stray_texts_take_no_cluster_from_a_subject():
+    texts = [*FIRST, *mixed(SPACE, 100, 5), "Purple giraffes", "Giraffes, all purple"]
+    assert min(cluster_documents(texts, 3).sizes) > 90

@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
 
 from ..base.arrays import Floats, Ints, Rows, unit_rows
 from ..base.progress import Progress
@@ -16,6 +17,9 @@ PASSAGES_PRICE, DOCUMENTS_PRICE = 0.8, 1.2
 #: For rows with meaning, it is this times the square of the share of the links that the finest cut
 #: keeps. So crisp, narrow subjects stay apart, and shades of one subject are joined.
 MEANING_PRICE = 4.4
+#: Fewer rows that are linked only to each other are strays, unless they are a hundredth of all.
+#: They would be joined last, and so take a cluster from a real subject.
+_FEWEST = 5
 
 
 class NeighbourGraph:
@@ -42,12 +46,14 @@ class NeighbourGraph:
             n_owners = len(np.unique(owners))
         n_neighbours = min(graph.NEIGHBOURS, int(n_owners**0.5) + 1, self._size)
         links = graph.neighbour_graph(cosines, n_neighbours)
-        self._linked = np.flatnonzero(links.getnnz(axis=1))
+        components = connected_components(links, directed=False)[1]
+        is_stray = np.bincount(components)[components] < min(_FEWEST, self._size / 100)
+        self._linked = np.flatnonzero((links.getnnz(axis=1) > 0) & ~is_stray)
         self._links = links[self._linked][:, self._linked]
         self._coordinates: Floats = np.zeros((len(self._linked), 0))
 
     def partition(self, n_groups: int, progress: Progress) -> Ints:
-        """Divide the rows into at most `n_groups`. A row with no neighbour gets -1."""
+        """Divide the rows into at most `n_groups`. A stray row gets -1."""
         labels = np.full(self._size, -1)
         if len(self._linked):
             groups = self._partitions(int(OVERCUT * n_groups), progress)[:n_groups][-1]
