@@ -16,6 +16,7 @@ BENCHMARKS = {
     "teaching": "teaching.curves",
     "language-model": "language_model.main",
     "new-subjects": "waves.main",
+    "false-changes": "waves.false_changes",
     "learning-speed": "teaching.speed",
     "shares": "measuring.shares",
     "tones": "measuring.tones",

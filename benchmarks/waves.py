@@ -1,9 +1,12 @@
-"""How often a subject that is planted in a wave is proposed, and how often one is made up."""
+"""What a further wave shows: planted subjects, and subjects and changes that are made up."""
 
 import numpy as np
 import pandas as pd
 
 from orangecontrib.textclustering import cluster_documents
+from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
+from orangecontrib.textclustering.base.clustering import Clustering
+from orangecontrib.textclustering.clusters.bases import Base
 
 from .corpora import Corpus, load
 from .report import show
@@ -52,3 +55,26 @@ def main() -> None:
     table = pd.DataFrame(trials).groupby("corpus", sort=False).mean()
     table.loc["mean"] = table.mean()
     show("New subjects", table.reset_index())
+
+
+def _marks_a_change(corpus: Corpus, size: int, seed: int) -> bool:
+    """Cluster some random texts, and compare as many others with them, as the next wave."""
+    rows = np.random.default_rng(seed).permutation(len(corpus.texts))[: 2 * size]
+    texts = [corpus.texts[row] for row in rows]
+    both = cluster_documents(texts[:size], meaning=True).on(texts)
+    found = Clustering(both.memberships, both.strengths, list(both.names))
+    waves = Groups.of_categories("Wave", ["first", "second"], np.repeat([0.0, 1], size))
+    return bool(ByGroup(found, waves, Base.of(len(texts), np.ones(len(texts))), texts).marks.any())
+
+
+def false_changes(sizes=(300, WAVE)) -> None:
+    rows = {
+        corpus.name: {
+            f"waves of {size:,}": np.mean([_marks_a_change(corpus, size, s) for s in range(TRIALS)])
+            for size in sizes
+        }
+        for corpus in map(load, CORPORA)
+    }
+    table = pd.DataFrame(rows).T
+    table.loc["mean"] = table.mean()
+    show("Trials with a change marked between random waves", table.reset_index(names="corpus"))
