@@ -19,6 +19,8 @@ _ENOUGH = 0.62
 #: Half as much is asked after a single word, which says little; or if the phrase's documents have
 #: other terms altogether, as after a merger.
 _UNRELATED = 0.1
+#: A phrase that this share of the name's documents have too is broader, and names no other part.
+_BROADER = 0.75
 _SYNONYMS = 0.55  # the cosine of "profit" and "earnings" is higher
 
 
@@ -74,8 +76,10 @@ class Ranking:
         is_one_word = len(self.shortlist.phrases[chosen[0]].words) == 1
         leniency = 2 if is_other_subject or is_one_word else 1
         comparable = min(named.mean() / _ENOUGH, 1) ** 2 / leniency
+        is_broader = (own & named).sum() > _BROADER * named.sum()
         return bool(
-            not self.shortlist.is_poor[chosen[0]]
+            not is_broader
+            and not self.shortlist.is_poor[chosen[0]]
             and all(self.shortlist.phrases[each].is_short for each in (*chosen, other))
             and self.scores[other] >= comparable * self.scores[chosen[0]]
             and (own & ~named).sum() >= max(_REAL_PART * len(own), 2)
