@@ -16,9 +16,11 @@ from Orange.data import Domain, StringVariable, Table, TimeVariable
 from orangecontrib.textclustering import cluster_documents
 from orangecontrib.textclustering.__main__ import main
 from orangecontrib.textclustering.analysis.charts import chart_of, groups_chart, share_charts
-from orangecontrib.textclustering.analysis.groups import Groups
+from orangecontrib.textclustering.analysis.groups import ByGroup, Groups
 from orangecontrib.textclustering.analysis.nouns import Nouns
+from orangecontrib.textclustering.base.clustering import Clustering
 from orangecontrib.textclustering.base.progress import silent
+from orangecontrib.textclustering.clusters.bases import Base
 from orangecontrib.textclustering.clusters.shares import base_of
 from orangecontrib.textclustering.export.content import Report
 from orangecontrib.textclustering.export.entries import list_entries
@@ -29,9 +31,11 @@ from orangecontrib.textclustering.tables.cluster_columns import write_clustering
 from orangecontrib.textclustering.tables.documents import read_documents
 from orangecontrib.textclustering.tables.group_columns import read_crossed
 from orangecontrib.textclustering.tables.own_cells import own_cells
+from orangecontrib.textclustering.text.study import Questions
 from orangecontrib.textclustering.widgets.common.slides import slide
 from tests.analysis.test_by_group import by_group
 from tests.browser import Browser
+from tests.chat.stand_ins import Model
 from tests.samples import BAKING, FOOTBALL, SPACE, TEXTS, plain_table, table
 from tests.test_command_line import save
 from tests.widgets.bench import EXPLORER, GROUPS, OKM, choose, messages
@@ -151,6 +155,44 @@ def test_a_question_that_a_wave_was_not_asked_makes_no_change(bench, tmp_path):
     book = load_workbook(path)
     assert book["Respondents"].max_row == 81
     assert not any("▲" in cell.number_format for row in book["Groups"] for cell in row)
+
+
+@pytest.mark.parametrize("kind", ["wave", "time"])
+def test_those_who_answered_only_a_new_question_are_not_in_the_base(kind):
+    # Forty people in each period like football. In the second, forty more answer a new question.
+    period = np.repeat([0.0, 1, 1], 40)
+    is_new = np.arange(120) >= 80
+    questions = Questions([LIKE, DISLIKE], is_new.astype(int), np.arange(120))
+    groups = Groups.of_categories("When", ["a", "b"], period, kind)
+    memberships = np.column_stack((~is_new, is_new))
+    found = ByGroup(
+        Clustering(memberships, memberships * 1.0, ["Football", "Space"]),
+        replace(groups, periods=("a", "b")),
+        Base.of(120, questions=questions),
+    ).like_for_like(questions)
+    assert (found.sizes.tolist(), found.shares.tolist()) == ([40, 40], [[1, 1], [0, 0]])
+    assert not found.marks.any()
+
+
+def test_waves_with_no_question_in_common_are_not_compared(bench, tmp_path):
+    headings = ["liked", "disliked"]
+    first = save(tmp_path / "a.csv", [headings, *([text, ""] for text in FOOTBALL * 4)])
+    second = save(tmp_path / "b.csv", [headings, *(["", text] for text in SPACE * 4)])
+    bench.add("Import Texts", path=first, questions=headings).add_wave(second)
+    bench.after("Import Texts", OKM, n_clusters=2)
+    assert "No question was asked all along" in messages(bench.after(OKM, GROUPS))
+    path = str(tmp_path / "a.xlsx")
+    assert main([first, second, "--questions", *headings, "--export", path]) == 0
+    assert not any(
+        "▲" in cell.number_format for row in load_workbook(path)["Groups"] for cell in row
+    )
+
+
+def test_a_summary_of_all_questions_says_so_in_the_report_on_one():
+    report = Report.of("A", study()[1].named_by(Model()).placement, {}, silent)
+    assert set(report.summaries.values()) - {""} == {Model().summary}
+    of_one = replace(report, question=LIKE).summaries
+    assert set(of_one.values()) - {""} == {f"Of all questions: {Model().summary}"}
 
 
 def test_only_complaints_are_counted_with_the_users_corrections(bench):

@@ -142,9 +142,10 @@ def marks_legend(found: ByGroup) -> str:
     if outer:
         others = f"{others or 'the rest'} with the same {outer[0].title}"
     text = f"▲ and ▼ mark what differs from {others or 'the other groups'} by more than chance."
-    return (
-        f"{text} Only the questions asked in every wave count." if found.lacks_questions else text
-    )
+    if found.lacks_questions:
+        has_waves = any(each.kind == "wave" for each in found.groups.columns)
+        text += f" Only the questions asked in every {'wave' if has_waves else 'period'} count."
+    return text
 
 
 def _places(groups: Groups, group: int) -> list[str]:

@@ -31,6 +31,7 @@ SIGNS = ("", " ▲", " ▼")
 #: The tones that can be counted by themselves.
 COUNTED_TONES = {"complaint": "complaints", "praise": "praise"}
 _FEWEST = 10  # documents
+_FEWEST_EXPECTED = 5  # answers; by chance, there are then none less than once in a hundred times
 #: The positions of the two `Groups.sides`.
 _INSIDE, _BESIDE = range(2)
 
@@ -182,14 +183,17 @@ class ByGroup:
     lacks_questions: bool = False
 
     def like_for_like(self, questions: Questions | None) -> "ByGroup":
-        """Pool only the questions that every wave was asked. One more would look like a change."""
-        waves = [each.labels for each in self.groups.columns if each.kind == "wave"]
-        if not waves or questions is None or self.base.pooling is None or self._divides_people:
+        """Pool only the questions that were asked all along. One more would look like a change."""
+        periods = [each.labels for each in self.groups.columns if each.periods]
+        if not periods or questions is None or self.base.pooling is None or self._divides_people:
             return self
-        is_common = pd.crosstab(questions.positions, waves[0]).all(axis=1).to_numpy()
-        memberships = self.clustering.memberships & is_common[questions.positions, None]
-        clustering = replace(self.clustering, memberships=memberships)
-        return replace(self, clustering=clustering, lacks_questions=not is_common.all())
+        answers = pd.crosstab(questions.positions, periods[0])
+        # A few people may all have skipped a question that they were asked.
+        is_unasked = (answers == 0) & (stats.contingency.expected_freq(answers) >= _FEWEST_EXPECTED)
+        is_left_out = np.isin(questions.positions, answers.index[is_unasked.any(axis=1)])
+        if not is_left_out.any():
+            return self
+        return replace(self, base=self.base.without(is_left_out), lacks_questions=True)
 
     @cached_property
     def weights(self) -> Floats:
@@ -353,7 +357,10 @@ class ByGroup:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return (*self.groups.notices, *self.copy_notices)
+        notices = (*self.groups.notices, *self.copy_notices)
+        if self.lacks_questions and not self.base.size:
+            notices += ("No question was asked all along. Choose one question.",)
+        return notices
 
     @property
     def copy_notices(self) -> tuple[str, ...]:

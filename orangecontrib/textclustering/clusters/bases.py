@@ -1,6 +1,6 @@
 """The base of a table: the documents that its shares are shares of, and their survey weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -70,6 +70,13 @@ class Base:
             pooling,
             count_true(is_counted & (own == 0)),
         )
+
+    def without(self, answers: Bools) -> Self:
+        """Leave out some of the pooled answers, and the people who gave no other."""
+        assert self.pooling is not None
+        pooling = sp.csr_matrix(self.pooling.multiply(~answers))
+        pooling.eliminate_zeros()
+        return replace(self, weights=self.weights * (pooling @ ~answers), pooling=pooling)
 
     def pooled(self, memberships: Bools) -> Bools:
         """Give the row that stands for a person the memberships of all their answers."""

@@ -304,8 +304,9 @@ class Report:
     @cached_property
     def summaries(self) -> dict[int, str]:
         """By id, what a language model has said of each cluster."""
-        ids = [cluster.id for cluster in self.clusters]
-        return dict(zip(ids, summaries(self.result, self.clusters), strict=True))
+        scope = "Of all questions: " if self.question else ""
+        texts = zip(self.clusters, summaries(self.result, self.clusters), strict=True)
+        return {cluster.id: text and scope + text for cluster, text in texts}
 
     @property
     def shown_method(self) -> dict[str, str]:
