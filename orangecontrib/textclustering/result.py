@@ -434,8 +434,8 @@ class ClusteredDocuments(Stored):
     ) -> "ClusteredDocuments":
         """Let a language model write a codebook, from examples of every cluster.
 
-        It takes the place of the clusters that you have not worked on. If no usable reply comes,
-        this raises `InputError`; if a part is missing, it warns.
+        It takes the place of the clusters in which you have typed and decided nothing. If no usable
+        reply comes, this raises `InputError`; if a part is missing, it warns.
 
         Parameters
         ----------

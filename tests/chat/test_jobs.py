@@ -313,3 +313,40 @@ def test_a_second_draft_forgets_the_jobs_that_leave_no_trace(found):
     assert jobs(first.drafted_by(Model())) == ["drafted"]
     kept = first.rename(first.ids[0], "Mine").drafted_by(Model())
     assert jobs(kept) == ["drafted", "checked", "named"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "People call it “helpful”.",
+        "One wrote »made up words«.",
+        "One wrote ”made up words”.",
+        "One in three agrees.",
+        "Fifteen people agree.",
+    ],
+)
+def test_a_part_of_a_word_is_no_quotation_and_a_ratio_is_a_figure(sentence):
+    result = cluster_documents([f"{text} So unhelpful." for text in TEXTS], 3, passages=False)
+    assert set(result.named_by(Model(f"It is popular. {sentence}")).summaries) == {"It is popular."}
+
+
+@pytest.mark.parametrize("job", ["drafted_by", "named_by"])
+@pytest.mark.parametrize("name", ["Cake (40%)", "“Best cake ever”"])
+def test_a_name_has_no_share_and_no_quotation(found, job, name):
+    item = {"name": name, "keywords": ["cake"], "summary": "It is popular."}
+    assert name not in getattr(found, job)(lambda prompt: as_reply(prompt, [item] * 3)).names
+
+
+def test_an_unusable_summary_is_announced_and_takes_no_good_one_away(found):
+    named = found.named_by(Model())
+    with pytest.warns(DataNotice, match="no usable summary for 3 of the 3"):
+        assert named.named_by(Model("About 40% agree.")).summaries == named.summaries
+
+
+def test_a_number_that_is_divided_between_passages_is_masked():
+    texts = [
+        f"{a} Ring me on 07700\n\n900456 and {b}" for a, b in zip(TEXTS, TEXTS[::-1], strict=True)
+    ]
+    model = Model()
+    cluster_documents(texts, 3).named_by(model)
+    assert not any(part in model.prompts[0] for part in ("07700", "900456"))

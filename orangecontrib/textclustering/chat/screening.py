@@ -19,13 +19,15 @@ from ..text.tagging import is_common_english_word
 WRITTEN_BY_MODEL = "Summary by a language model"
 _COPIED = 8  # so many words in a row are not the model's own
 _QUOTATION = regex.compile(
-    r'["“„«「]\s*([^"“”„«»「」]+?)\s*["”“»」]|(?<!\w)[\'‘](\S.*?\S)[\'’](?!\w)'
+    r'["“”„«»「『]\s*([^"“”„«»「」『』]+?)\s*["”“»«」』]|(?<!\w)[\'‘](\S.*?\S)[\'’](?!\w)'
 )
 #: Stands for a quotation. It cannot be in a reply, which has only printable signs.
 _MARK = "\ue000"
+_SMALL_NUMBER = "(?:one|two|three|four|five|six|seven|eight|nine|ten)"
 _FIGURE = regex.compile(
-    r"\S*\d\S*|%|\b(?:per ?cent|half|thirds?|quarters?|fifths?|dozens?|hundreds?"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:out of|in) ten)\b",
+    r"\S*\d\S*|%|\b(?:per ?cent|half|thirds?|quarters?|fifths?|tenths?|dozens?|hundreds?"
+    r"|eleven|twelve|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:ty|teen)"
+    rf"|{_SMALL_NUMBER} (?:out of|in) {_SMALL_NUMBER})\b",
     regex.IGNORECASE,
 )
 _CAPITALISED = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}+")
@@ -68,6 +70,10 @@ class Screen:
         is_own = not self._may_name_somebody(text) and self._runs.isdisjoint(_runs(stems))
         return is_own and mask_contacts(text) == text
 
+    def allows_name(self, name: str) -> bool:
+        """Also refuse a name with a share or a quotation, which nothing would check."""
+        return self.allows(name) and "%" not in name and not _QUOTATION.search(name)
+
     def summary(self, text: str, rows: Sequence[int]) -> Summary:
         """Keep the sentences that are allowed, have no figure, and quote only some `rows`."""
         sources = [" ".join(self._documents.texts[row].split()) for row in rows]
@@ -103,6 +109,7 @@ class Screen:
     def _find(self, quotation: str, sources: Sequence[str]) -> tuple[int, int, int] | None:
         words = quotation.strip(" .,;!?…")
         pattern = regex.sub(r"['’]", "['’]", regex.escape(words))
+        pattern = rf"(?w)\b{pattern}\b"  # "helpful" is no quotation of "unhelpful"
         if words and not self._may_name_somebody(words):
             for text in sources:
                 if match := regex.search(pattern, text, regex.IGNORECASE):

@@ -81,7 +81,7 @@ def draft(
     return [
         Theme(
             theme.name
-            if screen.allows(theme.name) and not _is_banned(placement, theme.name)
+            if screen.allows_name(theme.name) and not _is_banned(placement, theme.name)
             else "",
             theme.description if screen.allows(theme.description) else "",
             tuple(filter(screen.allows, theme.keywords)),
@@ -97,7 +97,7 @@ def with_codebook(
     progress: Progress,
     drafted: Sequence[Theme] | None = None,
 ) -> Placement:
-    """Put a codebook in the place of the clusters that the user has not worked on.
+    """Put a codebook in the place of the clusters that are not the user's own.
 
     If the user has edited the `drafted` themes, what differs from them counts as typed.
     """
@@ -231,11 +231,15 @@ def with_written_names(
     screen = Screen(placement.corpus.texts, [text for group in groups for text in group.texts])
     replies = {
         clusters[at].id: (
-            name if screen.allows(name) else "",
+            name if screen.allows_name(name) else "",
             screen.summary(text, examples[at][1]),
         )
         for at, (name, text) in found.items()
     }
+    if n_empty := sum(not summary.text for _, summary in replies.values()):
+        conversation.notices.append(
+            f"The model gave no usable summary for {n_empty} of the {len(clusters)} clusters."
+        )
     return with_replies(placement, replies, [conversation.model])
 
 
@@ -246,7 +250,8 @@ def with_replies(
     model = placement.model
     wishes = {}
     for id_, (name, summary) in replies.items():
-        model = model.changed(id_, summary=summary)
+        if summary.text:
+            model = model.changed(id_, summary=summary)
         if name and not model[id_].typed and not _is_banned(placement, name):
             wishes[id_] = name
     taken = [cluster.name for cluster in model.clusters if cluster.id not in wishes]
@@ -302,7 +307,11 @@ def _examples(
     parts = defaultdict(list)
     for row, text in zip(units.owners[passages].tolist(), units.read(passages), strict=True):
         parts[row].append(text)
-    texts = [" … ".join(own) for own in parts.values()]
+    texts = []
+    for row, own in parts.items():
+        whole = placement.texts.read(np.array([row]))[0]
+        # A telephone number may be divided between passages, and its parts would not be masked.
+        texts.append(" … ".join(own) if mask_contacts(whole) == whole else whole)
     return Examples(len(rows) / len(placement.keys), mask_contacts(phrases), texts), list(parts)
 
 

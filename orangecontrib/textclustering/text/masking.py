@@ -15,7 +15,7 @@ _EMAIL = regex.compile(
     regex.IGNORECASE,
 )
 #: Digits with the signs that people put between the parts of a telephone number.
-_DIGITS = regex.compile(r"\(?[+＋]?\d(?:[\s\p{Pd}−ー_./()（）]{0,3}\d)*")
+_DIGITS = regex.compile(r"\(?[+＋]?\d(?:(?:\s++|[\p{Pd}−ー_./()（）]){0,3}\d)*")
 _FEWEST_DIGITS = 7
 _YEAR, _DAY = r"(?:19|20)\d\d", r"(?:[0-2]?\d|3[01])"
 _DATE = regex.compile(

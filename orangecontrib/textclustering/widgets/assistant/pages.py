@@ -85,9 +85,10 @@ class CodebookEditor(Page):
 
     def __init__(self, themes: Sequence[Theme], notices: Sequence[str]) -> None:
         super().__init__(
-            "This is the model's codebook, which takes the place of the clusters that you have "
-            "not worked on. Double-click a cell to change it. A cluster with no name is named "
-            "from its texts.\n\n" + "\n".join(notices),
+            "This is the model's codebook, which takes the place of the clusters in which you "
+            "have typed and decided nothing, even if you have merged or split them. Double-click "
+            "a cell to change it. A cluster with no name is named from its texts."
+            "\n\n" + "\n".join(notices),
             "Apply",
         )
         self._drafted = {
