@@ -71,6 +71,10 @@ def test_the_path_of_a_model_is_not_kept(found, monkeypatch, model, called):
     assert named.placement.model.help_statement == f"named by {called}"
 
 
+def test_a_key_is_hidden_also_where_its_slash_is_escaped():
+    assert ChatServer("http://localhost/v1", "any", "ab/cd")._excerpt(r"no ab\/cd") == "no [key]"
+
+
 def test_a_slow_reply_ends(monkeypatch):
     monkeypatch.setattr(servers, "MAX_SECONDS", 0.05)
     slow = serving(lambda _: time.sleep(0.5) or "late", monkeypatch)
@@ -100,7 +104,7 @@ def test_a_local_request_uses_no_proxy(monkeypatch):
     assert not proxy.requests
 
 
-@pytest.mark.parametrize("name", ["far", "big:120b-cloud"])
+@pytest.mark.parametrize("name", ["far", "FAR", "library/far:latest", "big:120b-Cloud"])
 def test_a_local_server_that_forwards_is_refused_unless_that_is_allowed(monkeypatch, name):
     tags = [{"name": "far:latest", "remote_host": "https://example.org"}, {"name": "near"}]
     with serving(lambda _: "Hi", monkeypatch, tags) as running:

@@ -69,14 +69,13 @@ class ChatServer:
 
     def forwards(self) -> bool:
         """Tell whether the server reports that it passes this model's prompts on, as Ollama can."""
-        names = self.model, f"{self.model}:latest"
+        own = _short_name(self.model)
         with suppress(InputError):  # other servers have no such list
             for each in self._listed("/api/tags", "models", 10):
-                if each.get("remote_host") and (
-                    each.get("name") in names or each.get("model") in names
-                ):
+                names = (_short_name(str(each.get(key))) for key in ("name", "model"))
+                if each.get("remote_host") and own in names:
                     return True
-        return self.model.endswith(("-cloud", ":cloud"))
+        return own.endswith(("-cloud", ":cloud"))
 
     def __call__(self, prompt: str) -> str:
         if self.is_local and not self.allow_forwarding and self.forwards():
@@ -146,7 +145,13 @@ class ChatServer:
         raise InputError(f"The server answered {response.status_code}: {self._excerpt(text)}")
 
     def _excerpt(self, text: str) -> str:
+        text = text.replace("\\/", "/")  # as JSON may write a slash, also in a key
         return snippet(text.replace(self._key, "[key]") if self._key else text)
+
+
+def _short_name(model: str) -> str:
+    """Ollama takes "library/Big:latest" and "big" for one model."""
+    return model.strip().casefold().rpartition("/")[2].removesuffix(":latest")
 
 
 def local_servers() -> dict[str, list[str]]:
