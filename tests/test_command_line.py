@@ -191,3 +191,11 @@ def test_the_data_are_never_overwritten(tmp_path, capsys):
     assert main([path, "--save", path]) == 1
     assert "would be overwritten" in capsys.readouterr().err
     assert len(read_table(path)) == 30
+
+
+def test_the_settings_of_an_export_do_not_list_the_start(tmp_path):
+    texts = save(tmp_path / "a.csv", [["text"], *([text] for text in TEXTS)])
+    assert main([texts, "--export", str(tmp_path / "a.html")]) == 0
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "n_clusters: " in page
+    assert " init: " not in page

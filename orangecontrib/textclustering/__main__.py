@@ -440,6 +440,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 used = clustering.model.naming.meaning
                 method["Settings"] = as_record(
                     clustering.estimator.get_params()
+                    | {"init": None}  # the start is a matrix, and no setting
                     | {"meaning": used and used.name, "passages": not options.whole_documents}
                 )
             report = Report.of(

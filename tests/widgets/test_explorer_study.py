@@ -103,6 +103,18 @@ def test_clusters_of_one_question_carry_over_when_another_is_ticked(bench, tmp_p
     assert not messages(widget)
 
 
+def test_one_question_of_a_study_is_no_other_text_column(bench, tmp_path):
+    importer = with_waves(bench, survey(tmp_path / "a.csv"))
+    tick(importer, "better")
+    widget = bench.after(IMPORT, EXPLORER, meaning="words")
+    widget.document_view.select_rows([4])
+    press(bench, "Remove")
+    tick(importer, "better")
+    bench.settle()
+    assert current(bench).placement.questions is None
+    assert "made from the texts" not in messages(widget)
+
+
 def test_a_subject_that_is_new_in_a_wave_is_proposed_and_made_in_one_step(bench, tmp_path):
     usual = posts(each=100)[0]
     places = "hall lobby attic cellar porch garage stairs landing balcony corridor".split()

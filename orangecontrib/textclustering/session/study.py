@@ -181,6 +181,8 @@ class Study:
         shown = self.documents.source.columns
         if result.questions and set(made_from) <= set(result.questions.names):
             return result
+        if len(shown) == 1 and shown[0] in dict(model.questions):
+            return result
         if made_from and shown and " ".join(made_from).casefold() != " ".join(shown).casefold():
             self.lost += (
                 f'These clusters were made from the texts in "{" + ".join(made_from)}", and now '
